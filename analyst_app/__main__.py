@@ -1,0 +1,3 @@
+from analyst_app.cli.main import main
+
+main()

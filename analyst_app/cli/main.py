@@ -1,0 +1,60 @@
+"""The `analyst-app` entry point: finds the command and turns failures into sentences."""
+
+import importlib
+from typing import Any
+
+import click
+
+from analyst_app import __version__
+from analyst_app.errors import describe
+
+# Each is `command` in the module of that name, imported only when it is called.
+COMMANDS = (
+    "demo",
+    "enroll",
+    "evaluate",
+    "export",
+    "locate",
+    "models",
+    "open",
+    "papers",
+    "relink",
+    "remove",
+    "report",
+    "search",
+    "train",
+    "verify",
+)
+
+
+class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in COMMANDS:
+            return None
+        command: click.Command = importlib.import_module(f"analyst_app.cli.{cmd_name}").command
+        return command
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        names_folder = len(args) == 1 and args[0] not in COMMANDS and not args[0].startswith("-")
+        return super().parse_args(ctx, ["open", *args] if names_folder or not args else args)
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except (click.ClickException, click.exceptions.Exit, click.Abort, BrokenPipeError):
+            raise
+        except Exception as error:
+            raise click.ClickException(describe(error)) from error
+
+
+@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(__version__, prog_name="analyst-app")
+def main() -> None:
+    """Face Analyst: search a gallery of known people for a face. A candidate is a lead, never an
+    identification.
+
+    With no command, or with the folder of a gallery or a case, it opens the window.
+    """

@@ -1,0 +1,1 @@
+"""Face recognition: arrays in, arrays out."""

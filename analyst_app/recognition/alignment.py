@@ -1,0 +1,71 @@
+"""The one warp, and the standard crops made with it."""
+
+import math
+from collections.abc import Sequence
+
+import cv2
+import numpy as np
+
+from analyst_app.recognition.arrays import Array, Pixels
+from analyst_app.recognition.face import MOUTH_DROP, Face, Landmarks, Point
+
+WIDTH, HEIGHT = 130, 150
+EYES = ((30.0, 45.0), (100.0, 45.0))
+_Y, _X = np.mgrid[:HEIGHT, :WIDTH]
+MASK = ((_X - 65) / 64) ** 2 + ((_Y - 50) / 118) ** 2 <= 1
+"""The CSU ellipse, which keeps the face and drops hair and background."""
+
+
+def similarity(source: Sequence[Point], target: Sequence[Point]) -> Array:
+    """The (2, 3) rotation, scale and shift that best takes `source` to `target`."""
+    start = np.array([complex(*point) for point in source])
+    end = np.array([complex(*point) for point in target])
+    centred = start - start.mean()
+    turn = np.vdot(centred, end - end.mean()) / np.vdot(centred, centred)
+    shift = end.mean() - turn * start.mean()
+    return np.array([[turn.real, -turn.imag, shift.real], [turn.imag, turn.real, shift.imag]])
+
+
+def three_point(landmarks: Landmarks, target: Sequence[Point]) -> Array:
+    """The similarity to a (right eye, left eye, mouth) layout; a turned head keeps its size."""
+    return similarity((landmarks.right_eye, landmarks.left_eye, landmarks.mouth_or_typical), target)
+
+
+def warp(pixels: Pixels, matrix: Array, size: tuple[int, int]) -> Pixels:
+    """Apply a (2, 3) matrix to get a (width, height) picture, low-passing before it shrinks."""
+    zoom = math.sqrt(abs(matrix[0, 0] * matrix[1, 1] - matrix[0, 1] * matrix[1, 0]))
+    if zoom < 0.9:
+        pixels = cv2.GaussianBlur(pixels, (0, 0), 0.4 * math.sqrt(zoom**-2 - 1))
+    # Linear interpolation shows as facets when a tiny face is enlarged.
+    interpolation = cv2.INTER_CUBIC if zoom > 1.8 else cv2.INTER_LINEAR
+    return cv2.warpAffine(
+        pixels, matrix, size, flags=interpolation, borderMode=cv2.BORDER_REPLICATE
+    )
+
+
+def aligned(face: Face) -> Pixels:
+    """The grey 130 x 150 crop with the eyes on fixed pixels (Wang et al., 5.1)."""
+    eyes = (face.landmarks.right_eye, face.landmarks.left_eye)
+    return warp(face.grey, similarity(eyes, EYES), (WIDTH, HEIGHT))
+
+
+def normalise(crop: Pixels) -> Array:
+    """An aligned crop as a vector: masked, equalised, with zero mean and unit deviation."""
+    vector = cv2.equalizeHist(crop[MASK]).ravel().astype(np.float32)
+    vector -= vector.mean()
+    return vector / max(float(vector.std()), 1e-6)
+
+
+def unmask(vector: Array, fill: float = math.nan) -> Array:
+    """A vector of masked pixels as a (150, 130) picture."""
+    picture = np.full(MASK.shape, fill, np.float32)
+    picture[MASK] = vector
+    return picture
+
+
+def portrait(face: Face, width: int, height: int) -> Pixels:
+    """A level colour picture of the head, for showing to people."""
+    span = 0.36 * width
+    x, y = (width - 1) / 2, 0.42 * height
+    layout = ((x - span / 2, y), (x + span / 2, y), (x, y + MOUTH_DROP * span))
+    return warp(face.pixels, three_point(face.landmarks, layout), (width, height))

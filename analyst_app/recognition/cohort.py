@@ -1,0 +1,69 @@
+"""A cohort held in memory, and the cache for templates that are made on demand."""
+
+import threading
+from collections import OrderedDict
+from collections.abc import Callable, Sequence
+
+import numpy as np
+
+from analyst_app.progress import Progress, silent
+from analyst_app.recognition.arrays import Array, Rows
+from analyst_app.recognition.face import Face
+from analyst_app.recognition.method import Encoder
+from analyst_app.recognition.parallel import map_batches
+
+_CACHE_BYTES = 256 << 20
+
+
+def encode_all(encoder: Encoder, faces: Sequence[Face], progress: Progress = silent) -> Array:
+    """Encode faces on every core."""
+    stage = f"Making {encoder.name} templates"
+    return np.concatenate(list(map_batches(encoder.encode, faces, stage, progress)))
+
+
+class RecentTemplates:
+    """On-demand templates of the rows asked for lately, within a memory budget."""
+
+    def __init__(self, faces: Callable[[Rows], Sequence[Face]]) -> None:
+        self._faces = faces
+        self._kept: OrderedDict[tuple[Encoder, int], Array] = OrderedDict()
+        self._bytes = 0
+        self._lock = threading.Lock()
+
+    def get(self, encoder: Encoder, rows: Rows) -> Array:
+        with self._lock:
+            keys = [(encoder, row) for row in rows.tolist()]
+            missing = sorted({row for _, row in keys if (encoder, row) not in self._kept})
+            if missing:
+                made = encode_all(encoder, self._faces(np.array(missing)))
+                for row, template in zip(missing, made, strict=True):
+                    self._kept[encoder, row] = template.copy()
+                self._bytes += made.nbytes
+            for key in keys:
+                self._kept.move_to_end(key)
+            templates = np.stack([self._kept[key] for key in keys])
+            while self._bytes > _CACHE_BYTES:
+                self._bytes -= self._kept.popitem(last=False)[1].nbytes
+            return templates
+
+
+class MemoryCohort:
+    """A gallery that exists only for one evaluation."""
+
+    def __init__(
+        self, faces: Sequence[Face], subjects: Sequence[str], progress: Progress = silent
+    ) -> None:
+        self.subjects, self.people = np.unique(np.array(subjects), return_inverse=True)
+        self._faces = faces
+        self._progress = progress
+        self._templates: dict[Encoder, Array] = {}
+        self._lock = threading.RLock()
+
+    def faces(self, rows: Rows) -> Sequence[Face]:
+        return [self._faces[row] for row in rows]
+
+    def templates(self, encoder: Encoder, rows: Rows | None = None) -> Array:
+        with self._lock:
+            if encoder not in self._templates:
+                self._templates[encoder] = encode_all(encoder, self._faces, self._progress)
+        return self._templates[encoder] if rows is None else self._templates[encoder][rows]

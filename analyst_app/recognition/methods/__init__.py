@@ -1,0 +1,1 @@
+"""The recognition methods. Each is listed in `analyst_app.recognition.registry`."""

@@ -1,0 +1,1 @@
+"""What is kept on disk: galleries, cases, audit logs and models."""
