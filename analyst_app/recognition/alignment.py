@@ -12,7 +12,7 @@ from analyst_app.recognition.face import MOUTH_DROP, Face, Landmarks, Point
 WIDTH, HEIGHT = 130, 150
 EYES = ((30.0, 45.0), (100.0, 45.0))
 _Y, _X = np.mgrid[:HEIGHT, :WIDTH]
-MASK = ((_X - 65) / 64) ** 2 + ((_Y - 50) / 118) ** 2 <= 1
+MASK = ((_X - 65) / 64) ** 2 + ((_Y - 50) / 118) ** 2 < 1
 """The CSU ellipse, which keeps the face and drops hair and background."""
 
 
