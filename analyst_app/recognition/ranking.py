@@ -1,0 +1,137 @@
+"""Score a probe against a cohort with any methods, and rank the people."""
+
+import threading
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from analyst_app.errors import Refusal
+from analyst_app.progress import Progress, silent
+from analyst_app.recognition import fusion
+from analyst_app.recognition.arrays import Array, Rows, best_first
+from analyst_app.recognition.face import Face
+from analyst_app.recognition.method import Cohort, Matcher, Settings
+from analyst_app.recognition.model import NotApplicable, Toolkit
+from analyst_app.recognition.quality import resolution
+from analyst_app.recognition.rarity import Strangers
+from analyst_app.recognition.registry import FUSED, FUSED_FROM, METHODS
+
+SHORTLIST = 32
+
+
+@dataclass(frozen=True, eq=False)
+class Ranking:
+    """Scores of each person in `people`; -inf where a shortlisted method did not reach."""
+
+    people: Rows
+    scores: Mapping[str, Array]
+    shortlisted: frozenset[str]
+    unavailable: Mapping[str, str]
+    """Why each method that was asked for and is not in `scores` cannot apply."""
+    strangers: Strangers | None
+    """What `fused` gives people who are not in the gallery; None if that cannot be estimated."""
+    row_scores: Mapping[str, Array]
+
+    def rank_of(self, name: str, index: int) -> int | None:
+        """A person's place under one method, from 1; ties share the worst. None if unscored."""
+        scores = self.scores[name]
+        return int(np.count_nonzero(scores >= scores[index])) if scores[index] > -np.inf else None
+
+
+class Ranker:
+    """Searches one cohort. It keeps each method's preparation, and is safe from any thread."""
+
+    def __init__(self, toolkit: Toolkit, cohort: Cohort) -> None:
+        self.toolkit, self.cohort = toolkit, cohort
+        self._occupied = np.flatnonzero(cohort.people >= 0)
+        if not len(self._occupied):
+            raise Refusal("The gallery has no faces to search.")
+        self._by_person = self._occupied[np.argsort(cohort.people[self._occupied], kind="stable")]
+        owners = cohort.people[self._by_person]
+        self._starts = np.flatnonzero(np.r_[True, owners[1:] != owners[:-1]])
+        self.people: Rows = owners[self._starts]
+        self._row_is_person = np.array_equal(self.people, cohort.people)
+        self._matchers: dict[str, tuple[Settings | None, Matcher | str]] = {}
+        self._lock = threading.Lock()
+
+    def rank(
+        self,
+        views: Sequence[Face],
+        methods: Sequence[str],
+        settings: Settings,
+        *,
+        shortlist: int = SHORTLIST,
+        whole: bool = False,
+        progress: Progress = silent,
+    ) -> Ranking:
+        """Score views of one person.
+
+        In a gallery beyond its reach, a costly method scores only the `shortlist` best people
+        under `fused`, unless `whole` is set.
+        """
+        costly = {name for name in methods if not whole and self._is_beyond_reach(name)}
+        fusing = FUSED in methods or bool(costly)
+        names = [name for name in METHODS if name in methods or (fusing and name in FUSED_FROM)]
+        ready = {name: self.matcher_or_reason(name, settings) for name in names}
+        matchers = {name: each for name, each in ready.items() if not isinstance(each, str)}
+        detail = [resolution(view) for view in views]
+
+        def scored(name: str, rows: Rows | None) -> Array:
+            progress(f"Scoring with {name}", 0, 0)
+            return _pooled([matchers[name](view, rows) for view in views], detail)
+
+        rows = {name: scored(name, None) for name in matchers if name not in costly}
+        if fusing:
+            members = {name: rows[name] for name in FUSED_FROM if name in rows}
+            members = members or {"gabor": rows["selected"]}
+            rows[FUSED] = fusion.fuse(members, self._occupied, max(detail))
+            listed = self._leading_rows(rows[FUSED], shortlist)
+            for name in costly & matchers.keys():
+                rows[name] = np.full(len(self.cohort.people), -np.inf, np.float32)
+                rows[name][listed] = scored(name, listed)
+        scores = {name: self._per_person(rows[name]) for name in methods if name in rows}
+        reasons = {name: each for name in methods if isinstance(each := ready.get(name), str)}
+        strangers = Strangers.estimate(scores[FUSED]) if FUSED in scores else None
+        return Ranking(self.people, scores, frozenset(costly), reasons, strangers, rows)
+
+    def best_row(self, row_scores: Array, index: int) -> int:
+        """The row of the photo that gave the person at `index` their score."""
+        rows = self._rows_of(index)
+        return int(rows[np.argmax(row_scores[rows])])
+
+    def matcher_or_reason(self, name: str, settings: Settings) -> Matcher | str:
+        """A method prepared for this cohort, or why it cannot apply."""
+        method = METHODS[name]
+        key = settings if method.tunable else None
+        with self._lock:
+            if name not in self._matchers or self._matchers[name][0] != key:
+                try:
+                    self._matchers[name] = key, method.prepare(self.toolkit, self.cohort, settings)
+                except NotApplicable as reason:
+                    self._matchers[name] = key, str(reason)
+            return self._matchers[name][1]
+
+    def _is_beyond_reach(self, name: str) -> bool:
+        reach = METHODS[name].reach if name in METHODS else None
+        return reach is not None and len(self._occupied) > reach
+
+    def _rows_of(self, index: int) -> Rows:
+        end = self._starts[index + 1] if index + 1 < len(self._starts) else None
+        return self._by_person[self._starts[index] : end]
+
+    def _leading_rows(self, row_scores: Array, count: int) -> Rows:
+        leaders = best_first(self._per_person(row_scores), count)
+        return np.array([self.best_row(row_scores, index) for index in leaders])
+
+    def _per_person(self, row_scores: Array) -> Array:
+        if self._row_is_person:
+            return row_scores
+        best: Array = np.maximum.reduceat(row_scores[self._by_person], self._starts)
+        return best
+
+
+def _pooled(scores: Sequence[Array], detail: Sequence[float]) -> Array:
+    if len(scores) == 1:
+        return scores[0]
+    return np.average(scores, axis=0, weights=detail).astype(np.float32)

@@ -1,0 +1,58 @@
+"""Every method, by name. The grid, the command line and the evaluation all read this list."""
+
+from collections.abc import Iterable
+from contextlib import suppress
+
+from analyst_app.errors import Refusal
+from analyst_app.recognition.method import Encoder, Method
+from analyst_app.recognition.model import NotApplicable, Part, Toolkit
+
+_LISTED: tuple[Method, ...] = ()
+METHODS = {method.name: method for method in _LISTED}
+
+FUSED = "fused"
+FUSED_FROM = ("embedding", "gabor-subspace", "gabor")
+_FUSED_SUMMARY = "The strongest methods at hand, normalised and weighted by the probe's quality."
+_SHOWN_FIRST = ("embedding", "gabor-subspace", "gabor", "selected")
+
+
+def all_names() -> tuple[str, ...]:
+    return (FUSED, *METHODS)
+
+
+def checked(names: Iterable[str]) -> tuple[str, ...]:
+    """Names as typed, once each; an unknown one is refused."""
+    cleaned = tuple(dict.fromkeys(name.strip().lower() for name in names if name.strip()))
+    for name in cleaned:
+        if name not in all_names():
+            raise Refusal(f"There is no method “{name}”. Choose from: {', '.join(all_names())}.")
+    return cleaned
+
+
+def summary(name: str) -> str:
+    return _FUSED_SUMMARY if name == FUSED else METHODS[name].summary
+
+
+def default_methods(toolkit: Toolkit) -> tuple[str, ...]:
+    """The few columns that inform most, `fused` first."""
+    usable = (name for name in _SHOWN_FIRST if toolkit.network or name != "embedding")
+    return (FUSED, *(name for name in usable if name in METHODS))
+
+
+def behind(names: Iterable[str]) -> list[Method]:
+    """The methods that must run to give these columns."""
+    wanted = {each for name in names for each in (FUSED_FROM if name == FUSED else (name,))}
+    return [method for name, method in METHODS.items() if name in wanted]
+
+
+def parts_for(names: Iterable[str]) -> list[Part]:
+    return list(dict.fromkeys(part for method in behind(names) for part in method.parts))
+
+
+def stored_encoders(toolkit: Toolkit, names: Iterable[str] = ()) -> list[Encoder]:
+    """The templates that a gallery keeps for these methods, or for the default ones."""
+    encoders: list[Encoder] = []
+    for method in behind(tuple(names) or default_methods(toolkit)):
+        with suppress(NotApplicable):
+            encoders += method.encoders(toolkit)
+    return [encoder for encoder in dict.fromkeys(encoders) if encoder.stored]
