@@ -1,0 +1,193 @@
+"""A versioned SQLite file, shared between threads and processes, whose failures are sentences."""
+
+import os
+import sqlite3
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+from analyst_app.errors import Refusal
+from analyst_app.storage.private import refuse_links, replacing
+
+Connection = sqlite3.Connection
+
+PATIENCE = 20.0
+"""Seconds that a writer waits for another before it gives up."""
+_CHECKED_WHOLE = 32 << 20
+"""Files up to this size are checked on opening; damage in larger ones shows when it is read."""
+
+
+@dataclass(frozen=True)
+class Format:
+    noun: str
+    """What a user calls it: "gallery" or "case"."""
+    signature: bytes
+    """Four bytes that tell this kind of database from any other."""
+    version: int
+    schema: str
+    """Tables and indexes only: a file with triggers or views is refused as foreign."""
+
+
+class Database:
+    """Readers never wait. Writers take turns, and a finished write survives a power cut."""
+
+    @staticmethod
+    def create(path: Path, form: Format, fill: Callable[[Connection], object]) -> None:
+        """Make the file, whole or not at all, unless another process just has."""
+        from filelock import FileLock
+
+        with _explained(path, form), FileLock(path.with_name(".lock"), PATIENCE, 0o600):
+            if path.exists():
+                return
+            with replacing(path) as partial, closing(sqlite3.connect(partial)) as db:
+                db.executescript(
+                    "PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF;"
+                    f"PRAGMA application_id = {int.from_bytes(form.signature)};"
+                    f"PRAGMA user_version = {form.version}; {form.schema}"
+                )
+                db.row_factory = sqlite3.Row
+                fill(db)
+                db.commit()
+                db.execute("PRAGMA journal_mode = WAL")
+
+    def __init__(self, path: Path, form: Format) -> None:
+        self.path = path.absolute()
+        self._form = form
+        self._idle: list[Connection] = []
+        self._closed = False
+        self._lock = threading.Lock()
+        refuse_links(self._beside(suffix) for suffix in ("", "-wal", "-shm"))
+        # We never leave a rollback journal, and a crafted one can make SQLite delete other files.
+        if os.path.lexists(self._beside("-journal")):
+            raise Refusal(f"{self._beside('-journal')} was left by another program.")
+        try:
+            self._check()
+        except BaseException:
+            self.close()
+            raise
+
+    @property
+    def writable(self) -> bool:
+        effective = os.access in os.supports_effective_ids
+        places = (self.path, self.path.parent)
+        return all(os.access(place, os.W_OK, effective_ids=effective) for place in places)
+
+    @contextmanager
+    def read(self) -> Iterator[Connection]:
+        """One consistent view, whatever is written meanwhile. Rows are `sqlite3.Row`."""
+        with self._connection() as db:
+            db.execute("BEGIN")
+            yield db
+
+    @contextmanager
+    def write(self) -> Iterator[Connection]:
+        """One transaction: committed if the block ends normally. Do not nest them."""
+        self.require_writable()
+        with self._connection() as db:
+            db.execute("BEGIN IMMEDIATE")
+            yield db
+            db.commit()
+
+    def require_writable(self) -> None:
+        if not self.writable:
+            raise Refusal(f"The {self._form.noun} {self.path.parent} is read-only.")
+
+    def discard_old_pages(self) -> bool:
+        """Empty the write-ahead log, which holds deleted rows. False if a reader needs it still."""
+        with self._connection() as db:
+            return not db.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0]
+
+    def damage(self) -> list[str]:
+        """What a full check of the file's structure finds."""
+        with self.read() as db:
+            found = [row[0] for row in db.execute("PRAGMA integrity_check(5)")]
+        return [f"{self.path} is damaged: {fault}." for fault in found if fault != "ok"]
+
+    def close(self) -> None:
+        """Connections in use by other threads close when they are handed back."""
+        with self._lock:
+            self._closed = True
+            while self._idle:
+                self._idle.pop().close()
+
+    def _beside(self, suffix: str) -> Path:
+        return self.path.with_name(self.path.name + suffix)
+
+    def _check(self) -> None:
+        noun = self._form.noun
+        with self.read() as db:
+            signature = db.execute("PRAGMA application_id").fetchone()[0]
+            version = db.execute("PRAGMA user_version").fetchone()[0]
+            if signature != int.from_bytes(self._form.signature):
+                raise Refusal(f"{self.path} is damaged, or is not the database of a {noun}.")
+            if version > self._form.version:
+                raise Refusal(
+                    f"{self.path} was made by a newer version of Face Analyst (format {version}; "
+                    f"this one reads up to {self._form.version}). Update the program to open it."
+                )
+            active = "SELECT 1 FROM sqlite_master WHERE type NOT IN ('table', 'index')"
+            if db.execute(active).fetchone():
+                raise Refusal(f"{self.path} holds triggers or views, which no {noun} has.")
+            small = self.path.stat().st_size <= _CHECKED_WHOLE
+            if small and db.execute("PRAGMA quick_check(1)").fetchone()[0] != "ok":
+                raise Refusal(f"{self.path} is damaged. Restore the {noun} from a backup.")
+
+    @contextmanager
+    def _connection(self) -> Iterator[Connection]:
+        with self._lock:
+            if self._closed:
+                raise Refusal(f"The {self._form.noun} {self.path.parent} has been closed.")
+            db = self._idle.pop() if self._idle else None
+        with _explained(self.path, self._form):
+            # A read-only connection is not kept: it would not see what the owner writes later.
+            reusable = db is not None or self.writable
+            db = db or self._connect(reusable)
+            try:
+                yield db
+            finally:
+                db.rollback()
+                with self._lock:
+                    if reusable and not self._closed:
+                        self._idle.append(db)
+                    else:
+                        db.close()
+
+    def _connect(self, writable: bool) -> Connection:
+        # Without `immutable`, even a reader must be able to create the write-ahead log.
+        reading = "mode=ro" if self._beside("-wal").exists() else "immutable=1"
+        # An empty authority keeps a Windows network path from being read as a host.
+        address = "file://" + self.path.as_uri().removeprefix("file:").replace("///", "/", 1)
+        db = sqlite3.connect(
+            f"{address}?{'mode=rw' if writable else reading}",
+            timeout=PATIENCE,
+            isolation_level=None,
+            check_same_thread=False,
+            uri=True,
+        )
+        db.row_factory = sqlite3.Row
+        db.executescript(
+            "PRAGMA trusted_schema = OFF; PRAGMA cell_size_check = ON; PRAGMA secure_delete = ON;"
+            "PRAGMA temp_store = MEMORY; PRAGMA synchronous = FULL;"
+        )
+        return db
+
+
+@contextmanager
+def _explained(path: Path, form: Format) -> Iterator[None]:
+    try:
+        yield
+    except (sqlite3.ProgrammingError, sqlite3.IntegrityError):
+        raise
+    except sqlite3.DatabaseError as error:
+        place = f"The {form.noun} {path.parent}"
+        causes = {
+            sqlite3.SQLITE_BUSY: f"{place} is being changed by another program. Try again later.",
+            sqlite3.SQLITE_FULL: f"{place} cannot be written: the disk is full.",
+            sqlite3.SQLITE_IOERR: f"{place} cannot be used: the disk is full or failing.",
+            sqlite3.SQLITE_READONLY: f"{place} is read-only.",
+            sqlite3.SQLITE_CANTOPEN: f"{path} cannot be opened: it is missing or not yours to read.",
+        }
+        damaged = f"{path} is damaged ({error}). Restore the {form.noun} from a backup."
+        raise Refusal(causes.get(getattr(error, "sqlite_errorcode", 0) & 0xFF, damaged)) from error
