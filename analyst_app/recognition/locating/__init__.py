@@ -1,0 +1,1 @@
+"""Finding faces, and placing their eyes and mouth."""
