@@ -1,0 +1,1 @@
+"""The Search view: the probe on the left, its candidates on the right."""

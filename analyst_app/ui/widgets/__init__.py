@@ -1,0 +1,1 @@
+"""Small parts that every view shares."""

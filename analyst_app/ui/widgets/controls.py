@@ -1,0 +1,63 @@
+"""Actions and buttons, each with a name, a tooltip and its shortcut."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import QObject, QSize, Qt
+from PySide6.QtGui import QAction, QKeySequence
+from PySide6.QtWidgets import QPushButton, QToolButton
+
+from analyst_app.ui import theme
+from analyst_app.ui.widgets.text import tooltip
+
+
+def action(
+    parent: QObject,
+    text: str,
+    run: Callable[[], object],
+    shortcut: str | QKeySequence.StandardKey = "",
+    icon: str = "",
+    tip: str = "",
+) -> QAction:
+    """`run` gets no arguments. "Ctrl" in a shortcut is Command on macOS."""
+    made = QAction(text, parent)
+    made.setShortcut(QKeySequence(shortcut))
+    if icon:
+        made.setIcon(theme.icon(icon))
+    keys = made.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
+    made.setToolTip(tooltip((tip or made.iconText()) + (f"  ({keys})" if keys else "")))
+    made.triggered.connect(lambda: run())
+    return made
+
+
+def button(
+    text: str, run: Callable[[], object], icon: str = "", role: str = "", tip: str = ""
+) -> QPushButton:
+    """Roles: primary (at most one in sight) and link."""
+    made = QPushButton(text)
+    if icon:
+        made.setIcon(theme.icon(icon))
+    made.setProperty("role", role)
+    made.setToolTip(tooltip(tip))
+    made.clicked.connect(lambda: run())
+    return made
+
+
+def action_button(source: QAction, role: str = "", text: str = "") -> QPushButton:
+    """A push button that follows an action."""
+    made = button(text or source.text(), source.trigger, role=role)
+    made.setIcon(source.icon())
+    made.setToolTip(source.toolTip())
+    made.setEnabled(source.isEnabled())
+    source.enabledChanged.connect(made.setEnabled)
+    return made
+
+
+def tool_button(source: QAction, labelled: bool = False) -> QToolButton:
+    """A flat button that follows an action: its icon alone, unless `labelled`."""
+    made = QToolButton()
+    made.setDefaultAction(source)
+    made.setAccessibleName(source.iconText())
+    made.setIconSize(QSize(18, 18))
+    if labelled:
+        made.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+    return made

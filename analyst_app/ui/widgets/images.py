@@ -1,0 +1,51 @@
+"""Between arrays and Qt's images."""
+
+import numpy as np
+from PySide6.QtCore import QRectF, QSize, QSizeF, Qt
+from PySide6.QtGui import QImage, QPainter, QPaintEvent
+from PySide6.QtWidgets import QWidget
+
+from analyst_app.recognition.arrays import Pixels
+
+_FORMATS = {
+    1: QImage.Format.Format_Grayscale8,
+    3: QImage.Format.Format_RGB888,
+    4: QImage.Format.Format_RGBA8888,
+}
+
+
+def to_image(pixels: Pixels) -> QImage:
+    """Grey, RGB or RGBA bytes as an image that owns its memory. Safe on any thread."""
+    packed = np.ascontiguousarray(np.atleast_3d(pixels))
+    height, width, channels = packed.shape
+    return QImage(packed.data, width, height, width * channels, _FORMATS[channels]).copy()
+
+
+def draw_fitted(painter: QPainter, area: QRectF, image: QImage) -> None:
+    """Draw an image as large as fits, centred and undistorted."""
+    size = QSizeF(image.size()).scaled(area.size(), Qt.AspectRatioMode.KeepAspectRatio)
+    target = QRectF(area.topLeft(), size)
+    target.moveCenter(area.center())
+    painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
+    painter.drawImage(target, image)
+
+
+class ImageBox(QWidget):
+    """A small picture that scales with its widget."""
+
+    def __init__(self, name: str, width: int = 130, height: int = 150) -> None:
+        super().__init__()
+        self.setAccessibleName(name)
+        self.image = QImage()
+        self._hint = QSize(width, height)
+
+    def set_pixels(self, pixels: Pixels | None) -> None:
+        self.image = QImage() if pixels is None else to_image(pixels)
+        self.update()
+
+    def sizeHint(self) -> QSize:
+        return self._hint
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            draw_fitted(painter, QRectF(self.rect()), self.image)

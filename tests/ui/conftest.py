@@ -1,0 +1,51 @@
+"""Every window test runs themed, and fails if it leaves a thread behind."""
+
+import gc
+import threading
+
+import pytest
+
+from analyst_app.ui import theme
+from analyst_app.ui.jobs import Jobs
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _themed(qapp):
+    theme.apply(qapp)
+
+
+@pytest.fixture(autouse=True)
+def _no_leaked_threads():
+    before = set(threading.enumerate())
+    gc.disable()  # As in the product: a worker must never be the one to destroy a Qt object.
+    yield
+    gc.collect(1)
+    gc.enable()
+    assert [thread.name for thread in set(threading.enumerate()) - before] == []
+
+
+@pytest.fixture
+def jobs(qtbot):
+    made = Jobs()
+    yield made
+    made.close()
+
+
+@pytest.fixture
+def settle(qtbot):
+    """`settle(jobs)` waits until every job, and every job that those start, has ended."""
+
+    def wait(jobs):
+        qtbot.wait(1)
+        qtbot.waitUntil(lambda: jobs.idle, timeout=120_000)
+
+    return wait
+
+
+@pytest.fixture
+def workspace(qtbot):
+    from analyst_app.ui.workspace import Workspace
+
+    made = Workspace()
+    yield made
+    made.close()
