@@ -1,0 +1,29 @@
+"""One photo of one person, as a source lists it."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from analyst_app.errors import Refusal
+from analyst_app.evidence.picture import Picture
+from analyst_app.evidence.reading import read_still
+from analyst_app.recognition.face import Landmarks
+
+
+@dataclass(frozen=True, slots=True)
+class Entry:
+    """Listing a source opens no photo, so a bad file shows only when it is read."""
+
+    path: Path
+    subject: str
+    landmarks: Landmarks | None = None
+    """None means "find them"."""
+    details: dict[str, str] = field(default_factory=dict)
+    record: int | None = None
+    """Which face image of a NIST file, counted from 1."""
+    problem: str | None = None
+    """Why this entry cannot be used, as a sentence. It stops no other entry."""
+
+    def read(self) -> Picture:
+        if self.problem:
+            raise Refusal(self.problem)
+        return read_still(self.path, self.record)

@@ -1,0 +1,149 @@
+"""A picture, where it came from, and the adjustments that an analyst may view it through."""
+
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import Any, Literal
+
+import cv2
+import numpy as np
+
+from analyst_app.recognition.arrays import Pixels
+from analyst_app.recognition.face import Landmarks, Point
+
+Field = Literal["top", "bottom"]
+"""One half of an interlaced frame: its even or its odd lines."""
+
+_TURNS = (cv2.ROTATE_90_CLOCKWISE, cv2.ROTATE_180, cv2.ROTATE_90_COUNTERCLOCKWISE)
+
+
+def turn(pixels: Pixels, quarter_turns: int) -> Pixels:
+    """The picture turned clockwise."""
+    quarter_turns %= 4
+    return cv2.rotate(pixels, _TURNS[quarter_turns - 1]) if quarter_turns else pixels
+
+
+def clock(seconds: float) -> str:
+    """A time in a video, as 0:01:23.040."""
+    minutes, milliseconds = divmod(round(seconds * 1000), 60_000)
+    return f"{minutes // 60}:{minutes % 60:02}:{milliseconds / 1000:06.3f}"
+
+
+@dataclass(frozen=True)
+class Origin:
+    """Which file a picture came from, and where in it: enough to get the same pixels again."""
+
+    path: Path | None
+    """None for a pasted picture."""
+    sha256: str
+    """Of the whole file."""
+    frame: int | None = None
+    """Counted from 0."""
+    seconds: float | None = None
+    field: Field | None = None
+    aspect: float | None = None
+    """The analyst's override of a video's width over its height."""
+    record: int | None = None
+    """Which face image of a NIST file, counted from 1."""
+
+    @property
+    def name(self) -> str:
+        return self.path.name if self.path else "Pasted picture"
+
+    @property
+    def place(self) -> str:
+        """Where in the file, in words; empty for a photo."""
+        parts = (
+            self.frame is not None and f"frame {self.frame}",
+            self.seconds is not None and clock(self.seconds),
+            self.field and f"{self.field} field",
+            self.aspect and f"aspect set to {self.aspect:.3g}:1",
+            self.record and f"face image {self.record}",
+        )
+        return ", ".join(part for part in parts if isinstance(part, str))
+
+    @property
+    def label(self) -> str:
+        return f"{self.name}, {self.place}" if self.place else self.name
+
+    def to_json(self) -> dict[str, Any]:
+        fields = {**asdict(self), "path": self.path and str(self.path)}
+        return {name: value for name, value in fields.items() if value is not None}
+
+    @classmethod
+    def from_json(cls, data: dict[str, Any]) -> "Origin":
+        return cls(**{**data, "path": Path(data["path"]) if data.get("path") else None})
+
+
+@dataclass(frozen=True, eq=False)
+class Picture:
+    """Upright RGB pixels, as a viewer would show them."""
+
+    pixels: Pixels
+    origin: Origin
+    content: bytes | None = None
+    """The file's bytes when there is no file, so that a case can keep them."""
+
+    @property
+    def size(self) -> tuple[int, int]:
+        """(width, height)."""
+        return self.pixels.shape[1], self.pixels.shape[0]
+
+
+@dataclass(frozen=True)
+class Adjustments:
+    """How a probe is shown and searched. The original is never changed."""
+
+    brightness: float = 0.0
+    """Added, as a share of full white: -1 to 1."""
+    contrast: float = 1.0
+    """A factor about mid grey."""
+    gamma: float = 1.0
+    """Above 1 lifts the shadows."""
+    quarter_turns: int = 0
+    """Clockwise."""
+
+    def apply(self, pixels: Pixels) -> Pixels:
+        if (self.brightness, self.contrast, self.gamma) != (0, 1, 1):
+            # Gamma comes first, so that it lifts shadows before contrast can clip them.
+            levels = np.linspace(0, 1, 256) ** (1 / self.gamma)
+            levels = (levels - 0.5) * self.contrast + 0.5 + self.brightness
+            pixels = cv2.LUT(pixels, np.rint(255 * levels.clip(0, 1)).astype(np.uint8))
+        return turn(pixels, self.quarter_turns)
+
+    def to_adjusted(self, landmarks: Landmarks, size: tuple[int, int]) -> Landmarks:
+        """Points of the original, whose (width, height) is `size`, in the turned picture."""
+        return _turn_landmarks(landmarks, size, self.quarter_turns)
+
+    def to_original(self, landmarks: Landmarks, size: tuple[int, int]) -> Landmarks:
+        """The reverse of `to_adjusted`; `size` is still the original's."""
+        turned_size = size[::-1] if self.quarter_turns % 2 else size
+        return _turn_landmarks(landmarks, turned_size, -self.quarter_turns)
+
+    @property
+    def label(self) -> str:
+        """What was changed, in words; empty when nothing was."""
+        parts = (
+            self.brightness != 0 and f"brightness {self.brightness:+.0%}",
+            self.contrast != 1 and f"contrast ×{self.contrast:.2f}",
+            self.gamma != 1 and f"gamma {self.gamma:.2f}",
+            self.quarter_turns % 4 and f"turned {self.quarter_turns % 4 * 90}° clockwise",
+        )
+        return ", ".join(part for part in parts if isinstance(part, str))
+
+    def to_json(self) -> dict[str, Any]:
+        return asdict(self)
+
+    @classmethod
+    def from_json(cls, data: dict[str, Any]) -> "Adjustments":
+        return cls(**data)
+
+
+def _turn_landmarks(landmarks: Landmarks, size: tuple[int, int], quarter_turns: int) -> Landmarks:
+    right, bottom = size[0] - 1, size[1] - 1
+
+    def move(point: Point) -> Point:
+        x, y = point
+        return ((x, y), (bottom - y, x), (right - x, bottom - y), (y, right - x))[quarter_turns % 4]
+
+    mouth = landmarks.mouth and move(landmarks.mouth)
+    return Landmarks(move(landmarks.right_eye), move(landmarks.left_eye), mouth)
