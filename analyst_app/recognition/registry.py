@@ -5,9 +5,30 @@ from contextlib import suppress
 
 from analyst_app.errors import Refusal
 from analyst_app.recognition.method import Encoder, Method
+from analyst_app.recognition.methods.ica import ICA
+from analyst_app.recognition.methods.kpca import KPCA
+from analyst_app.recognition.methods.lda import LDA, LDA_SHIFT
+from analyst_app.recognition.methods.likelihood import BAYES, PPCA
+from analyst_app.recognition.methods.pc2a import PC2A
+from analyst_app.recognition.methods.pca import PCA, PCA_MAHALANOBIS
+from analyst_app.recognition.methods.pixels import PIXELS
+from analyst_app.recognition.methods.selected import SELECTED, SELECTED_WHITENED
 from analyst_app.recognition.model import NotApplicable, Part, Toolkit
 
-_LISTED: tuple[Method, ...] = ()
+_LISTED: tuple[Method, ...] = (
+    SELECTED,
+    SELECTED_WHITENED,
+    PCA,
+    PCA_MAHALANOBIS,
+    PIXELS,
+    PC2A,
+    LDA,
+    LDA_SHIFT,
+    PPCA,
+    BAYES,
+    ICA,
+    KPCA,
+)
 METHODS = {method.name: method for method in _LISTED}
 
 FUSED = "fused"

@@ -1,0 +1,32 @@
+"""What the methods that learn from the gallery itself have in common."""
+
+import hashlib
+from collections.abc import Callable
+
+import numpy as np
+
+from analyst_app.recognition.arrays import Array, Rows
+from analyst_app.recognition.eigenfaces import vectors
+from analyst_app.recognition.method import Cohort, Encoder
+from analyst_app.recognition.model import NotApplicable
+
+MOST_FITTED = 1000
+"""A fit made while the analyst waits sees no more of the gallery's faces than this."""
+
+
+def rows_to_fit(cohort: Cohort) -> Rows:
+    """Rows to learn within-person variation from: people with several photos come first."""
+    occupied = np.flatnonzero(cohort.people >= 0)
+    people = cohort.people[occupied]
+    alone = np.bincount(people)[people] == 1
+    if alone.all():
+        raise NotApplicable(
+            "It learns how a person varies from the gallery, which has one photo a person."
+        )
+    return occupied[np.lexsort((people, alone))[:MOST_FITTED]]
+
+
+def fitted_encoder(name: str, axes: Array, encode: Callable[[Array], Array]) -> Encoder:
+    """Applies `encode` to normalised pixels. It follows the gallery, so it is never stored."""
+    fingerprint = hashlib.sha256(np.ascontiguousarray(axes).data).hexdigest()[:16]
+    return Encoder(name, fingerprint, lambda faces: encode(vectors(faces)), stored=False)

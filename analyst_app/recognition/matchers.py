@@ -1,0 +1,109 @@
+"""The two ways to compare templates. Either reads a gallery's matrix once and never copies it."""
+
+import threading
+from collections.abc import Callable
+from functools import lru_cache
+from typing import Any, TypeVar
+from weakref import WeakKeyDictionary
+
+import numpy as np
+
+from analyst_app.recognition.arrays import Array, Rows, unit
+from analyst_app.recognition.face import Face
+from analyst_app.recognition.method import Cohort, Encoder, Matcher
+
+T = TypeVar("T")
+
+_BLOCK_VALUES = 1 << 17
+"""A block of this many values stays in the processor's cache between two passes."""
+
+
+def once_per_cohort(compute: Callable[..., T]) -> Callable[..., T]:
+    """Remember `compute(cohort, *arguments)` for as long as the cohort lives."""
+    known: WeakKeyDictionary[Cohort, dict[tuple[Any, ...], T]] = WeakKeyDictionary()
+    lock = threading.RLock()
+
+    def remembered(cohort: Cohort, *arguments: Any) -> T:
+        with lock:
+            results = known.setdefault(cohort, {})
+            if arguments not in results:
+                results[arguments] = compute(cohort, *arguments)
+            return results[arguments]
+
+    return remembered
+
+
+@lru_cache(maxsize=128)
+def probe_template(encoder: Encoder, face: Face) -> Array:
+    """A probe's template, made once for all the methods that share the encoder."""
+    template: Array = encoder.encode([face])[0]
+    return template
+
+
+def _measured(
+    cohort: Cohort, encoder: Encoder, measure: Callable[[Array], Array]
+) -> Callable[[Rows | None], tuple[Array, Array]]:
+    """Gives the templates of some rows, and `measure` of each; that of all rows is kept."""
+    kept: list[Array] = []
+
+    def fetch(rows: Rows | None) -> tuple[Array, Array]:
+        templates = np.asarray(cohort.templates(encoder, rows))
+        if rows is None and kept:
+            return templates, kept[0]
+        measures = np.empty(len(templates), np.float32)
+        step = max(1, _BLOCK_VALUES // templates.shape[1])
+        for start in range(0, len(templates), step):
+            measures[start : start + step] = measure(templates[start : start + step])
+        if rows is None:
+            kept.append(measures)
+        return templates, measures
+
+    return fetch
+
+
+def squared_distances(templates: Array, lengths: Array, probe: Array, weights: Array) -> Array:
+    """Weighted squared distances to a probe, given the templates' weighted squared lengths."""
+    weighted = weights * probe
+    squares: Array = templates @ (-2 * weighted)
+    squares += lengths
+    squares += weighted @ probe
+    return np.maximum(squares, 0, out=squares)
+
+
+def by_distance(cohort: Cohort, encoder: Encoder, weights: Array) -> Matcher:
+    """Minus the Euclidean distance, with each squared difference weighted. Zero drops a column."""
+    weights = weights.astype(np.float32)
+    fetch = _measured(cohort, encoder, lambda block: np.square(block) @ weights)
+
+    def match(face: Face, rows: Rows | None) -> Array:
+        scores = squared_distances(*fetch(rows), probe_template(encoder, face), weights)
+        np.sqrt(scores, out=scores)
+        return np.negative(scores, out=scores)
+
+    return match
+
+
+def by_cosine(
+    cohort: Cohort, encoder: Encoder, axes: Array, centre: Array | None = None
+) -> Matcher:
+    """The cosine between templates, seen from `centre` along (count, width) `axes`."""
+    axes = axes.astype(np.float32)
+    origin = np.zeros(len(axes), np.float32) if centre is None else axes @ centre
+    fetch = _measured(
+        cohort, encoder, lambda block: np.linalg.norm(block @ axes.T - origin, axis=1) + 1e-6
+    )
+
+    def match(face: Face, rows: Rows | None) -> Array:
+        direction = unit(axes @ probe_template(encoder, face) - origin)
+        templates, lengths = fetch(rows)
+        cosines: Array = (templates @ (direction @ axes) - direction @ origin) / lengths
+        return cosines.clip(-1, 1)
+
+    return match
+
+
+def only(chosen: Rows | slice, weights: Array) -> Array:
+    """The weights, with zero in every column but the chosen."""
+    kept = np.zeros(len(weights), np.float32)
+    kept[chosen] = weights[chosen]
+    return kept

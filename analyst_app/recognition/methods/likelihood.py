@@ -1,0 +1,112 @@
+"""`ppca` and `bayes`: how likely a difference is between two photos of one person.
+
+Both model it as a Gaussian: intra-eigenfaces, plus white noise in every other direction
+(Moghaddam and Pentland). `ppca` learns that from the gallery, and `bayes` from the generic set.
+"""
+
+from functools import lru_cache
+
+import numpy as np
+
+from analyst_app.progress import Progress
+from analyst_app.recognition.arrays import Array, Rows
+from analyst_app.recognition.eigenfaces import MOST_FEATURES, PIXEL_REACH, vectors
+from analyst_app.recognition.face import Face
+from analyst_app.recognition.gallery_fit import fitted_encoder, rows_to_fit
+from analyst_app.recognition.matchers import (
+    by_distance,
+    once_per_cohort,
+    probe_template,
+    squared_distances,
+)
+from analyst_app.recognition.method import Cohort, Encoder, Matcher, Method, Settings
+from analyst_app.recognition.model import Arrays, NotApplicable, Part, Toolkit, TrainingSet
+from analyst_app.recognition.subspaces import Subspace, person_means, principal_components
+
+_LEAST_NOISE = 0.05
+"""The least share of within-person variance left to noise. A few photos span all their own."""
+
+
+def _intra_eigenfaces(samples: Array, people: Rows) -> Subspace:
+    means, own = person_means(samples, people)
+    with_others = np.bincount(own)[own] > 1
+    return principal_components(samples[with_others] - means[own[with_others]], MOST_FEATURES)
+
+
+def _weights(space: Subspace, features: int) -> Array:
+    """Weights on (intra coefficients, pixels) whose squared distance is the Mahalanobis one."""
+    if not len(space.axes):
+        raise NotApplicable("Each person's photos are all the same picture, so nothing varies.")
+    used, width, total = space.variances[:features], len(space.mean), space.spectrum.sum()
+    noise = max(total - used.sum(), _LEAST_NOISE * total) / (width - len(used))
+    # The pixels count every direction as noise; along each intra-eigenface that is put right.
+    corrections = np.zeros(len(space.axes))
+    corrections[: len(used)] = 1 / np.maximum(used, noise) - 1 / noise
+    return np.concatenate([corrections, np.full(width, 1 / noise)]).astype(np.float32)
+
+
+def _encoder(space: Subspace) -> Encoder:
+    return fitted_encoder(
+        "intra-eigenface", space.axes, lambda samples: np.hstack([samples @ space.axes.T, samples])
+    )
+
+
+def _fit(training: TrainingSet, progress: Progress) -> Arrays:
+    progress("Finding intra-eigenfaces", 0, 0)
+    return _intra_eigenfaces(training.vectors, training.people).arrays()
+
+
+_PART = Part("intra-eigenfaces", _fit)
+
+
+def generic_intra_eigenfaces(toolkit: Toolkit) -> Subspace:
+    return Subspace.of(toolkit.model[_PART])
+
+
+@once_per_cohort
+def gallery_intra_eigenfaces(cohort: Cohort) -> Subspace:
+    rows = rows_to_fit(cohort)
+    return _intra_eigenfaces(vectors(cohort.faces(rows)), cohort.people[rows])
+
+
+def _prepare_bayes(toolkit: Toolkit, cohort: Cohort, settings: Settings) -> Matcher:
+    space = generic_intra_eigenfaces(toolkit)
+    distance = by_distance(cohort, _encoder(space), _weights(space, settings.features))
+    return lambda face, rows: -0.5 * np.square(distance(face, rows))
+
+
+def _prepare_ppca(toolkit: Toolkit, cohort: Cohort, settings: Settings) -> Matcher:
+    space = gallery_intra_eigenfaces(cohort)
+    encoder, weights = _encoder(space), _weights(space, settings.features)
+
+    @lru_cache(maxsize=1)
+    def means_of(people: tuple[int, ...]) -> tuple[Array, Array]:
+        rows = np.flatnonzero(np.isin(cohort.people, people))
+        means, _ = person_means(cohort.templates(encoder, rows), cohort.people[rows])
+        return means, np.square(means) @ weights
+
+    def match(face: Face, rows: Rows | None) -> Array:
+        owners = cohort.people if rows is None else cohort.people[rows]
+        people = np.unique(owners[owners >= 0])
+        means, lengths = means_of(tuple(people.tolist()))
+        squares = squared_distances(means, lengths, probe_template(encoder, face), weights)
+        return -0.5 * squares[np.searchsorted(people, owners)]
+
+    return match
+
+
+PPCA = Method(
+    "ppca",
+    "Log-likelihood around each person's mean face, with variation learned from the gallery.",
+    _prepare_ppca,
+    reach=PIXEL_REACH,
+    tunable=True,
+)
+BAYES = Method(
+    "bayes",
+    "Log-likelihood that two faces differ only as photos of one person do in the generic set.",
+    _prepare_bayes,
+    (_PART,),
+    reach=PIXEL_REACH,
+    tunable=True,
+)

@@ -1,0 +1,59 @@
+"""`pc2a`: PCA on faces blended with their own projections (Wu and Zhou; Wang et al., 5.2)."""
+
+from collections.abc import Sequence
+
+import cv2
+import numpy as np
+
+from analyst_app.progress import Progress
+from analyst_app.recognition.alignment import aligned, normalise
+from analyst_app.recognition.arrays import Array, Pixels
+from analyst_app.recognition.eigenfaces import MOST_FEATURES
+from analyst_app.recognition.face import Face
+from analyst_app.recognition.matchers import by_distance
+from analyst_app.recognition.method import Cohort, Encoder, Matcher, Method, Settings
+from analyst_app.recognition.model import Arrays, Part, Toolkit, TrainingSet
+from analyst_app.recognition.subspaces import Subspace, principal_components
+
+_ALPHA = 0.25
+
+
+def projection_combined(crop: Pixels) -> Array:
+    """(P + alpha M) / (1 + alpha), where M is column mean x row mean / image mean."""
+    projection = np.outer(crop.mean(1), crop.mean(0)) / max(crop.mean(), 1e-6)
+    combined: Array = (crop + _ALPHA * projection) / (1 + _ALPHA)
+    return combined
+
+
+def _vectors(faces: Sequence[Face]) -> Array:
+    combined = (projection_combined(aligned(face)) for face in faces)
+    return np.stack([normalise(cv2.convertScaleAbs(picture)) for picture in combined])
+
+
+def _fit(training: TrainingSet, progress: Progress) -> Arrays:
+    progress("Finding projection-combined eigenfaces", 0, 0)
+    return principal_components(_vectors(training.faces), MOST_FEATURES).arrays()
+
+
+_PART = Part("pc2a", _fit)
+
+
+def _encoder(toolkit: Toolkit) -> Encoder:
+    space = Subspace.of(toolkit.model[_PART])
+    fingerprint = toolkit.model.fingerprint(_PART)
+    return Encoder("pc2a", fingerprint, lambda faces: space.project(_vectors(faces)))
+
+
+def _prepare(toolkit: Toolkit, cohort: Cohort, settings: Settings) -> Matcher:
+    used = np.arange(len(toolkit.model[_PART]["axes"])) < settings.features
+    return by_distance(cohort, _encoder(toolkit), used)
+
+
+PC2A = Method(
+    "pc2a",
+    "Eigenfaces of each face blended with its row and column averages, which softens detail.",
+    _prepare,
+    (_PART,),
+    lambda toolkit: (_encoder(toolkit),),
+    tunable=True,
+)

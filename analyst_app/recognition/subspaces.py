@@ -1,0 +1,113 @@
+"""Linear subspaces of face vectors. None of them forms a pixels-by-pixels matrix."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from analyst_app.recognition.arrays import Array, Rows, unit
+from analyst_app.recognition.model import Arrays
+
+_MOST_SAMPLES = 4000
+"""The eigenproblem is cubic in the samples, and more than this hardly moves the leading axes."""
+_RANK_TOLERANCE = 1e-6
+"""Products are float32, so an eigenvalue below this share of the largest is rounding."""
+_SHRINKAGE = 1e-3
+
+
+@dataclass(frozen=True, eq=False)
+class Subspace:
+    mean: Array
+    """(width,)"""
+    axes: Array
+    """(count, width), unit rows, the most important first."""
+    variances: Array
+    """(count,) of the training data along each axis."""
+    spectrum: Array
+    """The variances of all axes that the data spanned, kept or not."""
+
+    @classmethod
+    def of(cls, arrays: Arrays) -> "Subspace":
+        """From a model part that holds `arrays()`."""
+        spectrum = arrays["spectrum"]
+        return cls(arrays["mean"], arrays["axes"], spectrum[: len(arrays["axes"])], spectrum)
+
+    def arrays(self) -> Arrays:
+        return {"mean": self.mean, "axes": self.axes, "spectrum": self.spectrum}
+
+    def project(self, vectors: Array) -> Array:
+        """(..., width) to (..., count)."""
+        coefficients: Array = (vectors - self.mean) @ self.axes.T
+        return coefficients
+
+    def reconstruct(self, coefficients: Array, chosen: Rows) -> Array:
+        """The vector that the chosen axes alone give back."""
+        vector: Array = self.mean + coefficients[..., chosen] @ self.axes[chosen]
+        return vector
+
+
+def leading_eigenvectors(matrix: Array) -> tuple[Array, Array]:
+    """A symmetric matrix's positive eigenvalues, largest first, and their vectors as rows."""
+    values, vectors = np.linalg.eigh(matrix)  # scipy's would hold the GIL.
+    rank = np.count_nonzero(values > max(_RANK_TOLERANCE * values[-1], 1e-9))
+    return values[::-1][:rank], vectors.T[::-1][:rank]
+
+
+def fix_signs(axes: Array) -> Array:
+    """Make each row's largest entry positive, in place, so that all solvers agree."""
+    for axis in axes:
+        if axis.max() < -axis.min():
+            np.negative(axis, out=axis)
+    return axes
+
+
+def principal_components(vectors: Array, most: int | None = None, energy: float = 1.0) -> Subspace:
+    """PCA of (samples, width) vectors, through the samples' Gram matrix (Turk and Pentland).
+
+    Keeps the fewest axes that hold more than `energy` of the variance, and at most `most`.
+    """
+    mean = vectors.mean(0, dtype=np.float32)
+    if len(vectors) > _MOST_SAMPLES:
+        vectors = vectors[np.linspace(0, len(vectors) - 1, _MOST_SAMPLES).astype(np.intp)]
+    centred = np.subtract(vectors, mean, dtype=np.float32)
+    scatter, mixtures = leading_eigenvectors(centred @ centred.T)
+    enough = int(np.searchsorted(np.cumsum(scatter), energy * scatter.sum(), side="right")) + 1
+    count = len(scatter[: enough if energy < 1 else None][:most])
+    axes = (mixtures[:count] / np.sqrt(scatter[:count, None])) @ centred
+    spectrum = scatter / len(vectors)
+    return Subspace(mean, fix_signs(axes), spectrum[:count], spectrum)
+
+
+def person_means(vectors: Array, people: Rows) -> tuple[Array, Rows]:
+    """(people, width) means, and each sample's row among them."""
+    _, own, counts = np.unique(people, return_inverse=True, return_counts=True)
+    starts = np.cumsum(counts) - counts
+    order = np.argsort(own, kind="stable")
+    sums = vectors[order[starts]]
+    # One pass for every person's second photo, one for the third: far quicker than `reduceat`.
+    for nth in range(1, counts.max()):
+        having = np.flatnonzero(counts > nth)
+        sums[having] += vectors[order[starts[having] + nth]]
+    return sums / counts[:, None].astype(vectors.dtype), own
+
+
+def scatter_parts(vectors: Array, people: Rows) -> tuple[Array, Array]:
+    """Each sample as (its person's offset from the mean, its own offset from its person).
+
+    The two parts' covariances are the between- and within-person scatter matrices.
+    """
+    means, own = person_means(vectors, people)
+    return means[own] - vectors.mean(0), vectors - means[own]
+
+
+def fisherfaces(coefficients: Array, people: Rows, space: Subspace) -> Subspace:
+    """LDA of samples given as coefficients in a PCA `space`. Its variances are Fisher ratios."""
+    between, within = scatter_parts(coefficients.astype(np.float64), people)
+    within_scatter = within.T @ within
+    # A direction in which the few photos at hand happen not to vary must not count for everything.
+    within_scatter += np.eye(len(space.axes)) * _SHRINKAGE * within_scatter.diagonal().mean()
+    variances, directions = leading_eigenvectors(within_scatter)
+    whitening = directions / np.sqrt(variances[:, None])
+    whitened = between @ whitening.T
+    ratios, turns = leading_eigenvectors(whitened.T @ whitened)
+    axes = unit(turns @ whitening).astype(np.float32) @ space.axes
+    return Subspace(space.mean, fix_signs(axes), ratios, ratios)
