@@ -1,0 +1,102 @@
+"""A case's files: read-only, named by their content, and checked whenever they are read."""
+
+import hashlib
+import re
+import shutil
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from io import BufferedReader, BytesIO
+from pathlib import Path
+
+import cv2
+import numpy as np
+
+from analyst_app.errors import Refusal
+from analyst_app.evidence.files import hash_file, open_file, read_whole
+from analyst_app.evidence.photos import MAX_BYTES, decode_pixels
+from analyst_app.evidence.picture import Picture
+from analyst_app.recognition.arrays import Pixels
+from analyst_app.storage.case.history import derived_file
+from analyst_app.storage.case.records import Exhibit, Role
+from analyst_app.storage.private import refuse_links, replacing
+
+
+class CaseFiles:
+    def __init__(self, folder: Path, require_writable: Callable[[], None]) -> None:
+        self._folder = folder
+        self._require_writable = require_writable
+        self._encoded: dict[tuple[bytes, tuple[int, ...]], str] = {}
+
+    def copy_evidence(self, picture: Picture, role: Role, file: str | None = None) -> Exhibit:
+        """Copy in the file behind a picture, which must still be what was read."""
+        origin = picture.origin
+        file = file or _evidence_file(origin.name, origin.sha256)
+        if not (self.holds(file) and hash_file(self._folder / file) == origin.sha256):
+            original = open_file(origin.path) if origin.path else BytesIO(picture.content or b"")
+            with original, self._adding(file) as partial:
+                with partial.open("wb") as copy:
+                    shutil.copyfileobj(original, copy)
+                if hash_file(partial) != origin.sha256:
+                    raise Refusal(f"{origin.path} has changed since it was read. Open it again.")
+        size = (self._folder / file).stat().st_size
+        return Exhibit(file, origin.sha256, size, role, origin.name, str(origin.path or ""))
+
+    def keep_pixels(self, pixels: Pixels) -> str:
+        """Keep a picture losslessly, once however often it is given. Gives its file's SHA-256."""
+        key = hashlib.sha256(np.ascontiguousarray(pixels).data).digest(), pixels.shape
+        if key not in self._encoded:
+            content = cv2.imencode(".png", cv2.cvtColor(pixels, cv2.COLOR_RGB2BGR))[1].tobytes()
+            sha256 = hashlib.sha256(content).hexdigest()
+            if not self.holds(derived_file(sha256)):
+                with self._adding(derived_file(sha256)) as partial:
+                    partial.write_bytes(content)
+            self._encoded[key] = sha256
+        return self._encoded[key]
+
+    def path(self, file: str) -> Path:
+        return _place(self._folder, file)
+
+    def holds(self, file: str) -> bool:
+        return self.path(file).is_file()
+
+    def derived(self, sha256: str) -> Pixels:
+        return self.pixels(derived_file(sha256), sha256)
+
+    def pixels(self, file: str, sha256: str) -> Pixels:
+        path = self.path(file)
+        with open_file(path) as opened:
+            content = read_whole(opened, MAX_BYTES, "a photo")
+        if hashlib.sha256(content).hexdigest() != sha256:
+            raise Refusal(changed(path))
+        return decode_pixels(content, str(path))
+
+    @contextmanager
+    def _adding(self, file: str) -> Iterator[Path]:
+        self._require_writable()
+        path = self.path(file)
+        path.parent.mkdir(mode=0o700, exist_ok=True)
+        with replacing(path) as partial:
+            yield partial
+        path.chmod(0o400)
+
+
+def changed(file: Path | str) -> str:
+    return f"{file} has changed since it was recorded: its SHA-256 is different."
+
+
+def open_kept(folder: Path, file: str) -> BufferedReader:
+    return open_file(_place(folder, file))
+
+
+def _place(folder: Path, file: str) -> Path:
+    """Where a file that the log names lies. No link may lead out of the case."""
+    path = folder / file
+    refuse_links((path.parent, path) if path.parent != folder else (path,))
+    return path
+
+
+def _evidence_file(name: str, sha256: str) -> str:
+    """A name that is recognisable, and the same on every file system and in every zip tool."""
+    stem = re.sub(r"[^A-Za-z0-9_]+", "-", Path(name).stem)[:40].strip("-")
+    suffix = re.fullmatch(r"\.[a-z0-9]{1,8}", Path(name).suffix.lower())
+    return f"evidence/{stem + '-' if stem else ''}{sha256[:16]}{suffix[0] if suffix else ''}"

@@ -1,0 +1,212 @@
+"""The state of a case, read off its log. Nothing else is ever shown or reported."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Generic, TypeVar
+
+from analyst_app.storage.audit import Event
+from analyst_app.storage.case import records
+from analyst_app.storage.case.records import Record, picture_key
+from analyst_app.storage.case.vocabulary import Component
+
+R = TypeVar("R", bound=Record, covariant=True)
+Kind = TypeVar("Kind", bound=Record)
+
+
+@dataclass(frozen=True)
+class Logged(Generic[R]):
+    number: int
+    time: str
+    user: str
+    hash: str
+    record: R
+
+
+@dataclass(frozen=True)
+class Run:
+    """A search, numbered from 1, and the number of the probe that it was for."""
+
+    number: int
+    probe: int
+    time: str
+    search: records.Search
+
+    @cached_property
+    def listed(self) -> dict[int, records.Listed]:
+        return {candidate.person_id: candidate for candidate in self.search.candidates}
+
+
+@dataclass(eq=False)
+class Review:
+    """All that was said about one person against one probe, or about one whole search.
+
+    It outlives a nudged marker: every search of that probe which lists the person shares it.
+    """
+
+    run: Run
+    """The search on which it was last added to."""
+    candidate: records.Listed | None
+    photos: dict[str, records.PhotoReviewed] = field(default_factory=dict)
+    """By picture key."""
+    observations: dict[str | None, dict[Component, records.Observation]] = field(
+        default_factory=dict
+    )
+    """By `seat`."""
+    opinions: list[Logged[records.Opinion]] = field(default_factory=list)
+
+    def opinion(self, chair: str | None) -> Logged[records.Opinion] | None:
+        """The latest from one seat."""
+        own = (each for each in reversed(self.opinions) if seat(each.record.reviewer) == chair)
+        return next(own, None)
+
+    @property
+    def standing(self) -> list[Logged[records.Opinion]]:
+        """The opinions that were not revised later."""
+        return list({seat(each.record.reviewer): each for each in self.opinions}.values())
+
+
+def seat(reviewer: records.Reviewer) -> str | None:
+    """None for the case's examiner, whose name may be stated late; else a second reviewer."""
+    return reviewer.name if reviewer.second else None
+
+
+@dataclass(frozen=True, eq=False)
+class History:
+    """A log up to some entry. It never changes, so any thread may hold one."""
+
+    entries: tuple[Logged[Record], ...] = ()
+
+    def every(self, kind: type[Kind]) -> list[Logged[Kind]]:
+        return [each for each in self.entries if isinstance(each.record, kind)]  # type: ignore[misc]
+
+    def backwards(self, kind: type[Kind]) -> Iterator[Kind]:
+        return (each.record for each in reversed(self.entries) if isinstance(each.record, kind))
+
+    @property
+    def head(self) -> Logged[Record]:
+        return self.entries[-1]
+
+    @cached_property
+    def details(self) -> records.Details:
+        return next(self.backwards(records.Details), records.Details("", "", ""))
+
+    @cached_property
+    def second_reviewer(self) -> str | None:
+        """Who is giving a second opinion now, and must not see the first."""
+        latest = next(self.backwards(records.SecondReview), None)
+        return latest.reviewer if latest and latest.begun else None
+
+    @cached_property
+    def exhibits(self) -> dict[str, records.Exhibit]:
+        return {each.record.sha256: each.record for each in self.every(records.Exhibit)}
+
+    @cached_property
+    def runs(self) -> list[Run]:
+        probes: dict[frozenset[str], int] = {}
+        runs: list[Run] = []
+        for each in self.every(records.Search):
+            pictures = frozenset(picture_key(view.source.origin) for view in each.record.views)
+            probe = probes.setdefault(pictures, len(probes) + 1)
+            runs.append(Run(len(runs) + 1, probe, each.time, each.record))
+        return runs
+
+    @cached_property
+    def search_numbers(self) -> dict[int, int]:
+        """By the number of the log entry."""
+        return {each.number: number for number, each in enumerate(self.every(records.Search), 1)}
+
+    def run(self, number: int) -> Run:
+        if not 1 <= number <= len(self.runs):
+            raise LookupError(f"search {number}")
+        return self.runs[number - 1]
+
+    def review(self, search: int, person_id: int | None) -> Review:
+        """Empty if nothing has been said yet."""
+        key, empty = self._subject(search, person_id)
+        return self.reviews.get(key, empty)
+
+    @cached_property
+    def reviews(self) -> dict[object, Review]:
+        reviews: dict[object, Review] = {}
+        for each in self.entries:
+            said = each.record
+            if isinstance(said, records.PhotoReviewed | records.Observation | records.Opinion):
+                key, empty = self._subject(said.search, said.person_id)
+                review = reviews.setdefault(key, empty)
+                review.run, review.candidate = empty.run, empty.candidate
+                if isinstance(said, records.PhotoReviewed):
+                    review.photos.setdefault(picture_key(said.source.origin), said)
+                elif isinstance(said, records.Observation):
+                    review.observations.setdefault(seat(said.reviewer), {})[said.component] = said
+                else:
+                    review.opinions.append(each)  # type: ignore[arg-type]
+        return reviews
+
+    def _subject(self, search: int, person_id: int | None) -> tuple[object, Review]:
+        run = self.run(search)
+        if person_id is None:
+            return search, Review(run, None)
+        candidate = run.listed[person_id]
+        # The name is part of the key, because a gallery made anew numbers its people anew.
+        key = (run.probe, run.search.gallery_folder, person_id, candidate.subject)
+        return key, Review(run, candidate)
+
+    def files(self) -> dict[str, str]:
+        """The SHA-256 of every file that the log names, by its place in the case folder."""
+        files = {exhibit.file: exhibit.sha256 for exhibit in self.exhibits.values()}
+        for each in self.entries:
+            derived = [source.still for source in _sources(each.record)]
+            if isinstance(each.record, records.Search):
+                crops = (*each.record.faces, *(listed.face for listed in each.record.candidates))
+                derived += [crop.pixels for crop in crops]
+            elif isinstance(each.record, records.Validation):
+                derived.append(each.record.chart)
+            files.update((derived_file(sha256), sha256) for sha256 in derived if sha256)
+        return files
+
+    def check_references(self, last: int) -> None:
+        """Raises ValueError if one of the last entries speaks of something not in the log."""
+        for each in self.entries[-last:]:
+            said = each.record
+            try:
+                for source in _sources(said):
+                    self.exhibits[source.origin.sha256]
+                if isinstance(said, records.PhotoReviewed | records.Observation | records.Opinion):
+                    self._subject(said.search, said.person_id)
+                elif isinstance(said, records.Repeated):
+                    self.run(said.search)
+            except LookupError:
+                raise ValueError(
+                    f"Log entry {each.number} refers to something that is not in the log."
+                ) from None
+
+    def source(self, key: str) -> records.Source | None:
+        """How the picture with this key was last recorded."""
+        sources = (source for each in reversed(self.entries) for source in _sources(each.record))
+        return next((source for source in sources if picture_key(source.origin) == key), None)
+
+
+def derived_file(sha256: str) -> str:
+    return f"derived/{sha256}.png"
+
+
+def _sources(record: Record) -> tuple[records.Source, ...]:
+    if isinstance(record, records.Search):
+        return tuple(view.source for view in record.views)
+    if isinstance(record, records.PointsPlaced):
+        return (record.view.source,)
+    if isinstance(record, records.Adjusted | records.PhotoReviewed):
+        return (record.source,)
+    return ()
+
+
+def logged(event: Event) -> Logged[Record]:
+    return Logged(event.number, event.time, event.user, event.hash, records.decode(event))
+
+
+def replay(events: Iterable[Event]) -> History:
+    """Raises ValueError, with a sentence, for a log that makes no sense as a case."""
+    history = History(tuple(map(logged, events)))
+    history.check_references(len(history.entries))
+    return history

@@ -1,0 +1,239 @@
+"""What a case's log can say. These fields are the stored format: add with defaults, never change."""
+
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+import msgspec
+from msgspec import Meta, Struct
+
+from analyst_app.evidence.picture import Adjustments, Origin
+from analyst_app.recognition.face import Landmarks, Point
+from analyst_app.recognition.method import Settings
+from analyst_app.recognition.rarity import Strangers
+from analyst_app.storage.audit import Event
+from analyst_app.storage.case.vocabulary import Component, Finding, Outcome
+from analyst_app.storage.provenance import Provenance
+
+# These two patterns are what keeps a stranger's log from naming a file outside its folder.
+Sha256 = Annotated[str, Meta(pattern=r"\A[0-9a-f]{64}\Z")]
+EvidenceFile = Annotated[
+    str, Meta(pattern=r"\Aevidence/[A-Za-z0-9_-]{0,41}[0-9a-f]{16}(\.[a-z0-9]{1,8})?\Z")
+]
+Role = Literal["probe", "gallery photo"]
+
+
+class Source(Struct, frozen=True):
+    """One picture of an evidence file."""
+
+    origin: Origin
+    still: Sha256 | None = None
+    """The decoded frame or NIST image, so that showing it never needs a decoder."""
+
+
+class MarkedView(Struct, frozen=True):
+    source: Source
+    landmarks: Landmarks
+    placed_by: dict[str, str]
+    adjustments: Adjustments
+
+
+class Crop(Struct, frozen=True):
+    """A `Face`, with its pixels in a derived file."""
+
+    pixels: Sha256
+    landmarks: Landmarks
+    scale: float
+    offset: Point
+
+
+class Listed(Struct, frozen=True):
+    """A candidate as the search gave it."""
+
+    rank: int
+    person_id: int
+    photo_id: int
+    subject: str
+    details: dict[str, str]
+    path: str
+    sha256: str
+    face: Crop
+    score: float
+    scores: dict[str, float]
+    ranks: dict[str, int]
+    chance: float | None
+
+
+class Reviewer(Struct, frozen=True):
+    """Who judged, and under which conditions."""
+
+    name: str
+    second: bool
+    blind: bool
+
+
+class Mark(Struct, frozen=True):
+    """A point on an untouched picture."""
+
+    picture: str
+    """The `picture_key` of its origin."""
+    point: Point
+
+
+class Entry(Struct, frozen=True, tag_field="action"):
+    """The tag is the log entry's action."""
+
+
+class Details(Entry, frozen=True, tag="case details"):
+    number: str
+    examiner: str
+    reason: str
+
+
+class Exhibit(Entry, frozen=True, tag="evidence added"):
+    file: EvidenceFile
+    sha256: Sha256
+    size: int
+    role: Role
+    name: str
+    copied_from: str
+
+
+class PointsPlaced(Entry, frozen=True, tag="points placed"):
+    view: MarkedView
+
+
+class Adjusted(Entry, frozen=True, tag="probe adjusted"):
+    source: Source
+    adjustments: Adjustments
+
+
+class Search(Entry, frozen=True, tag="search"):
+    views: Annotated[tuple[MarkedView, ...], Meta(min_length=1)]
+    asked_methods: tuple[str, ...]
+    rank_by: str
+    top: int
+    settings: Settings
+    provenance: Provenance
+    gallery_folder: str
+    faces: tuple[Crop, ...]
+    quality: tuple[tuple[str, ...], ...]
+    """The quality notes of each view."""
+    methods: dict[str, str]
+    """The columns that were scored, in order, each with its summary."""
+    ranked_by: str
+    candidates: tuple[Listed, ...]
+    score_ranges: dict[str, tuple[float, float]]
+    shortlisted: dict[str, int]
+    unavailable: dict[str, str]
+    strangers: Strangers | None
+    outlook: str | None
+    warnings: tuple[str, ...]
+
+
+class Repeated(Entry, frozen=True, tag="search repeated"):
+    search: int
+    same: bool
+    changes: tuple[str, ...]
+    rerun: int | None
+    """The number of the search that holds the new list, when it differed."""
+
+
+class PhotoReviewed(Entry, frozen=True, tag="photo reviewed"):
+    search: int
+    person_id: int
+    reviewer: Reviewer
+    source: Source
+    landmarks: Landmarks
+
+
+class Observation(Entry, frozen=True, tag="feature noted"):
+    """Replaces the same reviewer's earlier one for this component."""
+
+    search: int
+    person_id: int
+    reviewer: Reviewer
+    component: Component
+    finding: Finding | None = None
+    note: str = ""
+    marks: tuple[Mark, ...] = ()
+
+
+class Opinion(Entry, frozen=True, tag="decision"):
+    search: int
+    person_id: int | None
+    """None for a decision about the whole search."""
+    reviewer: Reviewer
+    outcome: Outcome
+    note: str = ""
+
+
+class SecondReview(Entry, frozen=True, tag="second review"):
+    reviewer: str
+    begun: bool
+    """False when it ends."""
+
+
+class Note(Entry, frozen=True, tag="note"):
+    author: str
+    text: str
+
+
+class Validation(Entry, frozen=True, tag="validation attached"):
+    title: str
+    header: Annotated[tuple[str, ...], Meta(min_length=1, max_length=24)]
+    rows: tuple[tuple[str, ...], ...]
+    notes: tuple[str, ...]
+    chart: Sha256 | None
+
+    def __post_init__(self) -> None:
+        if any(len(row) != len(self.header) for row in self.rows):
+            raise ValueError("a row is not as long as the header")
+
+
+class Export(Entry, frozen=True, tag="export"):
+    kind: str
+    path: str
+    sha256: Sha256
+
+
+Record = (
+    Details
+    | Exhibit
+    | PointsPlaced
+    | Adjusted
+    | Search
+    | Repeated
+    | PhotoReviewed
+    | Observation
+    | Opinion
+    | SecondReview
+    | Note
+    | Validation
+    | Export
+)
+
+
+def encode(record: Record) -> tuple[str, dict[str, Any]]:
+    """A log entry's action and data."""
+    data = msgspec.to_builtins(record, enc_hook=_plain)
+    return data.pop("action"), data
+
+
+def decode(event: Event) -> Record:
+    """Raises ValueError for an entry that this version could not have written."""
+    try:
+        data = {**event.data, "action": event.action}
+        record: Record = msgspec.convert(data, Record, dec_hook=lambda kind, value: kind(value))
+    except (ValueError, TypeError, RecursionError) as error:
+        raise ValueError(f"Log entry {event.number} cannot be understood: {error}.") from error
+    return record
+
+
+def _plain(value: Any) -> object:
+    return str(value) if isinstance(value, Path) else value.item()  # A numpy scalar.
+
+
+def picture_key(origin: Origin) -> str:
+    """The same for the same pixels, wherever their file lies."""
+    place = (origin.frame, origin.field, origin.aspect and float(origin.aspect), origin.record)
+    return ":".join(str(part) for part in (origin.sha256, *place) if part is not None)

@@ -1,0 +1,51 @@
+"""Blind and second review: who is judging, and what they may see."""
+
+import hashlib
+from string import ascii_uppercase
+
+from analyst_app.errors import Refusal
+from analyst_app.storage.case import Case, records
+from analyst_app.storage.case.history import History
+from analyst_app.workflows.query import Candidate, SearchResult
+
+
+def blind_order(result: SearchResult) -> list[Candidate]:
+    """Shuffled with no regard to score. People keep their order when a marker is nudged."""
+    probe = result.query.views[0].picture.origin.sha256
+    return sorted(
+        result.candidates,
+        key=lambda each: hashlib.sha256(f"{probe}:{each.person_id}".encode()).digest(),
+    )
+
+
+def blind_label(position: int) -> str:
+    """Letters as on a spreadsheet's columns, from position 0; a number would read as a rank."""
+    letters = ""
+    while position >= 0:
+        position, last = divmod(position, len(ascii_uppercase))
+        letters = ascii_uppercase[last] + letters
+        position -= 1
+    return f"Candidate {letters}"
+
+
+def reviewer(history: History, blind: bool) -> records.Reviewer:
+    """Whoever is at the screen now."""
+    second = history.second_reviewer
+    return records.Reviewer(second or history.details.examiner, second is not None, blind)
+
+
+def begin_second_review(case: Case, name: str) -> None:
+    """Until it ends, even after a restart, the window shows no other reviewer's findings."""
+    name = name.strip()
+    if not name:
+        raise Refusal("A second review needs the reviewer's name.")
+    history = case.history
+    examiners = {each.examiner.casefold() for each in history.backwards(records.Details)}
+    if name.casefold() in examiners:
+        raise Refusal(f"{name} is the case's examiner. A second review needs someone else.")
+    case.append(records.SecondReview(name, begun=True))
+
+
+def end_second_review(case: Case) -> None:
+    if name := case.history.second_reviewer:
+        case.append(records.SecondReview(name, begun=False))
