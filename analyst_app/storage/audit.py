@@ -84,8 +84,9 @@ def latest(db: Connection, count: int) -> list[Event]:
     return [Event(*row) for row in db.execute("SELECT * FROM log ORDER BY 1 DESC LIMIT ?", [count])]
 
 
-def events(db: Connection) -> Iterator[Event]:
-    return (Event(*row) for row in db.execute("SELECT * FROM log ORDER BY number"))
+def events(db: Connection, after: int = 0) -> Iterator[Event]:
+    rows = db.execute("SELECT * FROM log WHERE number > ? ORDER BY number", [after])
+    return (Event(*row) for row in rows)
 
 
 def verify(db: Connection) -> list[str]:

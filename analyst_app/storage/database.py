@@ -187,7 +187,7 @@ def _explained(path: Path, form: Format) -> Iterator[None]:
             sqlite3.SQLITE_FULL: f"{place} cannot be written: the disk is full.",
             sqlite3.SQLITE_IOERR: f"{place} cannot be used: the disk is full or failing.",
             sqlite3.SQLITE_READONLY: f"{place} is read-only.",
-            sqlite3.SQLITE_CANTOPEN: f"{path} cannot be opened: it is missing or not yours to read.",
+            sqlite3.SQLITE_CANTOPEN: f"{path} cannot be opened: it is missing or unreadable.",
         }
         damaged = f"{path} is damaged ({error}). Restore the {form.noun} from a backup."
         raise Refusal(causes.get(getattr(error, "sqlite_errorcode", 0) & 0xFF, damaged)) from error

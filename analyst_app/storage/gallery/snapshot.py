@@ -1,0 +1,192 @@
+"""A gallery at one moment, as the recognition methods see it."""
+
+import threading
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+
+import numpy as np
+
+from analyst_app.errors import Refusal
+from analyst_app.progress import Progress, silent
+from analyst_app.recognition.arrays import Array, Rows
+from analyst_app.recognition.cohort import RecentTemplates
+from analyst_app.recognition.face import Face
+from analyst_app.recognition.method import Encoder
+from analyst_app.recognition.parallel import map_batches
+from analyst_app.storage.database import Connection, Database
+from analyst_app.storage.gallery import crops
+from analyst_app.storage.gallery.records import GalleryState
+from analyst_app.storage.gallery.templates import BLOCK, FLOAT, Block, Stamp, TemplateCache
+
+_STEP = 256
+"""Faces encoded between saves: the most that an interrupted update loses. It divides BLOCK."""
+_UPDATING = "Updating templates"
+_ATTEMPTS = 4
+
+Work = list[tuple[range, list[Encoder]]]
+
+
+class Snapshot:
+    """Meets `method.Cohort`. Row n is slot n; `people` and `photo_ids` are -1 where vacant."""
+
+    def __init__(self, db: Connection, database: Database, cache: TemplateCache) -> None:
+        self.state = read_state(db)
+        self.people, self.photo_ids = _occupants(db)
+        self._database = database
+        self._cache = cache
+        self._stored: dict[Encoder, tuple[Stamp, Array]] = {}
+        self._recent = RecentTemplates(self.faces)
+        self._turn = threading.Lock()
+        self._updated = (0, 0)
+
+    def faces(self, rows: Rows) -> Sequence[Face]:
+        with self._database.read() as db:
+            found = crops.read(db, rows.tolist())
+        if not all(row in found for row in rows.tolist()):
+            raise Refusal("A face was removed from the gallery meanwhile. Search again.")
+        return [found[row].face() for row in rows.tolist()]
+
+    def templates(self, encoder: Encoder, rows: Rows | None = None) -> Array:
+        if encoder.stored:
+            if encoder not in self._stored:
+                self.load([encoder], silent)
+            templates = self._stored[encoder][1]
+            return templates if rows is None else templates[rows]
+        if rows is not None:
+            return self._recent.get(encoder, rows)
+        occupied = np.flatnonzero(self.people >= 0)
+        made = self._recent.get(encoder, occupied)
+        templates = np.zeros((len(self.people), *made.shape[1:]), made.dtype)
+        templates[occupied] = made
+        return templates
+
+    @property
+    def untouched(self) -> bool:
+        """Whether the mapped files are still as they were when they were checked."""
+        stored = list(self._stored.items())
+        return all(self._cache.file(encoder).stamp() == stamp for encoder, (stamp, _) in stored)
+
+    def load(self, encoders: Sequence[Encoder], progress: Progress) -> None:
+        """Map these encoders' templates, first making whichever are missing or damaged."""
+        for _ in range(_ATTEMPTS):
+            wanted = [e for e in dict.fromkeys(encoders) if e.stored and e not in self._stored]
+            lacking = {e: filled for e in wanted if (filled := self._map(e, progress)) is not None}
+            if not lacking:
+                return
+            with self._one_at_a_time(progress) as waited:
+                if not waited:
+                    self._make(lacking, progress)
+        raise Refusal(
+            f"The templates in {self._database.path.parent} keep changing as they are written. "
+            "Another program may be using the gallery, or the disk may be failing."
+        )
+
+    def _map(self, encoder: Encoder, progress: Progress) -> list[Block] | None:
+        """Map a complete file; of an incomplete one, return the blocks that can be kept."""
+        file = self._cache.file(encoder)
+        stamp = file.stamp()
+        with self._database.read() as db:
+            recorded = file.blocks(db)
+        sound = file.sound(recorded, progress)
+        if self._gaps({encoder: sound}):
+            return sound
+        rows = len(self.people)
+        mapped = file.mapped(rows, sound[0].width) if rows else np.zeros((0, 0), FLOAT)
+        self._stored[encoder] = (stamp, mapped)
+        return None
+
+    def _gaps(self, kept: dict[Encoder, list[Block]]) -> Work:
+        """Runs of rows to make, in order. Encoders that lack the same run share its decoding."""
+        runs: dict[tuple[int, int], list[Encoder]] = {}
+        for encoder, blocks in kept.items():
+            filled = {block.number: block.filled for block in blocks}
+            for first in range(0, len(self.people), BLOCK):
+                start = first + filled.get(first // BLOCK, 0)
+                while start < min(first + BLOCK, len(self.people)):
+                    stop = min(start - start % _STEP + _STEP, len(self.people))
+                    runs.setdefault((start, stop), []).append(encoder)
+                    start = stop
+        return [(range(*run), runs[run]) for run in sorted(runs)]
+
+    def _make(self, kept: dict[Encoder, list[Block]], progress: Progress) -> None:
+        if not self._database.writable:
+            self._make_in_memory(list(kept), progress)
+            return
+        for rows, made in self._encoded(self._gaps(kept), progress):
+            with self._database.write() as db:
+                for encoder, templates in made.items():
+                    self._cache.file(encoder).store(db, rows.start, templates)
+
+    def _make_in_memory(self, encoders: list[Encoder], progress: Progress) -> None:
+        """A read-only gallery can still be searched; the work is just not kept."""
+        work = self._gaps({encoder: [] for encoder in encoders})
+        parts = [made for _, made in self._encoded(work, progress)]
+        for encoder in encoders:
+            templates = np.concatenate([made[encoder] for made in parts])
+            self._stored[encoder] = (self._cache.file(encoder).stamp(), templates)
+
+    def _encoded(
+        self, work: Work, progress: Progress
+    ) -> Iterator[tuple[range, dict[Encoder, Array]]]:
+        done, total = 0, sum(len(rows) for rows, _ in work)
+
+        def report(stage: str, within: int, _: int) -> None:
+            self._updated = (done + within, total)
+            progress(stage, *self._updated)
+
+        for rows, encoders in work:
+            report(_UPDATING, 0, 0)
+            yield rows, self._encode(rows, encoders, report)
+            done += len(rows)
+
+    def _encode(
+        self, rows: range, encoders: list[Encoder], progress: Progress
+    ) -> dict[Encoder, Array]:
+        with self._database.read() as db:
+            found = crops.read(db, rows)
+        # Vacant rows need only the templates' width, which any face gives.
+        chosen = list(found.values()) or [crops.Crop.of(self.faces(self._last_row())[0])]
+
+        def encode(batch: Sequence[crops.Crop]) -> list[Array]:
+            faces = [crop.face() for crop in batch]
+            return [encoder.encode(faces) for encoder in encoders]
+
+        batches = list(map_batches(encode, chosen, _UPDATING, progress))
+        made = {}
+        for encoder, parts in zip(encoders, zip(*batches, strict=True), strict=True):
+            made[encoder] = np.zeros((len(rows), parts[0].shape[1]), FLOAT)
+            made[encoder][[slot - rows.start for slot in found]] = np.vstack(parts)[: len(found)]
+        return made
+
+    def _last_row(self) -> Rows:
+        return np.array([len(self.people) - 1])
+
+    @contextmanager
+    def _one_at_a_time(self, progress: Progress) -> Iterator[bool]:
+        """A search that meets a running update follows its progress, and can be cancelled."""
+        waited = False
+        while not self._turn.acquire(timeout=0.05):
+            waited = True
+            progress(_UPDATING, *self._updated)
+        try:
+            yield waited
+        finally:
+            self._turn.release()
+
+
+def read_state(db: Connection) -> GalleryState:
+    return GalleryState(
+        *db.execute("SELECT people, faces, waiting, digest FROM gallery").fetchone()
+    )
+
+
+def _occupants(db: Connection) -> tuple[Rows, Rows]:
+    """Each slot's person and photo. Joined text is five times as fast as a million tuples."""
+    lists = db.execute(
+        "SELECT group_concat(slot), group_concat(person), group_concat(id)"
+        " FROM photos WHERE slot >= 0"
+    ).fetchone()
+    slots, people, photos = (np.fromstring(text or "", np.intp, sep=",") for text in lists)
+    table = np.full((2, slots.max(initial=-1) + 1), -1, np.intp)
+    table[:, slots] = people, photos
+    return table[0], table[1]

@@ -1,0 +1,216 @@
+"""The template cache: a file of float32 rows for each encoder, mapped into memory.
+
+Row n belongs to the crop in slot n. The database holds a checksum for each block of rows, and a
+row counts only while its block matches. So a file that is damaged, stale, or cut short by a crash
+loses those blocks alone, and they are made again from the crops. Files are written only inside a
+database transaction, which keeps writers apart, and never shrink, because others may map them.
+"""
+
+import hashlib
+import os
+import re
+import threading
+import zlib
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import BinaryIO, NamedTuple
+
+import numpy as np
+
+from analyst_app.errors import Refusal
+from analyst_app.progress import Progress
+from analyst_app.recognition.arrays import Array
+from analyst_app.recognition.method import Encoder
+from analyst_app.recognition.parallel import map_batches
+from analyst_app.storage.database import Connection
+from analyst_app.storage.private import (
+    flush_to_disk,
+    make_private_folder,
+    open_private,
+    refuse_links,
+)
+
+BLOCK = 1024
+FLOAT = np.dtype("<f4")
+Stamp = tuple[int, ...]
+
+
+class Block(NamedTuple):
+    number: int
+    width: int
+    filled: int
+    crc32: int
+
+    @property
+    def row_bytes(self) -> int:
+        return self.width * FLOAT.itemsize
+
+    @property
+    def start(self) -> int:
+        return self.number * BLOCK * self.row_bytes
+
+    @property
+    def end(self) -> int:
+        return self.start + self.filled * self.row_bytes
+
+
+class TemplateFile:
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self._sound: set[Block] = set()
+        self._checked_at: Stamp = ()
+        self._lock = threading.Lock()
+
+    def stamp(self) -> Stamp:
+        """Changes whenever anything writes to the file."""
+        try:
+            status = self.path.stat()
+        except (FileNotFoundError, NotADirectoryError):
+            return ()
+        return status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns
+
+    def blocks(self, db: Connection) -> list[Block]:
+        query = "SELECT block, width, filled, crc32 FROM template_blocks WHERE file = ?"
+        return [Block(*row) for row in db.execute(query, [self.path.name])]
+
+    def sound(self, blocks: Sequence[Block], progress: Progress) -> list[Block]:
+        """Those that match their checksums. Each is read once, until the file changes."""
+        with self._lock:
+            self._notice_changes()
+            sound = self._sound
+            unchecked = [block for block in blocks if block not in sound]
+        if unchecked and self.path.is_file() and self.path.stat().st_size:
+            content = np.memmap(self.path, mode="r")
+
+            def matching(some: Sequence[Block]) -> list[Block]:
+                return [b for b in some if _matches(b, content[b.start : b.end].data)]
+
+            for matched in map_batches(matching, unchecked, "Checking templates", progress):
+                sound.update(matched)
+        return [block for block in blocks if block in sound]
+
+    def mapped(self, rows: int, width: int) -> Array:
+        return np.asarray(np.memmap(self.path, FLOAT, "r", shape=(rows, width)))
+
+    def store(self, db: Connection, start: int, templates: Array) -> None:
+        """Write rows from `start`, in each block that they begin or carry on without a gap."""
+        rows = np.array(templates, FLOAT, order="C")
+        # A face may have been erased while its template was being made.
+        query = "SELECT slot FROM photos WHERE slot >= ? AND slot < ?"
+        occupied = [slot - start for (slot,) in db.execute(query, (start, start + len(rows)))]
+        rows[np.isin(np.arange(len(rows)), occupied, invert=True)] = 0
+        with self._writing() as file:
+            for part in np.split(rows, range(BLOCK - start % BLOCK, len(rows), BLOCK)):
+                number, offset = divmod(start, BLOCK)
+                start += len(part)
+                before = self._block(db, number) if offset else Block(number, rows.shape[1], 0, 0)
+                if before and (before.width, before.filled) == (rows.shape[1], offset):
+                    file.seek(before.end)
+                    file.write(part.data)
+                    crc32 = zlib.crc32(part.data, before.crc32)
+                    self._record(db, before._replace(filled=offset + len(part), crc32=crc32))
+
+    def erase(self, db: Connection, slots: Sequence[int]) -> None:
+        """Zero these rows, and whatever else the checksums do not vouch for."""
+        blocks = sorted(self.blocks(db))
+        with self._writing() as file:
+            size, vouched = file.seek(0, os.SEEK_END), 0
+            for block in (block for block in blocks if vouched <= block.start < block.end <= size):
+                _zero(file, vouched, block.start)
+                vouched = block.end
+                if rows := [slot % BLOCK for slot in slots if slot // BLOCK == block.number]:
+                    self._erase_rows(db, file, block, rows)
+            _zero(file, vouched, size)
+
+    def forget(self, db: Connection) -> None:
+        self.path.unlink(missing_ok=True)
+        db.execute("DELETE FROM template_blocks WHERE file = ?", [self.path.name])
+
+    def _erase_rows(self, db: Connection, file: BinaryIO, block: Block, rows: list[int]) -> None:
+        file.seek(block.start)
+        content = np.frombuffer(file.read(block.end - block.start), np.uint8).copy()
+        self._sound.discard(block)
+        if _matches(block, content.data):
+            content.reshape(block.filled, -1)[[row for row in rows if row < block.filled]] = 0
+            file.seek(block.start)
+            file.write(content.data)
+            self._record(db, block._replace(crc32=zlib.crc32(content.data)))
+        else:
+            _zero(file, block.start, block.end)
+
+    def _block(self, db: Connection, number: int) -> Block | None:
+        query = "SELECT block, width, filled, crc32 FROM template_blocks WHERE file=? AND block=?"
+        row = db.execute(query, (self.path.name, number)).fetchone()
+        return Block(*row) if row else None
+
+    def _record(self, db: Connection, block: Block) -> None:
+        db.execute("REPLACE INTO template_blocks VALUES (?, ?, ?, ?, ?)", (self.path.name, *block))
+
+    def _notice_changes(self) -> None:
+        if (stamp := self.stamp()) != self._checked_at:
+            self._sound, self._checked_at = set(), stamp
+
+    @contextmanager
+    def _writing(self) -> Iterator[BinaryIO]:
+        """Our own writes leave the other blocks checked."""
+        refuse_links((self.path.parent, self.path))
+        with self._lock:
+            self._notice_changes()
+            try:
+                if not self.path.parent.is_dir():
+                    make_private_folder(self.path.parent)
+                with open_private(self.path) as file:
+                    yield file
+                    flush_to_disk(file)
+            except OSError as error:
+                raise Refusal(f"{self.path} cannot be written: {error.strerror}.") from error
+            self._checked_at = self.stamp()
+
+
+class TemplateCache:
+    """The folder of template files, of today's encoders and of earlier ones."""
+
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder
+        self._files: dict[str, TemplateFile] = {}
+
+    def file(self, encoder: Encoder) -> TemplateFile:
+        identity = hashlib.sha256(f"{encoder.name}\n{encoder.fingerprint}".encode()).hexdigest()
+        return self._named(f"{re.sub(r'[^a-z0-9]+', '-', encoder.name)}.{identity[:16]}.f32")
+
+    def erase(self, db: Connection, slots: Sequence[int]) -> None:
+        for file in self._present():
+            if file.blocks(db):
+                file.erase(db, slots)
+            else:
+                file.forget(db)
+
+    def superseded(self, encoders: Sequence[Encoder]) -> list[TemplateFile]:
+        """Files of the same encoders under another model or network."""
+        current = [self.file(encoder) for encoder in encoders]
+        kinds = {file.path.name.split(".")[0] for file in current}
+        older = (file for file in self._present() if file not in current)
+        return [file for file in older if file.path.name.split(".")[0] in kinds]
+
+    def _present(self) -> list[TemplateFile]:
+        """Names come from the folder and never from the database, which a stranger may write."""
+        refuse_links([self._folder])
+        return [self._named(path.name) for path in self._folder.glob("*") if path.is_file()]
+
+    def _named(self, name: str) -> TemplateFile:
+        return self._files.setdefault(name, TemplateFile(self._folder / name))
+
+
+def _matches(block: Block, content: memoryview) -> bool:
+    return 0 < len(content) == block.end - block.start and zlib.crc32(content) == block.crc32
+
+
+def _zero(file: BinaryIO, start: int, end: int) -> None:
+    """Only where there is something: filling a hole in a sparse file would take up the disk."""
+    for offset in range(start, end, 1 << 20):
+        file.seek(offset)
+        chunk = file.read(min(1 << 20, end - offset))
+        if chunk.count(0) < len(chunk):
+            file.seek(offset)
+            file.write(bytes(len(chunk)))

@@ -1,0 +1,6 @@
+"""Small pieces of English that the window, the terminal and the report share."""
+
+
+def counted(count: int, one: str, many: str = "") -> str:
+    """A number with its noun: 1 photo, 1,200 photos."""
+    return f"{count:,} {one if count == 1 else many or one + 's'}"
