@@ -17,13 +17,15 @@ _VIDEO = re.compile(
     rb"|0&\xb2u|FLV\x01|IMKH|DHAV|DAHUA",  # ASF, FLV, Hikvision and Dahua recorders
     re.DOTALL,
 )
+_HEADLESS = (".h264", ".264", ".h265", ".265", ".hevc", ".mpg", ".mpeg", ".ps", ".ts", ".dav")
+"""These may be recovered from a disk starting at any byte, so only the name gives them away."""
 
 
 def is_video(path: Path) -> bool:
     """False too for a file that cannot be opened: reading it will say why."""
     try:
         with open_file(path) as file:
-            return _announces_video(file.read(_HEAD))
+            return _announces_video(file.read(_HEAD), path)
     except Refusal:
         return False
 
@@ -34,7 +36,7 @@ def read_still(path: Path, record: int | None = None) -> Picture:
         head = file.peek(_HEAD)[:_HEAD]
         if is_nist(head):
             return read_nist_face(path, record)
-        if _announces_video(head):
+        if _announces_video(head, path):
             raise Refusal(f"{path} is a video, not a photo.")
         return photo_from(file, path)
 
@@ -81,6 +83,8 @@ def reread(origin: Origin, path: Path | None = None, progress: Progress = silent
     return picture
 
 
-def _announces_video(head: bytes) -> bool:
-    # Any text may have a G in the right places, but no text has a zero byte.
-    return not photo_format(head) and b"\0" in head and bool(_VIDEO.match(head))
+def _announces_video(head: bytes, path: Path) -> bool:
+    if photo_format(head):
+        return False
+    # Any text may have a G in the right places, but no list has a zero byte there too.
+    return path.suffix.lower() in _HEADLESS or (b"\0" in head and bool(_VIDEO.match(head)))

@@ -1,0 +1,118 @@
+"""Which packet makes each frame, when it is shown, and where decoding may start."""
+
+from array import array
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import islice
+
+import numpy as np
+
+from analyst_app.errors import Refusal
+from analyst_app.evidence.video.display import Display
+from analyst_app.evidence.video.stream import RAW_FORMATS, Bookmark, Numbered, Stream
+from analyst_app.progress import Progress
+from analyst_app.recognition.arrays import Array
+
+MAX_FRAMES = 10_000_000
+_USUAL_RATE = 25.0
+_CLOSEST_STARTS = 10
+"""In packets. When every frame is a key frame, a bookmark for each would only cost memory."""
+_SAMPLED_PACKETS = 12
+
+
+@dataclass(frozen=True, eq=False)
+class FrameIndex:
+    packets: Array
+    """The packet of each frame."""
+    seconds: Array
+    """The time of each frame, from the first."""
+    rate: float
+    starts: list[tuple[int, Bookmark | None]]
+    """Frames where decoding may begin, in order. The first is (0, None): the file's start."""
+    display: Display
+
+
+def index_frames(stream: Stream, progress: Progress) -> FrameIndex:
+    """Read through the file once. It is decoded only if its container cannot be believed."""
+    packets = _Packets(stream, progress)
+    order = packets.listed_order()
+    if order is None:
+        stream.rewind()
+        packets = _Packets(stream, progress)
+        frames = stream.decode(packets, rough=True)
+        order = np.fromiter((number for number, _ in frames), np.int32)
+    first = stream.first_frame()
+    if first is None or not len(order):
+        raise Refusal(f"{stream.path} is a truncated or damaged video: no frame can be decoded.")
+    frame_of = np.zeros(len(packets.stamps), np.int32)
+    frame_of[order] = np.arange(len(order))
+    starts: list[tuple[int, Bookmark | None]] = [(0, None)]
+    for mark in packets.keys:
+        if frame_of[mark.number] > starts[-1][0]:
+            starts.append((int(frame_of[mark.number]), mark))
+    seconds = _seconds(np.asarray(packets.stamps)[order], stream)
+    rate = (len(order) - 1) / float(seconds[-1]) if seconds[-1] else _USUAL_RATE
+    return FrameIndex(order, seconds, rate, starts, Display.of(first, stream.info))
+
+
+class _Packets:
+    """A stream's packets, noting each one's time and the key frames as they pass."""
+
+    def __init__(self, stream: Stream, progress: Progress) -> None:
+        self.stamps = array("d")
+        self.keys: list[Bookmark] = []
+        self._hidden: list[int] = []
+        self._stream, self._progress = stream, progress
+
+    def __iter__(self) -> Iterator[Numbered]:
+        stream = self._stream
+        stage, size, done = f"Indexing {stream.path.name}", stream.path.stat().st_size >> 10, 0
+        for number, packet in stream.packets():
+            if number >= MAX_FRAMES:
+                raise Refusal(f"{stream.path} has more than {MAX_FRAMES:,} frames. Split it.")
+            done += packet.size
+            if number % 16 == 0:
+                self._progress(stage, min(done >> 10, size), size)
+            stamp = packet.dts if stream.format == "avi" else packet.pts
+            self.stamps.append(np.nan if stamp is None else stamp)
+            if packet.is_discard:
+                self._hidden.append(number)
+            spaced = not self.keys or number >= self.keys[-1].number + _CLOSEST_STARTS
+            if packet.is_keyframe and spaced:
+                self.keys.append(stream.bookmark(number, packet))
+            yield number, packet
+
+    def listed_order(self) -> Array | None:
+        """The frames' packets by timestamp, where each packet is known to be one whole frame."""
+        stream = self._stream
+        stills = stream.format == "avi" and stream.info.codec_context.codec.intra_only
+        if stream.format not in ("mov", "matroska") and not stills:
+            return None
+        for _ in self:
+            pass
+        stamps = np.asarray(self.stamps)
+        order = np.argsort(stamps, kind="stable").astype(np.int32)
+        if not (np.diff(stamps[order]) > 0).all():
+            return None
+        order = order[~np.isin(order, self._hidden)]
+        # A clip cut between key frames, or stored a field to a packet, shows itself at once.
+        count = _SAMPLED_PACKETS + int(order[0] if len(order) else 0)
+        decoded = [n for n, _ in stream.decode(islice(stream.packets(), count), rough=True)]
+        return order if decoded == order[order < count].tolist() else None
+
+
+def _seconds(stamps: Array, stream: Stream) -> Array:
+    """Recorded times where they are sound; the nominal rate across gaps and clock resets."""
+    info = stream.info
+    rate = float(info.guessed_rate or info.average_rate or _USUAL_RATE)
+    if stream.format in RAW_FORMATS:
+        return np.arange(len(stamps)) / float(info.codec_context.framerate or _USUAL_RATE)
+    if stream.format == "avi":  # Its stamps count stored frames, not shown ones.
+        stamps = np.sort(stamps)
+    steps = np.full(len(stamps), 1 / rate)
+    known = np.flatnonzero(~np.isnan(stamps))
+    spans = np.diff(known)
+    measured = np.diff(stamps[known]) * float(info.time_base or 0) / spans
+    if len(measured):
+        steps[known[0] : known[-1]] = np.repeat(np.where(measured > 0, measured, 1 / rate), spans)
+    return np.concatenate([[0.0], np.cumsum(steps[:-1])])

@@ -1,0 +1,144 @@
+"""Exact frames: frame N is the same pixels however it was reached."""
+
+import threading
+from bisect import bisect_right
+from collections import deque
+from collections.abc import Iterator
+from contextlib import ExitStack
+from pathlib import Path
+from typing import Self
+
+import numpy as np
+from av import VideoFrame
+from av.video.reformatter import VideoReformatter
+
+from analyst_app.errors import Refusal
+from analyst_app.evidence.files import hash_file
+from analyst_app.evidence.picture import Field, Origin, Picture
+from analyst_app.evidence.video.index import FrameIndex, index_frames
+from analyst_app.evidence.video.stream import Stream
+from analyst_app.progress import Progress, silent
+
+_KEPT_PIXELS = 40_000_000
+"""Of frames just decoded, so that stepping back seldom decodes again."""
+_REORDERING = 40
+"""No codec shows a frame after one that is stored this many packets later."""
+_EARLIER_STARTS = 2
+
+_Version = tuple[Path, int, int, int]
+_recent: deque[tuple[_Version, str, FrameIndex]] = deque(maxlen=4)
+
+
+class Video:
+    """Frames are counted from 0. Safe from several threads, which take turns.
+
+    Each frame is always decoded by a new decoder from the same key frame, so even a damaged
+    stream, whose pixels depend on what the decoder saw before, repeats exactly.
+    """
+
+    def __init__(self, path: Path, progress: Progress = silent) -> None:
+        self.path = path.absolute()
+        self._stream = Stream(path)
+        with ExitStack() as on_failure:
+            on_failure.callback(self._stream.close)
+            self._version = _version(self.path)
+            self.sha256, self._index = self._survey(progress)
+            on_failure.pop_all()
+        self._lock = threading.Lock()
+        self._converter = VideoReformatter()
+        self._start: int | None = None
+        self._frames: Iterator[tuple[int, VideoFrame]] = iter(())
+        self._reached = 0
+        self._kept: dict[int, VideoFrame] = {}
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        self.close()
+
+    def __len__(self) -> int:
+        return len(self._index.packets)
+
+    def close(self) -> None:
+        with self._lock:
+            self._start, self._frames, self._kept = None, iter(()), {}
+            self._stream.close()
+
+    @property
+    def rate(self) -> float:
+        """Frames a second, on average."""
+        return self._index.rate
+
+    @property
+    def default_field(self) -> Field | None:
+        """A whole interlaced frame would show two moments at once."""
+        return "top" if self._index.display.interlaced else None
+
+    def seconds(self, frame: int) -> float:
+        return round(float(self._index.seconds[frame]), 6)
+
+    def frame_at(self, seconds: float) -> int:
+        """The frame on screen at that time."""
+        return max(0, int(np.searchsorted(self._index.seconds, seconds + 1e-6)) - 1)
+
+    def picture(
+        self,
+        frame: int,
+        field: Field | None = None,
+        aspect: float | None = None,
+        progress: Progress = silent,
+    ) -> Picture:
+        """`aspect` overrides the file's own width over height."""
+        if not 0 <= frame < len(self):
+            raise Refusal(f"{self.path} has no frame {frame}: its frames are 0 to {len(self) - 1}.")
+        with self._lock:
+            decoded = self._decode(frame, progress)
+            pixels = self._index.display.render(decoded, self._converter, field, aspect)
+        if _version(self.path) != self._version:
+            raise Refusal(f"{self.path} has changed since it was opened. Open it again.")
+        origin = Origin(self.path, self.sha256, frame, self.seconds(frame), field, aspect)
+        return Picture(pixels, origin)
+
+    def _survey(self, progress: Progress) -> tuple[str, FrameIndex]:
+        """The hash and the index. Each reads the whole file, so the last few are remembered."""
+        for version, sha256, index in tuple(_recent):
+            if version == self._version:
+                return sha256, index
+        index = index_frames(self._stream, progress)
+        sha256 = hash_file(self.path, progress)
+        _recent.append((self._version, sha256, index))
+        return sha256, index
+
+    def _decode(self, frame: int, progress: Progress) -> VideoFrame:
+        nearest = bisect_right(self._index.starts, frame, key=lambda start: start[0]) - 1
+        # Some key frames give a whole picture only some frames later.
+        for start in range(nearest, -1, -1)[: _EARLIER_STARTS + 1]:
+            if (decoded := self._decode_from(start, frame, progress)) is not None:
+                return decoded
+        raise Refusal(f"Frame {frame} of {self.path} is damaged and cannot be decoded.")
+
+    def _decode_from(self, start: int, frame: int, progress: Progress) -> VideoFrame | None:
+        wanted = int(self._index.packets[frame])
+        if start != self._start or (wanted not in self._kept and frame <= self._reached):
+            packets = self._stream.packets(self._index.starts[start][1])
+            self._start, self._frames, self._kept = start, self._stream.decode(packets), {}
+            self._reached = -1
+        # Raised before decoding, which may be cancelled after passing earlier frames.
+        self._reached = max(self._reached, frame)
+        while wanted not in self._kept:
+            progress("Decoding", 0, 0)
+            number, decoded = next(self._frames, (0, None))
+            if decoded is None or number > wanted + _REORDERING:
+                self._start = None
+                return None
+            self._kept.setdefault(number, decoded)
+            room = min(_REORDERING, max(1, _KEPT_PIXELS // (decoded.width * decoded.height)))
+            while len(self._kept) > room:
+                del self._kept[next(iter(self._kept))]
+        return self._kept[wanted]
+
+
+def _version(path: Path) -> _Version:
+    status = path.stat()
+    return path, status.st_size, status.st_mtime_ns, status.st_ctime_ns

@@ -1,0 +1,174 @@
+"""A file's video as numbered packets, and the decoding of them."""
+
+import zlib
+from collections import deque
+from collections.abc import Iterable, Iterator
+from contextlib import ExitStack, suppress
+from dataclasses import dataclass
+from itertools import chain, islice
+from pathlib import Path
+from typing import Any, TypeAlias
+
+import av
+from av import VideoFrame
+
+from analyst_app.errors import Refusal
+from analyst_app.evidence.files import open_file
+
+MAX_FRAME_PIXELS = 50_000_000
+RAW_FORMATS = ("h264", "hevc", "mpegvideo", "m4v")
+
+Packet: TypeAlias = "av.Packet[Any]"
+Numbered = tuple[int, Packet]
+"""A packet, and how many came before it."""
+
+_SEEK_BY_BYTE = (*RAW_FORMATS, "mpeg", "mpegts")
+# Playlists and references would make FFmpeg open other files and network addresses.
+_ONLY_THIS_FILE = {
+    "format_whitelist": ",".join((*_SEEK_BY_BYTE, "mov", "avi", "matroska", "asf", "flv", "dhav")),
+    "protocol_whitelist": "none",
+}
+_REPLAYED_PACKETS = 40
+_SEEK_REACH = 2000
+
+
+@dataclass(frozen=True, slots=True)
+class Bookmark:
+    """How to find a packet again. Seeking lands only near it, so it is known by its bytes."""
+
+    number: int
+    target: int
+    """What to seek to: a byte or a timestamp, as the container prefers."""
+    fingerprint: int
+
+
+class Stream:
+    """Not for several threads at once."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self._open()
+
+    def close(self) -> None:
+        self._resources.close()
+
+    def rewind(self) -> None:
+        """Read afresh. Packets that are replayed have lost their times to decoding."""
+        self.close()
+        self._open()
+
+    def _open(self) -> None:
+        with ExitStack() as stack:
+            file = stack.enter_context(open_file(self.path))
+            # With no name to go by, FFmpeg judges by content alone.
+            nameless = stack.enter_context(open(file.fileno(), "rb", closefd=False))
+            try:
+                self._container = stack.enter_context(
+                    av.open(nameless, "r", options=_ONLY_THIS_FILE, metadata_errors="ignore")
+                )
+            except (av.FFmpegError, OSError) as error:
+                raise Refusal(
+                    f"{self.path} is a truncated or damaged video, or is in a recorder's own "
+                    "format: its header cannot be read."
+                ) from error
+            self.info = self._video_stream()
+            self.format = self._container.format.name.split(",")[0]
+            self._resources = stack.pop_all()
+        self._resume(0, self._demux())
+
+    def _video_stream(self) -> av.VideoStream:
+        stream = self._container.streams.best("video")
+        if not isinstance(stream, av.VideoStream):
+            raise Refusal(f"{self.path} holds no video.")
+        if not stream.codec_context:
+            raise Refusal(f"{self.path} uses a video codec that cannot be decoded.")
+        if stream.codec_context.width * stream.codec_context.height > MAX_FRAME_PIXELS:
+            limit = MAX_FRAME_PIXELS // 1_000_000
+            raise Refusal(f"{self.path} is too large: the limit is {limit} megapixels a frame.")
+        return stream
+
+    def _demux(self) -> Iterator[Packet]:
+        # A recording that was cut off keeps the frames before the cut.
+        with suppress(av.FFmpegError, IndexError):
+            yield from (packet for packet in self._container.demux(self.info) if packet.size)
+
+    def _resume(self, number: int, packets: Iterator[Packet]) -> None:
+        self._next, self._ahead = number, packets
+        self._behind: deque[Numbered] = deque(maxlen=_REPLAYED_PACKETS)
+
+    def packets(self, start: Bookmark | None = None) -> Iterator[Numbered]:
+        """From a bookmark, or from the first packet, to the end. Only the newest call is valid."""
+        number = start.number if start else 0
+        if not self._next - len(self._behind) <= number <= self._next + _REPLAYED_PACKETS:
+            self._go_to(start)
+        return self._onward(number)
+
+    def _onward(self, number: int) -> Iterator[Numbered]:
+        yield from [item for item in self._behind if item[0] >= number]
+        for packet in self._ahead:
+            item = (self._next, packet)
+            self._behind.append(item)
+            self._next += 1
+            if item[0] >= number:
+                yield item
+
+    def bookmark(self, number: int, packet: Packet) -> Bookmark:
+        """For the packet that `packets` has just given."""
+        if self.format in _SEEK_BY_BYTE:
+            # A frame may begin inside an earlier packet's block, so aim a little before it.
+            places = [earlier.pos for _, earlier in self._behind if earlier.pos is not None]
+            target = max(0, min(places[-3:], default=0))
+        else:
+            target = (packet.dts if packet.pts is None else packet.pts) or 0
+        return Bookmark(number, target, _fingerprint(packet))
+
+    def _go_to(self, mark: Bookmark | None) -> None:
+        """Seek to the mark; failing that, go back to the start, from where `packets` counts."""
+        if mark and mark.number:
+            with suppress(av.FFmpegError):
+                by_byte = self.format in _SEEK_BY_BYTE
+                self._container.seek(mark.target, stream=self.info, unsupported_byte_offset=by_byte)
+                packets = self._demux()
+                for packet in islice(packets, _SEEK_REACH):
+                    if _fingerprint(packet) == mark.fingerprint:
+                        return self._resume(mark.number, chain([packet], packets))
+        return self.rewind()
+
+    def decode(
+        self, packets: Iterable[Numbered], rough: bool = False
+    ) -> Iterator[tuple[int, VideoFrame]]:
+        """Frames in the order shown, each with its packet's number. Damaged packets give none.
+
+        `rough` is quicker, for when only the frames' order matters.
+        """
+        source = self.info.codec_context
+        decoder: Any = av.CodecContext.create(source.codec)
+        for name in ("extradata", "width", "height", "codec_tag", "bits_per_coded_sample"):
+            with suppress(ValueError, UnicodeError):  # Not every tag is four letters.
+                setattr(decoder, name, getattr(source, name))
+        decoder.reorder_depth = source.reorder_depth
+        if rough:
+            decoder.options = {"skip_loop_filter": "all", "skip_idct": "all"}
+        return _decoded(decoder, packets)
+
+    def first_frame(self) -> VideoFrame | None:
+        """Through the container's own decoder, which alone attaches the rotation. Call it once."""
+        packets = self.packets()  # Before `info` is read, since rewinding replaces it.
+        return next((frame for _, frame in _decoded(self.info.codec_context, packets)), None)
+
+
+def _decoded(decoder: Any, packets: Iterable[Numbered]) -> Iterator[tuple[int, VideoFrame]]:
+    decoder.thread_count = 1  # Threads hide damage differently from run to run.
+    decoder.options |= {"max_pixels": str(MAX_FRAME_PIXELS)}
+    for number, packet in chain(packets, [(0, None)]):
+        if packet is not None:
+            packet.pts = number  # The decoder hands this on to the frame.
+        try:
+            frames = decoder.decode(packet)
+        except av.FFmpegError:
+            continue
+        yield from ((frame.pts, frame) for frame in frames if frame.pts is not None)
+
+
+def _fingerprint(packet: Packet) -> int:
+    return hash((packet.pos or 0, packet.size, zlib.crc32(packet)))
