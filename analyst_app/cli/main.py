@@ -10,6 +10,7 @@ from analyst_app.errors import describe
 
 # Each is `command` in the module of that name, imported only when it is called.
 COMMANDS = (
+    "case",
     "demo",
     "enroll",
     "evaluate",
@@ -20,6 +21,7 @@ COMMANDS = (
     "papers",
     "relink",
     "remove",
+    "repeat",
     "report",
     "search",
     "train",

@@ -63,9 +63,13 @@ def unmask(vector: Array, fill: float = math.nan) -> Array:
     return picture
 
 
-def portrait(face: Face, width: int, height: int) -> Pixels:
-    """A level colour picture of the head, for showing to people."""
+def portrait_matrix(face: Face, width: int, height: int) -> Array:
     span = 0.36 * width
     x, y = (width - 1) / 2, 0.42 * height
     layout = ((x - span / 2, y), (x + span / 2, y), (x, y + MOUTH_DROP * span))
-    return warp(face.pixels, three_point(face.landmarks, layout), (width, height))
+    return three_point(face.landmarks, layout)
+
+
+def portrait(face: Face, width: int, height: int) -> Pixels:
+    """A level colour picture of the head, for showing to people."""
+    return warp(face.pixels, portrait_matrix(face, width, height), (width, height))

@@ -57,13 +57,17 @@ class MemoryCohort:
         self._faces = faces
         self._progress = progress
         self._templates: dict[Encoder, Array] = {}
+        self._recent = RecentTemplates(self.faces)
         self._lock = threading.RLock()
 
     def faces(self, rows: Rows) -> Sequence[Face]:
         return [self._faces[row] for row in rows]
 
     def templates(self, encoder: Encoder, rows: Rows | None = None) -> Array:
+        if rows is not None and not encoder.stored and encoder not in self._templates:
+            return self._recent.get(encoder, rows)
         with self._lock:
             if encoder not in self._templates:
-                self._templates[encoder] = encode_all(encoder, self._faces, self._progress)
+                faces = self._faces[: encoder.most_rows]
+                self._templates[encoder] = encode_all(encoder, faces, self._progress)
         return self._templates[encoder] if rows is None else self._templates[encoder][rows]

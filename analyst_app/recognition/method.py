@@ -34,6 +34,8 @@ class Encoder:
     """n faces to an (n, width) array. Safe from several threads."""
     stored: bool = True
     """Stored templates are float32 and kept on disk. Others are made from the face on demand."""
+    most_rows: int | None = None
+    """Set for costly templates that only calibrate a method: just the first rows have them."""
 
 
 class Cohort(Protocol):

@@ -114,7 +114,7 @@ class Network(Protocol):
         """(n, 112, 112, 3) RGB crops to (n, width) outputs. Safe from several threads."""
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True)
 class Toolkit:
     """All that the methods need besides a gallery."""
 

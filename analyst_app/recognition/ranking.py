@@ -33,10 +33,13 @@ class Ranking:
     """What `fused` gives people who are not in the gallery; None if that cannot be estimated."""
     row_scores: Mapping[str, Array]
 
-    def rank_of(self, name: str, index: int) -> int | None:
-        """A person's place under one method, from 1; ties share the worst. None if unscored."""
+    def places(self, name: str, indices: Rows) -> Rows:
+        """Some people's ranks under one method, from 1. People who tie share the worst rank."""
         scores = self.scores[name]
-        return int(np.count_nonzero(scores >= scores[index])) if scores[index] > -np.inf else None
+        own = scores[indices]
+        scored = own[own > -np.inf]
+        rivals = np.sort(scores[scores >= scored.min(initial=np.inf)])
+        return np.where(own > -np.inf, len(rivals) - np.searchsorted(rivals, own), len(scores))
 
 
 class Ranker:

@@ -14,6 +14,7 @@ from analyst_app.errors import Refusal
 from analyst_app.locations import resource
 from analyst_app.recognition.arrays import Array
 from analyst_app.recognition.model import GenericModel
+from analyst_app.storage.private import write_private
 
 FORMAT_VERSION = 1
 MAX_BYTES = 1 << 30
@@ -40,7 +41,7 @@ def model_bytes(model: GenericModel) -> bytes:
 
 
 def save_model(model: GenericModel, path: Path) -> None:
-    path.write_bytes(model_bytes(model))
+    write_private(path, model_bytes(model))
 
 
 def load_model(path: Path) -> GenericModel:

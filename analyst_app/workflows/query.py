@@ -8,6 +8,7 @@ from analyst_app.recognition.face import Face, Landmarks
 from analyst_app.recognition.method import Settings
 from analyst_app.recognition.rarity import STANDS_OUT, Strangers
 from analyst_app.recognition.registry import FUSED
+from analyst_app.storage.provenance import Provenance
 
 DEFAULT_TOP = 20
 MAX_TOP = 1000
@@ -59,20 +60,6 @@ class Candidate:
     @property
     def stands_out(self) -> bool:
         return self.chance is not None and self.chance < STANDS_OUT
-
-
-@dataclass(frozen=True)
-class Provenance:
-    """All that decides a search besides its query."""
-
-    software: str
-    model_sha256: str
-    network: str | None
-    network_fingerprint: str | None
-    gallery: str
-    gallery_digest: str
-    gallery_people: int
-    gallery_faces: int
 
 
 @dataclass(frozen=True, eq=False)

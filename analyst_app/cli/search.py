@@ -1,0 +1,193 @@
+"""`analyst-app search`."""
+
+import math
+from contextlib import ExitStack
+from pathlib import Path
+from typing import Any
+
+import click
+
+from analyst_app.cli.terminal import PATH, json_option, print_json, print_table, progress_bar, warn
+from analyst_app.errors import Refusal
+from analyst_app.evidence.picture import Field, Picture
+from analyst_app.evidence.reading import read_picture
+from analyst_app.recognition import registry
+from analyst_app.recognition.face import Landmarks, Point
+from analyst_app.recognition.method import Settings
+from analyst_app.recognition.rarity import in_words
+from analyst_app.storage.case import Case
+from analyst_app.storage.gallery import Gallery
+from analyst_app.workflows import casework
+from analyst_app.workflows.candidates import export_candidates
+from analyst_app.workflows.locate import Locator, chosen_face
+from analyst_app.workflows.query import (
+    DEFAULT_TOP,
+    MAX_TOP,
+    Candidate,
+    ProbeView,
+    Query,
+    SearchResult,
+)
+from analyst_app.workflows.search import Searcher
+
+Points = tuple[Point, ...]
+
+
+def _points(ctx: click.Context, option: click.Parameter, texts: tuple[str, ...]) -> list[Points]:
+    shape = option.metavar or ""
+    parsed = []
+    for text in texts:
+        try:
+            values = [float(value) for value in text.split(",")]
+        except ValueError:
+            values = []
+        if len(values) != len(shape.split(",")) or not all(map(math.isfinite, values)):
+            raise click.BadParameter(f"“{text}” is not of the form {shape}.")
+        parsed.append(tuple(zip(values[::2], values[1::2], strict=True)))
+    return parsed
+
+
+def _methods(ctx: click.Context, option: click.Parameter, text: str | None) -> tuple[str, ...]:
+    try:
+        return registry.checked((text or "").split(","))
+    except Refusal as error:
+        raise click.BadParameter(str(error)) from error
+
+
+@click.command("search")
+@click.argument("gallery", type=PATH)
+@click.argument("photos", metavar="PHOTO...", type=PATH, nargs=-1, required=True)
+@click.option("--eyes", metavar="X,Y,X,Y", multiple=True, callback=_points, help="In either order.")
+@click.option("--mouth", metavar="X,Y", multiple=True, callback=_points, help="Its centre.")
+@click.option("--face", type=click.IntRange(1), multiple=True, help="Which face, from the left.")
+@click.option("--frame", type=click.IntRange(0), multiple=True, help="A video's frame, from 0.")
+@click.option("--field", type=click.Choice(["top", "bottom"]), help="Of an interlaced video.")
+@click.option("--aspect", type=click.FloatRange(0.1, 10), help="A video's true width over height.")
+@click.option("--top", type=click.IntRange(1, MAX_TOP), default=DEFAULT_TOP, show_default=True)
+@click.option(
+    "--methods",
+    metavar="A,B",
+    callback=_methods,
+    help="The scores to show. The list is ranked by fused if it is named, else by the first.",
+)
+@click.option("--features", type=click.IntRange(1), default=Settings.features, help="Eigenfaces.")
+@click.option("--eta", type=click.FloatRange(0, 1), default=Settings.eta, help="For `selected`.")
+@click.option("--drop", type=click.IntRange(0), default=0, help="Leading eigenfaces to leave out.")
+@click.option("--case", type=PATH, help="Record the search in this case, creating it if needed.")
+@click.option("--csv", type=PATH, help="Also write the candidates to this file.")
+@json_option
+def command(gallery: Path, photos: tuple[Path, ...], **options: Any) -> None:
+    """Rank a gallery's people for the face in PHOTO. Several photos are views of one person.
+
+    Without --eyes the face is found. Give --eyes, --mouth, --face and --frame once for all photos,
+    or once for each. A candidate is a lead, never an identification.
+    """
+    methods = options["methods"]
+    rank_by = methods[0] if methods and registry.FUSED not in methods else registry.FUSED
+    settings = Settings(options["features"], options["eta"], options["drop"])
+    with ExitStack() as stack:
+        progress = stack.enter_context(progress_bar())
+        searcher = Searcher(stack.enter_context(Gallery.open(gallery)))
+        query = Query(_views(photos, options), methods, rank_by, options["top"], settings)
+        case = options["case"] and Case.open_or_create(options["case"])
+        if case:
+            stack.callback(case.close)
+        result = searcher.search(query, progress)
+        if case:
+            casework.record_search(case, result, searcher.gallery)
+        if options["csv"]:
+            export_candidates(result, options["csv"])
+            if case:
+                casework.record_export(case, "candidate list", options["csv"])
+    print_result(result, options["as_json"])
+
+
+def _views(photos: tuple[Path, ...], options: dict[str, Any]) -> tuple[ProbeView, ...]:
+    if options["eyes"] and options["face"]:
+        raise click.UsageError("Give --eyes or --face, not both.")
+    if len(photos) == 1 and len(options["frame"]) > 1:
+        photos *= len(options["frame"])
+
+    def for_each(name: str) -> list[Any]:
+        given = list(options[name]) or [None]
+        if len(given) not in (1, len(photos)):
+            raise click.UsageError(f"Give --{name} once for all photos, or once for each.")
+        return given * (len(photos) // len(given))
+
+    field: Field | None = options["field"]
+    return tuple(
+        _view(read_picture(path, frame, field=field, aspect=options["aspect"]), eyes, mouth, face)
+        for path, frame, eyes, mouth, face in zip(
+            photos, *map(for_each, ("frame", "eyes", "mouth", "face")), strict=True
+        )
+    )
+
+
+def _view(
+    picture: Picture, eyes: Points | None, mouth: Points | None, face: int | None
+) -> ProbeView:
+    name = picture.origin.label
+    lips, placed_by = None, {}
+    if eyes:
+        placed_by = dict.fromkeys(("right_eye", "left_eye"), "analyst")
+    else:
+        proposal = chosen_face(Locator.load().find(picture.pixels), face, name)
+        if proposal.doubt:
+            warn(f"{name}: {proposal.doubt}")
+        found = proposal.landmarks
+        eyes, lips = (found.right_eye, found.left_eye), found.mouth
+        placed_by = {point: proposal.placed_by for point, at in vars(found).items() if at}
+    if mouth:
+        lips, placed_by["mouth"] = mouth[0], "analyst"
+    landmarks = Landmarks.ordered(eyes[0], eyes[1], lips)
+    try:
+        landmarks.check(*picture.size)
+    except Refusal as error:
+        raise Refusal(f"{name}: {error}") from error
+    return ProbeView(picture, landmarks, placed_by)
+
+
+def print_result(result: SearchResult, as_json: bool = False) -> None:
+    warnings = [
+        *result.warnings,
+        *(f"{name} cannot be used. {why}" for name, why in result.unavailable.items()),
+    ]
+    for warning in warnings:
+        warn(warning)
+    if as_json:
+        print_json(
+            {
+                "candidates": [_as_json(candidate) for candidate in result.candidates],
+                "ranked_by": result.ranked_by,
+                "shortlisted": dict(result.shortlisted),
+                "outlook": result.outlook,
+                "warnings": warnings,
+            }
+        )
+        return
+    rarity = ["A stranger scores this high in"] if result.strangers else []
+    header = ["Rank", "Person", *(f"{name} (rank)" for name in result.methods), *rarity]
+    print_table(header, (_as_row(candidate, result) for candidate in result.candidates))
+    for name, people in result.shortlisted.items():
+        click.echo(f"Ranks under {name} are within a shortlist of {people} people.")
+    if result.outlook:
+        click.echo(result.outlook)
+    click.echo("A candidate is an investigative lead, not an identification.")
+
+
+def _as_json(candidate: Candidate) -> dict[str, object]:
+    fields = ("rank", "subject", "path", "score", "scores", "ranks", "details")
+    return {name: getattr(candidate, name) for name in fields} | {
+        "stranger_chance": candidate.chance
+    }
+
+
+def _as_row(candidate: Candidate, result: SearchResult) -> list[str]:
+    scores = [
+        f"{candidate.scores[name]:.3g} ({candidate.ranks[name]})"
+        if name in candidate.scores
+        else "–"
+        for name in result.methods
+    ]
+    rarity = [] if candidate.chance is None else [in_words(candidate.chance)]
+    return [str(candidate.rank), candidate.subject, *scores, *rarity]
