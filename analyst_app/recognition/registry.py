@@ -5,6 +5,7 @@ from contextlib import suppress
 
 from analyst_app.errors import Refusal
 from analyst_app.recognition.method import Encoder, Method
+from analyst_app.recognition.methods.gabor import GABOR, GABOR_16, GABOR_32
 from analyst_app.recognition.methods.ica import ICA
 from analyst_app.recognition.methods.kpca import KPCA
 from analyst_app.recognition.methods.lda import LDA, LDA_SHIFT
@@ -16,6 +17,9 @@ from analyst_app.recognition.methods.selected import SELECTED, SELECTED_WHITENED
 from analyst_app.recognition.model import NotApplicable, Part, Toolkit
 
 _LISTED: tuple[Method, ...] = (
+    GABOR,
+    GABOR_32,
+    GABOR_16,
     SELECTED,
     SELECTED_WHITENED,
     PCA,
@@ -70,10 +74,19 @@ def parts_for(names: Iterable[str]) -> list[Part]:
     return list(dict.fromkeys(part for method in behind(names) for part in method.parts))
 
 
-def stored_encoders(toolkit: Toolkit, names: Iterable[str] = ()) -> list[Encoder]:
-    """The templates that a gallery keeps for these methods, or for the default ones."""
+def stored_encoders(toolkit: Toolkit) -> list[Encoder]:
+    """The templates that a gallery keeps of every face, for the default methods."""
+    return [encoder for encoder in _encoders(toolkit) if not encoder.most_rows]
+
+
+def calibration_encoders(toolkit: Toolkit) -> list[Encoder]:
+    """Costly templates of a gallery's first rows, which only searches with poor photos read."""
+    return [encoder for encoder in _encoders(toolkit) if encoder.most_rows]
+
+
+def _encoders(toolkit: Toolkit) -> list[Encoder]:
     encoders: list[Encoder] = []
-    for method in behind(tuple(names) or default_methods(toolkit)):
+    for method in behind(default_methods(toolkit)):
         with suppress(NotApplicable):
             encoders += method.encoders(toolkit)
     return [encoder for encoder in dict.fromkeys(encoders) if encoder.stored]
