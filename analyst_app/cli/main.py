@@ -1,6 +1,8 @@
 """The `analyst-app` entry point: finds the command and turns failures into sentences."""
 
 import importlib
+import io
+import sys
 from typing import Any
 
 import click
@@ -60,3 +62,6 @@ def main() -> None:
 
     With no command, or with the folder of a gallery or a case, it opens the window.
     """
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        # A name that the terminal cannot spell must not stop the output.
+        sys.stdout.reconfigure(errors="backslashreplace")
