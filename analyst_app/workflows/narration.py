@@ -3,6 +3,7 @@
 from analyst_app.recognition.face import Landmarks
 from analyst_app.storage.case import records
 from analyst_app.storage.case.history import History, Logged, Run
+from analyst_app.wording import counted
 
 NOT_STATED = "Not stated"
 LOG_HEADER = ("No.", "Time (UTC)", "Account", "Action", "What was recorded")
@@ -12,10 +13,6 @@ _PLACERS = {
     "yunet": "the YuNet detector",
     "cascade": "the cascade detector",
 }
-
-
-def counted(count: int, one: str, many: str = "") -> str:
-    return f"{count:,} {one if count == 1 else many or one + 's'}"
 
 
 def moment(time: str) -> str:

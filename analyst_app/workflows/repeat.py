@@ -7,8 +7,8 @@ from analyst_app.errors import Refusal
 from analyst_app.progress import Progress, silent
 from analyst_app.storage.case import Case, records
 from analyst_app.storage.provenance import Provenance
+from analyst_app.wording import counted
 from analyst_app.workflows.casework import record_search
-from analyst_app.workflows.narration import counted
 from analyst_app.workflows.query import SearchResult
 from analyst_app.workflows.restore import restore_query
 from analyst_app.workflows.search import Searcher

@@ -16,7 +16,7 @@ from analyst_app.storage.case.case import read_log
 from analyst_app.storage.case.files import changed, open_kept
 from analyst_app.storage.case.history import History, logged
 from analyst_app.storage.gallery import is_gallery
-from analyst_app.workflows.narration import counted
+from analyst_app.wording import counted
 from analyst_app.workflows.verify_gallery import verify_gallery
 
 _CHUNK = 1 << 22

@@ -45,7 +45,7 @@ class Review:
     """
 
     run: Run
-    """The search on which it was last added to."""
+    """The search on which it was last judged."""
     candidate: records.Listed | None
     photos: dict[str, records.PhotoReviewed] = field(default_factory=dict)
     """By picture key."""
@@ -59,6 +59,15 @@ class Review:
         """The latest from one seat."""
         own = (each for each in reversed(self.opinions) if seat(each.record.reviewer) == chair)
         return next(own, None)
+
+    def noted(self, chair: str | None) -> dict[Component, records.Observation]:
+        """One seat's observations, less those that were cleared."""
+        own = self.observations.get(chair, {})
+        return {part: said for part, said in own.items() if said.finding or said.note or said.marks}
+
+    @property
+    def judged(self) -> bool:
+        return bool(self.opinions) or any(map(self.noted, self.observations))
 
     @property
     def standing(self) -> list[Logged[records.Opinion]]:
@@ -116,6 +125,14 @@ class History:
         """By the number of the log entry."""
         return {each.number: number for number, each in enumerate(self.every(records.Search), 1)}
 
+    @cached_property
+    def principal(self) -> set[int]:
+        """The searches that matter most: each probe's last in a gallery, and any looked into."""
+        last = {(run.probe, run.search.gallery_folder): run.number for run in self.runs}
+        looked_into = (records.Observation, records.Opinion, records.Repeated)
+        said = (each.record for each in self.entries)
+        return {*last.values(), *(each.search for each in said if isinstance(each, looked_into))}
+
     def run(self, number: int) -> Run:
         if not 1 <= number <= len(self.runs):
             raise LookupError(f"search {number}")
@@ -134,10 +151,11 @@ class History:
             if isinstance(said, records.PhotoReviewed | records.Observation | records.Opinion):
                 key, empty = self._subject(said.search, said.person_id)
                 review = reviews.setdefault(key, empty)
-                review.run, review.candidate = empty.run, empty.candidate
                 if isinstance(said, records.PhotoReviewed):
                     review.photos.setdefault(picture_key(said.source.origin), said)
-                elif isinstance(said, records.Observation):
+                    continue
+                review.run, review.candidate = empty.run, empty.candidate
+                if isinstance(said, records.Observation):
                     review.observations.setdefault(seat(said.reviewer), {})[said.component] = said
                 else:
                     review.opinions.append(each)  # type: ignore[arg-type]
@@ -180,11 +198,6 @@ class History:
                 raise ValueError(
                     f"Log entry {each.number} refers to something that is not in the log."
                 ) from None
-
-    def source(self, key: str) -> records.Source | None:
-        """How the picture with this key was last recorded."""
-        sources = (source for each in reversed(self.entries) for source in _sources(each.record))
-        return next((source for source in sources if picture_key(source.origin) == key), None)
 
 
 def derived_file(sha256: str) -> str:

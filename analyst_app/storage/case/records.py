@@ -1,4 +1,4 @@
-"""What a case's log can say. These fields are the stored format: add with defaults, never change."""
+"""What a case's log can say. The fields are the stored format: only add, with defaults."""
 
 from pathlib import Path
 from typing import Annotated, Any, Literal
@@ -88,6 +88,10 @@ class Details(Entry, frozen=True, tag="case details"):
     examiner: str
     reason: str
 
+    @property
+    def unstated(self) -> list[str]:
+        return [name for name in self.__struct_fields__ if not getattr(self, name)]
+
 
 class Exhibit(Entry, frozen=True, tag="evidence added"):
     file: EvidenceFile
@@ -128,6 +132,10 @@ class Search(Entry, frozen=True, tag="search"):
     strangers: Strangers | None
     outlook: str | None
     warnings: tuple[str, ...]
+
+    def __post_init__(self) -> None:
+        if not len(self.views) == len(self.faces) == len(self.quality):
+            raise ValueError("each view needs its face and its quality notes")
 
 
 class Repeated(Entry, frozen=True, tag="search repeated"):

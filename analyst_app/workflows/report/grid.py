@@ -1,0 +1,125 @@
+"""A search's candidates as cards: a face, a rank, a name and each method's score."""
+
+from dataclasses import dataclass, replace
+
+from PySide6.QtCore import QRectF
+
+from analyst_app.recognition.rarity import in_words
+from analyst_app.storage.case import records
+from analyst_app.workflows.report import lettering as styles
+from analyst_app.workflows.report.figures import PORTRAIT, Figures
+from analyst_app.workflows.report.lettering import Lines, Style
+from analyst_app.workflows.report.pages import LEFT, WIDTH, Pages
+from analyst_app.workflows.scores import bar_length, score_text
+
+FIRST_ROW = 190.0
+"""Room for the legend and one row of cards."""
+_GAP = 9.0
+_LEGEND = (
+    "Each line gives a method, its score (higher is closer) and its rank. A bar runs from the "
+    "gallery's typical score to the best in this search; it is not a probability."
+)
+_RARITY = (
+    " “By chance” is how often a search for someone who is not in the gallery would give a top "
+    "fused score this high."
+)
+
+
+@dataclass(frozen=True)
+class Size:
+    columns: int
+    photo: float
+    type: float
+    name_lines: int
+    detailed: bool
+
+    @property
+    def width(self) -> float:
+        return (WIDTH + _GAP) / self.columns - _GAP
+
+    @property
+    def photo_height(self) -> float:
+        return self.photo * PORTRAIT[1] / PORTRAIT[0]
+
+    @property
+    def line(self) -> float:
+        return 1.35 * self.type + 2.2 * self.detailed
+
+
+FULL = Size(columns=4, photo=54, type=7, name_lines=4, detailed=True)
+COMPACT = Size(columns=5, photo=26, type=6, name_lines=2, detailed=False)
+
+
+def write(pages: Pages, figures: Figures, search: records.Search, size: Size) -> None:
+    if search.outlook:
+        pages.paragraph(search.outlook, replace(styles.NOTICE, size=size.type + 1.5), after=3)
+    if not search.candidates:
+        pages.paragraph("The search gave no candidates.", styles.LABEL)
+        return
+    rarity = size.detailed and search.strangers is not None
+    if size.detailed:
+        pages.paragraph(_LEGEND + _RARITY * rarity, styles.CAPTION, after=6)
+    height = size.photo_height + 3 + size.line * len(search.methods) + 10 * rarity
+    name_style = Style(size.type + 0.5, bold=size.detailed)
+    cut = []
+    for start in range(0, len(search.candidates), size.columns):
+        pages.need(height)
+        for column, listed in enumerate(search.candidates[start : start + size.columns]):
+            name = Lines(listed.subject, name_style, size.width - size.photo - 5, size.name_lines)
+            x = LEFT + column * (size.width + _GAP)
+            _card(pages, figures, search, listed, name, size, x)
+            if name.cut:
+                cut.append(listed)
+        pages.y += height + (7 if size.detailed else 4)
+    for listed in cut:
+        pages.paragraph(f"Rank {listed.rank} in full: {listed.subject}", styles.CAPTION, after=1)
+
+
+def _card(
+    pages: Pages,
+    figures: Figures,
+    search: records.Search,
+    listed: records.Listed,
+    name: Lines,
+    size: Size,
+    x: float,
+) -> None:
+    y, beside = pages.y, x + size.photo + 5
+    figures.portrait(QRectF(x, y, size.photo, size.photo_height), listed.face)
+    rank = Lines(
+        str(listed.rank), Style(size.type + 1 + 3 * size.detailed, styles.ACCENT, True), 50
+    )
+    pages.put(rank, beside, y - 2)
+    pages.put(name, beside, y + rank.height - 1)
+    y += size.photo_height + 3
+    for method in search.methods:
+        _score(pages, search, listed, method, size, x, y)
+        y += size.line
+    if size.detailed and listed.chance is not None:
+        chance = f"By chance: {in_words(listed.chance)}"
+        pages.put(Lines(chance, Style(6.3, styles.MUTED), size.width + _GAP, 1), x, y + 1)
+
+
+def _score(
+    pages: Pages,
+    search: records.Search,
+    listed: records.Listed,
+    method: str,
+    size: Size,
+    x: float,
+    y: float,
+) -> None:
+    style = Style(size.type, bold=method == search.ranked_by)
+    score, rank = listed.scores.get(method), listed.ranks.get(method)
+    place = "–" if rank is None else f"#{rank}"
+    rank_room = 0.62 * size.type * max(len(place), 4)
+    figure = "–" if score is None else score_text(score)
+    pages.put(Lines(method, style, size.width, 1), x, y)
+    pages.put(Lines(figure, replace(style, right=True), size.width - rank_room, 1), x, y)
+    pages.put(Lines(place, Style(size.type, styles.MUTED, right=True), size.width, 1), x, y)
+    if size.detailed:
+        bar = QRectF(x, y + size.line - 2, size.width, 1.3)
+        pages.fill(bar, styles.TINT)
+        if score is not None and method in search.score_ranges:
+            bar.setWidth(size.width * bar_length(score, search.score_ranges[method]))
+            pages.fill(bar, styles.ACCENT if style.bold else "#8fa6bd")
