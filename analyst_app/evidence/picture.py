@@ -1,5 +1,7 @@
 """A picture, where it came from, and the adjustments that an analyst may view it through."""
 
+import math
+from contextlib import suppress
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any, Literal
@@ -7,6 +9,7 @@ from typing import Any, Literal
 import cv2
 import numpy as np
 
+from analyst_app.errors import Refusal
 from analyst_app.recognition.arrays import Pixels
 from analyst_app.recognition.face import Landmarks, Point
 
@@ -14,6 +17,10 @@ Field = Literal["top", "bottom"]
 """One half of an interlaced frame: its even or its odd lines."""
 
 _TURNS = (cv2.ROTATE_90_CLOCKWISE, cv2.ROTATE_180, cv2.ROTATE_90_COUNTERCLOCKWISE)
+
+
+class DamagedFrame(Refusal):
+    """One frame of a video cannot be decoded; the others may be fine."""
 
 
 def turn(pixels: Pixels, quarter_turns: int) -> Pixels:
@@ -26,6 +33,15 @@ def clock(seconds: float) -> str:
     """A time in a video, as 0:01:23.040."""
     minutes, milliseconds = divmod(round(seconds * 1000), 60_000)
     return f"{minutes // 60}:{minutes % 60:02}:{milliseconds / 1000:06.3f}"
+
+
+def parse_aspect(text: str) -> float:
+    """Width over height, from 16:9 or 1.78."""
+    width, _, height = text.replace(",", ".").replace("/", ":").partition(":")
+    with suppress(ValueError, ZeroDivisionError):
+        if 0 < (aspect := float(width) / float(height or 1)) < math.inf:
+            return aspect
+    raise Refusal(f"“{text}” is not an aspect. Write width:height, such as 16:9.")
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,7 @@
 """From a decoded frame to the picture that a viewer should see."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import av
 import cv2
@@ -10,7 +11,7 @@ from av.video.reformatter import Interpolation, VideoReformatter
 
 from analyst_app.errors import Refusal
 from analyst_app.evidence.picture import Field
-from analyst_app.recognition.arrays import Pixels
+from analyst_app.recognition.arrays import Array, Pixels
 
 MAX_STRETCH = 8
 
@@ -33,7 +34,7 @@ class Display:
         a, b, c, d = 1, 0, 0, 1
         if "DISPLAYMATRIX" in frame.side_data:
             # The matrix takes (x, y) to (ax + cy, bx + dy).
-            a, b, _, c, d = np.frombuffer(frame.side_data["DISPLAYMATRIX"], np.int32)[:5].tolist()
+            a, b, _, c, d = _values(frame.side_data["DISPLAYMATRIX"], np.int32)[:5].tolist()
         transposed = abs(b) > abs(a)
         mirrored = (c < 0, b < 0) if transposed else (a < 0, d < 0)
         pixel_aspect = float(stream.sample_aspect_ratio or 1)
@@ -68,6 +69,11 @@ class Display:
         return cv2.resize(pixels, size, interpolation=cv2.INTER_LINEAR_EXACT)
 
 
+def _values(buffer: Any, dtype: type) -> Array:
+    """FFmpeg's own memory, not a copy."""
+    return np.frombuffer(buffer, dtype)
+
+
 def _rgb(frame: VideoFrame, converter: VideoReformatter) -> Pixels:
     rgb = converter.reformat(frame, format="rgb24", interpolation=_CONVERSION, threads=1)
     return rgb.to_ndarray()
@@ -95,7 +101,7 @@ def _half(frame: VideoFrame, first: int) -> VideoFrame:
     half.colorspace, half.color_range = frame.colorspace, frame.color_range
     for source, target in zip(frame.planes, half.planes, strict=True):
         rows, into = (
-            np.frombuffer(plane, np.uint8).reshape(-1, plane.line_size)[:, : plane.width]
+            _values(plane, np.uint8).reshape(-1, plane.line_size)[:, : plane.width]
             for plane in (source, target)
         )
         into[:] = rows[first::2]

@@ -14,7 +14,7 @@ from av.video.reformatter import VideoReformatter
 
 from analyst_app.errors import Refusal
 from analyst_app.evidence.files import hash_file
-from analyst_app.evidence.picture import Field, Origin, Picture
+from analyst_app.evidence.picture import DamagedFrame, Field, Origin, Picture
 from analyst_app.evidence.video.index import FrameIndex, index_frames
 from analyst_app.evidence.video.stream import Stream
 from analyst_app.progress import Progress, silent
@@ -116,7 +116,7 @@ class Video:
         for start in range(nearest, -1, -1)[: _EARLIER_STARTS + 1]:
             if (decoded := self._decode_from(start, frame, progress)) is not None:
                 return decoded
-        raise Refusal(f"Frame {frame} of {self.path} is damaged and cannot be decoded.")
+        raise DamagedFrame(f"Frame {frame} of {self.path} is damaged and cannot be decoded.")
 
     def _decode_from(self, start: int, frame: int, progress: Progress) -> VideoFrame | None:
         wanted = int(self._index.packets[frame])

@@ -1,0 +1,160 @@
+"""Find the faces in a stretch of video, group them into tracks, and keep each one's best frames."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from analyst_app.evidence.picture import DamagedFrame, Field, Picture
+from analyst_app.progress import Progress, silent, tracked
+from analyst_app.recognition.alignment import portrait
+from analyst_app.recognition.arrays import Pixels
+from analyst_app.recognition.face import Face
+from analyst_app.recognition.quality import resolution
+from analyst_app.recognition.tracking import Glimpse, match
+from analyst_app.workflows.locate import Locator, Proposal, cut_face
+
+if TYPE_CHECKING:
+    from analyst_app.evidence.video import Video
+
+BEST_FRAMES = 5
+MAX_TRACKS = 500
+"""A scan stops here and says where, so that its memory has a bound."""
+LOOKS_A_SECOND = 5
+THUMBNAIL = (96, 112)
+
+_FEWEST_LOOKS = 25
+"""A short range is looked at more closely, down to every frame."""
+_PATIENCE = 1.0
+"""Seconds that a face may be hidden and still continue its track."""
+_STAGE = "Finding faces"
+
+
+@dataclass(frozen=True)
+class Sighting:
+    frame: int
+    proposal: Proposal
+    quality: float
+
+
+@dataclass(frozen=True, eq=False)
+class Track:
+    """One face, followed through time."""
+
+    first: int
+    last: int
+    sightings: int
+    best: tuple[Sighting, ...]
+    """Best first."""
+    thumbnail: Pixels
+
+
+@dataclass(frozen=True)
+class Scan:
+    tracks: list[Track]
+    """In order of appearance."""
+    field: Field | None
+    aspect: float | None
+    stopped_at: int | None = None
+    """The frame where `MAX_TRACKS` was reached."""
+    damaged: int = 0
+    """Frames that could not be decoded."""
+
+
+def open_video(path: Path, progress: Progress = silent) -> "Video":
+    from analyst_app.evidence.video import Video
+
+    return Video(path, progress)
+
+
+def find_tracks(
+    path: Path,
+    frames: range | None = None,
+    field: Field | None = None,
+    aspect: float | None = None,
+    progress: Progress = silent,
+) -> Scan:
+    """Scan `frames`, or the whole video. It has its own reader, so the viewer stays free."""
+    locator, tracker, damaged = Locator.load(), _Tracker(), 0
+    with open_video(path, progress) as video:
+        frames = range(len(video)) if frames is None else frames
+        for frame in _looks(video, frames):
+
+            def report(*_: object, done: int = frame - frames.start) -> None:
+                progress(_STAGE, done, len(frames))
+
+            report()
+            if len(tracker.tracks) >= MAX_TRACKS:
+                return Scan(tracker.tracks, field, aspect, frame, damaged)
+            try:
+                pixels = video.picture(frame, field, aspect, report).pixels
+            except DamagedFrame:
+                damaged += 1
+                continue
+            tracker.add(frame, video.seconds(frame), pixels, locator.find(pixels, report))
+    return Scan(tracker.tracks, field, aspect, None, damaged)
+
+
+def best_views(
+    video: "Video", scan: Scan, track: Track, count: int = BEST_FRAMES, progress: Progress = silent
+) -> list[tuple[Picture, Proposal]]:
+    """A track's best frames, best first, ready to be pooled into one search."""
+    best = track.best[:count]
+    pictures = {
+        frame: video.picture(frame, scan.field, scan.aspect)
+        for frame in tracked(sorted(sighting.frame for sighting in best), "", progress)
+    }
+    return [(pictures[sighting.frame], sighting.proposal) for sighting in best]
+
+
+def _looks(video: "Video", frames: range) -> Iterator[int]:
+    """Frames evenly spaced in time, which holds for recorders whose rate varies."""
+    span = video.seconds(frames[-1]) - video.seconds(frames[0])
+    interval = min(1 / LOOKS_A_SECOND, span / _FEWEST_LOOKS)
+    frame = frames.start
+    while frame < frames.stop:
+        yield frame
+        frame = max(frame + 1, video.frame_at(video.seconds(frame) + interval))
+
+
+@dataclass
+class _Tracker:
+    tracks: list[Track] = field(default_factory=list)
+    _in_view: dict[int, Glimpse] = field(default_factory=dict)
+    """The latest glimpse of each track that may yet continue, by the track's index."""
+
+    def add(self, frame: int, seconds: float, pixels: Pixels, proposals: list[Proposal]) -> None:
+        faces = [cut_face(pixels, proposal.landmarks) for proposal in proposals]
+        glimpses = [Glimpse.of(face, seconds) for face in faces]
+        in_view = list(self._in_view)
+        pairs = match(list(self._in_view.values()), glimpses)
+        for at, (proposal, face, glimpse) in enumerate(
+            zip(proposals, faces, glimpses, strict=True)
+        ):
+            sighting = Sighting(frame, proposal, _quality(face, proposal))
+            if at in pairs:
+                index = in_view[pairs[at]]
+                self.tracks[index] = _extended(self.tracks[index], sighting, face)
+                self._in_view[index] = glimpse.after(self._in_view[index])
+            else:
+                self._in_view[len(self.tracks)] = glimpse
+                self.tracks.append(Track(frame, frame, 1, (sighting,), portrait(face, *THUMBNAIL)))
+        self._in_view = {
+            index: glimpse
+            for index, glimpse in self._in_view.items()
+            if seconds - glimpse.seconds < _PATIENCE
+        }
+
+
+def _extended(track: Track, sighting: Sighting, face: Face) -> Track:
+    best = sorted((*track.best, sighting), key=lambda seen: -seen.quality)[:BEST_FRAMES]
+    thumbnail = portrait(face, *THUMBNAIL) if best[0] is sighting else track.thumbnail
+    return Track(track.first, sighting.frame, track.sightings + 1, tuple(best), thumbnail)
+
+
+def _quality(face: Face, proposal: Proposal) -> float:
+    """Real detail counts most, then facing the camera, then the detector's confidence."""
+    frontal = face.landmarks.eye_distance / face.landmarks.size
+    trust = math.sqrt(proposal.confidence) * (0.5 if proposal.doubt else 1)
+    return resolution(face) * frontal * frontal * trust
