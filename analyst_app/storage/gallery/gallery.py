@@ -168,6 +168,12 @@ class Gallery:
         """A page of the people's ids, in order of name."""
         return self._ids("SELECT id FROM people ORDER BY sort_key LIMIT ? OFFSET ?", count, start)
 
+    def position_of(self, person_id: int) -> int | None:
+        """Where `people` has this person, if they are still there."""
+        before = "SELECT count(*) FROM people WHERE (sort_key, id) < (one.sort_key, one.id)"
+        found = self._ids(f"SELECT ({before}) FROM people AS one WHERE id = ?", person_id)
+        return found[0] if found else None
+
     def matching(self, text: str) -> list[int]:
         """The people whose name or details hold every word of `text`, in order of name."""
         words = folded(text).split()[:32]

@@ -1,0 +1,88 @@
+"""The Log tab: what was done to the gallery, and a check that nothing was altered."""
+
+from PySide6.QtWidgets import QWidget
+
+from analyst_app.storage.audit import Event
+from analyst_app.ui.gallery.tables import TextTable
+from analyst_app.ui.widgets.controls import action, action_button
+from analyst_app.ui.widgets.layout import column, row
+from analyst_app.ui.widgets.notices import Banner
+from analyst_app.ui.widgets.text import ElidedLabel
+from analyst_app.ui.workspace import Workspace
+from analyst_app.wording import counted
+from analyst_app.workflows.verify_gallery import verify_gallery
+
+_READING, _VERIFYING = "gallery-log", "gallery-verify"
+_SHOWN = 5000
+_PROBLEMS_SHOWN = 5
+
+
+class LogTab(QWidget):
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__()
+        self._workspace = workspace
+        self.verify = action(
+            self,
+            "Verify the gallery",
+            self._verify,
+            "Ctrl+Shift+Y",
+            "shield",
+            "Check the log's chain, every record and face against it, and the originals' hashes",
+        )
+        self.head = ElidedLabel(role="muted")
+        self.verdict = Banner()
+        widths = {"Entry": 70, "Time (UTC)": 160, "Account": 110, "Action": 130, "About": 0}
+        self.table = TextTable("The gallery's log", widths)
+        top = row(self.head, action_button(self.verify), grow=self.head)
+        self.setLayout(column(top, self.verdict, self.table))
+
+    def clear(self) -> None:
+        for key in (_READING, _VERIFYING):
+            self._workspace.jobs.cancel(key)
+        self.verdict.say("")
+        self._show([])
+
+    def reload(self) -> None:
+        if gallery := self._workspace.gallery:
+            self._workspace.jobs.start(
+                "", lambda _: gallery.latest_events(_SHOWN), self._show, key=_READING
+            )
+
+    def _show(self, events: list[Event]) -> None:
+        self.table.show_rows(events, _cells)
+        if events:
+            newest = events[0]
+            some = f", the newest {_SHOWN:,} shown" if len(events) == _SHOWN else ""
+            entries = counted(newest.number, "entry", "entries")
+            self.head.setText(f"{entries}{some}. Head of the chain: {newest.hash}")
+
+    def _verify(self) -> None:
+        if gallery := self._workspace.gallery:
+            self._workspace.jobs.start(
+                "Verifying the gallery",
+                lambda progress: verify_gallery(gallery.folder, progress),
+                self._verified,
+                key=_VERIFYING,
+            )
+
+    def _verified(self, problems: list[str]) -> None:
+        if not problems:
+            self.verdict.say("The log is unbroken, and every record, face and original matches it.")
+            return
+        lines = [f"{counted(len(problems), 'problem')} found.", *problems[:_PROBLEMS_SHOWN]]
+        if len(problems) > _PROBLEMS_SHOWN:
+            lines.append("`analyst-app verify` lists them all.")
+        self.verdict.say("\n".join(lines), "error")
+
+
+def _cells(event: Event) -> tuple[str, ...]:
+    data = event.data if event.intact else {"altered:": event.content}
+    about = (
+        f"{key.replace('_', ' ')} {value}" for key, value in data.items() if _brief(key, value)
+    )
+    time = event.time.replace("T", " ").removesuffix("+00:00")
+    return f"{event.number:,}", time, event.user, event.action, ", ".join(about)
+
+
+def _brief(key: str, value: object) -> bool:
+    return key != "seal" and isinstance(value, str | int | float)

@@ -1,0 +1,80 @@
+"""Rename a person and edit their details."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QDialog, QLineEdit, QTableWidget, QTableWidgetItem, QWidget
+
+from analyst_app.storage.gallery import Gallery, Person
+from analyst_app.storage.gallery.records import MAX_NAME
+from analyst_app.ui import theme
+from analyst_app.ui.widgets.controls import button
+from analyst_app.ui.widgets.layout import column, row
+from analyst_app.ui.widgets.text import label
+from analyst_app.ui.workspace import Workspace
+
+
+class PersonDialog(QDialog):
+    """It stays open until the change is saved, so a refused name loses no typing."""
+
+    def __init__(
+        self, workspace: Workspace, gallery: Gallery, person: Person, parent: QWidget
+    ) -> None:
+        super().__init__(parent)
+        self.setWindowTitle("Name and details")
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self._workspace, self._gallery, self._person = workspace, gallery, person
+        self.name = QLineEdit(person.subject, maxLength=MAX_NAME)
+        self.name.setAccessibleName("Name")
+        self.name.selectAll()
+        self.details = QTableWidget(len(person.details) + 1, 2)
+        self.details.setAccessibleName("Details")
+        self.details.setHorizontalHeaderLabels(["Detail", "Value"])
+        self.details.horizontalHeader().setStretchLastSection(True)
+        self.details.horizontalHeader().setDefaultAlignment(Qt.AlignmentFlag.AlignLeft)
+        self.details.setColumnWidth(0, 160)
+        self.details.verticalHeader().hide()
+        self.details.setTabKeyNavigation(False)
+        for line, pair in enumerate(person.details.items()):
+            for place, text in enumerate(pair):
+                self.details.setItem(line, place, QTableWidgetItem(text))
+        self.details.cellChanged.connect(self._keep_a_spare_line)
+        self.problem = label(role="error", wrap=True)
+        save = button("Save", self.save, role="primary")
+        save.setDefault(True)
+        self.setLayout(
+            column(
+                label("Name", "muted"),
+                self.name,
+                self.details,
+                label("Type in the last line to add a detail; empty one to remove it.", "caption"),
+                row(self.problem, button("Cancel", self.reject), save, grow=self.problem),
+                margin=theme.MARGIN,
+            )
+        )
+        self.resize(520, 380)
+
+    def save(self) -> None:
+        self.name.setFocus()  # Commits a cell that is still being typed in.
+        gallery, person_id, name = self._gallery, self._person.id, self.name.text()
+        pairs = [(self._text(at, 0), self._text(at, 1)) for at in range(self.details.rowCount())]
+        details = {key: value for key, value in pairs if key and value}
+        if len(details) < sum(bool(value) for _, value in pairs):
+            self.problem.setText("Each value needs a detail name of its own.")
+            return
+
+        def describe(_: object) -> None:
+            with gallery.edit() as editor:
+                editor.describe(person_id, name, details)
+
+        self._workspace.jobs.save("Saving", describe, self._saved, self.problem.setText)
+
+    def _saved(self, _: None) -> None:
+        self._workspace.gallery_edited()
+        self.accept()
+
+    def _text(self, line: int, place: int) -> str:
+        item = self.details.item(line, place)
+        return item.text().strip() if item else ""
+
+    def _keep_a_spare_line(self, line: int) -> None:
+        if line == self.details.rowCount() - 1:
+            self.details.insertRow(line + 1)
