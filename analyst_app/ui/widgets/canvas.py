@@ -1,5 +1,6 @@
 """A photo to zoom and pan."""
 
+import math
 from dataclasses import replace
 
 from PySide6.QtCore import QPointF, Qt, Signal
@@ -16,6 +17,7 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QApplication, QWidget
 
+from analyst_app.evidence.picture import Adjustments
 from analyst_app.recognition.arrays import Pixels
 from analyst_app.recognition.face import Landmarks, Point
 from analyst_app.ui import theme
@@ -51,8 +53,9 @@ class PhotoCanvas(QWidget):
         self.setMinimumSize(160, 120)
         self.pixels: Pixels | None = None
         self.view = View()
-        self._framed: tuple[Point, Point] | None = None
+        self.framed: tuple[Point, Point] | None = None
         """The centre and extent to keep in sight on resizing, until the user takes over."""
+        self._tone, self._turns = Adjustments(), 0
         self._drawn: QImage | None = None
         self._grip: tuple[QPointF, Point] | None = None
         self._panning = False
@@ -64,14 +67,24 @@ class PhotoCanvas(QWidget):
         self.update()
 
     def set_view(self, view: View) -> None:
-        self.view, self._drawn, self._framed = view, None, None
+        self.view, self._drawn, self.framed = view, None, None
+        self.update()
+
+    def set_adjustments(self, adjustments: Adjustments) -> None:
+        """Change only how the photo looks: points stay in its own, unturned pixels."""
+        turned = adjustments.quarter_turns != self._turns
+        self._tone, self._turns = replace(adjustments, quarter_turns=0), adjustments.quarter_turns
+        self._drawn = None
+        if turned:
+            self.fit()
         self.update()
 
     def fit(self) -> None:
         """Show the whole photo."""
         if self.pixels is not None:
             height, width = self.pixels.shape[:2]
-            self._frame(((width - 1) / 2, (height - 1) / 2), (width, height), 0.0)
+            extent = (height, width) if self._turns % 2 else (width, height)
+            self._frame(((width - 1) / 2, (height - 1) / 2), extent, -self._turns * math.pi / 2)
 
     def frame_face(self, landmarks: Landmarks, angle: float = 0.0) -> None:
         """Show one head, ears and hair included."""
@@ -103,7 +116,7 @@ class PhotoCanvas(QWidget):
     def _frame(self, centre: Point, extent: Point, angle: float) -> None:
         zoom = min(self.width() / extent[0], self.height() / extent[1], _MOST_ZOOM)
         self.set_view(View(centre, zoom, angle))
-        self._framed = centre, extent
+        self.framed = centre, extent
 
     def _steer(self, view: View) -> None:
         self.set_view(view)
@@ -111,8 +124,8 @@ class PhotoCanvas(QWidget):
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._drawn = None
-        if self._framed:
-            self._frame(*self._framed, self.view.angle)
+        if self.framed:
+            self._frame(*self.framed, self.view.angle)
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
@@ -124,11 +137,15 @@ class PhotoCanvas(QWidget):
                 self._paint_photo(painter, self.pixels)
                 self.paint_over(painter)
 
+    def _image(self, pixels: Pixels, view: View, size: Size) -> QImage:
+        image = to_image(self._tone.apply(render(pixels, view, size, self.devicePixelRatioF())))
+        image.setDevicePixelRatio(self.devicePixelRatioF())
+        return image
+
     def _paint_photo(self, painter: QPainter, pixels: Pixels) -> None:
         density = self.devicePixelRatioF()
         if self._drawn is None or self._drawn.devicePixelRatio() != density:
-            self._drawn = to_image(render(pixels, self.view, self._size, density))
-            self._drawn.setDevicePixelRatio(density)
+            self._drawn = self._image(pixels, self.view, self._size)
         bottom, right = (side - 0.5 for side in pixels.shape[:2])
         corners = ((-0.5, -0.5), (right, -0.5), (right, bottom), (-0.5, bottom))
         outline = QPainterPath()

@@ -1,24 +1,13 @@
 """Between arrays and Qt's images."""
 
-import numpy as np
 from PySide6.QtCore import QRectF, QSize, QSizeF, Qt
 from PySide6.QtGui import QImage, QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
 from analyst_app.recognition.arrays import Pixels
+from analyst_app.workflows.qt_images import to_image
 
-_FORMATS = {
-    1: QImage.Format.Format_Grayscale8,
-    3: QImage.Format.Format_RGB888,
-    4: QImage.Format.Format_RGBA8888,
-}
-
-
-def to_image(pixels: Pixels) -> QImage:
-    """Grey, RGB or RGBA bytes as an image that owns its memory. Safe on any thread."""
-    packed = np.ascontiguousarray(np.atleast_3d(pixels))
-    height, width, channels = packed.shape
-    return QImage(packed.data, width, height, width * channels, _FORMATS[channels]).copy()
+__all__ = ["ImageBox", "draw_fitted", "to_image"]
 
 
 def draw_fitted(painter: QPainter, area: QRectF, image: QImage) -> None:

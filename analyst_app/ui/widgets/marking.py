@@ -11,8 +11,7 @@ from analyst_app.recognition.arrays import Pixels
 from analyst_app.recognition.face import Landmarks, Point
 from analyst_app.ui import theme
 from analyst_app.ui.widgets.canvas import ARROWS, PhotoCanvas
-from analyst_app.ui.widgets.images import to_image
-from analyst_app.ui.widgets.viewport import View, render
+from analyst_app.ui.widgets.viewport import View
 
 Points = tuple[Point, ...]
 """Up to two eyes, in any order, and then the mouth."""
@@ -20,6 +19,8 @@ Points = tuple[Point, ...]
 _RING = 7.0
 _LOUPE = 132
 _NUDGE = 0.25
+_CORRECTION = 0.35
+"""A click within this many eye distances of a marker moves that marker."""
 
 
 def points_of(landmarks: Landmarks | None) -> Points:
@@ -76,10 +77,19 @@ class MarkingCanvas(PhotoCanvas):
         self.update()
 
     def click(self, point: Point) -> None:
-        """Add the next marker."""
-        if len(self.points) < 3:
+        """Correct the marker that lies close by, or else add the next one."""
+        close = self._marker_near(point)
+        if close is not None:
+            self.active = close
+            self._move(close, point)
+        elif len(self.points) < 3:
             self.points, self.active = (*self.points, point), len(self.points)
-            self._commit()
+        self._commit()
+
+    def _marker_near(self, point: Point) -> int | None:
+        if len(self.points) < 2:
+            return None
+        return nearest(self.points, point, _CORRECTION * math.dist(*self.points[:2]))
 
     def _problem(self) -> str | None:
         if self.pixels is None or not self.points:
@@ -152,8 +162,8 @@ class MarkingCanvas(PhotoCanvas):
         key, active = event.key(), self.active
         if key in ARROWS and active is not None:
             step = _NUDGE * (8 if event.modifiers() & Qt.KeyboardModifier.ShiftModifier else 1)
-            (x, y), (right, down) = self.points[active], ARROWS[key]
-            self._move(active, (x + step * right, y + step * down))
+            shift = QPointF(*ARROWS[key]) * step * self.view.zoom
+            self._move(active, self.to_photo(self.to_widget(self.points[active]) + shift))
         elif key == Qt.Key.Key_Space and self.points:
             following = 0 if active is None else active + 1
             self.active = following if following < len(self.points) else None
@@ -203,8 +213,7 @@ class MarkingCanvas(PhotoCanvas):
         lens = QPainterPath()
         lens.addRoundedRect(area, theme.RADIUS, theme.RADIUS)
         painter.setClipPath(lens)
-        enlarged = render(pixels, close, (_LOUPE, _LOUPE), self.devicePixelRatioF())
-        painter.drawImage(area, to_image(enlarged))
+        painter.drawImage(area, self._image(pixels, close, (_LOUPE, _LOUPE)))
         caption = area.adjusted(0, _LOUPE - 18, 0, 0)
         painter.fillRect(caption, theme.colour(theme.WELL, 0.8))
         painter.setClipping(False)

@@ -1,0 +1,68 @@
+"""Things that the menus, the start page and the empty panels all offer."""
+
+from pathlib import Path
+
+from PySide6.QtWidgets import QWidget
+
+from analyst_app.storage.case import is_case
+from analyst_app.storage.gallery import Gallery, is_gallery
+from analyst_app.ui.widgets import dialogs
+from analyst_app.ui.workspace import Workspace
+
+
+def open_folder(workspace: Workspace, folder: Path) -> None:
+    """A case or a gallery, whichever it is."""
+    if is_case(folder):
+        workspace.open_case(folder)
+    elif is_gallery(folder):
+        workspace.open_gallery(folder)
+    elif folder.is_dir():
+        workspace.report(
+            f"{folder} is neither a gallery nor a case. To search among the photos in it, "
+            "add them in the Gallery view."
+        )
+    else:
+        workspace.report(f"{folder} cannot be opened: there is no such folder.")
+
+
+def open_gallery(workspace: Workspace, parent: QWidget) -> None:
+    if folder := dialogs.open_folder(parent, "Open a gallery"):
+        open_folder(workspace, folder)
+
+
+def open_case(workspace: Workspace, parent: QWidget) -> None:
+    if folder := dialogs.open_folder(parent, "Open a case"):
+        open_folder(workspace, folder)
+
+
+def new_gallery(workspace: Workspace, parent: QWidget) -> None:
+    if folder := dialogs.save_file(parent, "Name the new gallery’s folder", "New gallery"):
+        workspace.load_gallery(lambda: Gallery.create(folder))
+        workspace.show_view("gallery")
+
+
+def new_case(workspace: Workspace, parent: QWidget) -> None:
+    from analyst_app.ui.case.dialogs import new_case as ask
+
+    ask(workspace, parent)
+
+
+def show_networks(workspace: Workspace, parent: QWidget) -> None:
+    from analyst_app.ui.models_dialog import ModelsDialog
+
+    dialog = ModelsDialog(workspace, parent)
+    dialog.finished.connect(dialog.deleteLater)
+    dialog.open()
+
+
+def open_demo(workspace: Workspace) -> None:
+    from analyst_app.workflows.demo import Demo, prepare_demo
+
+    def show(demo: Demo) -> None:
+        workspace.adopt_case(None)
+        workspace.probe.reset()
+        workspace.adopt_gallery(Gallery.open(demo.gallery))
+        workspace.open_probe(demo.probe, demo.landmarks)
+        workspace.show_view("search")
+
+    workspace.jobs.start("Preparing the demo", prepare_demo, show, key="demo")

@@ -1,0 +1,100 @@
+"""The start page."""
+
+from pathlib import Path
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QApplication, QPushButton, QWidget
+
+from analyst_app import __version__
+from analyst_app.ui import commands, intake, preferences, theme
+from analyst_app.ui.widgets.controls import button
+from analyst_app.ui.widgets.layout import Card, column, holder, row
+from analyst_app.ui.widgets.text import ElidedLabel, label, restyle, tooltip
+from analyst_app.ui.workspace import Workspace
+
+_SHOWN = 5
+_PROMISE = (
+    "A candidate is a lead, never an identification. "
+    "Evidence is never altered, and nothing leaves this computer."
+)
+
+
+class _Recent(Card):
+    def __init__(
+        self, workspace: Workspace, kind: preferences.Kind, title: str, about: str, *offers: QWidget
+    ) -> None:
+        self._entries = column(gap=2)
+        super().__init__(title, label(about, "muted", wrap=True), self._entries, None)
+        self._workspace, self._kind = workspace, kind
+        for offer in offers:
+            self.header.addWidget(offer)
+        self.body.setContentsMargins(18, 16, 18, 12)
+        self.setMinimumHeight(150)
+
+    def refresh(self) -> None:
+        while item := self._entries.takeAt(0):
+            if entry := item.widget():
+                entry.hide()
+                entry.deleteLater()
+        for folder in preferences.recent(self._kind)[:_SHOWN]:
+            self._entries.addWidget(self._entry(folder))
+
+    def _entry(self, folder: Path) -> QPushButton:
+        entry = button("", lambda: commands.open_folder(self._workspace, folder), role="entry")
+        entry.setAccessibleName(f"Open the {self._kind} {folder.name}")
+        entry.setToolTip(tooltip(str(folder)))
+        picture = label()
+        picture.setPixmap(theme.icon(self._kind).pixmap(20))
+        words = column(ElidedLabel(folder.name), ElidedLabel(str(folder.parent), "caption"), gap=0)
+        entry.setLayout(row(picture, words, grow=words, margin=4, gap=10))
+        return entry
+
+
+class HomeView(QWidget):
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__()
+        self.galleries = _Recent(
+            workspace,
+            "gallery",
+            "Galleries",
+            "The known people to search among, enrolled from folders, lists or mugshot records.",
+            button("New…", lambda: commands.new_gallery(workspace, self), "add"),
+            button("Open…", lambda: commands.open_gallery(workspace, self), "open"),
+        )
+        self.cases = _Recent(
+            workspace,
+            "case",
+            "Cases",
+            "A record of the evidence and of every search and decision, ready for disclosure.",
+            button("New…", lambda: commands.new_case(workspace, self), "add"),
+            button("Open…", lambda: commands.open_case(workspace, self), "open"),
+        )
+        promise = label(f"{_PROMISE}  Version {__version__}.", "caption", wrap=True)
+        promise.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        cards = row(self.galleries, self.cases, gap=16)
+        cards.setStretch(0, 1)
+        cards.setStretch(1, 1)
+        page = holder(column(None, self._masthead(workspace), cards, promise, None, gap=28))
+        page.setMaximumWidth(940)
+        centred = row(None, page, None, margin=24)
+        centred.setStretch(1, 100)
+        self.setLayout(centred)
+        workspace.gallery_changed.connect(self.galleries.refresh)
+        workspace.case_changed.connect(self.cases.refresh)
+
+    def _masthead(self, workspace: Workspace) -> QWidget:
+        emblem = label()
+        emblem.setPixmap(QApplication.windowIcon().pixmap(76))
+        name = label("Face Analyst")
+        restyle(name, "role", "masthead")
+        about = label("Search a gallery for the face in a photo or video, and see why.", "muted")
+        search = button("Search a photo…", lambda: intake.choose(workspace, self), "search")
+        restyle(search, "role", "primary")
+        demo = button("Try the demo", lambda: commands.open_demo(workspace), "play")
+        words = column(None, name, about, None, gap=0)
+        return holder(row(emblem, words, None, row(demo, search), gap=18))
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self.galleries.refresh()
+        self.cases.refresh()

@@ -1,0 +1,48 @@
+"""Ways in for a probe: the file dialog, the clipboard and a drop."""
+
+from pathlib import Path
+
+from PySide6.QtCore import QBuffer, QMimeData
+from PySide6.QtGui import QImage
+from PySide6.QtWidgets import QApplication, QWidget
+
+from analyst_app.evidence.photos import decode_photo
+from analyst_app.evidence.picture import Picture
+from analyst_app.ui.widgets import dialogs
+from analyst_app.ui.workspace import Workspace
+
+
+def choose(workspace: Workspace, parent: QWidget, add: bool = False) -> None:
+    title = "Add views of the same person" if add else "Open a photo or video of the person"
+    if paths := dialogs.open_files(parent, title):
+        workspace.probe.open(paths, add)
+        workspace.show_view("search")
+
+
+def paste(workspace: Workspace) -> None:
+    if not receive(workspace, QApplication.clipboard().mimeData()):
+        workspace.report("The clipboard holds no picture or file.", "warning")
+
+
+def files_in(data: QMimeData) -> list[Path]:
+    """Local files only: a web address is never fetched."""
+    return [Path(url.toLocalFile()) for url in data.urls() if url.isLocalFile()]
+
+
+def receive(workspace: Workspace, data: QMimeData | None) -> bool:
+    """Open pasted or dropped evidence. A file is preferred, as it can be traced."""
+    if data and (paths := files_in(data)):
+        workspace.probe.open(paths)
+    elif data and data.hasImage():
+        image = QImage(data.imageData())
+        workspace.probe.load(lambda progress: [_decode(image)])
+    else:
+        return False
+    workspace.show_view("search")
+    return True
+
+
+def _decode(image: QImage) -> Picture:
+    buffer = QBuffer()
+    image.save(buffer, "PNG", 80)  # type: ignore[call-overload]
+    return decode_photo(bytes(buffer.data().data()), "Pasted picture")

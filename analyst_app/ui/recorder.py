@@ -1,0 +1,61 @@
+"""Saves work to the open case as it happens, in order."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+from PySide6.QtCore import QObject, Signal
+
+from analyst_app.storage.case import Case
+from analyst_app.storage.gallery import Gallery
+from analyst_app.ui.draft import Draft
+from analyst_app.ui.jobs import Jobs
+from analyst_app.workflows import casework
+from analyst_app.workflows.query import SearchResult
+
+
+class Recorder(QObject):
+    """With no case, it records nothing."""
+
+    saved = Signal()
+    numbered = Signal(object, int)
+    """A `SearchResult`, and its number in the case."""
+    failed = Signal(str)
+
+    def __init__(self, jobs: Jobs, parent: QObject) -> None:
+        super().__init__(parent)
+        self._jobs = jobs
+        self.case: Case | None = None
+
+    def draft(self, draft: Draft) -> None:
+        def write(case: Case) -> None:
+            casework.keep_evidence(case, draft.picture)
+            casework.record_adjustments(case, draft.picture, draft.adjustments)
+            if draft.view:
+                casework.record_points(case, draft.view)
+
+        self._record(write)
+
+    def search(self, result: SearchResult, gallery: Gallery) -> None:
+        self._record(
+            lambda case: casework.record_search(case, result, gallery),
+            lambda number: self.numbered.emit(result, number),
+        )
+
+    def export(self, kind: str, path: Path) -> None:
+        self._record(lambda case: casework.record_export(case, kind, path))
+
+    def _record(
+        self, write: Callable[[Case], Any], then: Callable[[Any], object] | None = None
+    ) -> None:
+        def recorded(value: Any) -> None:
+            if case is self.case:
+                if then:
+                    then(value)
+                self.saved.emit()
+
+        if (case := self.case) is not None:
+            self._jobs.save("Saving to the case", lambda _: write(case), recorded, self._fail)
+
+    def _fail(self, problem: str) -> None:
+        self.failed.emit(f"Not saved to the case. {problem}")

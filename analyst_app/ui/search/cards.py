@@ -1,0 +1,119 @@
+"""How one candidate is drawn in the grid."""
+
+from dataclasses import dataclass
+
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QImage, QPainter, QPainterPath, QPen
+
+from analyst_app.recognition.rarity import in_words
+from analyst_app.ui import theme
+from analyst_app.workflows.query import Candidate, SearchResult
+from analyst_app.workflows.scores import bar_length, score_text
+
+PHOTO_SHAPE = 0.96
+"""Height over width."""
+_PAD, _NAME, _RARITY, _METHOD = 8, 24, 17, 21
+_LONGEST_BAR = 0.8
+"""The best score stops short of the edge and has no track: a bar is not a share of anything."""
+_LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
+_RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+
+
+def rank_text(result: SearchResult, candidate: Candidate, method: str) -> str:
+    """An asterisk marks a rank that counts only the method's shortlist."""
+    if method not in candidate.ranks:
+        return "–"
+    return f"#{candidate.ranks[method]}{'*' if method in result.shortlisted else ''}"
+
+
+def describe(result: SearchResult, candidate: Candidate) -> str:
+    """The whole card in words, for its tooltip and for screen readers."""
+    lines = [f"{candidate.rank}. {candidate.subject}"]
+    if candidate.chance is not None:
+        lines.append(f"Strangers score this high in {in_words(candidate.chance)}")
+    for method in result.methods:
+        if method in candidate.scores:
+            within = " within its shortlist" if method in result.shortlisted else ""
+            score, rank = score_text(candidate.scores[method]), candidate.ranks[method]
+            lines.append(f"{method}: {score}, rank {rank}{within}")
+        else:
+            lines.append(f"{method}: not on its shortlist")
+    return "\n".join(lines)
+
+
+def text_height(result: SearchResult | None) -> int:
+    """What a card needs below its photo. Blind cards have no result."""
+    if result is None:
+        return _NAME + _PAD
+    return _NAME + _RARITY * bool(result.strangers) + _METHOD * len(result.methods) + _PAD + 2
+
+
+@dataclass(frozen=True)
+class CardPainter:
+    painter: QPainter
+    area: QRectF
+
+    def frame(self, photo: QImage, selected: bool, focused: bool, hovered: bool) -> None:
+        shape = QPainterPath()
+        shape.addRoundedRect(self.area, theme.RADIUS, theme.RADIUS)
+        self.painter.fillPath(shape, theme.colour(theme.RAISED if hovered else theme.PANEL))
+        self.painter.save()
+        self.painter.setClipPath(shape, Qt.ClipOperation.IntersectClip)
+        self.painter.drawImage(self._photo, photo)
+        self.painter.restore()
+        if selected:
+            ring = theme.colour(theme.ACCENT, 1.0 if focused else 0.7)
+            self.painter.strokePath(shape, QPen(ring, 2))
+
+    def name(self, name: str, rank: int | None) -> None:
+        line = self._line(3, _NAME)
+        self.painter.setFont(theme.font(13, bold=True))
+        if rank is not None:
+            self._write(line, str(rank), theme.ACCENT)
+            line.adjust(self._width(str(rank)) + 7, 0, 0, 0)
+        self._write(line, name, theme.TEXT)
+
+    def scores(self, result: SearchResult, candidate: Candidate) -> None:
+        top = _NAME
+        self.painter.setFont(theme.font(11))
+        if candidate.chance is not None:
+            brief = in_words(candidate.chance).replace("about 1 search", "~1")
+            brief = brief.replace("under 1 search", "<1")
+            shade = theme.WARNING if candidate.stands_out else theme.MUTED
+            self._write(self._line(top, _RARITY), f"By chance: {brief}", shade)
+        top += _RARITY * bool(result.strangers) + 2
+        for index, method in enumerate(result.methods):
+            self._method(self._line(top + index * _METHOD, _METHOD - 5), result, candidate, method)
+
+    def _method(self, line: QRectF, result: SearchResult, who: Candidate, method: str) -> None:
+        score, rank = who.scores.get(method), rank_text(result, who, method)
+        if score is not None:
+            share = _LONGEST_BAR * bar_length(score, result.score_ranges[method])
+            length = max(2.0, share * line.width())
+            bar = QRectF(line.bottomLeft(), QPointF(line.left() + length, line.bottom() + 3))
+            self.painter.fillRect(bar, theme.colour(theme.method_colour(method), 0.85))
+        self._write(line, rank, theme.MUTED, _RIGHT)
+        line.adjust(0, 0, -max(self._width(rank), self._width("#00")) - 4, 0)
+        number = "" if score is None else score_text(score)
+        self._write(line, number, theme.TEXT, _RIGHT)
+        line.adjust(0, 0, -self._width(number) - 3, 0)
+        self._write(line, method, theme.TEXT if method == result.ranked_by else theme.MUTED)
+
+    @property
+    def _photo(self) -> QRectF:
+        width = self.area.width()
+        return QRectF(self.area.left(), self.area.top(), width, round(width * PHOTO_SHAPE))
+
+    def _line(self, below_photo: float, height: float) -> QRectF:
+        top = self._photo.bottom() + below_photo
+        return QRectF(self.area.left() + _PAD, top, self.area.width() - 2 * _PAD, height)
+
+    def _width(self, text: str) -> int:
+        return self.painter.fontMetrics().horizontalAdvance(text)
+
+    def _write(self, line: QRectF, text: str, shade: str, align: Qt.AlignmentFlag = _LEFT) -> None:
+        shown = self.painter.fontMetrics().elidedText(
+            text, Qt.TextElideMode.ElideRight, int(line.width())
+        )
+        self.painter.setPen(theme.colour(shade))
+        self.painter.drawText(line, align | Qt.TextFlag.TextSingleLine, shown)

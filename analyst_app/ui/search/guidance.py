@@ -1,0 +1,27 @@
+"""The line under the photo: who placed the points, and what to do next."""
+
+from analyst_app.ui.draft import ANALYST, Draft
+from analyst_app.workflows.locate import Proposal
+
+_PLACERS = {"yunet": "YuNet", "cascade": "the face detector", "list": "a list", ANALYST: "you"}
+
+
+def guidance(draft: Draft, proposals: list[Proposal] | None, finding: bool) -> tuple[str, str]:
+    """(sentence, label role)."""
+    if len(draft.points) == 1:
+        return "Now click the other eye.", "muted"
+    if draft.points:
+        placers = " and ".join(_PLACERS.get(by, by) for by in dict.fromkeys(draft.placed_by))
+        if draft.proposed:
+            return f"Points placed by {placers}. Check them; drag to correct.", "muted"
+        advice = "Click the mouth too, if you wish." if len(draft.points) == 2 else ""
+        return f"Points placed by {placers}. {advice}", "muted"
+    if finding:
+        return "Looking for faces. Or click the two eyes, in either order.", "muted"
+    if proposals is None:
+        return "Click the two eyes, in either order.", "muted"
+    if not proposals:
+        return "No face was found. If there is one, click its two eyes.", "warning"
+    if len(proposals) > 1:
+        return f"{len(proposals)} faces were found. Click the one to search for.", "warning"
+    return f"{proposals[0].doubt or ''} Click the outlined face to use it.".strip(), "warning"

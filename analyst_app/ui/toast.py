@@ -1,0 +1,44 @@
+"""A message that floats over the view, so that nothing moves under the cursor."""
+
+from typing import cast
+
+from PySide6.QtCore import QEvent, QObject, QTimer
+from PySide6.QtWidgets import QWidget
+
+from analyst_app.ui.widgets.controls import action, tool_button
+from analyst_app.ui.widgets.notices import Banner, Level
+
+_WIDEST, _CLEARANCE, _LINGER_MS = 680, 20, 6000
+
+
+class Toast(Banner):
+    """Good news fades; a problem stays until it is dismissed."""
+
+    def __init__(self, over: QWidget) -> None:
+        dismiss = action(over, "Dismiss the message", lambda: self.say(""), "Esc", "close")
+        super().__init__(tool_button(dismiss))
+        self._over = over
+        self.setParent(over)
+        self._fade = QTimer(self, singleShot=True, interval=_LINGER_MS)
+        self._fade.timeout.connect(self.hide)
+        over.installEventFilter(self)
+
+    def tell(self, message: str, level: str) -> None:
+        self.say(message, cast(Level, level))
+        self._place()
+        self._fade.start() if level == "info" else self._fade.stop()
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.Resize:
+            self._place()
+        return False
+
+    def _place(self) -> None:
+        room = self._over.rect()
+        wanted = self.fontMetrics().horizontalAdvance(self.text()) + 110
+        width = min(wanted, _WIDEST, room.width() - 2 * _CLEARANCE)
+        height = min(self.heightForWidth(width), room.height() // 2)
+        self.setGeometry(
+            (room.width() - width) // 2, room.height() - height - _CLEARANCE, width, height
+        )
+        self.raise_()

@@ -1,0 +1,96 @@
+"""The main window: layout only."""
+
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
+from PySide6.QtWidgets import QMainWindow, QSplitter, QStackedWidget, QWidget
+
+from analyst_app.storage.case import is_case
+from analyst_app.storage.gallery import is_gallery
+from analyst_app.ui import commands, intake, preferences
+from analyst_app.ui.menus import Menus
+from analyst_app.ui.pages import PAGES
+from analyst_app.ui.rail import Rail
+from analyst_app.ui.status_bar import StatusBar
+from analyst_app.ui.toast import Toast
+from analyst_app.ui.widgets.layout import holder, row
+from analyst_app.ui.workspace import Workspace
+
+_FIRST_SIZE = QSize(1600, 1000)
+
+
+class MainWindow(QMainWindow):
+    def __init__(self) -> None:
+        super().__init__()
+        self.setWindowTitle("Face Analyst")
+        self.setAcceptDrops(True)
+        self.workspace = workspace = Workspace(self)
+        self.views: dict[str, QWidget] = {}
+        self.page = ""
+        self.status = StatusBar(workspace)
+        self.setStatusBar(self.status)
+        self.menus = Menus(self, workspace, self.status.cancel)
+        self._stack = QStackedWidget()
+        rail = Rail(list(self.menus.pages.values()), self.menus.blind)
+        self.setCentralWidget(holder(row(rail, self._stack, grow=self._stack, gap=0)))
+        self.toast = Toast(self.centralWidget())
+        workspace.reported.connect(self.toast.tell)
+        workspace.view_requested.connect(self.show_view)
+        workspace.gallery_changed.connect(self._leave_home)
+        workspace.case_changed.connect(self._leave_home)
+        workspace.probe.video_changed.connect(self._show_menu, Qt.ConnectionType.QueuedConnection)
+        if not self.restoreGeometry(preferences.layout("window")):
+            self.resize(self.screen().availableSize().boundedTo(_FIRST_SIZE))
+        self.show_view("home")
+
+    def view(self, name: str) -> QWidget:
+        if name not in self.views:
+            self.views[name] = view = PAGES[name].build(self.workspace)
+            self._stack.addWidget(view)
+            for divider in _named_splitters(view):
+                divider.restoreState(preferences.layout(divider.objectName()))
+        return self.views[name]
+
+    def show_view(self, name: str) -> None:
+        self._stack.setCurrentWidget(self.view(name))
+        self.page = name
+        self._show_menu()
+        self.workspace.pause(not PAGES[name].shows_result)
+
+    def _show_menu(self) -> None:
+        self.menus.show_page(self.page, getattr(self.views[self.page], "menu_actions", []))
+
+    def _leave_home(self) -> None:
+        workspace = self.workspace
+        if self.page == "home" and (workspace.gallery or workspace.case):
+            empty = workspace.gallery_state and not workspace.gallery_state.faces
+            self.show_view("gallery" if empty else "search")
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        if intake.files_in(event.mimeData()) or event.mimeData().hasImage():
+            # Accepting a proposed move would have a file manager delete the original.
+            event.setDropAction(Qt.DropAction.CopyAction)
+            event.accept()
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        event.setDropAction(Qt.DropAction.CopyAction)
+        event.accept()
+        first = next(iter(intake.files_in(event.mimeData())), None)
+        if first and (is_gallery(first) or is_case(first)):
+            commands.open_folder(self.workspace, first)
+        elif first and first.is_dir():
+            self.show_view("gallery")
+            self.views["gallery"].add_source(first)  # type: ignore[attr-defined]
+        else:
+            intake.receive(self.workspace, event.mimeData())
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        preferences.save_layout("window", self.saveGeometry())
+        for divider in _named_splitters(self):
+            preferences.save_layout(divider.objectName(), divider.saveState())
+        self.hide()  # First, so that views can save on hiding, and a slow job freezes nothing.
+        self.workspace.close()
+        super().closeEvent(event)
+
+
+def _named_splitters(within: QWidget) -> list[QSplitter]:
+    return [each for each in within.findChildren(QSplitter) if each.objectName()]

@@ -1,0 +1,311 @@
+"""What is open, shared by every view: the gallery, the case, the probe and its result."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from PySide6.QtCore import QObject, Signal
+
+from analyst_app.progress import Progress
+from analyst_app.recognition.face import Landmarks
+from analyst_app.recognition.method import Settings
+from analyst_app.storage.case import Case
+from analyst_app.storage.gallery import Gallery, GalleryState
+from analyst_app.ui import preferences
+from analyst_app.ui.draft import Draft
+from analyst_app.ui.jobs import Jobs
+from analyst_app.ui.probe import Probe
+from analyst_app.ui.recorder import Recorder
+from analyst_app.ui.widgets.notices import Level
+from analyst_app.workflows import casework
+from analyst_app.workflows.query import Candidate, Query, SearchResult
+from analyst_app.workflows.restore import Session, resume
+from analyst_app.workflows.review import blind_label, blind_order
+from analyst_app.workflows.search import Searcher
+from analyst_app.workflows.templates import update_templates
+
+SEARCH = "search"
+"""The key of the search job."""
+_OPENING_GALLERY, _OPENING_CASE = "open-gallery", "open-case"
+_COUNTING, _PREPARING = "gallery-state", "templates"
+
+
+class Workspace(QObject):
+    """`result` is None or belongs to the probe as it is now: never to an earlier one."""
+
+    gallery_changed = Signal()
+    """Another gallery, or none, is open."""
+    gallery_updated = Signal()
+    """`gallery_state` was read again, after an edit or a change of network."""
+    case_changed = Signal()
+    case_edited = Signal()
+    options_changed = Signal()
+    result_changed = Signal()
+    selection_changed = Signal()
+    blind_changed = Signal()
+    view_requested = Signal(str)
+    reported = Signal(str, str)
+    """(message, level)."""
+
+    def __init__(self, parent: QObject | None = None) -> None:
+        super().__init__(parent)
+        self.jobs = Jobs(self)
+        self.probe = Probe(self.jobs, self)
+        self.gallery: Gallery | None = None
+        self.gallery_state: GalleryState | None = None
+        self.searcher: Searcher | None = None
+        self.case: Case | None = None
+        self.options = Query(views=())
+        self.result: SearchResult | None = None
+        self.search_number: int | None = None
+        self.search_problem: str | None = None
+        self.candidates: tuple[Candidate, ...] = ()
+        """In the order shown: by rank, or shuffled when blind."""
+        self.selected: Candidate | None = None
+        self.blind = False
+        self._followed: int | None = None
+        """The person to keep selected while the markers are refined."""
+        self._restoring = self._paused = self._due = False
+        self.jobs.problem.connect(self.report)
+        self.probe.views_changed.connect(self._search_afresh)
+        self.probe.video_changed.connect(self._follow_nobody)
+        self._recorder = Recorder(self.jobs, self)
+        self._recorder.saved.connect(self.case_edited)
+        self._recorder.numbered.connect(self._number)
+        self._recorder.failed.connect(self.report)
+        self.probe.edited.connect(self._recorder.draft)
+
+    def report(self, message: str, level: Level = "error") -> None:
+        self.reported.emit(message, level)
+
+    def show_view(self, name: str) -> None:
+        self.view_requested.emit(name)
+
+    def close(self) -> None:
+        self.jobs.close()
+        for store in (self.gallery, self.case):
+            if store:
+                store.close()
+
+    # The gallery
+
+    def open_gallery(self, folder: Path, search: bool = True) -> None:
+        self.load_gallery(lambda: Gallery.open(folder), search)
+
+    def load_gallery(self, opener: Callable[[], Gallery], search: bool = True) -> None:
+        """Open or create a gallery on a worker. Without `search`, the shown result stays."""
+        self.jobs.start(
+            "Opening the gallery",
+            lambda progress: opener(),
+            lambda gallery: self.adopt_gallery(gallery, search),
+            key=_OPENING_GALLERY,
+        )
+
+    def adopt_gallery(self, gallery: Gallery | None, search: bool = True) -> None:
+        for key in (SEARCH, _OPENING_GALLERY, _COUNTING, _PREPARING):
+            self.jobs.cancel(key)
+        previous, self.gallery = self.gallery, gallery
+        self.gallery_state = gallery.state() if gallery else None
+        self.searcher = Searcher(gallery) if gallery else None
+        if gallery:
+            preferences.remember("gallery", gallery.folder)
+        if search:
+            self._follow_nobody()
+            self._search_afresh()
+        self.gallery_changed.emit()
+        self._prepare()
+        if previous and previous is not gallery:
+            self.jobs.after_current(previous.close)
+
+    def gallery_edited(self) -> None:
+        """Call after changing the open gallery."""
+        if gallery := self.gallery:
+            self.jobs.start("", lambda progress: gallery.state(), self._counted, key=_COUNTING)
+
+    def networks_changed(self) -> None:
+        self._search_afresh()
+        self._prepare()
+        self.gallery_updated.emit()
+
+    def _counted(self, state: GalleryState) -> None:
+        previous, self.gallery_state = self.gallery_state, state
+        if previous and previous.digest != state.digest:
+            self._search_afresh()
+            self._prepare()
+        self.gallery_updated.emit()
+
+    def _prepare(self) -> None:
+        """Bring the templates up to date now, so that the first search need not."""
+        if self.gallery and self.gallery_state and self.gallery_state.faces:
+            update = partial(update_templates, self.gallery)
+            self.jobs.start("Updating templates", update, key=_PREPARING)
+
+    # The search
+
+    @property
+    def settings(self) -> Settings:
+        return self.options.settings
+
+    def set_settings(self, settings: Settings) -> None:
+        self.set_options(settings=settings)
+
+    def set_options(self, **changes: Any) -> None:
+        """Change fields of the `Query`. The shown result stays until the new one arrives."""
+        if any(getattr(self.options, name) != value for name, value in changes.items()):
+            self.options = replace(self.options, **changes)
+            self.options_changed.emit()
+            self.search()
+
+    def open_probe(self, path: Path, landmarks: Landmarks | None = None) -> None:
+        self.probe.open([path], landmarks=landmarks)
+
+    def pause(self, paused: bool) -> None:
+        """Hold searches back while no result is in sight: each one is logged."""
+        self._paused = paused
+        if self._due and not paused:
+            self.search()
+
+    def search(self) -> None:
+        searcher, query = self.searcher, replace(self.options, views=self.probe.views)
+        self._due, self.search_problem = self._paused, None
+        if searcher and query.views and not self._paused:
+            self.jobs.start(
+                "Searching",
+                lambda progress: searcher.search(query, progress),
+                self._searched,
+                self._search_failed,
+                key=SEARCH,
+            )
+
+    def show_result(self, result: SearchResult, search_number: int | None = None) -> None:
+        """Put a finished search on screen with its probe, neither running nor recording it."""
+        self._restore([Draft.of(view) for view in result.query.views])
+        self.options = replace(result.query, views=())
+        self.options_changed.emit()
+        self._set_result(result, search_number)
+
+    def select(self, candidate: Candidate | None) -> None:
+        if candidate is not self.selected and candidate in (None, *self.candidates):
+            self.selected, self._followed = candidate, candidate and candidate.person_id
+            self.selection_changed.emit()
+
+    def name_of(self, candidate: Candidate) -> str:
+        if not self.blind:
+            return candidate.subject
+        shown = candidate in self.candidates
+        return blind_label(self.candidates.index(candidate)) if shown else "Candidate"
+
+    def set_blind(self, blind: bool) -> None:
+        if blind != self.blind:
+            self.blind = blind
+            self._follow_nobody()  # Or the selection would point out the first-ranked face.
+            self._arrange()
+            self.blind_changed.emit()
+            self.selection_changed.emit()
+
+    def _restore(self, drafts: list[Draft]) -> None:
+        self._restoring = True
+        self.probe.reset(drafts)
+        self._restoring = self._due = False
+
+    def _search_afresh(self) -> None:
+        self.jobs.cancel(SEARCH)
+        if not self._restoring:
+            self.search()
+        self._set_result(None)
+
+    def _searched(self, result: SearchResult) -> None:
+        self._set_result(result)
+        self._record_result()
+
+    def _search_failed(self, problem: str) -> None:
+        self.search_problem = problem
+        self._set_result(None)
+
+    def _follow_nobody(self) -> None:
+        self._followed = None
+
+    def _set_result(self, result: SearchResult | None, number: int | None = None) -> None:
+        self.result, self.search_number = result, number
+        self._arrange()
+        self.result_changed.emit()
+        self.selection_changed.emit()
+
+    def _arrange(self) -> None:
+        if self.result is None:
+            self.candidates = ()
+        else:
+            order = blind_order(self.result) if self.blind else self.result.candidates
+            self.candidates = tuple(order)
+        followed = [each for each in self.candidates if each.person_id == self._followed]
+        self.selected = next(iter((*followed, *self.candidates)), None)
+
+    # The case
+
+    def open_case(self, folder: Path) -> None:
+        self.jobs.start(
+            "Opening the case",
+            lambda progress: _resumed(Case.open(folder)),
+            lambda opened: self._resume(*opened),
+            key=_OPENING_CASE,
+        )
+
+    def adopt_case(self, case: Case | None) -> None:
+        """Work in a new case, or none. A search made outside any case is taken into it."""
+        self.jobs.cancel(_OPENING_CASE)
+        if previous := self.case:
+            self._restore([])  # One case's evidence must never slip into another.
+            self.jobs.after_current(previous.close)
+        self.case = self._recorder.case = case
+        if case:
+            preferences.remember("case", case.folder)
+        self.case_changed.emit()
+        for draft in self.probe.drafts:
+            self._recorder.draft(draft)
+        self._record_result()
+
+    def record_export(self, kind: str, path: Path) -> None:
+        self._recorder.export(kind, path)
+
+    def export(self, kind: str, path: Path, write: Callable[[], object]) -> None:
+        """Write a small file, log it in the case and say so."""
+        case = self.case
+
+        def work(progress: Progress) -> None:
+            write()
+            if case:
+                casework.record_export(case, kind, path)
+
+        def done(_: None) -> None:
+            self.report(f"Saved {path}.", "info")
+            self.case_edited.emit()
+
+        self.jobs.save("Exporting", work, done)
+
+    def _resume(self, case: Case, session: Session) -> None:
+        if session.views:
+            self._restore([])
+        self.adopt_case(case)
+        if session.result:
+            self.show_result(session.result, session.number)
+        elif session.views:
+            self._restore([Draft.of(view) for view in session.views])
+        # A stranger's case may name any path: follow only one that this user has opened before.
+        folder = case.gallery_folder
+        is_open = self.gallery and self.gallery.folder.absolute() == folder
+        if folder and folder in preferences.recent("gallery") and not is_open:
+            self.open_gallery(folder, search=False)
+
+    def _number(self, result: SearchResult, number: int) -> None:
+        if result is self.result:
+            self.search_number = number
+
+    def _record_result(self) -> None:
+        if self.result and self.gallery and self.result.provenance.gallery == self.gallery.name:
+            self._recorder.search(self.result, self.gallery)
+
+
+def _resumed(case: Case) -> tuple[Case, Session]:
+    return case, resume(case)
