@@ -4,7 +4,7 @@ from pathlib import Path
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QApplication, QPushButton, QWidget
+from PySide6.QtWidgets import QApplication, QHBoxLayout, QPushButton, QWidget
 
 from analyst_app import __version__
 from analyst_app.ui import commands, intake, preferences, theme
@@ -18,6 +18,23 @@ _PROMISE = (
     "A candidate is a lead, never an identification. "
     "Evidence is never altered, and nothing leaves this computer."
 )
+_STEPS = (
+    ("Open a gallery", "One photo of each person is enough."),
+    ("Mark the eyes", "On a photo or a frame of video."),
+    ("Examine the leads", "Compare, decide and report."),
+)
+
+
+def _steps() -> QHBoxLayout:
+    line = row(gap=16)
+    for number, (what, how) in enumerate(_STEPS, 1):
+        badge = label(str(number), "step")
+        badge.setFixedSize(26, 26)
+        badge.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        words = column(label(what, "heading"), label(how, "muted"), gap=0)
+        line.addLayout(row(badge, words, grow=words, gap=12), 1)
+    line.setContentsMargins(18, 0, 0, 0)
+    return line
 
 
 class _Recent(Card):
@@ -39,6 +56,8 @@ class _Recent(Card):
                 entry.deleteLater()
         for folder in preferences.recent(self._kind)[:_SHOWN]:
             self._entries.addWidget(self._entry(folder))
+        if not self._entries.count():
+            self._entries.addWidget(label("Those that you open will be listed here.", "caption"))
 
     def _entry(self, folder: Path) -> QPushButton:
         entry = button("", lambda: commands.open_folder(self._workspace, folder), role="entry")
@@ -75,7 +94,8 @@ class HomeView(QWidget):
         cards = row(self.galleries, self.cases, gap=16)
         cards.setStretch(0, 1)
         cards.setStretch(1, 1)
-        page = holder(column(None, self._masthead(workspace), cards, promise, None, gap=28))
+        parts = (self._masthead(workspace), _steps(), cards, promise)
+        page = holder(column(None, *parts, None, gap=32))
         page.setMaximumWidth(940)
         centred = row(None, page, None, margin=24)
         centred.setStretch(1, 100)

@@ -116,8 +116,11 @@ class Jobs(QObject):
         self.changed.connect(check)
         check()
 
-    def close(self) -> None:
-        """Cancel, finish the saves and join every thread. No job's callback runs afterwards."""
+    def close(self) -> list[str]:
+        """Cancel, finish the saves and join every thread. Gives the reasons of saves that failed.
+
+        No job's callback runs afterwards.
+        """
         self._closed = True
         self.cancel()
         for job in self._jobs:
@@ -125,8 +128,10 @@ class Jobs(QObject):
                 job.thread.join()
             else:
                 self._run(job)
+        unsaved = [job.problem for job in self._jobs if job.problem and not job.cancellable]
         self._jobs.clear()
         self.changed.emit()
+        return unsaved
 
     def _add(self, job: Job) -> None:
         if not self._closed:

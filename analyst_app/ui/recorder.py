@@ -1,7 +1,6 @@
 """Saves work to the open case as it happens, in order."""
 
 from collections.abc import Callable
-from pathlib import Path
 from typing import Any
 
 from PySide6.QtCore import QObject, Signal
@@ -34,20 +33,19 @@ class Recorder(QObject):
             if draft.view:
                 casework.record_points(case, draft.view)
 
-        self._record(write)
+        self.record(write)
 
     def search(self, result: SearchResult, gallery: Gallery) -> None:
-        self._record(
+        self.record(
             lambda case: casework.record_search(case, result, gallery),
             lambda number: self.numbered.emit(result, number),
         )
 
-    def export(self, kind: str, path: Path) -> None:
-        self._record(lambda case: casework.record_export(case, kind, path))
-
-    def _record(
+    def record(
         self, write: Callable[[Case], Any], then: Callable[[Any], object] | None = None
     ) -> None:
+        """`write` runs on a worker; `then` gets its value, if the case is still open."""
+
         def recorded(value: Any) -> None:
             if case is self.case:
                 if then:

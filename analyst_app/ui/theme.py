@@ -4,7 +4,8 @@ import zlib
 from functools import cache
 from string import Template
 
-from PySide6.QtGui import QColor, QFont, QIcon, QPalette
+from PySide6.QtCore import QSize
+from PySide6.QtGui import QColor, QFont, QIcon, QPainter, QPalette
 from PySide6.QtWidgets import QApplication
 
 from analyst_app.locations import resource
@@ -66,7 +67,13 @@ def font(pixels: int = 13, bold: bool = False) -> QFont:
 @cache
 def icon(name: str) -> QIcon:
     """One of the drawings in resources/icons."""
-    return QIcon(str(resource("icons") / f"{name}.svg"))
+    drawing = QIcon(str(resource("icons") / f"{name}.svg"))
+    faded = drawing.pixmap(QSize(72, 72), 1.0)
+    with QPainter(faded) as painter:  # Qt's own disabled look barely differs on a dark ground.
+        painter.setCompositionMode(QPainter.CompositionMode.CompositionMode_SourceIn)
+        painter.fillRect(faded.rect(), colour(FAINT, 0.8))
+    drawing.addPixmap(faded, QIcon.Mode.Disabled)
+    return drawing
 
 
 def apply(app: QApplication) -> None:

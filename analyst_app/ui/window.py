@@ -12,6 +12,7 @@ from analyst_app.ui.pages import PAGES
 from analyst_app.ui.rail import Rail
 from analyst_app.ui.status_bar import StatusBar
 from analyst_app.ui.toast import Toast
+from analyst_app.ui.widgets import dialogs
 from analyst_app.ui.widgets.layout import holder, row
 from analyst_app.ui.workspace import Workspace
 
@@ -51,7 +52,9 @@ class MainWindow(QMainWindow):
         return self.views[name]
 
     def show_view(self, name: str) -> None:
-        self._stack.setCurrentWidget(self.view(name))
+        view = self.view(name)
+        self._stack.setCurrentWidget(view)
+        (view.focusWidget() or view).setFocus()
         self.page = name
         self._show_menu()
         self.workspace.pause(not PAGES[name].shows_result)
@@ -88,7 +91,8 @@ class MainWindow(QMainWindow):
         for divider in _named_splitters(self):
             preferences.save_layout(divider.objectName(), divider.saveState())
         self.hide()  # First, so that views can save on hiding, and a slow job freezes nothing.
-        self.workspace.close()
+        if unsaved := self.workspace.close():
+            dialogs.tell(self, "Face Analyst", f"The last change was not saved. {unsaved[0]}")
         super().closeEvent(event)
 
 

@@ -41,6 +41,8 @@ class Workspace(QObject):
     """`gallery_state` was read again, after an edit or a change of network."""
     case_changed = Signal()
     case_edited = Signal()
+    closing = Signal()
+    """The case is about to be left: the last moment to save what is half typed."""
     options_changed = Signal()
     result_changed = Signal()
     selection_changed = Signal()
@@ -72,6 +74,7 @@ class Workspace(QObject):
         self.probe.views_changed.connect(self._search_afresh)
         self.probe.video_changed.connect(self._follow_nobody)
         self._recorder = Recorder(self.jobs, self)
+        self.record = self._recorder.record
         self._recorder.saved.connect(self.case_edited)
         self._recorder.numbered.connect(self._number)
         self._recorder.failed.connect(self.report)
@@ -83,11 +86,14 @@ class Workspace(QObject):
     def show_view(self, name: str) -> None:
         self.view_requested.emit(name)
 
-    def close(self) -> None:
-        self.jobs.close()
+    def close(self) -> list[str]:
+        """Gives the reasons of any last saves that failed."""
+        self.closing.emit()
+        unsaved = self.jobs.close()
         for store in (self.gallery, self.case):
             if store:
                 store.close()
+        return unsaved
 
     # The gallery
 
@@ -111,7 +117,7 @@ class Workspace(QObject):
         self.searcher = Searcher(gallery) if gallery else None
         if gallery:
             preferences.remember("gallery", gallery.folder)
-        if search:
+        if search and not (self.result and self.is_current(self.result)):
             self._follow_nobody()
             self._search_afresh()
         self.gallery_changed.emit()
@@ -186,6 +192,16 @@ class Workspace(QObject):
         self.options_changed.emit()
         self._set_result(result, search_number)
 
+    def is_current(self, result: SearchResult) -> bool:
+        """Whether a result came from the open gallery as it now is."""
+        if not (self.gallery and self.gallery_state):
+            return False
+        source = result.provenance
+        return (source.gallery, source.gallery_digest) == (
+            self.gallery.name,
+            self.gallery_state.digest,
+        )
+
     def select(self, candidate: Candidate | None) -> None:
         if candidate is not self.selected and candidate in (None, *self.candidates):
             self.selected, self._followed = candidate, candidate and candidate.person_id
@@ -254,6 +270,7 @@ class Workspace(QObject):
 
     def adopt_case(self, case: Case | None) -> None:
         """Work in a new case, or none. A search made outside any case is taken into it."""
+        self.closing.emit()
         self.jobs.cancel(_OPENING_CASE)
         if previous := self.case:
             self._restore([])  # One case's evidence must never slip into another.
@@ -264,10 +281,11 @@ class Workspace(QObject):
         self.case_changed.emit()
         for draft in self.probe.drafts:
             self._recorder.draft(draft)
-        self._record_result()
+        if self.result and self.is_current(self.result):
+            self._record_result()
 
     def record_export(self, kind: str, path: Path) -> None:
-        self._recorder.export(kind, path)
+        self.record(lambda case: casework.record_export(case, kind, path))
 
     def export(self, kind: str, path: Path, write: Callable[[], object]) -> None:
         """Write a small file, log it in the case and say so."""
@@ -285,6 +303,7 @@ class Workspace(QObject):
         self.jobs.save("Exporting", work, done)
 
     def _resume(self, case: Case, session: Session) -> None:
+        self.closing.emit()
         if session.views:
             self._restore([])
         self.adopt_case(case)
@@ -303,7 +322,7 @@ class Workspace(QObject):
             self.search_number = number
 
     def _record_result(self) -> None:
-        if self.result and self.gallery and self.result.provenance.gallery == self.gallery.name:
+        if self.result and self.gallery:
             self._recorder.search(self.result, self.gallery)
 
 

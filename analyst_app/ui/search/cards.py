@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt
 from PySide6.QtGui import QImage, QPainter, QPainterPath, QPen
 
 from analyst_app.recognition.rarity import in_words
@@ -10,9 +10,9 @@ from analyst_app.ui import theme
 from analyst_app.workflows.query import Candidate, SearchResult
 from analyst_app.workflows.scores import bar_length, score_text
 
-PHOTO_SHAPE = 0.96
+PHOTO_SHAPE = 1.16
 """Height over width."""
-_PAD, _NAME, _RARITY, _METHOD = 8, 24, 17, 21
+_PAD, _NAME, _RARITY, _METHOD = 7, 23, 16, 21
 _LONGEST_BAR = 0.8
 """The best score stops short of the edge and has no track: a bar is not a share of anything."""
 _LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
@@ -66,12 +66,15 @@ class CardPainter:
             self.painter.strokePath(shape, QPen(ring, 2))
 
     def name(self, name: str, rank: int | None) -> None:
-        line = self._line(3, _NAME)
         self.painter.setFont(theme.font(13, bold=True))
+        self._write(self._line(2, _NAME), name, theme.TEXT)
         if rank is not None:
-            self._write(line, str(rank), theme.ACCENT)
-            line.adjust(self._width(str(rank)) + 7, 0, 0, 0)
-        self._write(line, name, theme.TEXT)
+            badge = QRectF(self.area.topLeft(), QSizeF(max(22, self._width(str(rank)) + 12), 22))
+            badge.translate(5, 5)
+            shape = QPainterPath()
+            shape.addRoundedRect(badge, 4, 4)
+            self.painter.fillPath(shape, theme.colour(theme.WELL, 0.85))
+            self._write(badge, str(rank), theme.TEXT, Qt.AlignmentFlag.AlignCenter)
 
     def scores(self, result: SearchResult, candidate: Candidate) -> None:
         top = _NAME
@@ -79,7 +82,7 @@ class CardPainter:
         if candidate.chance is not None:
             brief = in_words(candidate.chance).replace("about 1 search", "~1")
             brief = brief.replace("under 1 search", "<1")
-            shade = theme.WARNING if candidate.stands_out else theme.MUTED
+            shade = theme.ACCENT if candidate.stands_out else theme.MUTED
             self._write(self._line(top, _RARITY), f"By chance: {brief}", shade)
         top += _RARITY * bool(result.strangers) + 2
         for index, method in enumerate(result.methods):
@@ -93,7 +96,7 @@ class CardPainter:
             bar = QRectF(line.bottomLeft(), QPointF(line.left() + length, line.bottom() + 3))
             self.painter.fillRect(bar, theme.colour(theme.method_colour(method), 0.85))
         self._write(line, rank, theme.MUTED, _RIGHT)
-        line.adjust(0, 0, -max(self._width(rank), self._width("#00")) - 4, 0)
+        line.adjust(0, 0, -max(self._width(rank), self._width("#00")) - 3, 0)
         number = "" if score is None else score_text(score)
         self._write(line, number, theme.TEXT, _RIGHT)
         line.adjust(0, 0, -self._width(number) - 3, 0)

@@ -35,6 +35,7 @@ class CandidateDetail(Card):
         self._rest = QTimer(self, singleShot=True, interval=_REST_MS)
         self._rest.timeout.connect(self._measure)
         workspace.result_changed.connect(self._forget)
+        workspace.gallery_changed.connect(self._forget)
         workspace.selection_changed.connect(self._refresh)
         self._refresh()
 
@@ -48,10 +49,10 @@ class CandidateDetail(Card):
 
     def _measure(self) -> None:
         workspace = self._workspace
-        result, searcher, state = workspace.result, workspace.searcher, workspace.gallery_state
+        result, searcher = workspace.result, workspace.searcher
         if not (result and self.isVisible()) or self._ranks is not None:
             return
-        if searcher and state and state.digest == result.provenance.gallery_digest:
+        if searcher and workspace.is_current(result):
             workspace.jobs.start(
                 "",
                 lambda progress: searcher.steadiness(result, progress),
@@ -82,7 +83,7 @@ class CandidateDetail(Card):
         self.rarity.setText(
             "" if chance is None else f"Strangers score this high in {in_words(chance)}."
         )
-        restyle(self.rarity, "role", "warning" if known and known.stands_out else "")
+        restyle(self.rarity, "role", "accent" if known and known.stands_out else "")
         self.rarity.setVisible(chance is not None)
         self.chart.setVisible(chance is not None)
         if result and known:

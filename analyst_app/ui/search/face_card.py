@@ -2,12 +2,13 @@
 
 from dataclasses import replace
 
+import numpy as np
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QGridLayout, QSlider, QTabWidget, QWidget
 
 from analyst_app.evidence.picture import Adjustments
-from analyst_app.recognition.alignment import aligned
+from analyst_app.recognition.alignment import MASK, aligned
 from analyst_app.recognition.arrays import Pixels
 from analyst_app.recognition.notes import Note, quality_notes
 from analyst_app.ui import theme
@@ -23,6 +24,8 @@ _PREVIEW = "aligned-face"
 _RANGES = {"brightness": (-60, 60), "contrast": (30, 300), "gamma": (30, 300)}
 """In hundredths."""
 _TOPICS = 4
+_BLANK = np.where(MASK, 51, 38).astype(np.uint8)
+"""The mask’s outline, standing in for a face."""
 
 
 class _Slider(QSlider):
@@ -106,13 +109,14 @@ class FaceCard(Card):
         self._jobs = jobs
         self._wanted: Draft | None = None
         self._begun: Draft | None = None
-        self.face = ImageBox("Aligned face", 104, 120)
+        self.face = ImageBox("Aligned face", 91, 105)
         self.face.setToolTip(tooltip("The face as the papers’ methods see it: level and scaled."))
         self.adjust = AdjustPanel()
         self.notes = [(label(role="caption"), label(wrap=True)) for _ in range(_TOPICS)]
         self._unmarked = label("Mark the eyes to see the face’s quality.", "caption", wrap=True)
         grid = QGridLayout()
         grid.setVerticalSpacing(3)
+        grid.setHorizontalSpacing(theme.GAP)
         grid.setColumnStretch(1, 1)
         for line, (topic, text) in enumerate(self.notes):
             grid.addWidget(topic, line, 0, Qt.AlignmentFlag.AlignTop)
@@ -127,6 +131,7 @@ class FaceCard(Card):
         self.body.addLayout(row(self.face, self.tabs, grow=self.tabs, gap=theme.MARGIN))
         self.body.setContentsMargins(theme.MARGIN, 4, theme.MARGIN, 6)
         self.setFixedHeight(152)
+        self._show((None, []))
 
     def show_draft(self, draft: Draft | None) -> None:
         """Follow a drag as fast as faces can be cut, always ending on the latest."""
@@ -147,7 +152,7 @@ class FaceCard(Card):
 
     def _show(self, inspected: tuple[Pixels | None, list[Note]]) -> None:
         pixels, notes = inspected
-        self.face.set_pixels(pixels)
+        self.face.set_pixels(_BLANK if pixels is None else pixels)
         self._unmarked.setVisible(not notes)
         for (topic, text), note in zip(
             self.notes, notes or [Note("", "", False)] * _TOPICS, strict=True

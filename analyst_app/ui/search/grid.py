@@ -21,7 +21,7 @@ from analyst_app.workflows.query import Candidate, SearchResult
 
 Index = QModelIndex | QPersistentModelIndex
 
-_NARROWEST = 186
+_NARROWEST = 162
 _INSET = 4
 
 

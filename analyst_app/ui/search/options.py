@@ -7,7 +7,6 @@ from PySide6.QtWidgets import QComboBox, QMenu, QPushButton, QSpinBox, QWidget
 
 from analyst_app.recognition import registry
 from analyst_app.recognition.registry import FUSED
-from analyst_app.ui import theme
 from analyst_app.ui.widgets.controls import action
 from analyst_app.ui.widgets.layout import row
 from analyst_app.ui.widgets.text import label, restyle, tooltip
@@ -34,7 +33,7 @@ class OptionsBar(QWidget):
             self.columns[name] = action(self, name, partial(self._toggle, name))
             self.columns[name].setCheckable(True)
         self.menu.addActions(list(self.columns.values()))
-        self.methods = QPushButton(theme.icon("columns"), "Methods")
+        self.methods = QPushButton("Methods")
         self.methods.setMenu(self.menu)
         self.methods.setToolTip(tooltip("Choose which methods’ scores the cards show"))
         restyle(self.methods, "dropdown", "yes")

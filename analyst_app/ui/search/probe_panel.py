@@ -70,14 +70,17 @@ class ProbePanel(QWidget):
     def _lay_out(self) -> None:
         choose = button("Open…", self._open, "open", tip="Open another photo or video")
         add = action_button(self.add_view, text="Add view")
-        tools = [tool_button(each) for each in (self.undo, self.redo, *self._tools)]
+        steps = [tool_button(each) for each in (self.undo, self.redo)]
+        for tool, word in zip(self._tools, ("Faces", "Clear", "Turn", "Zoom"), strict=True):
+            tool.setIconText(word)
+        tools = [tool_button(each, labelled=True) for each in self._tools]
         self._pooled = holder(row(self.views, tool_button(self.remove_view), grow=self.views))
         self._another = action_button(self.keep_frame, "link")
         advice = row(self.advice, self._another, grow=self.advice)
         self._stage = column(self.canvas, advice, grow=self.canvas, gap=6)
-        heading = row(label("Probe", "heading"), self.source, grow=self.source)
-        toolbar = row(row(choose, add), None, *tools, gap=0)
-        marking = column(heading, toolbar, self._stage, self._pooled, self.card, grow=self._stage)
+        heading = row(label("Probe", "heading"), self.source, choose, add, grow=self.source)
+        parts = (heading, row(*tools, None, *steps, gap=0), self._stage, self._pooled, self.card)
+        marking = column(*parts, grow=self._stage, gap=6)
         empty = EmptyState(
             "photo",
             "Open a photo or video",
@@ -105,6 +108,8 @@ class ProbePanel(QWidget):
         self._another.setVisible(self.keep_frame.isEnabled())
         self.source.setText(draft.picture.origin.label if draft else "")
         self._advise(*guidance(draft, probe.proposals, probe.finding) if draft else ("", ""))
+        if draft and not earlier and self.isVisible():
+            self.canvas.setFocus()
         if draft is not earlier:
             self.card.show_draft(draft)
             self.card.adjust.show_adjustments(draft.adjustments if draft else Adjustments())

@@ -15,6 +15,7 @@ from analyst_app.ui.workspace import SEARCH, Workspace
 from analyst_app.workflows.candidates import export_candidates
 from analyst_app.workflows.query import SearchResult
 
+_CAUTIONS_SHOWN = 2
 _BLIND = "Blind review: names, scores and ranks are hidden, and the faces are shuffled."
 _LEADS = "Leads, not identifications. Bars only compare candidates within this search."
 _NO_NETWORK = (
@@ -34,7 +35,8 @@ class ResultsPanel(QWidget):
         self.menu_actions = [self.again, methods, self.compare, self.export]
         self.grid = CandidateGrid(workspace)
         self.detail = CandidateDetail(workspace, self.compare)
-        self.outlook, self.cautions = Banner(), Banner()
+        self._more = button("", self._show_cautions, role="link")
+        self.outlook, self.cautions = Banner(), Banner(self._more)
         self.legend = ElidedLabel(role="caption")
         self._lay_out()
         self.grid.opened.connect(self._compare)
@@ -80,7 +82,10 @@ class ResultsPanel(QWidget):
         else:
             level = "warning" if told and told.strangers else "info"
             self.outlook.say((told and told.outlook) or "", level)
-        self.cautions.say("\n".join(_cautions(told)) if told else "", "warning")
+        cautions = _cautions(told, self._workspace) if told else []
+        self.cautions.say("\n".join(cautions[:_CAUTIONS_SHOWN]), "warning")
+        self._more.setText(f"{len(cautions) - _CAUTIONS_SHOWN} more…")
+        self._more.setVisible(len(cautions) > _CAUTIONS_SHOWN)
         self.legend.setText(_legend(told) if told else "")
         self.legend.setVisible(told is not None)
         self.network_note.setVisible(result is not None and result.provenance.network is None)
@@ -92,6 +97,10 @@ class ResultsPanel(QWidget):
             self.empty.set_text(heading, advice)
             for name, each in self._buttons.items():
                 each.setVisible(name == offer)
+
+    def _show_cautions(self) -> None:
+        if result := self._workspace.result:
+            dialogs.tell(self, "About this search", "\n".join(_cautions(result, self._workspace)))
 
     def _compare(self) -> None:
         self._workspace.show_view("compare")
@@ -119,9 +128,12 @@ def _absence(workspace: Workspace) -> tuple[str, str, str]:
     return "This face has not been searched", "", "again"
 
 
-def _cautions(result: SearchResult) -> list[str]:
-    reasons = [f"{name} cannot apply. {why}" for name, why in result.unavailable.items()]
-    return [*result.warnings, *reasons]
+def _cautions(result: SearchResult, workspace: Workspace) -> list[str]:
+    said = [f"{name} cannot apply. {why}" for name, why in result.unavailable.items()]
+    if not workspace.is_current(result):
+        source = result.provenance.gallery
+        said.insert(0, f"This list is from “{source}” as it was then, not from the open gallery.")
+    return [*said, *result.warnings]
 
 
 def _legend(result: SearchResult) -> str:

@@ -15,7 +15,9 @@ class SearchView(QWidget):
         super().__init__()
         self.probe = ProbePanel(workspace)
         self.results = ResultsPanel(workspace)
-        halves = splitter("search", (self.probe, 450), (self.results, 810))
+        self.setFocusProxy(self.probe.canvas)
+        self.results.setContentsMargins(theme.GAP, 0, 0, 0)
+        halves = splitter("search", (self.probe, 412), (self.results, 842))
         self.setLayout(column(halves, margin=theme.MARGIN))
 
     @property

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from PySide6.QtCore import QObject, QSize, Qt
-from PySide6.QtGui import QAction, QKeySequence
+from PySide6.QtGui import QAction, QIcon, QKeySequence, QPainter, QPixmap
 from PySide6.QtWidgets import QPushButton, QToolButton
 
 from analyst_app.ui import theme
@@ -29,13 +29,25 @@ def action(
     return made
 
 
+def set_icon(target: QPushButton, icon: QIcon) -> None:
+    """With a gap before the text, which a style sheet cannot ask for."""
+    density, size = target.devicePixelRatioF(), QSize(20, 16)
+    spaced = QPixmap(size * density)
+    spaced.setDevicePixelRatio(density)
+    spaced.fill(Qt.GlobalColor.transparent)
+    with QPainter(spaced) as painter:
+        icon.paint(painter, 0, 0, size.height(), size.height())
+    target.setIcon(QIcon(spaced))
+    target.setIconSize(size)
+
+
 def button(
     text: str, run: Callable[[], object], icon: str = "", role: str = "", tip: str = ""
 ) -> QPushButton:
     """Roles: primary (at most one in sight) and link."""
     made = QPushButton(text)
     if icon:
-        made.setIcon(theme.icon(icon))
+        set_icon(made, theme.icon(icon))
     made.setProperty("role", role)
     made.setToolTip(tooltip(tip))
     made.clicked.connect(lambda: run())
@@ -45,7 +57,8 @@ def button(
 def action_button(source: QAction, role: str = "", text: str = "") -> QPushButton:
     """A push button that follows an action."""
     made = button(text or source.text(), source.trigger, role=role)
-    made.setIcon(source.icon())
+    if not source.icon().isNull():
+        set_icon(made, source.icon())
     made.setToolTip(source.toolTip())
     made.setEnabled(source.isEnabled())
     source.enabledChanged.connect(made.setEnabled)

@@ -35,12 +35,23 @@ def save_file(parent: QWidget, title: str, name: str, kinds: str = ANY_FILE) -> 
 
 def confirm(parent: QWidget, title: str, question: str, verb: str) -> bool:
     """Ask before something that cannot be undone. Enter and Escape both decline."""
-    box = QMessageBox(parent)
-    box.setWindowTitle(title)
-    box.setTextFormat(Qt.TextFormat.PlainText)
-    box.setText(question)
+    box = _box(parent, title, question)
     agree = box.addButton(verb, QMessageBox.ButtonRole.DestructiveRole)
     box.setDefaultButton(box.addButton(QMessageBox.StandardButton.Cancel))
     box.exec()
     box.deleteLater()
     return box.clickedButton() is agree
+
+
+def tell(parent: QWidget, title: str, message: str) -> None:
+    box = _box(parent, title, message)
+    box.exec()
+    box.deleteLater()
+
+
+def _box(parent: QWidget, title: str, text: str) -> QMessageBox:
+    box = QMessageBox(parent)
+    box.setWindowTitle(title)
+    box.setTextFormat(Qt.TextFormat.PlainText)
+    box.setText(text)
+    return box

@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 
 from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
-from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPainterPath, QPen
+from PySide6.QtGui import QFocusEvent, QKeyEvent, QMouseEvent, QPainter, QPainterPath, QPen
 
 from analyst_app.errors import Refusal
 from analyst_app.recognition.arrays import Pixels
@@ -62,6 +62,8 @@ class MarkingCanvas(PhotoCanvas):
         self._hold: QPointF | None = None
         """From the cursor to the marker that it drags."""
         self._cursor: QPointF | None = None
+        self._typing = False
+        """Whether the keyboard, and not the mouse, was used last."""
         self.clicked.connect(self.click)
 
     def set_photo(self, pixels: Pixels | None, keep_view: bool = False) -> None:
@@ -138,7 +140,7 @@ class MarkingCanvas(PhotoCanvas):
         self.update()
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        self._cursor = event.position()
+        self._cursor, self._typing = event.position(), False
         if self._hold is not None and self.active is not None:
             self._move(self.active, self.to_photo(self._cursor + self._hold))
         else:
@@ -160,6 +162,7 @@ class MarkingCanvas(PhotoCanvas):
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         key, active = event.key(), self.active
+        self._typing |= key in ARROWS or key == Qt.Key.Key_Space
         if key in ARROWS and active is not None:
             step = _NUDGE * (8 if event.modifiers() & Qt.KeyboardModifier.ShiftModifier else 1)
             shift = QPointF(*ARROWS[key]) * step * self.view.zoom
@@ -183,11 +186,17 @@ class MarkingCanvas(PhotoCanvas):
         if event.key() in ARROWS and not event.isAutoRepeat():
             self._commit()
 
+    def focusOutEvent(self, event: QFocusEvent) -> None:
+        self._typing, self._hold = False, None
+        self._commit()  # The release of a key or button will now go elsewhere.
+
     @property
     def _awaits_eye(self) -> bool:
         return self.pixels is not None and len(self.points) < 2
 
     def paint_over(self, painter: QPainter) -> None:
+        if self._typing and self.active is None and self._awaits_eye:
+            _draw_marker(painter, self.to_widget(self.view.centre), theme.TEXT, square=False)
         for index, point in enumerate(self.points):
             shade = theme.WARNING if index == self.active else theme.ACCENT
             _draw_marker(painter, self.to_widget(point), shade, square=index == 2)
@@ -196,20 +205,18 @@ class MarkingCanvas(PhotoCanvas):
             self._paint_loupe(painter, self.pixels, focus)
 
     def _loupe_point(self) -> Point | None:
-        if self._cursor is not None and self._hold is None and self._awaits_eye:
-            return self.to_photo(self._cursor)
-        if self.active is not None and (self._hold is not None or self._cursor is None):
-            return self.points[self.active] if self.hasFocus() or self._hold is not None else None
-        if self._cursor is not None:
-            hovered = self._marker_at(self._cursor)
-            return self.to_photo(self._cursor) if hovered is None else self.points[hovered]
-        return self.view.centre if self._awaits_eye and self.hasFocus() else None
+        if self.active is not None and (self._typing or self._hold is not None):
+            return self.points[self.active]
+        if self._typing:
+            return self.view.centre if self._awaits_eye else None
+        return None if self._cursor is None else self.to_photo(self._cursor)
 
     def _paint_loupe(self, painter: QPainter, pixels: Pixels, point: Point) -> None:
         area = QRectF(self.width() - _LOUPE - theme.GAP, theme.GAP, _LOUPE, _LOUPE)
         if area.adjusted(-24, -24, 24, 24).contains(self.to_widget(point)):
             area.moveLeft(theme.GAP)
-        close = View(point, max(3 * self.view.zoom, 1.0), self.view.angle)
+        magnified = max(min(3 * self.view.zoom, 8.0), 1.5 * self.view.zoom, 1.0)
+        close = View(point, magnified, self.view.angle)
         lens = QPainterPath()
         lens.addRoundedRect(area, theme.RADIUS, theme.RADIUS)
         painter.setClipPath(lens)
