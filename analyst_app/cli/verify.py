@@ -1,6 +1,5 @@
 """`analyst-app verify`."""
 
-import re
 from dataclasses import asdict
 from pathlib import Path
 
@@ -10,18 +9,9 @@ from analyst_app.cli.terminal import PATH, json_option, print_json, progress_bar
 from analyst_app.workflows.verify import verify
 
 
-def _hash(context: click.Context, parameter: click.Parameter, typed: str | None) -> str | None:
-    if typed is None:
-        return None
-    head = "".join(typed.lower().split())
-    if not re.fullmatch("[0-9a-f]{64}", head):
-        raise click.BadParameter("a head is 64 hexadecimal digits, as at the foot of a report.")
-    return head
-
-
 @click.command()
 @click.argument("path", metavar="GALLERY_CASE_OR_BUNDLE", type=PATH)
-@click.option("--head", callback=_hash, help="A hash printed in a report; the log must hold it.")
+@click.option("--head", help="A hash printed in a report; the log must hold it.")
 @json_option
 def command(path: Path, head: str | None, as_json: bool) -> None:
     """Check hashes and the audit chain. Exits with 1 if anything is changed or missing."""

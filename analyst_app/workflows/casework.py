@@ -78,7 +78,7 @@ def record_search(case: Case, result: SearchResult, gallery: Gallery) -> int:
         provenance=result.provenance,
         gallery_folder=str(gallery.folder.absolute()),
         faces=tuple(_crop(case, face) for face in result.faces),
-        quality=tuple(tuple(note.text for note in quality_notes(face)) for face in result.faces),
+        quality=tuple(map(_quality, result.faces)),
         methods={name: registry.summary(name) for name in result.methods},
         ranked_by=result.ranked_by,
         candidates=tuple(_listed(case, candidate) for candidate in result.candidates),
@@ -109,6 +109,10 @@ def attach_validation(
     chart = case.files.keep_pixels(decode_pixels(chart_png, "The chart")) if chart_png else None
     table = tuple(tuple(row) for row in rows)
     case.append(records.Validation(title, tuple(header), table, tuple(notes), chart))
+
+
+def _quality(face: Face) -> tuple[str, ...]:
+    return tuple(f"{note.topic}: {note.text}" for note in quality_notes(face))
 
 
 def _crop(case: Case, face: Face) -> records.Crop:

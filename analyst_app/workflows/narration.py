@@ -50,7 +50,11 @@ def signature(reviewer: records.Reviewer) -> str:
 
 
 def mode(reviewer: records.Reviewer) -> str:
-    return "blind" if reviewer.blind else "names and scores shown"
+    return "blind" if reviewer.blind else "not blind"
+
+
+def opinion(said: records.Opinion) -> str:
+    return f"{said.reviewer.name or 'Examiner'}: {said.outcome}"
 
 
 def repetition(outcome: records.Repeated) -> str:

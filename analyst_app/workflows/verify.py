@@ -1,6 +1,7 @@
 """Check a gallery, a case or a disclosure bundle against its own log."""
 
 import hashlib
+import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
@@ -44,6 +45,10 @@ class Verdict:
 
 def verify(path: Path, head: str | None = None, progress: Progress = silent) -> Verdict:
     """`head` is a hash printed in a report: a log cut short or rewritten no longer holds it."""
+    if head is not None:
+        head = "".join(head.lower().split())
+        if not re.fullmatch("[0-9a-f]{64}", head):
+            raise Refusal("A head is 64 hexadecimal digits, as printed at the foot of a report.")
     if is_case(path):
         return _verify_case(path, head, progress)
     if is_gallery(path):

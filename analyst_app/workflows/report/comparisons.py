@@ -52,6 +52,7 @@ def _comparison(
     pages.subheading(f"Probe {run.probe} and {candidate.subject}", keep=_HEIGHT + 110)
     pages.facts(
         [
+            ("Probe", narration.probe_name(history, run)),
             ("Listed", f"Rank {candidate.rank} in search {run.number}"),
             ("Gallery details", "; ".join(f"{k}: {v}" for k, v in candidate.details.items())),
             ("Photos reviewed", _photo_names(history, review)),
@@ -136,7 +137,7 @@ def _observations(pages: Pages, observations: Observations) -> None:
         for component in Component
         if (said := observations.get(component))
     )
-    pages.table(("Mark", "Component", "Finding", "Note", "Mode"), (7, 20, 12, 46, 15), rows)
+    pages.table(("Mark", "Component", "Finding", "Note", "Mode"), (7, 21, 12, 49, 11), rows)
 
 
 def _opinions(pages: Pages, review: Review) -> None:
@@ -154,4 +155,4 @@ def _opinions(pages: Pages, review: Review) -> None:
         )
         for opinion in review.opinions
     )
-    pages.table(("Opinion", "By", "Reasons", "Mode"), (19, 26, 40, 15), rows)
+    pages.table(("Opinion", "By", "Reasons", "Mode"), (19, 27, 43, 11), rows)

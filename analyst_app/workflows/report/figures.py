@@ -20,7 +20,7 @@ from analyst_app.workflows.restore import restore_face, restore_picture
 
 PORTRAIT = (150, 180)
 _DOTS_A_POINT = 4
-_HEAD_REACH = 2.3
+_HEAD_REACH = 2.6
 """From the middle of the face to beyond the hair, in eye distances."""
 _MARK = "#ffd60a"
 

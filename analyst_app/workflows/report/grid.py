@@ -1,5 +1,6 @@
 """A search's candidates as cards: a face, a rank, a name and each method's score."""
 
+import math
 from dataclasses import dataclass, replace
 
 from PySide6.QtCore import QRectF
@@ -9,11 +10,10 @@ from analyst_app.storage.case import records
 from analyst_app.workflows.report import lettering as styles
 from analyst_app.workflows.report.figures import PORTRAIT, Figures
 from analyst_app.workflows.report.lettering import Lines, Style
-from analyst_app.workflows.report.pages import LEFT, WIDTH, Pages
+from analyst_app.workflows.report.pages import BOTTOM, LEFT, TOP, WIDTH, Pages
 from analyst_app.workflows.scores import bar_length, score_text
 
-FIRST_ROW = 190.0
-"""Room for the legend and one row of cards."""
+_LEGEND_HEIGHT = 45.0
 _GAP = 9.0
 _LEGEND = (
     "Each line gives a method, its score (higher is closer) and its rank. A bar runs from the "
@@ -46,8 +46,15 @@ class Size:
         return 1.35 * self.type + 2.2 * self.detailed
 
 
-FULL = Size(columns=4, photo=54, type=7, name_lines=4, detailed=True)
+FULL = Size(columns=4, photo=52, type=7, name_lines=4, detailed=True)
 COMPACT = Size(columns=5, photo=26, type=6, name_lines=2, detailed=False)
+
+
+def room(search: records.Search, size: Size) -> float:
+    """What keeps a grid on one page, or its first row with the legend if no page holds it."""
+    row = _row_height(search, size)
+    whole = _LEGEND_HEIGHT + row * math.ceil(len(search.candidates) / size.columns)
+    return whole if whole < BOTTOM - TOP else _LEGEND_HEIGHT + row
 
 
 def write(pages: Pages, figures: Figures, search: records.Search, size: Size) -> None:
@@ -59,7 +66,7 @@ def write(pages: Pages, figures: Figures, search: records.Search, size: Size) ->
     rarity = size.detailed and search.strangers is not None
     if size.detailed:
         pages.paragraph(_LEGEND + _RARITY * rarity, styles.CAPTION, after=6)
-    height = size.photo_height + 3 + size.line * len(search.methods) + 10 * rarity
+    height = _row_height(search, size)
     name_style = Style(size.type + 0.5, bold=size.detailed)
     cut = []
     for start in range(0, len(search.candidates), size.columns):
@@ -70,9 +77,13 @@ def write(pages: Pages, figures: Figures, search: records.Search, size: Size) ->
             _card(pages, figures, search, listed, name, size, x)
             if name.cut:
                 cut.append(listed)
-        pages.y += height + (7 if size.detailed else 4)
+        pages.y += height
     for listed in cut:
         pages.paragraph(f"Rank {listed.rank} in full: {listed.subject}", styles.CAPTION, after=1)
+
+
+def _row_height(search: records.Search, size: Size) -> float:
+    return size.photo_height + size.line * len(search.methods) + (21 if size.detailed else 7)
 
 
 def _card(

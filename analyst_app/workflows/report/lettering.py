@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cache
 
-from PySide6.QtCore import QPointF, Qt
+from PySide6.QtCore import QLoggingCategory, QPointF, Qt
 from PySide6.QtGui import QColor, QFont, QGuiApplication, QPainter, QTextLayout, QTextOption
 
 FINE = 10
@@ -54,6 +54,7 @@ def fonts_loaded() -> Iterator[None]:
         return
     # Windows and macOS need no display, and find their fonts only through their own platform.
     app = QGuiApplication(["report", *(["-platform", "offscreen"] * (sys.platform == "linux"))])
+    QLoggingCategory.setFilterRules("qt.text.font.db.warning=false")  # It tells of each fallback.
     try:
         yield
     finally:
@@ -67,6 +68,7 @@ def _font(style: Style) -> QFont:
     font.setPixelSize(round(style.size * FINE))
     font.setBold(style.bold)
     font.setHintingPreference(QFont.HintingPreference.PreferNoHinting)
+    font.setFeature(QFont.Tag("liga"), 0)  # A ligature would hide its word from a text search.
     return font
 
 

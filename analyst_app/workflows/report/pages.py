@@ -44,7 +44,8 @@ class Pages:
         self.lacks_letters = False
         self._margins = margins
         self._progress = progress
-        self._writer, self.painter = output or (None, None)
+        self._writer = output[0] if output else None
+        self.painter = output[1] if output else None
         self._print_margins()
 
     def turn(self) -> None:

@@ -25,13 +25,14 @@ def write_evidence(pages: Pages, history: History) -> None:
         (
             f"{each.record.name}\n{each.record.role.capitalize()}, "
             f"{counted(each.record.size, 'byte')}",
-            (each.record.copied_from or "The clipboard", styles.ASIDE),
-            (f"{each.record.sha256[:32]}\n{each.record.sha256[32:]}", styles.HASH),
+            (f"{each.record.sha256}\n{each.record.copied_from or 'The clipboard'}", styles.HASH),
             (moment(each.time).replace(" ", "\n"), styles.ASIDE),
         )
         for each in exhibits
     )
-    pages.table(("File", "Copied from", "SHA-256", "Added (UTC)"), (29, 26, 32, 13), rows)
+    pages.table(
+        ("File", "SHA-256, and where it was copied from", "Added (UTC)"), (27, 60.5, 12.5), rows
+    )
 
 
 def write_methods(pages: Pages, history: History) -> None:

@@ -15,7 +15,7 @@ from analyst_app.workflows.report.figures import Figures
 from analyst_app.workflows.report.lettering import Lines
 from analyst_app.workflows.report.pages import LEFT, WIDTH, Cell, Pages
 
-_PROBE_HEIGHT = 180.0
+_PROBE_HEIGHT, _FACTS_HEIGHT = 180.0, 290.0
 
 
 def write_probes(pages: Pages, figures: Figures, history: History) -> None:
@@ -30,11 +30,12 @@ def write_probes(pages: Pages, figures: Figures, history: History) -> None:
         repeats.setdefault(each.record.search, []).append(("Repeated", said))
     for run in history.runs:
         if run.number in history.principal:
-            pages.subheading(_title(run), keep=_PROBE_HEIGHT + 100)
+            pages.subheading(_title(run), keep=_PROBE_HEIGHT + _FACTS_HEIGHT)
             for index in range(len(run.search.views)):
                 _view(pages, figures, history, run.search, index)
             pages.facts([*_parameters(run), *repeats.get(run.number, ())])
-            pages.subheading(f"Candidates of search {run.number}", keep=grid.FIRST_ROW)
+            room = grid.room(run.search, grid.FULL)
+            pages.subheading(f"Candidates of search {run.number}", keep=room)
             grid.write(pages, figures, run.search, grid.FULL)
 
 

@@ -69,7 +69,7 @@ def _opinions(pages: Pages, history: History) -> None:
         for opinion in review.standing
     ]
     if rows:
-        pages.table(("Search", "Candidate", "Outcome", "By", "Mode"), (18, 26, 19, 22, 15), rows)
+        pages.table(("Search", "Candidate", "Outcome", "By", "Mode"), (18, 28, 19, 24, 11), rows)
     else:
         pages.paragraph("No opinion has been recorded.", styles.LABEL)
 

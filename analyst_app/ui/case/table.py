@@ -1,0 +1,89 @@
+"""A read-only table of plain text, whose rows are worded only when they come into sight."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
+from PySide6.QtWidgets import QHeaderView, QTableView
+
+from analyst_app.ui.widgets.text import tooltip
+
+Index = QModelIndex | QPersistentModelIndex
+_ROOT = QModelIndex()
+
+
+class Table(QTableView):
+    def __init__(self, name: str, columns: dict[str, int]) -> None:
+        """`columns` gives each title its width; those with 0 share the rest."""
+        super().__init__()
+        self.setAccessibleName(name)
+        self.rows = _Rows(list(columns), self)
+        self.setModel(self.rows)
+        self.setSelectionBehavior(self.SelectionBehavior.SelectRows)
+        self.setSelectionMode(self.SelectionMode.SingleSelection)
+        self.setShowGrid(False)
+        self.setWordWrap(False)
+        self.setTabKeyNavigation(False)
+        self.setAlternatingRowColors(True)
+        self.verticalHeader().hide()
+        self.verticalHeader().setDefaultSectionSize(28)
+        header = self.horizontalHeader()
+        header.setHighlightSections(False)
+        header.setDefaultAlignment(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter)
+        header.setStyleSheet("::section { padding-left: 3px; }")
+        for column, width in enumerate(columns.values()):
+            if width:
+                header.resizeSection(column, width)
+            else:
+                header.setSectionResizeMode(column, QHeaderView.ResizeMode.Stretch)
+
+    def fill(self, items: Sequence[Any], words: Callable[[Any], Sequence[str]]) -> None:
+        """The chosen item stays chosen if it is still there."""
+        chosen, scrolled = self.chosen, self.verticalScrollBar().value()
+        self.rows.replace(items, words)
+        if items:
+            self.selectRow(items.index(chosen) if chosen in items else 0)
+        self.verticalScrollBar().setValue(scrolled)
+
+    @property
+    def chosen(self) -> Any:
+        index = self.currentIndex()
+        return self.rows.items[index.row()] if index.isValid() else None
+
+
+class _Rows(QAbstractTableModel):
+    def __init__(self, titles: list[str], parent: QTableView) -> None:
+        super().__init__(parent)
+        self.items: Sequence[Any] = ()
+        self._titles = titles
+        self._words: Callable[[Any], Sequence[str]] = tuple
+        self._worded: dict[int, Sequence[str]] = {}
+
+    def replace(self, items: Sequence[Any], words: Callable[[Any], Sequence[str]]) -> None:
+        self.beginResetModel()
+        self.items, self._words, self._worded = items, words, {}
+        self.endResetModel()
+
+    def row(self, row: int) -> Sequence[str]:
+        if row not in self._worded:
+            self._worded[row] = self._words(self.items[row])
+        return self._worded[row]
+
+    def rowCount(self, parent: Index = _ROOT) -> int:
+        return 0 if parent.isValid() else len(self.items)
+
+    def columnCount(self, parent: Index = _ROOT) -> int:
+        return len(self._titles)
+
+    def headerData(
+        self, section: int, orientation: Qt.Orientation, role: int = Qt.ItemDataRole.DisplayRole
+    ) -> str | None:
+        titled = orientation == Qt.Orientation.Horizontal and role == Qt.ItemDataRole.DisplayRole
+        return self._titles[section] if titled else None
+
+    def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> str | None:
+        if role == Qt.ItemDataRole.DisplayRole:
+            return " ".join(self.row(index.row())[index.column()].splitlines())
+        if role == Qt.ItemDataRole.ToolTipRole:
+            return tooltip(self.row(index.row())[index.column()])
+        return None
