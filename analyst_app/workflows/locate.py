@@ -1,22 +1,26 @@
 """Propose faces, eyes and mouths, for an analyst to confirm or correct."""
 
-import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cache
 
 from analyst_app.errors import Refusal
-from analyst_app.progress import Progress, silent
+from analyst_app.locations import resource
+from analyst_app.progress import Progress, silent, tracked
 from analyst_app.recognition.arrays import Pixels
 from analyst_app.recognition.face import Face, Landmarks
 from analyst_app.recognition.locating.cascade import Cascade
-from analyst_app.recognition.locating.detection import Detector
+from analyst_app.recognition.locating.detection import Detection, Detector, distinct
+from analyst_app.recognition.locating.regression import Refiner
+from analyst_app.recognition.locating.subject import FACE_WIDTH, SMALLEST_RIVAL, subject_of
+from analyst_app.storage.model_file import load_model
 from analyst_app.storage.networks import installed_yunet
 
-NO_FACE = "No face was found."
-_FACE_WIDTH = 2.2
-"""In eye distances."""
-_BYSTANDER = 0.7
-"""A face off the centre that is smaller than this share of the central one is in the background."""
+REFINER_PART = "points"
+_DOUBTFUL_FIT = 0.5
+_SURE_DETECTION = 0.8
+_LEAST_EVIDENCE = 1.25
+"""A weaker detection counts as a face only if its confidence and the refiner's fit sum to this."""
 _CASCADE = Cascade()
 
 
@@ -35,24 +39,20 @@ class Locator:
     """Safe from several threads."""
 
     detector: Detector
+    refiner: Refiner
 
     @classmethod
     def load(cls) -> "Locator":
         """With YuNet if it is installed, else with OpenCV's cascade."""
-        return cls(installed_yunet() or _CASCADE)
+        return cls(installed_yunet() or _CASCADE, shipped_refiner())
 
     def find(
         self, pixels: Pixels, progress: Progress = silent, smallest: float = 0
     ) -> list[Proposal]:
         """The faces in an RGB picture, left to right. Skipping narrow ones saves time."""
-        height, width = pixels.shape[:2]
-        proposals = []
-        for found in self.detector.detect(pixels, smallest, progress):
-            try:
-                found.landmarks.check(width, height)
-            except Refusal:
-                continue
-            proposals.append(Proposal(found.landmarks, self.detector.name, None, found.confidence))
+        detections = self.detector.detect(pixels, smallest, progress)
+        refined = (self._refined(pixels, d) for d in tracked(detections, "Placing eyes", progress))
+        proposals = distinct(filter(None, refined))
         return sorted(proposals, key=lambda proposal: proposal.landmarks.eye_centre)
 
     def find_subject(self, pixels: Pixels) -> tuple[Proposal | None, str | None]:
@@ -63,16 +63,38 @@ class Locator:
         height, width = pixels.shape[:2]
         smallest = min(height, width) / 5
         faces = self.find(pixels, smallest=smallest)
-        if not any(_BYSTANDER * _FACE_WIDTH * face.landmarks.size >= smallest for face in faces):
+        # The quick look is enough if any face that it could have missed is no rival.
+        largest = max((face.landmarks.size for face in faces), default=0)
+        if SMALLEST_RIVAL * FACE_WIDTH * largest < smallest:
             faces = self.find(pixels)
         if not faces:
-            return None, NO_FACE
-        centre = (width / 2, height / 2)
-        subject = min(faces, key=lambda face: math.dist(face.landmarks.eye_centre, centre))
-        rivals = [face.landmarks.size for face in faces if face is not subject]
-        if max(rivals, default=0) > _BYSTANDER * subject.landmarks.size:
-            return subject, f"{len(faces)} faces were found."
-        return subject, subject.doubt
+            return None, "No face was found."
+        subject, dominates = subject_of(faces, width, height)
+        return subject, subject.doubt if dominates else f"{len(faces)} faces were found."
+
+    def _refined(self, pixels: Pixels, found: Detection) -> Proposal | None:
+        """None for what is no face, or is a face whose eyes are outside the picture."""
+        height, width = pixels.shape[:2]
+        try:
+            face = Face.cut(pixels, _mouth_inside(found.landmarks, width, height))
+            points, fit = self.refiner.refine(face)
+            if fit >= _DOUBTFUL_FIT:
+                face = replace(face, landmarks=points)
+            landmarks = _mouth_inside(face.photo_landmarks, width, height)
+            landmarks.check(width, height)
+        except Refusal:
+            return None
+        if found.confidence < _SURE_DETECTION and found.confidence + fit < _LEAST_EVIDENCE:
+            return None
+        doubt = "The eyes could not be placed with confidence." if fit < _DOUBTFUL_FIT else None
+        return Proposal(landmarks, self.detector.name, doubt, found.confidence)
+
+
+def _mouth_inside(landmarks: Landmarks, width: int, height: int) -> Landmarks:
+    """Without the mouth, if the picture ends before it."""
+    x, y = landmarks.mouth_or_typical
+    inside = 0 <= x <= width - 1 and 0 <= y <= height - 1
+    return landmarks if inside else replace(landmarks, mouth=None)
 
 
 def chosen_face(proposals: Sequence[Proposal], number: int | None, name: str) -> Proposal:
@@ -92,4 +114,17 @@ def chosen_face(proposals: Sequence[Proposal], number: int | None, name: str) ->
 
 def cut_face(pixels: Pixels, landmarks: Landmarks) -> Face:
     """`Face.cut`, with a proposed mouth when none is given."""
-    return Face.cut(pixels, landmarks)
+    face = Face.cut(pixels, landmarks)
+    if landmarks.mouth is not None:
+        return face
+    marked = replace(face.landmarks, mouth=shipped_refiner().mouth(face))
+    mouth = marked.moved(face.scale, face.offset).mouth
+    try:
+        return Face.cut(pixels, replace(landmarks, mouth=mouth))
+    except Refusal:  # The picture ends before the mouth.
+        return face
+
+
+@cache
+def shipped_refiner() -> Refiner:
+    return Refiner(load_model(resource("points.npz")).parts[REFINER_PART])

@@ -1,21 +1,27 @@
-"""The Haar cascade that OpenCV ships: weaker than YuNet, but there from the start."""
+"""The Haar cascades that OpenCV ships: weaker than YuNet, but there from the start."""
 
 import threading
+from collections.abc import Iterator
 from pathlib import Path
 
 import cv2
 import cv2.data
+import numpy as np
 
-from analyst_app.progress import Progress
-from analyst_app.recognition.arrays import Pixels
+from analyst_app.progress import Progress, tracked
+from analyst_app.recognition.arrays import Array, Pixels
 from analyst_app.recognition.face import Landmarks
 from analyst_app.recognition.locating.detection import Detection, Level, distinct
 
+_FRONTAL, _PROFILE = "frontalface_alt2", "profileface"
+_IN_BOX = {
+    _FRONTAL: np.array([(0.32, 0.39), (0.68, 0.39), (0.5, 0.77)]),
+    _PROFILE: np.array([(0.2, 0.42), (0.48, 0.42), (0.35, 0.79)]),
+}
+"""Where the eyes and mouth usually lie in each cascade's box, as shares of its side."""
 _WINDOW = 20
-_SMALL_PICTURE = 96
-_LARGEST_PICTURE = 1600
-_IN_BOX = Landmarks((0.31, 0.39), (0.69, 0.39), (0.5, 0.78))
-"""Where the points usually lie in the cascade's box, as shares of its side."""
+_SMALL_PICTURE, _LARGEST_PICTURE, _SECOND_LOOK = 96, 1600, 96
+_HALF_SURE_VOTES = 4
 
 
 class Cascade:
@@ -30,22 +36,45 @@ class Cascade:
         zoom = min(_WINDOW / max(smallest, _WINDOW), _LARGEST_PICTURE / longest)
         level = Level(cv2.cvtColor(pixels, cv2.COLOR_RGB2GRAY))
         level = level.resized(max(zoom, _SMALL_PICTURE / longest))
-        level = level.padded(min(level.pixels.shape) // 8, cv2.BORDER_REPLICATE)
-        boxes, votes = self._classifier().detectMultiScale2(level.pixels, 1.1, 2)
-        return distinct(
-            Detection(
-                _IN_BOX.moved(float(side), (float(x), float(y))).moved(level.scale, level.offset),
-                float(count / (count + 4)),
-            )
-            for (x, y, side, _), count in zip(boxes, votes, strict=True)
-        )
+        padded = level.padded(min(*level.pixels.shape, 160) // 8, cv2.BORDER_REPLICATE)
+        found = list(self._look(padded, _FRONTAL, np.eye(2, 3)))
+        if not any(each.confidence > 0.6 for each in found):
+            found += self._second_look(level, progress)
+        return distinct(found)
 
-    def _classifier(self) -> cv2.CascadeClassifier:
-        if not hasattr(self._per_thread, "classifier"):
+    def _second_look(self, level: Level, progress: Progress) -> Iterator[Detection]:
+        """For a large face that fills the frame, is tilted or is turned."""
+        level = level.resized(_SECOND_LOOK / max(level.pixels.shape))
+        level = level.padded(_SECOND_LOOK // 4, cv2.BORDER_REPLICATE)
+        height, width = level.pixels.shape
+        centre = (width / 2, height / 2)
+        looks = [(_FRONTAL, cv2.getRotationMatrix2D(centre, tilt, 1)) for tilt in (0, -22, 22)]
+        looks += [(_PROFILE, np.eye(2, 3)), (_PROFILE, np.array([[-1.0, 0, width - 1], [0, 1, 0]]))]
+        for cascade, matrix in tracked(looks, "Finding faces", progress):
+            yield from self._look(level, cascade, matrix)
+
+    def _look(self, level: Level, cascade: str, matrix: Array) -> Iterator[Detection]:
+        """`matrix` takes the points of the picture that is searched to those of `level`."""
+        grey = cv2.warpAffine(
+            level.pixels,
+            matrix,
+            level.pixels.shape[::-1],
+            flags=cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP,
+            borderMode=cv2.BORDER_REPLICATE,
+        )
+        boxes, votes = self._classifier(cascade).detectMultiScale2(grey, 1.1, 1)
+        for (x, y, side, _), count in zip(boxes, votes, strict=True):
+            points = ((x, y) + side * _IN_BOX[cascade]) @ matrix[:, :2].T + matrix[:, 2]
+            marks = Landmarks.ordered(*map(tuple, points.tolist()))
+            confidence = float(count / (count + _HALF_SURE_VOTES))
+            yield Detection(marks.moved(level.scale, level.offset), confidence)
+
+    def _classifier(self, cascade: str) -> cv2.CascadeClassifier:
+        loaded: dict[str, cv2.CascadeClassifier] = vars(self._per_thread)
+        if cascade not in loaded:
             # Read by us, since OpenCV cannot open a path that is not ASCII on Windows.
-            text = Path(cv2.data.haarcascades, "haarcascade_frontalface_alt2.xml").read_text()
+            text = Path(cv2.data.haarcascades, f"haarcascade_{cascade}.xml").read_text("utf-8")
             storage = cv2.FileStorage(text, cv2.FILE_STORAGE_READ | cv2.FILE_STORAGE_MEMORY)
-            self._per_thread.classifier = cv2.CascadeClassifier()
-            self._per_thread.classifier.read(storage.getFirstTopLevelNode())
-        classifier: cv2.CascadeClassifier = self._per_thread.classifier
-        return classifier
+            loaded[cascade] = cv2.CascadeClassifier()
+            loaded[cascade].read(storage.getFirstTopLevelNode())
+        return loaded[cascade]

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import Protocol
+from typing import Protocol, TypeVar
 
 import cv2
 
@@ -54,9 +54,20 @@ class Level:
         return Level(pixels, self.scale * scale, offset)
 
 
-def distinct(detections: Iterable[Detection]) -> list[Detection]:
+class _Found(Protocol):
+    @property
+    def landmarks(self) -> Landmarks: ...
+
+    @property
+    def confidence(self) -> float: ...
+
+
+Found = TypeVar("Found", bound=_Found)
+
+
+def distinct(detections: Iterable[Found]) -> list[Found]:
     """The most confident detection of each face."""
-    kept: list[Detection] = []
+    kept: list[Found] = []
     for found in sorted(detections, key=lambda found: -found.confidence):
         if not any(_same_face(found.landmarks, other.landmarks) for other in kept):
             kept.append(found)

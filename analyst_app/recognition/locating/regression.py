@@ -1,0 +1,91 @@
+"""Moves rough points onto the pupils and the mouth by a chain of linear steps.
+
+Each step reads the picture around the points and predicts their remaining error (the supervised
+descent method of Xiong and De la Torre, 2013).
+"""
+
+import cmath
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from analyst_app.recognition.arrays import Array, Pixels
+from analyst_app.recognition.face import Face, Landmarks, Point
+from analyst_app.recognition.locating.views import View, as_landmarks, as_points, axis, describe
+from analyst_app.recognition.model import Arrays
+
+_HEAD = View(20, 60, 6)
+_FACE = View(26, 60, 6)
+_FEATURES = View(32, 36, 6, (0, 1, 2))
+_PUPILS = View(56, 32, 4, (0, 1))
+_MOUTH = View(32, 36, 6, (2,))
+
+Views = tuple[View, ...]
+CHAINS: dict[str, tuple[Views, ...]] = {
+    "points": ((_HEAD,), (_FACE,), (_FACE, _FEATURES), (_PUPILS, _MOUTH), (_PUPILS, _MOUTH)),
+    "mouth": ((_HEAD,), (_HEAD,), (_FACE,), (_FACE, _MOUTH), (_FACE, _MOUTH)),
+}
+FIT_VIEWS = (_FACE, _FEATURES)
+_SURE_FIT = 0.7
+_SURE_TILT = math.radians(12)
+_LONGEST_STEP = 0.6
+_FIRST_MOUTH_DROP = 1.25
+"""Between a frontal face's and a turned one's, in eye distances."""
+_RETRY_TILTS = (0, -25, 25)
+
+
+@dataclass(frozen=True)
+class Refiner:
+    weights: Arrays
+    """For each step of each chain, and for `fit`: a row a feature, then a row of constants."""
+
+    def refine(self, face: Face) -> tuple[Landmarks, float]:
+        """Better points in the face's own pixels, and their fit: near 1 on a face, else near 0."""
+        start = as_points(face.landmarks)
+        points, fit = self._attempt(face.grey, start)
+        if fit < _SURE_FIT or abs(cmath.phase(axis(points) / axis(start))) > _SURE_TILT:
+            # Detectors draw a tilted face nearly upright.
+            starts = [_tilted(start if tilt else points, tilt) for tilt in _RETRY_TILTS]
+            attempts = [(points, fit), *(self._attempt(face.grey, each) for each in starts)]
+            points, fit = max(attempts, key=lambda attempt: attempt[1])
+        return as_landmarks(points), fit
+
+    def mouth(self, face: Face) -> Point:
+        """Where the mouth is, from the eyes alone, in the face's own pixels."""
+        points = self.follow("mouth", face.grey, first_mouth(as_points(face.landmarks)))
+        return as_landmarks(points).mouth_or_typical
+
+    def follow(self, chain: str, grey: Pixels, points: Array) -> Array:
+        for step, views in enumerate(CHAINS[chain]):
+            points = stepped(points, describe(grey, points, views), self.weights[f"{chain}{step}"])
+        return points
+
+    def _attempt(self, grey: Pixels, start: Array) -> tuple[Array, float]:
+        points = self.follow("points", grey, start)
+        return points, float(_linear(describe(grey, points, FIT_VIEWS), self.weights["fit"])[0])
+
+
+def first_mouth(points: Array) -> Array:
+    right, left, _ = points
+    return np.array([right, left, (right + left) / 2 + 1j * _FIRST_MOUTH_DROP * (left - right)])
+
+
+def stepped(points: Array, features: Array, weights: Array) -> Array:
+    moved: Array = points + axis(points) * limited(_linear(features, weights).view(np.complex64))
+    return moved
+
+
+def limited(step: Array) -> Array:
+    shortened: Array = step * (_LONGEST_STEP / np.maximum(abs(step), _LONGEST_STEP))
+    return shortened
+
+
+def _linear(features: Array, weights: Array) -> Array:
+    predicted: Array = features @ weights[:-1] + weights[-1]
+    return predicted
+
+
+def _tilted(points: Array, degrees: float) -> Array:
+    turned: Array = points.mean() + (points - points.mean()) * cmath.rect(1, math.radians(degrees))
+    return turned

@@ -1,0 +1,33 @@
+"""Fit the refiner that places pupils and mouths."""
+
+from pathlib import Path
+
+from analyst_app.errors import Refusal
+from analyst_app.evidence.sources import read_source
+from analyst_app.progress import Progress, silent
+from analyst_app.recognition.locating.training import MOST_COPIES, fit_refiner
+from analyst_app.recognition.model import GenericModel
+from analyst_app.storage.model_file import model_bytes
+from analyst_app.storage.private import replacing
+from analyst_app.workflows.labelled import Loaded, load_faces
+from analyst_app.workflows.locate import REFINER_PART
+
+FEWEST_PHOTOS = 20
+
+
+def train_points(source: Path, output: Path, progress: Progress = silent) -> None:
+    """Fit on the rows of a face list that mark both eyes and the mouth."""
+    if output.is_dir() or output.resolve() == source.resolve():
+        raise Refusal(f"{output} cannot be the model's file: choose a new file name.")
+    with replacing(output) as partial:
+        entries = read_source(source, progress=progress)
+        marked = [entry for entry in entries if entry.landmarks and entry.landmarks.mouth]
+        outcomes = load_faces(marked[:MOST_COPIES], progress)
+        faces = [each.face for each in outcomes if isinstance(each, Loaded)]
+        if len(faces) < FEWEST_PHOTOS:
+            raise Refusal(
+                f"{source}: the refiner needs {FEWEST_PHOTOS} readable photos with both eyes and "
+                f"the mouth marked, and there are {len(faces)}."
+            )
+        model = GenericModel({REFINER_PART: fit_refiner(faces, progress)}, source.name)
+        partial.write_bytes(model_bytes(model))
