@@ -1,20 +1,21 @@
 """Coordinates as they are written around the world."""
 
 import re
+import unicodedata
 from collections.abc import Iterable, Sequence
 
 from analyst_app.errors import Refusal
 from analyst_app.recognition.face import Landmarks
 
-_NUMBER = re.compile(r"[+-]?(\d{1,9}\.?\d*|\.\d+)(e[+-]?\d\d?)?", re.ASCII | re.IGNORECASE)
+_NUMBER = re.compile(r"[+-]?(\d{1,9}(\.\d*)?|\.\d+)(e[+-]?\d\d?)?", re.ASCII | re.IGNORECASE)
 _THOUSANDS = re.compile(r"[1-9]([.,])\d{3}")
-_GROUPED = re.compile(r"[1-9]\d?([., '’\u00a0\u202f])\d{3}(?!\1)([.,]\d+)?")
+_GROUPED = re.compile(r"[1-9]\d?([., '’])\d{3}(?!\1)([.,]\d+)?")
 
 
 def decimal_marks(cells: Iterable[str]) -> set[str]:
     """The marks that a file clearly uses for decimals. They settle what 1,234 means in it."""
     marks = set()
-    for cell in cells:
+    for cell in (unicodedata.normalize("NFKC", cell) for cell in cells):
         if not _THOUSANDS.fullmatch(cell):
             marks.add("," if cell.rfind(",") > cell.rfind(".") else "." if "." in cell else "")
     return marks
@@ -27,8 +28,9 @@ def parse_landmarks(cells: Sequence[str], marks: set[str]) -> Landmarks:
 
 
 def _number(cell: str, marks: set[str]) -> float:
-    grouped = _GROUPED.fullmatch(cell)
-    plain = cell.replace(grouped[1], "") if grouped and grouped[1] not in marks else cell
+    plain = unicodedata.normalize("NFKC", cell)  # Full-width digits and no-break spaces.
+    if (grouped := _GROUPED.fullmatch(plain)) and (grouped[2] or grouped[1] not in marks):
+        plain = plain.replace(grouped[1], "")
     plain = plain.replace(",", ".").replace("−", "-")
     if not _NUMBER.fullmatch(plain):
         raise Refusal(f"“{cell[:40]}” is not a number." if cell else "a coordinate is missing.")

@@ -1,8 +1,8 @@
 """Eye coordinates kept beside the photos, in the CSU, BioID and FERET layouts."""
 
 import re
-from collections import defaultdict
-from collections.abc import Iterable
+from collections import Counter
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from pathlib import Path
 
@@ -10,6 +10,7 @@ from analyst_app.errors import Refusal
 from analyst_app.evidence.coordinates import decimal_marks, parse_landmarks
 from analyst_app.evidence.entries import Entry
 from analyst_app.evidence.files import MEGABYTE, open_file, read_whole
+from analyst_app.evidence.folders import walk
 from analyst_app.evidence.text import decode_text, tidy
 from analyst_app.recognition.face import Landmarks
 
@@ -40,8 +41,8 @@ def read_eye_file(path: Path) -> Eyes:
     ]
     marks = decimal_marks(cell for _, cells in rows for cell in cells[-4:])
     bioid = [cells for _, cells in rows if _has_digit(cells[0])]
-    if len(bioid) == 1 and (len(bioid[0]) == 4 or path.suffix.lower() == ".eye"):
-        return {_key(path.stem): _points(bioid[0][:5], marks, path.name)}
+    if len(bioid) == 1 and len(bioid[0]) <= 4 and (len(rows) == 1 or path.suffix.lower() == ".eye"):
+        return {_key(path.stem): _points(bioid[0], marks, path.name)}
     found: Eyes = {}
     for number, cells in rows:
         place = f"{path.name}, line {number}"
@@ -52,53 +53,73 @@ def read_eye_file(path: Path) -> Eyes:
     return found
 
 
-def read_eye_files(paths: Iterable[Path], folder: Path) -> Eyes:
-    """One file a photo, anywhere under `folder`. A text file about something else adds nothing."""
-    found: Eyes = {}
+def read_sidecars(paths: Iterable[Path]) -> dict[Path, Landmarks | str]:
+    """Of these files, those that hold the eyes of the photo of their own name."""
+    found: dict[Path, Landmarks | str] = {}
     for path in paths:
-        name = _key(path.relative_to(folder).with_suffix("").as_posix())
         try:
             if points := read_eye_file(path).get(_key(path.stem)):
-                found[name] = points
+                found[path] = points
         except Refusal as refusal:
-            if path.suffix.lower() != ".txt":
-                found[name] = str(refusal)
+            if path.suffix.lower() != ".txt":  # That may be about anything.
+                found[path] = str(refusal)
     return found
 
 
-def with_eyes(entries: list[Entry], eyes: Eyes, exact_in: Path | None = None) -> list[Entry]:
+def read_eye_folder(folder: Path) -> Eyes:
+    """One file a photo, kept apart from the photos and perhaps in other subfolders."""
+    sidecars = read_sidecars(path for path in walk(folder) if is_eye_file(path))
+    uses = Counter(path.stem for path in sidecars)
+
+    def name(path: Path) -> str:
+        return path.stem if uses[path.stem] == 1 else str(path.relative_to(folder).with_suffix(""))
+
+    return {_key(name(path)): points for path, points in sidecars.items()}
+
+
+def is_eye_file(path: Path) -> bool:
+    return path.suffix.lower() in SUFFIXES
+
+
+def with_sidecars(entries: list[Entry], sidecars: dict[Path, Landmarks | str]) -> list[Entry]:
+    """Entries with the points of the file beside them."""
+    by_stem = {path.with_suffix(""): points for path, points in sidecars.items()}
+    return [
+        _given(entry, by_stem.get(entry.path) or by_stem.get(entry.path.with_suffix("")))
+        for entry in entries
+    ]
+
+
+def with_eyes(entries: list[Entry], eyes: Eyes) -> list[Entry]:
     """Entries with the points that `eyes` has for them.
 
     A name may leave out leading folders and the extension, as long as it fits one photo only.
-    With `exact_in`, it must be the whole path from that folder.
     """
-    matches: dict[str, set[Path]] = defaultdict(set)
-    chosen = []
-    for entry in entries:
-        names = [name for name in _names(entry.path, exact_in) if name in eyes]
-        chosen.append(names[0] if names else None)
-        if names:
-            matches[names[0]].add(entry.path)
+    names = {e.path: next((name for name in _names(e.path) if name in eyes), None) for e in entries}
+    uses = Counter(names.values())
 
-    def given(entry: Entry, name: str | None) -> Entry:
-        if name is None or entry.problem:
-            return entry
-        if (count := len(matches[name])) > 1:
-            problem = f"The eyes listed for “{name}” fit {count} photos. Give each its full path."
-            return replace(entry, problem=problem)
-        points = eyes[name]
-        if isinstance(points, str):
-            return replace(entry, problem=points)
-        return replace(entry, landmarks=points)
+    def points(name: str | None) -> Landmarks | str | None:
+        if name is not None and uses[name] > 1:
+            return f"The eyes listed for “{name}” fit {uses[name]} photos. Give each its folder."
+        return None if name is None else eyes[name]
 
-    return [given(entry, name) for entry, name in zip(entries, chosen, strict=True)]
+    return [_given(entry, points(names[entry.path])) for entry in entries]
 
 
-def _names(photo: Path, exact_in: Path | None) -> list[str]:
+def _given(entry: Entry, points: Landmarks | str | None) -> Entry:
+    if points is None or entry.problem:
+        return entry
+    if isinstance(points, str):
+        return replace(entry, problem=points)
+    return replace(entry, landmarks=points)
+
+
+def _names(photo: Path) -> Iterator[str]:
     """What an eye file may call a photo, the most exact first."""
-    parts = (photo.relative_to(exact_in) if exact_in else photo).parts
-    tails = [_key("/".join(parts[start:])) for start in range(1 if exact_in else len(parts))]
-    return [name for tail in tails for name in (tail, tail.removesuffix(_key(photo.suffix)))]
+    parts, suffix = _key(str(photo)).split("/"), _key(photo.suffix)
+    for start in range(len(parts)):
+        tail = "/".join(parts[start:])
+        yield from (tail, tail.removesuffix(suffix))
 
 
 def _key(name: str) -> str:

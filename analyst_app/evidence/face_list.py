@@ -4,19 +4,17 @@ import os
 import re
 import unicodedata
 from collections.abc import Iterator, Sequence
-from itertools import islice
 from pathlib import Path, PureWindowsPath
 
 from analyst_app.errors import Refusal
 from analyst_app.evidence.coordinates import decimal_marks, parse_landmarks
 from analyst_app.evidence.entries import Entry
-from analyst_app.evidence.spreadsheet import Row, readings, write_csv
+from analyst_app.evidence.spreadsheet import Row, read_table, write_csv
 from analyst_app.evidence.text import tidy
 
 EYES = ("right_eye_x", "right_eye_y", "left_eye_x", "left_eye_y")
 MOUTH = ("mouth_x", "mouth_y")
 RECORD = "nist_record"
-MAX_TITLE_ROWS = 100
 
 _OWN_COLUMNS = {name.replace("_", ""): name for name in ("path", "subject", *EYES, *MOUTH, RECORD)}
 _NO_VALUE = {"", "-", "–", "na", "n/a", "#n/a", "nan", "null", "none"}
@@ -77,16 +75,12 @@ def _is_header(cells: list[str]) -> bool:
 
 def _find_table(path: Path) -> tuple[list[str], Iterator[Row]]:
     """The column names, and the rows below them."""
-    for rows in readings(path):
-        try:
-            header = next((row for _, row in islice(rows, MAX_TITLE_ROWS) if _is_header(row)), None)
-        except Refusal:  # Under the wrong separator, quotation marks look misplaced.
-            continue
-        if header:
-            return [_OWN_COLUMNS.get(_key(title), title) for title in header], rows
-    raise Refusal(
-        f"{path} is not a face list: it has no header row with the columns “path” and “subject”."
-    )
+    rows = read_table(path, _is_header)
+    if (first := next(rows, None)) is None:
+        raise Refusal(
+            f"{path} is not a face list: it has no header row with columns “path” and “subject”."
+        )
+    return [_OWN_COLUMNS.get(_key(title), title) for title in first[1]], rows
 
 
 def _check(header: list[str], path: Path) -> None:

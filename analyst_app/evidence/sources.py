@@ -1,6 +1,5 @@
 """Whatever a user offers as a gallery, as a list of entries."""
 
-import os
 from pathlib import Path
 
 from analyst_app.errors import Refusal
@@ -11,7 +10,7 @@ from analyst_app.evidence.files import open_file
 from analyst_app.evidence.folders import DEFAULT_NAMING, NAMINGS, Naming, walk
 from analyst_app.evidence.photos import photo_format
 from analyst_app.evidence.reading import is_video
-from analyst_app.progress import Progress, silent
+from analyst_app.progress import Progress, silent, tracked
 
 
 def read_source(
@@ -39,9 +38,8 @@ def _file_entries(path: Path, naming: Naming) -> list[Entry]:
         return _nist_entries(path)
     if photo_format(head):
         beside = (path.with_suffix(suffix) for suffix in eye_files.SUFFIXES)
-        eyes = eye_files.read_eye_files(filter(Path.is_file, beside), path.parent)
-        entry = Entry(path, naming.subject(Path(path.name)))
-        return eye_files.with_eyes([entry], eyes, exact_in=path.parent)
+        sidecars = eye_files.read_sidecars(filter(Path.is_file, beside))
+        return eye_files.with_sidecars([Entry(path, naming.subject(Path(path.name)))], sidecars)
     if is_video(path):
         raise Refusal(f"{path} is a video. A gallery is made of photos.")
     return read_face_list(path)
@@ -58,40 +56,48 @@ def _nist_entries(path: Path) -> list[Entry]:
 
 def _folder_entries(folder: Path, naming: Naming, progress: Progress) -> list[Entry]:
     files = walk(folder, progress)
-    notes = [path for path in files if path.suffix.lower() in eye_files.SUFFIXES]
-    for path in notes:
-        del files[path]
-    if not files:
+    notes = list(filter(eye_files.is_eye_file, files))
+    sidecars = eye_files.read_sidecars(tracked(notes, "Reading eye files", progress))
+    paths = [path for path in files if path not in sidecars]
+    if not paths:
         raise Refusal(f"{folder} holds no photos.")
-    top = _without_wrappers(folder, list(files))
+    depth = _wrapper_depth(paths, len(folder.parts))
     entries = []
-    for done, (path, problem) in enumerate(files.items()):
+    for path in tracked(paths, f"Listing {folder.name}", progress):
         if path.suffix.lower() in nist.SUFFIXES:
-            progress("Reading NIST records", done, len(files))
             entries += _nist_entries(path)
         else:
-            entries.append(Entry(path, naming.subject(path.relative_to(top)), problem=problem))
-    if not notes:
-        return entries
-    return eye_files.with_eyes(entries, eye_files.read_eye_files(notes, folder), exact_in=folder)
+            subject = naming.subject(Path(*path.parts[depth:] or [path.name]))
+            entries.append(Entry(path, subject, problem=files[path]))
+    return eye_files.with_sidecars(entries, sidecars) if sidecars else entries
 
 
-def _without_wrappers(folder: Path, files: list[Path]) -> Path:
+def _wrapper_depth(paths: list[Path], depth: int) -> int:
     """Unzipping wraps people's folders in one more, which must not become a single person."""
-    common = Path(os.path.commonpath([path.parent for path in files]))
-    if common != folder and all(path.parent == common for path in files):
-        return common.parent
-    return common
+    while (
+        len({path.parts[depth] for path in paths if len(path.parts) > depth + 1}) == 1
+        and any(len(path.parts) > depth + 2 for path in paths)
+        and not any(_is_photo(path) for path in paths if len(path.parts) <= depth + 2)
+    ):
+        depth += 1
+    return depth
+
+
+def _is_photo(path: Path) -> bool:
+    try:
+        with open_file(path) as file:
+            return photo_format(file.read(32)) is not None
+    except Refusal:
+        return False
 
 
 def _with_eye_source(entries: list[Entry], source: Path, photos: Path) -> list[Entry]:
-    if source.is_dir():
-        paths = [path for path in walk(source) if path.suffix.lower() in eye_files.SUFFIXES]
-        eyes = eye_files.read_eye_files(paths, source)
-    else:
-        eyes = eye_files.read_eye_file(source)
+    eyes = eye_files.read_eye_folder(source) if source.is_dir() else eye_files.read_eye_file(source)
     if not eyes:
         raise Refusal(f"{source} holds no eye coordinates in the CSU, BioID or FERET layout.")
+    entries = [
+        e for e in entries if e.path.name != source.name or e.path.resolve() != source.resolve()
+    ]
     marked = eye_files.with_eyes(entries, eyes)
     if all(new is old for new, old in zip(marked, entries, strict=True)):
         raise Refusal(

@@ -4,9 +4,10 @@ import csv
 import re
 import warnings
 import zipfile
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from datetime import datetime
 from io import BytesIO, StringIO
+from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 
@@ -18,10 +19,13 @@ MAX_BYTES = 500 * MEGABYTE
 MAX_UNPACKED_BYTES = 1000 * MEGABYTE
 MAX_ROWS = 5_000_000
 MAX_COLUMNS = 256
+MAX_TITLE_ROWS = 100
 
 Row = tuple[int, list[str]]
 """The line number that the user sees, and the cells."""
 
+_HeaderTest = Callable[[list[str]], bool]
+_LONGEST_HEADER = 50_000
 _FORMULA = re.compile(r"'*\s*[=+\-@]|'*[\t\r]")
 _FORCED_TEXT = re.compile(r'="([^"]*)"')  # How exporters keep leading zeros for Excel.
 
@@ -40,17 +44,17 @@ def write_csv(path: Path, header: Sequence[str], rows: Iterable[Sequence[object]
         writer.writerows(map(_defused, row) for row in rows)
 
 
-def readings(path: Path) -> Iterator[Iterator[Row]]:
-    """Each table that the file may hold: a workbook's sheets, or text under each separator.
+def read_table(path: Path, is_header: _HeaderTest) -> Iterator[Row]:
+    """The header and the rows below it, without blank ones; nothing if there is no header.
 
-    The caller knows its header, so it can tell which reading is right. Blank rows are left out.
+    The header settles which sheet or separator is meant, and where the titles above it end.
     """
     with open_file(path) as file:
         content = read_whole(file, MAX_BYTES, "a list")
     if content.startswith(b"\xd0\xcf\x11\xe0"):
         raise Refusal(f"{path} is an old or password-protected Excel file. Save it as XLSX or CSV.")
-    tables = _sheets(content, path) if content.startswith(b"PK\3\4") else _splits(content, path)
-    return (_filled(rows, path) for rows in tables)
+    read = _workbook_rows if content.startswith(b"PK\3\4") else _text_rows
+    return _filled(read(content, path, is_header), path)
 
 
 def _defused(cell: object) -> object:
@@ -76,20 +80,23 @@ def _filled(rows: Iterable[Row], path: Path) -> Iterator[Row]:
             yield number, [_restored(cell) for cell in cells]
 
 
-def _splits(content: bytes, path: Path) -> Iterator[Iterator[Row]]:
-    text = decode_text(content, str(path))
-    return (_split(text, separator, path) for separator in ",;\t|")
+def _text_rows(content: bytes, path: Path, is_header: _HeaderTest) -> Iterator[Row]:
+    lines = StringIO(decode_text(content, str(path)), newline="")
+    for number, line in enumerate(islice(lines, MAX_TITLE_ROWS + 1), 1):
+        for separator in ",;\t|":
+            if is_header(next(csv.reader([line[:_LONGEST_HEADER]], delimiter=separator), [])):
+                return _split(chain([line], lines), number, separator, path)
+    return iter(())
 
 
-def _split(text: str, separator: str, path: Path) -> Iterator[Row]:
+def _split(lines: Iterable[str], first: int, separator: str, path: Path) -> Iterator[Row]:
     # Unless strict, one stray quote would silently swallow every row after it.
-    lines = StringIO(text, newline="")
     reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True)
-    number = 1
+    number = first
     try:
         for cells in reader:
             yield number, cells
-            number = reader.line_num + 1
+            number = first + reader.line_num
     except csv.Error as error:
         raise Refusal(
             f"{path}, line {number}: a quotation mark is out of place or a cell is too long "
@@ -97,7 +104,7 @@ def _split(text: str, separator: str, path: Path) -> Iterator[Row]:
         ) from error
 
 
-def _sheets(content: bytes, path: Path) -> Iterator[list[Row]]:
+def _workbook_rows(content: bytes, path: Path, is_header: _HeaderTest) -> Iterator[Row]:
     import openpyxl
 
     try:
@@ -108,8 +115,11 @@ def _sheets(content: bytes, path: Path) -> Iterator[list[Row]]:
         book = openpyxl.load_workbook(BytesIO(content), read_only=True, data_only=True)
         for sheet in sorted(book.worksheets, key=lambda sheet: sheet.sheet_state != "visible"):
             sheet.reset_dimensions()  # Some writers declare a wrong size, which would drop rows.
-            rows = zip(range(1, MAX_ROWS + 2), sheet.iter_rows(), strict=False)
-            yield [(number, [*map(_shown, row[: MAX_COLUMNS + 1])]) for number, row in rows if row]
+            rows = enumerate(([*map(_shown, row[: MAX_COLUMNS + 1])] for row in sheet.rows), 1)
+            titles = islice(rows, MAX_TITLE_ROWS + 1)
+            if header := next((row for row in titles if is_header(row[1])), None):
+                yield from chain([header], rows)
+                return
     except (Refusal, MemoryError):
         raise
     except Exception as error:  # openpyxl passes on whatever its XML and zip readers raise.

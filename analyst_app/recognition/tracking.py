@@ -6,7 +6,7 @@ one. A face joins a track only if it is both where the track was heading and loo
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import cv2
 import numpy as np
@@ -21,7 +21,8 @@ _INNER = (slice(12, 50), slice(9, 39))
 _REACH, _SPEED = 1.0, 16.0
 """How far a face may be from where it was expected: eye distances, plus so many a second."""
 _GROWTH = 1.5
-_LEAST_LIKENESS = 0.7
+_LEAST_LIKENESS, _LARGEST_DROP = 0.62, 0.2
+"""One face scores about 0.85 from frame to frame; two people in the same light reach 0.7."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,6 +34,8 @@ class Glimpse:
     size: float
     texture: Array
     velocity: complex = 0
+    steadiness: float = 0.9
+    """Its likeness to the glimpse before. A sudden drop means a cut, or someone else."""
 
     @classmethod
     def of(cls, face: Face, seconds: float) -> "Glimpse":
@@ -45,7 +48,7 @@ class Glimpse:
     def after(self, earlier: "Glimpse") -> "Glimpse":
         """This glimpse, knowing how it moved."""
         velocity = (self.place - earlier.place) / max(self.seconds - earlier.seconds, 1e-3)
-        return Glimpse(self.seconds, self.place, self.size, self.texture, velocity)
+        return replace(self, velocity=velocity, steadiness=likeness(earlier, self))
 
 
 def likeness(one: Glimpse, other: Glimpse) -> float:
@@ -74,4 +77,5 @@ def _cost(old: Glimpse, new: Glimpse) -> float:
     if off_course > 1 or not 1 / _GROWTH < new.size / old.size < _GROWTH:
         return math.inf
     alike = likeness(old, new)
-    return 0.2 * off_course - alike if alike >= _LEAST_LIKENESS else math.inf
+    needed = max(_LEAST_LIKENESS, old.steadiness - _LARGEST_DROP)
+    return 0.2 * off_course - alike if alike >= needed else math.inf

@@ -1,0 +1,93 @@
+"""One picture in every form that evidence comes in."""
+
+from io import BytesIO
+
+import cv2
+import nistitl
+import numpy as np
+import pillow_heif
+from PIL import ExifTags, Image
+
+_STORED_AS = {
+    2: Image.Transpose.FLIP_LEFT_RIGHT,
+    3: Image.Transpose.ROTATE_180,
+    4: Image.Transpose.FLIP_TOP_BOTTOM,
+    5: Image.Transpose.TRANSPOSE,
+    6: Image.Transpose.ROTATE_90,
+    7: Image.Transpose.TRANSVERSE,
+    8: Image.Transpose.ROTATE_270,
+}
+
+
+def encoded(pixels, kind, mode=None, orientation=1, **options):
+    image = Image.fromarray(np.ascontiguousarray(pixels))
+    if orientation != 1:
+        exif = Image.Exif()
+        exif[ExifTags.Base.Orientation] = orientation
+        options["exif"] = exif.tobytes()
+        image = image.transpose(_STORED_AS[orientation])
+    if kind == "HEIF":
+        pillow_heif.register_heif_opener()
+        options["enc_params"] = {"preset": "ultrafast"}
+    file = BytesIO()
+    (image.convert(mode) if mode else image).save(file, kind, **options)
+    return file.getvalue()
+
+
+def deep(pixels, suffix, bits, colour):
+    """`bits` of data in a 16-bit file."""
+    samples = cv2.cvtColor(pixels, cv2.COLOR_RGB2BGR if colour else cv2.COLOR_RGB2GRAY)
+    samples = np.rint(samples * ((2**bits - 1) / 255)).astype(np.uint16)
+    return cv2.imencode(suffix, samples)[1].tobytes()
+
+
+def nist_file(details, images):
+    """Type-2 fields, and each Type-10 record's fields, by number."""
+    message = nistitl.Message()
+    message.TOT = "CAR"
+    for number, fields in enumerate([details, *images]):
+        record = nistitl.AsciiRecord(10 if number else 2)
+        record.IDC = number
+        for tag, value in fields.items():
+            setattr(record, f"_{tag}", value)
+        message += record
+    return message.NIST
+
+
+def _form(make, *arguments, **options):
+    return lambda pixels: make(pixels, *arguments, **options)
+
+
+FORMS = {
+    **{
+        f"{kind} {mode}": _form(encoded, kind, mode)
+        for kind, modes in {
+            "JPEG": ("RGB", "L", "CMYK"),
+            "PNG": ("RGB", "L", "P", "RGBA", "LA"),
+            "TIFF": ("RGB", "L", "P", "RGBA", "CMYK", "YCbCr", "F"),
+            "BMP": ("RGB", "L", "P", "RGBA"),
+            "GIF": ("P", "L"),
+            "WEBP": ("RGB", "RGBA"),
+            "HEIF": ("RGB",),
+            "AVIF": ("RGB",),
+            "JPEG2000": ("RGB", "L"),
+            "PPM": ("RGB", "L"),
+        }.items()
+        for mode in modes
+    },
+    "JPEG progressive": _form(encoded, "JPEG", progressive=True),
+    "JPEG2000 bare": _form(encoded, "JPEG2000", no_jp2=True),
+    "TIFF compressed": _form(encoded, "TIFF", compression="tiff_lzw"),
+    **{
+        f"{kind} orientation {number}": _form(encoded, kind, orientation=number)
+        for kind in ("JPEG", "PNG", "TIFF", "WEBP", "HEIF")
+        for number in _STORED_AS
+    },
+    **{
+        f"{suffix} {bits}-bit {'RGB' if colour else 'L'}": _form(deep, suffix, bits, colour)
+        for suffix in (".png", ".tif", ".pnm", ".jp2")
+        for bits in (10, 12, 16)
+        for colour in (False, True)
+    },
+    "NIST": lambda pixels: nist_file({}, [{3: "FACE", 11: "JPEGB", 999: encoded(pixels, "JPEG")}]),
+}
