@@ -1,0 +1,147 @@
+"""The patches of a pyramid that are matched: the face region's, and those a probe offers."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import cv2
+import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
+
+from analyst_app.recognition.arrays import Array
+from analyst_app.recognition.face import Face
+from analyst_app.recognition.gabor.bank import ANGLES, SIDES
+from analyst_app.recognition.gabor.pyramid import crop, pyramid
+
+_NEIGHBOURHOOD = 0.6
+_FAINTEST = 0.2
+"""Below this share of the mean strength, a response is mostly noise and is not raised further."""
+_POWER = 0.35
+_SILENCE = 1e-5
+
+
+@dataclass(frozen=True)
+class Level:
+    """How one level is searched. Lengths are in the level's own points."""
+
+    side: int
+    nodes: int
+    """The face region, three quarters of the crop each way, is cut into nodes x nodes patches."""
+    farthest: int
+    """No patch moves further than this each way."""
+    window: int
+    """A patch is looked for this far around the place that the coarser level predicts."""
+    pull: float
+    """The correlation that a patch must gain for each squared point that it strays from there."""
+    phase: float
+    """The share of a match's quality that its phases decide. Its amplitudes decide the rest."""
+    poor: float
+    """A patch of lower quality is dropped: it is hidden, changed or background."""
+
+    @property
+    def margin(self) -> int:
+        return self.side // 8
+
+    @property
+    def patch(self) -> int:
+        return (self.side - 2 * self.margin) // self.nodes
+
+    @property
+    def width(self) -> int:
+        """Responses in one patch."""
+        return len(ANGLES) * self.patch**2
+
+    @cached_property
+    def corners(self) -> Array:
+        """(patches, 2): the (x, y) of each patch's first point, row by row."""
+        return self.margin + self.patch * square_grid(np.arange(self.nodes))
+
+
+LEVELS = (
+    Level(SIDES[0], nodes=1, farthest=2, window=2, pull=0.2, phase=0.3, poor=-1.0),
+    Level(SIDES[1], nodes=4, farthest=3, window=1, pull=0.08, phase=0.7, poor=0.4),
+    Level(SIDES[2], nodes=8, farthest=5, window=2, pull=0.03, phase=1.0, poor=0.45),
+)
+
+
+def square_grid(steps: Array) -> Array:
+    """Every (x, y) pair of these steps, row by row."""
+    return np.stack(np.meshgrid(steps, steps), axis=-1).reshape(-1, 2)
+
+
+@dataclass(frozen=True, eq=False)
+class Patches:
+    """Patches on the leading axes, each of length one."""
+
+    amplitudes: Array
+    """(..., width), less their mean."""
+    responses: Array
+    """(..., orientations, points), complex."""
+
+
+def _compressed(responses: Array) -> Array:
+    """Responses of nearly even strength, so that a cheek in shadow counts as a lit eye does."""
+    size = np.abs(responses)
+    strength = cv2.GaussianBlur(size.mean(0), (0, 0), _NEIGHBOURHOOD)
+    relative = size / (strength + _FAINTEST * strength.mean() + _SILENCE)
+    compressed: Array = responses * (relative**_POWER / (size + _SILENCE))
+    return compressed
+
+
+def _cut(responses: Array, level: Level, starts: slice) -> Patches:
+    """The patches whose corners lie at `starts` on both axes, row by row."""
+
+    def cut(planes: Array) -> Array:
+        windows = sliding_window_view(planes, (level.patch, level.patch), (1, 2))
+        patches = np.array(windows[:, starts, starts].transpose(1, 2, 0, 3, 4), order="C")
+        return patches.reshape(-1, level.width)
+
+    compressed = _compressed(responses)
+    amplitudes, waves = cut(np.abs(compressed)), cut(compressed)
+    amplitudes -= amplitudes.mean(1, keepdims=True)
+    for values in (amplitudes, waves.view(np.float32)):
+        values *= 1 / (np.sqrt(np.vecdot(values, values))[:, None] + _SILENCE)
+    return Patches(amplitudes, waves.reshape(len(waves), len(ANGLES), -1))
+
+
+def reference_template(face: Face) -> Array:
+    """The face region's patches at every level, as one float32 vector."""
+    pieces = []
+    for level, responses in zip(LEVELS, pyramid(crop(face)), strict=True):
+        patches = _cut(responses, level, slice(level.margin, -level.margin, level.patch))
+        pieces += [patches.amplitudes.ravel(), patches.responses.view(np.float32).ravel()]
+    return np.concatenate(pieces)
+
+
+def reference_patches(templates: Array) -> list[Patches]:
+    """Views into (references, width) templates: (references, patches) patches at each level."""
+    found, start = [], 0
+    for level in LEVELS:
+        size, shape = level.nodes**2 * level.width, (len(templates), level.nodes**2)
+        amplitudes = templates[:, start : start + size].reshape(*shape, -1)
+        responses = templates[:, start + size : start + 3 * size].view(np.complex64)
+        found.append(Patches(amplitudes, responses.reshape(*shape, len(ANGLES), -1)))
+        start += 3 * size
+    return found
+
+
+@dataclass(frozen=True, eq=False)
+class Offer:
+    """What a probe offers each patch of one level: a patch of its own for every move."""
+
+    amplitudes: Array
+    """(patches, moves, width)"""
+    places: Array
+    """(patches, moves): rows of `responses`."""
+    responses: Array
+
+
+def offers(face: Face) -> list[Offer]:
+    found = []
+    for level, responses in zip(LEVELS, pyramid(crop(face)), strict=True):
+        first = level.margin - level.farthest
+        count = level.side - 2 * first - level.patch + 1
+        patches = _cut(responses, level, slice(first, first + count))
+        moves = square_grid(np.arange(-level.farthest, level.farthest + 1))
+        places = (level.corners[:, None] + moves - first) @ (1, count)
+        found.append(Offer(patches.amplitudes[places], places, patches.responses))
+    return found

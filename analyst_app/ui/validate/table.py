@@ -1,0 +1,80 @@
+"""A validation table on screen."""
+
+from collections.abc import Callable
+from typing import Any
+
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, QObject, QPersistentModelIndex, Qt
+from PySide6.QtGui import QImage
+from PySide6.QtWidgets import QAbstractItemView, QTableView
+
+from analyst_app.ui.widgets.text import tooltip
+from analyst_app.workflows.validation.tables import Table, cell_text
+
+Index = QModelIndex | QPersistentModelIndex
+Decorate = Callable[[int, int], QImage | None]
+"""What to draw beside the text of the cell at (row, column)."""
+
+_Role = Qt.ItemDataRole
+_WIDEST_COLUMN = 230
+_ROOT = QModelIndex()
+
+
+class _Model(QAbstractTableModel):
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self.table = Table("", (), ())
+        self.decorate: Decorate | None = None
+
+    def rowCount(self, parent: Index = _ROOT) -> int:
+        return len(self.table.rows)
+
+    def columnCount(self, parent: Index = _ROOT) -> int:
+        return len(self.table.header)
+
+    def data(self, index: Index, role: int = _Role.DisplayRole) -> Any:
+        cell = self.table.rows[index.row()][index.column()]
+        if role == _Role.DisplayRole:
+            return cell_text(cell)
+        if role == _Role.ToolTipRole and isinstance(cell, str):
+            return tooltip(cell)
+        if role == _Role.DecorationRole and self.decorate:
+            return self.decorate(index.row(), index.column())
+        return self._alignment(index.column()) if role == _Role.TextAlignmentRole else None
+
+    def headerData(self, section: int, side: Qt.Orientation, role: int = _Role.DisplayRole) -> Any:
+        if side == Qt.Orientation.Vertical or section >= len(self.table.header):
+            return None
+        if role == _Role.TextAlignmentRole:
+            return self._alignment(section)
+        return self.table.header[section] if role == _Role.DisplayRole else None
+
+    def _alignment(self, column: int) -> Qt.AlignmentFlag:
+        is_text = any(isinstance(row[column], str) for row in self.table.rows[:20])
+        side = Qt.AlignmentFlag.AlignLeft if is_text else Qt.AlignmentFlag.AlignRight
+        return side | Qt.AlignmentFlag.AlignVCenter
+
+
+class TableView(QTableView):
+    def __init__(self, row_height: int) -> None:
+        super().__init__(showGrid=False, wordWrap=False, tabKeyNavigation=False)
+        self._model = _Model(self)
+        self.setModel(self._model)
+        self.setSelectionBehavior(QAbstractItemView.SelectionBehavior.SelectRows)
+        self.setAlternatingRowColors(True)
+        self.verticalHeader().hide()
+        self.verticalHeader().setDefaultSectionSize(row_height)
+        self.horizontalHeader().setHighlightSections(False)
+        self.horizontalHeader().setResizeContentsPrecision(50)
+
+    def show_table(self, table: Table, decorate: Decorate | None = None) -> None:
+        self._model.beginResetModel()
+        self._model.table, self._model.decorate = table, decorate
+        self._model.endResetModel()
+        self.setAccessibleName(table.title)
+        self.resizeColumnsToContents()
+        for column in range(len(table.header)):
+            self.setColumnWidth(column, min(self.columnWidth(column), _WIDEST_COLUMN))
+
+    def full_width(self) -> int:
+        """The width at which no column is cut off."""
+        return self.horizontalHeader().length() + self.verticalScrollBar().sizeHint().width()

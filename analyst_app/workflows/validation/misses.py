@@ -1,0 +1,73 @@
+"""The probes whose own person was not first, and their searches in full."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from analyst_app.errors import Refusal
+from analyst_app.evidence.entries import Entry
+from analyst_app.progress import Progress, silent
+from analyst_app.recognition.metrics import MISSED
+from analyst_app.storage.gallery import GalleryState, Photo
+from analyst_app.workflows.candidates import provenance_of, run_query
+from analyst_app.workflows.labelled import Loaded
+from analyst_app.workflows.query import DEFAULT_TOP, MAX_TOP, ProbeView, Query, SearchResult
+from analyst_app.workflows.validation.evaluation import Evaluation
+
+
+@dataclass(frozen=True)
+class Miss:
+    entry: Entry
+    rank: int | None = None
+    """That of the probe's own person; None when no rank would do, as `reason` says."""
+    reason: str = ""
+    probe: Loaded | None = None
+    own: Loaded | None = None
+    """A gallery photo of the probe's own person."""
+    first: Loaded | None = None
+
+
+def misses(evaluation: Evaluation, method: str) -> list[Miss]:
+    """The worst first, and then the probes that failed to load."""
+    trial, outcome = evaluation.trial, evaluation.outcomes[method]
+    photos = {each.entry.subject: each for each in reversed(trial.gallery)}
+    ranks, found = outcome.ranks[: len(trial.probes)], []
+    for index in np.argsort(-ranks, kind="stable")[: np.count_nonzero(ranks > 1)]:
+        probe, first = trial.probes[index], trial.gallery[outcome.first_rows[index]]
+        rank = None if ranks[index] == MISSED else int(ranks[index])
+        reason = "" if rank else "This person is not in the gallery."
+        found.append(Miss(probe.entry, rank, reason, probe, photos.get(probe.entry.subject), first))
+    return found + [Miss(each.entry, reason=each.reason) for each in trial.failed]
+
+
+def replay(
+    evaluation: Evaluation, method: str, miss: Miss, progress: Progress = silent
+) -> SearchResult:
+    """The miss's search, listed far enough to show the probe's own person."""
+    trial, ranker, probe = evaluation.trial, evaluation.ranker, miss.probe
+    if probe is None:
+        raise Refusal(f"This probe was never searched. {miss.reason}")
+
+    def photo_of(row: int) -> Photo:
+        # Negative ids, so that no view can take these for photos or people of an open gallery.
+        photo, person = trial.gallery[row], -1 - int(ranker.cohort.people[row])
+        labels = (photo.entry.subject, photo.entry.details)
+        return Photo(
+            -1 - row, person, *labels, photo.origin, photo.landmarks, photo.placed_by, None
+        )
+
+    points = ("right_eye", "left_eye", "mouth")[: 3 if probe.landmarks.mouth else 2]
+    view = ProbeView(probe.entry.read(), probe.landmarks, dict.fromkeys(points, probe.placed_by))
+    top = min(max(DEFAULT_TOP, miss.rank or 0), MAX_TOP)
+    query = Query((view,), rank_by=method, top=top, settings=evaluation.settings)
+    name = trial.sources.gallery.name
+    state = GalleryState(len(trial.subjects), len(trial.gallery), 0, "")
+    result = run_query(
+        ranker, query, photo_of, provenance_of(ranker.toolkit, name, state), progress
+    )
+    place = f"came at rank {miss.rank:,}" if miss.rank else "is not in it"
+    notice = (
+        f"A validation search in {name}. The probe shows {probe.entry.subject}, who {place}. "
+        "Any change here searches the open gallery instead."
+    )
+    return replace(result, warnings=(notice, *result.warnings))
