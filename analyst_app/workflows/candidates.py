@@ -5,17 +5,19 @@ from pathlib import Path
 
 import numpy as np
 
+from analyst_app import __version__
 from analyst_app.errors import Refusal
 from analyst_app.evidence.spreadsheet import write_csv
 from analyst_app.progress import Progress, silent
 from analyst_app.recognition import registry
 from analyst_app.recognition.arrays import Array, best_first
 from analyst_app.recognition.face import Face
+from analyst_app.recognition.model import Toolkit
 from analyst_app.recognition.notes import quality_notes
 from analyst_app.recognition.ranking import SHORTLIST, Ranker, Ranking
 from analyst_app.recognition.rarity import in_words
 from analyst_app.recognition.registry import FUSED
-from analyst_app.storage.gallery import Photo
+from analyst_app.storage.gallery import GalleryState, Photo
 from analyst_app.storage.provenance import Provenance
 from analyst_app.workflows.locate import cut_face
 from analyst_app.workflows.query import MAX_TOP, Candidate, ProbeView, Query, SearchResult
@@ -62,6 +64,19 @@ def run_query(
         strangers=ranking.strangers,
         warnings=tuple(_warnings(query.views, faces, candidates)),
         provenance=provenance,
+    )
+
+
+def provenance_of(toolkit: Toolkit, gallery: str, state: GalleryState) -> Provenance:
+    return Provenance(
+        software=__version__,
+        model_sha256=toolkit.model.sha256,
+        network=toolkit.network.name if toolkit.network else None,
+        network_fingerprint=toolkit.network.fingerprint if toolkit.network else None,
+        gallery=gallery,
+        gallery_digest=state.digest,
+        gallery_people=state.people,
+        gallery_faces=state.faces,
     )
 
 

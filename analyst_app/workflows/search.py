@@ -5,7 +5,6 @@ from dataclasses import asdict, dataclass, replace
 
 import numpy as np
 
-from analyst_app import __version__
 from analyst_app.errors import Refusal
 from analyst_app.progress import Progress, silent, tracked
 from analyst_app.recognition import registry
@@ -16,7 +15,7 @@ from analyst_app.recognition.ranking import Ranker
 from analyst_app.storage.gallery import Gallery
 from analyst_app.storage.gallery.snapshot import Snapshot
 from analyst_app.storage.provenance import Provenance
-from analyst_app.workflows.candidates import run_query, shortlist_for
+from analyst_app.workflows.candidates import provenance_of, run_query, shortlist_for
 from analyst_app.workflows.query import Candidate, Query, SearchResult
 from analyst_app.workflows.toolkit import load_toolkit
 
@@ -111,17 +110,7 @@ class Searcher:
         return prepared.ranker
 
     def _provenance(self, prepared: _Prepared) -> Provenance:
-        toolkit, state = prepared.ranker.toolkit, prepared.snapshot.state
-        return Provenance(
-            software=__version__,
-            model_sha256=toolkit.model.sha256,
-            network=toolkit.network.name if toolkit.network else None,
-            network_fingerprint=toolkit.network.fingerprint if toolkit.network else None,
-            gallery=self.gallery.name,
-            gallery_digest=state.digest,
-            gallery_people=state.people,
-            gallery_faces=state.faces,
-        )
+        return provenance_of(prepared.ranker.toolkit, self.gallery.name, prepared.snapshot.state)
 
 
 def _with_eyes_moved(face: Face, right: Point, left: Point) -> Face:
