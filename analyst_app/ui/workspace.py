@@ -138,7 +138,8 @@ class Workspace(QObject):
     def _counted(self, state: GalleryState) -> None:
         previous, self.gallery_state = self.gallery_state, state
         if previous and previous.digest != state.digest:
-            self._search_afresh()
+            if not (self.result and self.is_current(self.result)):
+                self._search_afresh()
             self._prepare()
         self.gallery_updated.emit()
 
@@ -235,6 +236,8 @@ class Workspace(QObject):
     def _searched(self, result: SearchResult) -> None:
         self._set_result(result)
         self._record_result()
+        if not self.is_current(result):  # Another process has changed the gallery.
+            self.gallery_edited()
 
     def _search_failed(self, problem: str) -> None:
         self.search_problem = problem

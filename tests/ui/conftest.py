@@ -7,6 +7,7 @@ import pytest
 
 from analyst_app.ui import theme
 from analyst_app.ui.jobs import Jobs
+from analyst_app.ui.workspace import Workspace
 
 
 @pytest.fixture(scope="session", autouse=True)
@@ -44,8 +45,6 @@ def settle(qtbot):
 
 @pytest.fixture
 def workspace(qtbot):
-    from analyst_app.ui.workspace import Workspace
-
     made = Workspace()
     yield made
     made.close()

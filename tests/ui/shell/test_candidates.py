@@ -1,0 +1,104 @@
+"""The grid, and what is said about it."""
+
+import csv
+from dataclasses import replace
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QLabel
+
+from analyst_app.ui.search import cards
+from analyst_app.ui.widgets import dialogs
+from tests.support import drawn
+
+
+def everything_said(analyst):
+    """All that the Search view shows, reads aloud or has in a tooltip about the candidates."""
+    view, model = analyst.window.view("search"), analyst.results.grid.model()
+    labels = [each for each in view.findChildren(QLabel) if each.isVisible()]
+    roles = (Qt.ItemDataRole.ToolTipRole, Qt.ItemDataRole.AccessibleTextRole)
+    rows = [model.index(row).data(role) for row in range(model.rowCount()) for role in roles]
+    return "\n".join([*(each.text() + each.toolTip() for each in labels), *rows])
+
+
+def test_the_top_twenty_come_with_rarity_and_steadiness(analyst, large_gallery, photo):
+    analyst.open(large_gallery, photo.path, photo.landmarks)
+    detail = analyst.results.detail
+    assert analyst.results.grid.model().rowCount() == 20
+    assert detail.name.text() == drawn.subject(2)
+    assert detail.rarity.text().startswith("Strangers score this high in")
+    assert detail.chart.isVisible()
+    analyst.qtbot.waitUntil(lambda: "by a pixel" in detail.steadiness.text(), timeout=60_000)
+    assert "%" not in everything_said(analyst)
+
+    analyst.workspace.set_blind(True)
+    said = everything_said(analyst)
+    assert not any(word in said for word in ("person-", "Strangers", "rank 1", "fused", "stands"))
+    assert not detail.chart.isVisible() and not analyst.results.export.isEnabled()
+    ranks = [each.rank for each in analyst.workspace.candidates]
+    assert ranks != sorted(ranks)
+    assert detail.name.text() == "Candidate A"
+
+
+def test_nothing_stands_out_for_a_stranger(analyst, large_gallery, tmp_path):
+    stranger = drawn.save_photo(tmp_path, 500)
+    analyst.open(large_gallery, stranger.path, stranger.landmarks)
+    assert analyst.results.outlook.isVisible()
+    assert analyst.results.outlook.text().startswith("Nothing stands out")
+
+
+def test_a_small_gallery_and_a_missing_network_are_both_explained(searched):
+    assert "too small" in searched.results.outlook.text()
+    assert searched.results.network_note.isVisible()
+    assert not searched.results.detail.chart.isVisible()
+
+
+def test_columns_ranking_and_length_can_be_changed(searched):
+    options, workspace = searched.results.options, searched.workspace
+    options.columns["pixels"].trigger()
+    options.columns["lda"].trigger()
+    options.top.setValue(3)
+    options.rank_by.textActivated.emit("pca")
+    searched.wait()
+    assert {"fused", "pixels", "pca"} <= set(workspace.result.methods)
+    assert [each.ranks["pca"] for each in workspace.candidates] == [1, 2, 3]
+    assert "lda cannot apply" in searched.results.cautions.text()
+    assert "one photo" in options.columns["lda"].toolTip()
+
+    options.rank_by.textActivated.emit("lda")
+    searched.wait()
+    assert "Cannot rank by lda" in searched.results.empty.advice.text()
+
+
+def test_the_keyboard_walks_the_grid(searched):
+    workspace = searched.workspace
+    searched.results.grid.setFocus()
+    searched.keys("Right")
+    assert workspace.selected.rank == 2
+    searched.keys("Ctrl+PgDown")
+    assert searched.results.grid.currentIndex().row() == 2
+    assert searched.results.detail.name.text() == workspace.candidates[2].subject
+
+
+def test_the_list_is_exported(searched, tmp_path, monkeypatch):
+    monkeypatch.setattr(dialogs, "save_file", lambda *_: tmp_path / "list.csv")
+    searched.keys("Ctrl+E")
+    searched.wait()
+    rows = list(csv.DictReader((tmp_path / "list.csv").read_text("utf-8-sig").splitlines()))
+    assert [row["subject"] for row in rows] == [c.subject for c in searched.workspace.candidates]
+
+
+def test_a_rank_within_a_shortlist_is_marked(searched):
+    result = replace(searched.workspace.result, shortlisted={"gabor": 3})
+    searched.workspace.show_result(result)
+    assert cards.rank_text(result, result.candidates[0], "gabor").endswith("*")
+    assert "gabor’s shortlist of 3" in searched.results.legend.text()
+
+
+def test_a_name_with_markup_stays_text(searched):
+    result = searched.workspace.result
+    named = replace(result.candidates[0], subject="<b>x</b>", details={"note": "<img src=y>"})
+    searched.workspace.show_result(replace(result, candidates=(named,)))
+    detail = searched.results.detail
+    assert detail.name.textFormat() == detail.details.textFormat() == Qt.TextFormat.PlainText
+    assert "&lt;b&gt;x" in searched.results.grid.model().index(0).data(Qt.ItemDataRole.ToolTipRole)
+    assert "&lt;img" in detail.details.toolTip()

@@ -1,0 +1,98 @@
+import subprocess
+import sys
+import threading
+from collections import Counter
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QAbstractItemView,
+    QAbstractSlider,
+    QAbstractSpinBox,
+    QComboBox,
+    QSplitter,
+)
+
+from analyst_app.ui import commands
+from analyst_app.ui.pages import PAGES
+from analyst_app.ui.shortcuts import ShortcutSheet
+from tests.support.window import Analyst
+
+
+def test_every_view_fits_a_small_screen_and_has_unique_shortcuts(searched):
+    window, menus = searched.window, searched.window.menus
+    assert set(window.views) == {"home", "search"}
+    for number, name in enumerate(PAGES):
+        searched.keys(f"Ctrl+{number}")
+        searched.wait()
+        assert window.page == name
+        least = window.minimumSizeHint()
+        assert least.width() <= 1366 and least.height() <= 700, name
+        actions = [each for menu in (menus.file, menus.view, menus.page) for each in menu.actions()]
+        plain = [each for each in actions if each.text() and not each.menu()]
+        keys = Counter(each.shortcut().toString() for each in plain)
+        assert [each.text() for each in plain if each.shortcut().isEmpty()] == []
+        assert [key for key, count in keys.items() if count > 1] == [], name
+    assert searched.messages == []
+
+
+def test_every_control_of_the_search_view_has_a_name(searched):
+    kinds = (QAbstractButton, QAbstractItemView, QAbstractSlider, QAbstractSpinBox, QComboBox)
+    nameless = [
+        control
+        for kind in kinds
+        for control in searched.window.findChildren(kind)
+        if control.isVisible()
+        and control.focusPolicy() != Qt.FocusPolicy.NoFocus
+        and not (control.accessibleName() or (kind is QAbstractButton and control.text()))
+    ]
+    assert nameless == []
+
+
+def test_the_status_bar_shows_progress_and_cancels(analyst, qtbot):
+    def work(progress):
+        while True:
+            progress("Enrolling", 1200, 4800)
+            threading.Event().wait(0.001)
+
+    status = analyst.window.status
+    analyst.workspace.jobs.start("Job", work, key="long")
+    qtbot.waitUntil(lambda: status.job.text() == "Enrolling: 1,200 of 4,800")
+    assert status.progress.value() * 4 == status.progress.maximum()
+    analyst.click(status.cancel_button.rect().center(), status.cancel_button)
+    analyst.wait()
+    assert not status.progress.isVisible()
+
+
+def test_the_layout_and_recent_galleries_are_remembered(searched, gallery, qtbot):
+    divider = searched.window.findChild(QSplitter, "search")
+    divider.setSizes([600, 600])
+    sizes = divider.sizes()
+    searched.window.close()
+    later = Analyst(qtbot)
+    entries = later.window.view("home").findChildren(QAbstractButton)
+    (entry,) = (each for each in entries if each.accessibleName() == "Open the gallery gallery")
+    entry.click()
+    later.wait()
+    assert later.workspace.gallery.folder == gallery
+    assert later.window.findChild(QSplitter, "search").sizes() == sizes
+    later.close()
+
+
+def test_a_folder_that_is_no_gallery_is_named(analyst, tmp_path):
+    commands.open_folder(analyst.workspace, tmp_path)
+    assert analyst.window.toast.text().startswith(f"{tmp_path} is neither")
+
+
+def test_the_shortcut_sheet_lists_the_menus(searched):
+    searched.keys("F1")
+    sheet = searched.window.findChild(ShortcutSheet)
+    assert "Export candidates" in dict(sheet.sections["Search"])
+    sheet.close()
+
+
+def test_launching_imports_nothing_heavy():
+    script = "import sys, analyst_app.ui.application, analyst_app.ui.search; print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", script], text=True).split()
+    heavy = {"pyqtgraph", "scipy", "sklearn", "av", "onnxruntime", "openpyxl", "huggingface_hub"}
+    assert heavy & set(loaded) == set()

@@ -1,0 +1,87 @@
+"""Galleries and cases coming and going under a search."""
+
+import shutil
+
+from analyst_app.storage.case import Case, records
+from analyst_app.ui.widgets import dialogs
+from analyst_app.workflows.curate import remove_people
+from tests.support import drawn
+from tests.support.window import Analyst
+
+
+def test_a_newer_probe_supersedes_a_search_in_flight(searched, tmp_path):
+    workspace, shown = searched.workspace, []
+    other = drawn.save_photo(tmp_path / "probes", 3, 1)
+    workspace.result_changed.connect(lambda: shown.append(workspace.result))
+    workspace.open_probe(other.path, other.landmarks)
+    workspace.search()
+    searched.wait()
+    assert shown[-2] is None and searched.first == drawn.subject(3)
+
+
+def test_another_gallery_is_searched_at_once(searched, tmp_path):
+    with drawn.build_gallery(tmp_path / "other", [7, 8]) as other:
+        searched.open(other.folder)
+    assert {each.subject for each in searched.workspace.candidates} == {"person-007", "person-008"}
+    assert "2 people" in searched.window.status.gallery.text()
+
+
+def test_a_removed_person_leaves_the_screen_and_the_search_waits_to_be_seen(searched):
+    workspace = searched.workspace
+    workspace.show_view("home")
+    remove_people(workspace.gallery, [workspace.selected.person_id])
+    workspace.gallery_edited()
+    searched.wait()
+    assert workspace.result is None
+    searched.open()
+    assert len(workspace.candidates) == 3 and searched.first != drawn.subject(2)
+
+
+def test_a_case_records_the_work_and_restores_it_with_no_gallery(
+    searched, gallery, tmp_path, monkeypatch, qtbot
+):
+    workspace, folder = searched.workspace, tmp_path / "case"
+    workspace.adopt_case(Case.create(folder, "7", "Examiner", "A reason"))
+    searched.probe.card.adjust.sliders["gamma"].setValue(120)
+    searched.wait()
+    monkeypatch.setattr(dialogs, "save_file", lambda *_: tmp_path / "list.csv")
+    searched.keys("Ctrl+E")
+    last, number = workspace.result, workspace.search_number
+    searched.window.close()
+    shutil.rmtree(gallery)
+    shutil.rmtree(tmp_path / "probes")
+
+    later = Analyst(qtbot)
+    later.workspace.open_case(folder)
+    later.wait()
+    restored, history = later.workspace.result, later.workspace.case.history
+    assert number == later.workspace.search_number == len(history.runs) == 2
+    assert [c.scores for c in restored.candidates] == [c.scores for c in last.candidates]
+    assert later.workspace.probe.views[0].landmarks == last.query.views[0].landmarks
+    assert later.probe.card.adjust.sliders["gamma"].value() == 120
+    assert "not from the open gallery" in later.results.cautions.text()
+    for kind in (records.PointsPlaced, records.Adjusted, records.Export):
+        assert len(history.every(kind)) == 1
+    later.close()
+
+
+def test_reopening_a_case_opens_its_gallery_and_searches_nothing(searched, tmp_path):
+    workspace = searched.workspace
+    workspace.adopt_case(Case.create(tmp_path / "case"))
+    workspace.adopt_case(None)
+    workspace.adopt_gallery(None)
+    searched.wait()
+    workspace.open_case(tmp_path / "case")
+    searched.wait()
+    assert workspace.is_current(workspace.result)
+    assert len(workspace.case.history.runs) == 1
+
+
+def test_one_cases_probe_never_enters_the_next(searched, tmp_path):
+    workspace = searched.workspace
+    workspace.adopt_case(Case.create(tmp_path / "first"))
+    workspace.adopt_case(Case.create(tmp_path / "second"))
+    searched.keys("Ctrl+Z")
+    searched.wait()
+    assert workspace.probe.current is None and workspace.result is None
+    assert not workspace.case.history.exhibits
