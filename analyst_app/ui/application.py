@@ -44,17 +44,21 @@ def open_window() -> MainWindow:
 
 
 def run(window: MainWindow) -> None:
-    sys.setswitchinterval(_SWITCH_SECONDS)
     sys.excepthook = lambda kind, error, trace: window.workspace.report(describe(error))
     signal.signal(signal.SIGINT, lambda number, frame: window.close())
+    keep_responsive(window)
+    application().exec()
+    window.workspace.close()
+
+
+def keep_responsive(window: MainWindow) -> None:
+    sys.setswitchinterval(_SWITCH_SECONDS)
     # Left to itself the collector may run on a worker, and destroy Qt objects there.
     gc.disable()
     gc.freeze()
     collector = QTimer(window, interval=_COLLECT_MS)
     collector.timeout.connect(_collect)
     collector.start()
-    application().exec()
-    window.workspace.close()
 
 
 def _collect() -> None:

@@ -310,6 +310,8 @@ class Workspace(QObject):
         if session.views:
             self._restore([])
         self.adopt_case(case)
+        if case.history.in_blind_review:
+            self.set_blind(True)
         if session.result:
             self.show_result(session.result, session.number)
         elif session.views:

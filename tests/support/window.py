@@ -1,6 +1,8 @@
 """Drive the real window as an analyst would: mouse and key events go through the window."""
 
-from PySide6.QtCore import QPoint, QPointF, Qt
+import time
+
+from PySide6.QtCore import QEventLoop, QPoint, QPointF, Qt, QTimer
 from PySide6.QtTest import QTest
 
 from analyst_app.ui.window import MainWindow
@@ -9,16 +11,16 @@ LEFT, PLAIN = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
 
 
 class Analyst:
-    def __init__(self, qtbot):
-        self.qtbot = qtbot
-        self.window = MainWindow()
+    def __init__(self, window=None):
+        self.window = window or MainWindow()
         self.workspace = self.window.workspace
         self.messages = []
         self.workspace.reported.connect(lambda message, level: self.messages.append(message))
         self.window.resize(1366, 768)
-        with qtbot.waitExposed(self.window):
-            self.window.show()
+        self.window.show()
+        assert QTest.qWaitForWindowExposed(self.window)
         self.window.activateWindow()
+        self.until(self.window.isActiveWindow)
 
     @property
     def probe(self):
@@ -36,9 +38,21 @@ class Analyst:
     def first(self):
         return self.workspace.result.candidates[0].subject
 
+    def pause(self, milliseconds=1):
+        """Run the event loop, letting the workers have the interpreter meanwhile."""
+        loop = QEventLoop()
+        QTimer.singleShot(milliseconds, loop.quit)
+        loop.exec()
+
+    def until(self, condition):
+        deadline = time.monotonic() + 120
+        self.pause()
+        while not condition():
+            assert time.monotonic() < deadline
+            self.pause(5)
+
     def wait(self):
-        self.qtbot.wait(1)
-        self.qtbot.waitUntil(lambda: self.workspace.jobs.idle, timeout=120_000)
+        self.until(lambda: self.workspace.jobs.idle)
 
     def open(self, gallery=None, photo=None, landmarks=None):
         if gallery:
@@ -52,7 +66,7 @@ class Analyst:
     def close(self):
         self.window.close()
         self.window.deleteLater()
-        self.qtbot.wait(1)
+        self.pause()
 
     def keys(self, sequence):
         QTest.keySequence(self.window.windowHandle(), sequence)

@@ -36,7 +36,7 @@ def photo(tmp_path):
 
 @pytest.fixture
 def analyst(qtbot):
-    made = Analyst(qtbot)
+    made = Analyst()
     yield made
     made.close()
 

@@ -27,7 +27,7 @@ def test_the_top_twenty_come_with_rarity_and_steadiness(analyst, large_gallery, 
     assert detail.name.text() == drawn.subject(2)
     assert detail.rarity.text().startswith("Strangers score this high in")
     assert detail.chart.isVisible()
-    analyst.qtbot.waitUntil(lambda: "by a pixel" in detail.steadiness.text(), timeout=60_000)
+    analyst.until(lambda: "by a pixel" in detail.steadiness.text())
     assert "%" not in everything_said(analyst)
 
     analyst.workspace.set_blind(True)

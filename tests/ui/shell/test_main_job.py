@@ -44,7 +44,6 @@ def test_two_clicks_on_a_zoomed_and_panned_photo_find_the_person(
     Image.fromarray(pixels).save(tmp_path / "probe.png")
     monkeypatch.setattr(dialogs, "open_folder", lambda *_: gallery)
     monkeypatch.setattr(dialogs, "open_files", lambda *_: [tmp_path / "probe.png"])
-    analyst.qtbot.waitUntil(analyst.window.isActiveWindow)
     for keys in ("Ctrl+G", "Ctrl+O", "Ctrl+K"):
         analyst.keys(keys)
         analyst.wait()

@@ -64,12 +64,12 @@ def test_the_status_bar_shows_progress_and_cancels(analyst, qtbot):
     assert not status.progress.isVisible()
 
 
-def test_the_layout_and_recent_galleries_are_remembered(searched, gallery, qtbot):
+def test_the_layout_and_recent_galleries_are_remembered(searched, gallery):
     divider = searched.window.findChild(QSplitter, "search")
     divider.setSizes([600, 600])
     sizes = divider.sizes()
     searched.window.close()
-    later = Analyst(qtbot)
+    later = Analyst()
     entries = later.window.view("home").findChildren(QAbstractButton)
     (entry,) = (each for each in entries if each.accessibleName() == "Open the gallery gallery")
     entry.click()

@@ -38,7 +38,7 @@ def test_a_removed_person_leaves_the_screen_and_the_search_waits_to_be_seen(sear
 
 
 def test_a_case_records_the_work_and_restores_it_with_no_gallery(
-    searched, gallery, tmp_path, monkeypatch, qtbot
+    searched, gallery, tmp_path, monkeypatch
 ):
     workspace, folder = searched.workspace, tmp_path / "case"
     workspace.adopt_case(Case.create(folder, "7", "Examiner", "A reason"))
@@ -51,7 +51,7 @@ def test_a_case_records_the_work_and_restores_it_with_no_gallery(
     shutil.rmtree(gallery)
     shutil.rmtree(tmp_path / "probes")
 
-    later = Analyst(qtbot)
+    later = Analyst()
     later.workspace.open_case(folder)
     later.wait()
     restored, history = later.workspace.result, later.workspace.case.history

@@ -1,0 +1,191 @@
+"""Seeded random use of the whole window, never waiting for its jobs.
+
+For thousands: ANALYST_APP_UI_ACTIONS=5000 pytest tests/ui/shell/test_random_actions.py
+"""
+
+import os
+import random
+import threading
+import traceback
+
+import numpy as np
+import pytest
+from PIL import Image
+from PySide6.QtCore import QPointF, QTimer
+from PySide6.QtWidgets import QAbstractButton, QAbstractSlider, QApplication, QScrollBar
+
+from analyst_app.errors import Refusal, describe
+from analyst_app.storage.case import Case
+from analyst_app.ui import commands, jobs
+from analyst_app.ui.pages import PAGES
+from analyst_app.ui.widgets import dialogs
+from analyst_app.ui.widgets.marking import points_of
+from analyst_app.workflows.verify import verify
+from tests.support import drawn
+from tests.support.footage import write_video
+
+ACTIONS = int(os.environ.get("ANALYST_APP_UI_ACTIONS", 300))
+A_SESSION = 100
+KEYS = ("Left", "Up", "Shift+Right", "Space", "Backspace", "Return", "1", "2", "+", "Tab", "Esc")
+
+
+class Monkey:
+    def __init__(self, analyst, seed, folder):
+        self.analyst, self.workspace, self.folder = analyst, analyst.workspace, folder
+        self.random = random.Random(seed)
+        self.galleries = []
+        for name, people in (("a", [0, 1, 2]), ("b", [2, 3, 4, 5])):
+            with drawn.build_gallery(folder / name, people) as gallery:
+                pass
+            self.galleries.append(gallery.folder.rename(folder / f"gallery-{name}"))
+        self.cases = [folder / "case-a", folder / "case-b"]
+        for case in self.cases:
+            Case.create(case, case.name, "Examiner", "A reason").close()
+        self.photos = drawn.save_photos(folder / "probes", 4, [1])
+        frames = [drawn.draw(person, 2)[0] for person in (1, 2)]
+        Image.fromarray(np.hstack(frames)).save(folder / "two.png")
+        write_video(folder / "clip.mp4", frames)
+        (folder / "broken.jpg").write_bytes(b"\xff\xd8\xff\xe0 cut short")
+        self.files = [folder / name for name in ("two.png", "clip.mp4", "broken.jpg", "absent")]
+        self.files += [photo.path for photo in self.photos]
+
+    def answer_dialogs(self, monkeypatch):
+        pick = self.random.choice
+        answers = {
+            "open_file": lambda *_: pick(self.files),
+            "open_files": lambda *_: [pick(self.files)],
+            "open_folder": lambda *_: pick([*self.galleries, *self.cases, self.folder / "probes"]),
+            "save_file": lambda parent, title, name, *_: self.folder / name,
+            "confirm": lambda *_: pick([True, False]),
+        }
+        for name, answer in answers.items():
+            monkeypatch.setattr(dialogs, name, answer)
+
+    def act(self):
+        weights = {
+            self.menu: 5,
+            self.button: 4,
+            self.open_probe: 2,
+            self.click: 3,
+            self.drag: 2,
+            self.key: 2,
+            self.slide: 1,
+            self.switch_view: 3,
+            self.switch_gallery: 1,
+            self.switch_case: 0.5,
+            self.workspace.jobs.cancel: 0.7,
+            self.analyst.wait: 2,
+        }
+        self.random.choices(list(weights), list(weights.values()))[0]()
+        self.analyst.pause(self.random.choice([1, 1, 1, 10]))
+
+    def menu(self):
+        menus = self.analyst.window.menus
+        menu = self.random.choice([menus.file, menus.view, menus.page, menus.page])
+        offered = [each for each in menu.actions() if each.isEnabled() and each.text() != "Quit"]
+        if offered:
+            self.random.choice(offered).trigger()
+
+    def button(self):
+        if control := self._control(QAbstractButton):
+            control.click()
+
+    def slide(self):
+        if (control := self._control(QAbstractSlider)) and not isinstance(control, QScrollBar):
+            control.setValue(self.random.randint(control.minimum(), control.maximum()))
+
+    def open_probe(self):
+        photo = self.random.choice(self.photos)
+        self.workspace.open_probe(photo.path, photo.landmarks)
+
+    def click(self):
+        self.analyst.click(self._place())
+
+    def drag(self):
+        self.analyst.wheel(self._place(), self.random.randint(-3, 3))
+        self.analyst.drag(self._place(), self._place())
+
+    def key(self):
+        self.analyst.keys(self.random.choice(KEYS))
+
+    def switch_view(self):
+        self.workspace.show_view(self.random.choice([*PAGES, *["search"] * 6]))
+
+    def switch_gallery(self):
+        self.workspace.open_gallery(self.random.choice(self.galleries))
+
+    def switch_case(self):
+        self.workspace.open_case(self.random.choice(self.cases))
+
+    def _control(self, kind):
+        view = self.analyst.window.views[self.analyst.window.page]
+        usable = [each for each in view.findChildren(kind) if each.isVisible() and each.isEnabled()]
+        return self.random.choice(usable) if usable else None
+
+    def _place(self):
+        """On a marker, or anywhere in the view that is in front."""
+        canvas, window = self.analyst.canvas, self.analyst.window
+        if canvas.isVisible() and canvas.points and self.random.random() < 0.4:
+            return canvas.to_widget(self.random.choice(canvas.points))
+        view = window.views[window.page]
+        spot = QPointF(*(self.random.uniform(0, side) for side in view.size().toTuple()))
+        return canvas.mapFrom(window, view.mapTo(window, spot))
+
+
+def check_shown(analyst):
+    """What is on screen answers the probe that is on screen."""
+    workspace = analyst.workspace
+    listed = workspace.result.candidates if workspace.result else ()
+    assert workspace.selected in (listed or (None,))
+    assert {candidate for candidate, _ in analyst.results.grid.candidates.rows} == set(listed)
+    if draft := workspace.probe.current:
+        assert analyst.canvas.pixels is draft.picture.pixels
+    if workspace.result:
+        for asked, marked in zip(workspace.result.query.views, workspace.probe.views, strict=True):
+            assert (asked.picture, asked.adjustments) == (marked.picture, marked.adjustments)
+            assert np.allclose(points_of(asked.landmarks), points_of(marked.landmarks))
+
+
+def dismiss_dialogs():
+    for top in (QApplication.activePopupWidget(), QApplication.activeModalWidget()):
+        if top:
+            top.close()
+
+
+@pytest.fixture
+def crashes(monkeypatch):
+    """Every failure of a job that is not a refusal written for the user."""
+    found = []
+
+    def watch(error):
+        if not isinstance(error, Refusal):
+            found.append("".join(traceback.format_exception(error)))
+        return describe(error)
+
+    monkeypatch.setattr(jobs, "describe", watch)
+    return found
+
+
+@pytest.mark.parametrize("seed", range(ACTIONS // A_SESSION))
+def test_random_use_never_crashes_leaks_or_shows_a_stale_result(
+    seed, analyst, crashes, tmp_path, monkeypatch
+):
+    threads = threading.active_count()
+    monkey = Monkey(analyst, seed, tmp_path)
+    monkey.answer_dialogs(monkeypatch)
+    for slow_or_online in ("open_demo", "show_networks"):
+        monkeypatch.setattr(commands, slow_or_online, lambda *_: None)
+    dismisser = QTimer(analyst.window, interval=1, timeout=dismiss_dialogs)
+    dismisser.start()
+    analyst.open(monkey.galleries[0], monkey.photos[0].path, monkey.photos[0].landmarks)
+    for _ in range(A_SESSION):
+        monkey.act()
+        dismiss_dialogs()
+        check_shown(analyst)
+    analyst.workspace.show_view("search")
+    analyst.workspace.search()
+    analyst.window.close()
+    assert threading.active_count() == threads
+    assert not crashes, crashes[0]
+    for folder in (*monkey.cases, *monkey.galleries):
+        assert not verify(folder).problems
