@@ -92,8 +92,10 @@ def _prepare(gallery: Gallery, entry: Entry, locator: Locator) -> _Prepared | Sk
     if entry.problem:
         return Skipped(entry.path, entry.problem)
     try:
+        if gallery.holds(entry.path):
+            raise Refusal(f"{entry.path} is inside the gallery's own folder.")
         subject, sha256 = clean_name(entry.subject), hash_file(entry.path)
-    except (Refusal, OSError) as error:
+    except Exception as error:
         return Skipped(entry.path, describe(error))
     # Outside the guards: a fault of the gallery is not the photo's, and stops the job.
     known = gallery.find_photo(subject, sha256, entry.record)

@@ -65,7 +65,7 @@ def relink(gallery: Gallery, folder: Path, progress: Progress = silent) -> Relin
     for photo, _ in astray(gallery, progress):
         wanted[photo.origin.sha256].append(photo)
     found = []
-    for path, sha256 in _hashed(folder, progress) if wanted else ():
+    for path, sha256 in _hashed(gallery, folder, progress) if wanted else ():
         found += [(photo, path) for photo in wanted.pop(sha256, ())]
         if not wanted:
             break
@@ -75,9 +75,11 @@ def relink(gallery: Gallery, folder: Path, progress: Progress = silent) -> Relin
     return Relinked(len(found), list(chain.from_iterable(wanted.values())))
 
 
-def _hashed(folder: Path, progress: Progress) -> Iterator[tuple[Path, str]]:
+def _hashed(gallery: Gallery, folder: Path, progress: Progress) -> Iterator[tuple[Path, str]]:
     def hashes(paths: Sequence[Path]) -> list[tuple[Path, str]]:
-        return [(path, sha256) for path in paths if (sha256 := _hash(path))]
+        return [
+            (path, sha256) for path in paths if not gallery.holds(path) and (sha256 := _hash(path))
+        ]
 
     files = list(walk(Path(os.path.normpath(folder.absolute())), progress))
     return chain.from_iterable(map_batches(hashes, files, "Looking for originals", progress))

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
+from analyst_app.errors import Refusal
 from analyst_app.recognition.face import Face, Landmarks, Point
 from analyst_app.storage.database import Connection
 from analyst_app.storage.gallery.records import from_json, to_json
@@ -45,7 +46,8 @@ class Crop:
 
     def face(self) -> Face:
         pixels = cv2.imdecode(np.frombuffer(self.image, np.uint8), cv2.IMREAD_COLOR_RGB)
-        assert pixels is not None, "a crop that matches its hash is a picture"
+        if pixels is None:
+            raise Refusal("A face that is stored in the gallery is not a picture.")
         return Face(pixels, self.geometry.landmarks, self.geometry.scale, self.geometry.offset)
 
     def columns(self) -> dict[str, str]:

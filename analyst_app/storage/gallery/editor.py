@@ -93,7 +93,7 @@ class Editor:
         person = self._person_named(subject, details)
         row = {"person": person, "enrolled_as": subject, "sha256": origin.sha256}
         photo = self._insert("photo", **row, origin=origin_json(origin), **self._occupy(state))
-        self._log("enroll", "photo", photo, of=person, **_points(state))
+        self._log("enroll", "photo", photo, of_person=person, **_points(state))
         return True
 
     def place(self, photo: int, marked: Marked) -> None:
@@ -254,6 +254,6 @@ def _description(subject: str, details: Mapping[str, str]) -> dict[str, str]:
 
 def _points(state: Marked | Review) -> dict[str, Any]:
     if isinstance(state, Review):
-        return {"waiting": True}
+        return {"waits_for": "review"}
     points = msgspec.to_builtins(state.landmarks, enc_hook=float)
     return {"points": points, "placed_by": state.placed_by}

@@ -1,6 +1,7 @@
 """The gallery's front door: opening, reading, and starting a change."""
 
 import hashlib
+import os
 import threading
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
@@ -179,6 +180,10 @@ class Gallery:
         words = folded(text).split()[:32]
         wanted = " AND ".join(["instr(words, ?)"] * len(words)) or "1"
         return self._ids(f"SELECT id FROM people WHERE {wanted} ORDER BY +sort_key", *words)
+
+    def holds(self, path: Path) -> bool:
+        """Its own files are never read as photos: closing one would drop SQLite's locks on it."""
+        return Path(os.path.realpath(path)).is_relative_to(self.folder)
 
     def log(self, action: str, data: Mapping[str, object]) -> None:
         """Record an event. Refer to people and photos by id: a name would outlive its erasure."""

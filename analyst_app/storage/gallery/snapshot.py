@@ -110,20 +110,24 @@ class Snapshot:
 
     def _make(self, kept: dict[Encoder, list[Block]], progress: Progress) -> None:
         if not self._database.writable:
-            self._make_in_memory(list(kept), progress)
+            self._make_in_memory(kept, progress)
             return
         for rows, made in self._encoded(self._gaps(kept), progress):
             with self._database.write() as db:
                 for encoder, templates in made.items():
                     self._cache.file(encoder).store(db, rows.start, templates)
 
-    def _make_in_memory(self, encoders: list[Encoder], progress: Progress) -> None:
+    def _make_in_memory(self, kept: dict[Encoder, list[Block]], progress: Progress) -> None:
         """A read-only gallery can still be searched; the work is just not kept."""
-        work = self._gaps({encoder: [] for encoder in encoders})
-        parts = [made for _, made in self._encoded(work, progress)]
-        for encoder in encoders:
-            templates = np.concatenate([made[encoder] for made in parts])
-            self._stored[encoder] = (self._cache.file(encoder).stamp(), templates)
+        fresh = list(self._encoded(self._gaps(kept), progress))
+        for encoder, blocks in kept.items():
+            file = self._cache.file(encoder)
+            parts = {rows.start: made[encoder] for rows, made in fresh if encoder in made}
+            for block in blocks:
+                first = block.number * BLOCK
+                parts[first] = file.mapped(block.filled, block.width, first)
+            templates = np.concatenate([parts[first] for first in sorted(parts)])
+            self._stored[encoder] = (file.stamp(), templates[: len(self.people)])
 
     def _encoded(
         self, work: Work, progress: Progress

@@ -90,8 +90,9 @@ class TemplateFile:
                 sound.update(matched)
         return [block for block in blocks if block in sound]
 
-    def mapped(self, rows: int, width: int) -> Array:
-        return np.asarray(np.memmap(self.path, FLOAT, "r", shape=(rows, width)))
+    def mapped(self, rows: int, width: int, first: int = 0) -> Array:
+        offset = first * width * FLOAT.itemsize
+        return np.asarray(np.memmap(self.path, FLOAT, "r", offset, (rows, width)))
 
     def store(self, db: Connection, start: int, templates: Array) -> None:
         """Write rows from `start`, in each block that they begin or carry on without a gap."""
@@ -104,12 +105,12 @@ class TemplateFile:
             for part in np.split(rows, range(BLOCK - start % BLOCK, len(rows), BLOCK)):
                 number, offset = divmod(start, BLOCK)
                 start += len(part)
-                before = self._block(db, number) if offset else Block(number, rows.shape[1], 0, 0)
-                if before and (before.width, before.filled) == (rows.shape[1], offset):
-                    file.seek(before.end)
-                    file.write(part.data)
-                    crc32 = zlib.crc32(part.data, before.crc32)
-                    self._record(db, before._replace(filled=offset + len(part), crc32=crc32))
+                before = self._block(db, number)
+                # A sound block is never begun again: another process may be filling it.
+                if not offset and not (before and _matches(before, _read(file, before).data)):
+                    before = Block(number, rows.shape[1], 0, 0)
+                if before and before.width == rows.shape[1] and before.filled >= offset:
+                    self._extend(db, file, before, part[before.filled - offset :])
 
     def erase(self, db: Connection, slots: Sequence[int]) -> None:
         """Zero these rows, and whatever else the checksums do not vouch for."""
@@ -127,9 +128,14 @@ class TemplateFile:
         self.path.unlink(missing_ok=True)
         db.execute("DELETE FROM template_blocks WHERE file = ?", [self.path.name])
 
+    def _extend(self, db: Connection, file: BinaryIO, block: Block, rows: Array) -> None:
+        file.seek(block.end)
+        file.write(rows.tobytes())
+        crc32 = zlib.crc32(rows.tobytes(), block.crc32)
+        self._record(db, block._replace(filled=block.filled + len(rows), crc32=crc32))
+
     def _erase_rows(self, db: Connection, file: BinaryIO, block: Block, rows: list[int]) -> None:
-        file.seek(block.start)
-        content = np.frombuffer(file.read(block.end - block.start), np.uint8).copy()
+        content = _read(file, block)
         self._sound.discard(block)
         if _matches(block, content.data):
             content.reshape(block.filled, -1)[[row for row in rows if row < block.filled]] = 0
@@ -204,6 +210,11 @@ class TemplateCache:
 
 def _matches(block: Block, content: memoryview) -> bool:
     return 0 < len(content) == block.end - block.start and zlib.crc32(content) == block.crc32
+
+
+def _read(file: BinaryIO, block: Block) -> Array:
+    file.seek(block.start)
+    return np.frombuffer(file.read(block.end - block.start), np.uint8).copy()
 
 
 def _zero(file: BinaryIO, start: int, end: int) -> None:

@@ -1,8 +1,12 @@
 """The Log tab: what was done to the gallery, and a check that nothing was altered."""
 
+from functools import cache
+
 from PySide6.QtWidgets import QWidget
 
+from analyst_app.errors import Refusal
 from analyst_app.storage.audit import Event
+from analyst_app.storage.gallery import Gallery
 from analyst_app.ui.gallery.tables import TextTable
 from analyst_app.ui.widgets.controls import action, action_button
 from analyst_app.ui.widgets.layout import column, row
@@ -13,8 +17,11 @@ from analyst_app.wording import counted
 from analyst_app.workflows.verify_gallery import verify_gallery
 
 _READING, _VERIFYING = "gallery-log", "gallery-verify"
-_SHOWN = 5000
+_SHOWN = 2000
 _PROBLEMS_SHOWN = 5
+
+_Line = tuple[Event, str, str]
+"""An entry, the person it concerns, and its data in brief."""
 
 
 class LogTab(QWidget):
@@ -31,7 +38,14 @@ class LogTab(QWidget):
         )
         self.head = ElidedLabel(role="muted")
         self.verdict = Banner()
-        widths = {"Entry": 70, "Time (UTC)": 160, "Account": 110, "Action": 130, "About": 0}
+        widths = {
+            "Entry": 70,
+            "Time (UTC)": 160,
+            "Account": 110,
+            "Action": 130,
+            "Person": 220,
+            "About": 0,
+        }
         self.table = TextTable("The gallery's log", widths)
         top = row(self.head, action_button(self.verify), grow=self.head)
         self.setLayout(column(top, self.verdict, self.table))
@@ -44,15 +58,13 @@ class LogTab(QWidget):
 
     def reload(self) -> None:
         if gallery := self._workspace.gallery:
-            self._workspace.jobs.start(
-                "", lambda _: gallery.latest_events(_SHOWN), self._show, key=_READING
-            )
+            self._workspace.jobs.start("", lambda _: _read(gallery), self._show, key=_READING)
 
-    def _show(self, events: list[Event]) -> None:
-        self.table.show_rows(events, _cells)
-        if events:
-            newest = events[0]
-            some = f", the newest {_SHOWN:,} shown" if len(events) == _SHOWN else ""
+    def _show(self, lines: list[_Line]) -> None:
+        self.table.show_rows(lines, _cells)
+        if lines:
+            newest = lines[0][0]
+            some = f", the newest {_SHOWN:,} shown" if len(lines) == _SHOWN else ""
             entries = counted(newest.number, "entry", "entries")
             self.head.setText(f"{entries}{some}. Head of the chain: {newest.hash}")
 
@@ -75,14 +87,30 @@ class LogTab(QWidget):
         self.verdict.say("\n".join(lines), "error")
 
 
-def _cells(event: Event) -> tuple[str, ...]:
-    data = event.data if event.intact else {"altered:": event.content}
-    about = (
-        f"{key.replace('_', ' ')} {value}" for key, value in data.items() if _brief(key, value)
-    )
+def _read(gallery: Gallery) -> list[_Line]:
+    """The log holds only ids; the names beside them are those in the gallery today."""
+
+    @cache
+    def name(kind: str, number: int) -> str:
+        try:
+            return (gallery.person if kind == "person" else gallery.photo)(number).subject
+        except Refusal:
+            return "(erased)"
+
+    lines = []
+    for event in gallery.latest_events(_SHOWN):
+        data = event.data if event.intact else {"ALTERED:": event.content}
+        kind = next((kind for kind in ("person", "photo") if kind in data), None)
+        about = (
+            f"{key.replace('_', ' ')} {value}"
+            for key, value in data.items()
+            if key != "seal" and isinstance(value, str | int | float)
+        )
+        lines.append((event, name(kind, data[kind]) if kind else "", ", ".join(about)))
+    return lines
+
+
+def _cells(line: _Line) -> tuple[str, ...]:
+    event, name, about = line
     time = event.time.replace("T", " ").removesuffix("+00:00")
-    return f"{event.number:,}", time, event.user, event.action, ", ".join(about)
-
-
-def _brief(key: str, value: object) -> bool:
-    return key != "seal" and isinstance(value, str | int | float)
+    return f"{event.number:,}", time, event.user, event.action, name, about

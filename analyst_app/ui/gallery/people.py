@@ -3,7 +3,6 @@
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QLineEdit, QStackedWidget, QWidget
 
-from analyst_app.ui import theme
 from analyst_app.ui.gallery import listings
 from analyst_app.ui.gallery.grid import TileGrid
 from analyst_app.ui.gallery.person import PersonPanel
@@ -24,7 +23,6 @@ class PeopleTab(QWidget):
         self._listed_words: str | None = None
         self.filter = QLineEdit(placeholderText="Filter by name or detail", clearButtonEnabled=True)
         self.filter.setAccessibleName("Filter")
-        self.filter.addAction(theme.icon("search"), QLineEdit.ActionPosition.LeadingPosition)
         self.filter.setFixedWidth(320)
         self.count = label(role="muted")
         self.grid = TileGrid(workspace.jobs, "People", (108, 124), lines=2)

@@ -223,7 +223,7 @@ class ReviewTab(QWidget):
 def _read(gallery: Gallery, photo_id: int) -> _Item:
     photo = gallery.photo(photo_id)
     try:
-        return _Item(photo, read_original(photo))
+        return _Item(photo, read_original(photo), "" if photo.review else "It has eyes now.")
     except Refusal as refusal:
         return _Item(photo, None, str(refusal))
 

@@ -55,6 +55,9 @@ class TextTable(QTableView):
         self.setTextElideMode(Qt.TextElideMode.ElideMiddle)
         self.setTabKeyNavigation(False)
         self.setWordWrap(False)
+        self.setShowGrid(False)
+        self.setAlternatingRowColors(True)
+        self.setStyleSheet("QTableView::item { padding: 0 5px; }")
 
     def show_rows(self, items: Sequence[Any], cells: Callable[[Any], Sequence[str]]) -> None:
         self._rows.beginResetModel()

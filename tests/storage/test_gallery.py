@@ -1,0 +1,228 @@
+import hashlib
+import os
+import sqlite3
+import tempfile
+from contextlib import closing
+from pathlib import Path
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from analyst_app.errors import Refusal
+from analyst_app.progress import silent
+from analyst_app.recognition.face import Face
+from analyst_app.recognition.model import GenericModel
+from analyst_app.storage import database
+from analyst_app.storage.gallery import Gallery, Marked, Review
+from analyst_app.storage.gallery.crops import Crop
+from analyst_app.storage.gallery.integrity import problems_of
+from analyst_app.storage.gallery.records import clean_name
+from analyst_app.storage.model_file import save_model
+from tests.support import crowd
+from tests.support.drawn import draw, drawn_face
+
+
+@pytest.fixture
+def gallery(tmp_path):
+    with crowd.add(Gallery.create(tmp_path / "gallery"), range(5), [crowd.encoder()]) as made:
+        yield made
+
+
+def tamper(gallery, script):
+    with closing(sqlite3.connect(gallery.database.path)) as db:
+        db.executescript(script)
+
+
+def test_a_small_face_is_kept_exactly_and_a_large_one_closely():
+    small, large = Face.cut(*draw(1, size=(80, 100))), drawn_face(1)
+    np.testing.assert_array_equal(Crop.of(small).face().pixels, small.pixels)
+    kept = Crop.of(large).face()
+    assert np.abs(kept.pixels.astype(int) - large.pixels).mean() < 2
+    assert kept.photo_landmarks == large.photo_landmarks
+    assert len(Crop.of(large).image) < large.pixels.nbytes / 5
+
+
+names = st.text(min_size=1, max_size=12).filter(lambda text: text.isprintable() and text.strip())
+steps = st.tuples(
+    st.sampled_from(["add", "add", "queue", "place", "rename", "remove", "search"]),
+    names,
+    st.integers(0, 50),
+)
+
+
+@settings(max_examples=25)
+@given(st.lists(steps, max_size=14))
+def test_any_history_leaves_true_counts_templates_and_log(history):
+    plain = crowd.encoder()
+    with tempfile.TemporaryDirectory() as folder, Gallery.create(Path(folder)) as gallery:
+        expected = {}
+        for number, (step, name, pick) in enumerate(history):
+            marked = Marked.of(crowd.speck(number), crowd.EYES, "list")
+            Marked.encode([marked], [plain] if pick % 2 else [])
+            photos = [photo for page in gallery.pages() for photo in page]
+            photo = photos[pick % len(photos)] if photos else None
+            if step == "search":
+                crowd.assert_true_templates(gallery, plain)
+            with gallery.edit() as editor:
+                if step in ("add", "queue"):
+                    state = marked if step == "add" else Review("No face.")
+                    name = photo.subject if photo and pick % 3 == 0 else name
+                    editor.add_photo(name, {}, crowd.origin_of(number), state)
+                    expected[crowd.origin_of(number)] = clean_name(name)
+                elif photo and step == "place":
+                    editor.place(photo.id, marked)
+                elif photo and step == "remove":
+                    editor.remove_photo(photo.id)
+                    del expected[photo.origin]
+                elif photo and step == "rename" and clean_name(name) not in expected.values():
+                    editor.describe(photo.person_id, name, {})
+                    theirs = [key for key, subject in expected.items() if subject == photo.subject]
+                    expected |= dict.fromkeys(theirs, clean_name(name))
+        assert {p.origin: p.subject for page in gallery.pages() for p in page} == expected
+        assert gallery.state().people == len(set(expected.values()))
+        crowd.assert_true_templates(gallery, plain)
+        assert problems_of(gallery.database, silent) == []
+
+
+def test_people_are_in_natural_order_and_found_without_case_or_accents(tmp_path):
+    with Gallery.create(tmp_path) as gallery:
+        with gallery.edit() as editor:
+            for number, name in enumerate(["s10", "José 100%", "s2", "'; DROP TABLE people; --"]):
+                editor.add_photo(name, {"town": f"T{number}"}, crowd.origin_of(number), Review(""))
+        assert gallery.people(0, 10) == [4, 2, 3, 1]
+        assert [gallery.position_of(person) for person in (4, 1, 9)] == [0, 3, None]
+        assert gallery.matching("JOSE t1") == gallery.matching("%") == [2]
+        assert gallery.matching("town") == []
+
+
+def test_the_digest_follows_changes_but_not_searches(gallery):
+    before = gallery.state()
+    gallery.log("search", {"candidates": [1]})
+    assert gallery.state() == before
+    with gallery.edit() as editor:
+        editor.describe(1, "Another name", {})
+    assert gallery.state().digest != before.digest
+
+
+def test_a_refused_rename_changes_nothing(gallery):
+    before = gallery.state()
+    with pytest.raises(Refusal, match="already has a person"), gallery.edit() as editor:
+        editor.describe(3, "Fine", {})
+        editor.describe(1, crowd.name_of(1), {})
+    assert (gallery.state(), gallery.person(3).subject) == (before, crowd.name_of(2))
+
+
+def test_a_gallery_keeps_its_own_copy_of_a_model(tmp_path):
+    model = tmp_path / "mine.npz"
+    save_model(GenericModel({"part": {"mean": np.ones(3)}}), model)
+    sha256 = hashlib.sha256(model.read_bytes()).hexdigest()
+    Gallery.create(tmp_path / "gallery", model).close()
+    model.unlink()
+    with Gallery.open(tmp_path / "gallery") as gallery:
+        assert gallery.model().sha256 == sha256
+        assert problems_of(gallery.database, silent) == []
+    save_model(GenericModel({"part": {"mean": np.zeros(3)}}), next(gallery.folder.glob("*.npz")))
+    with Gallery.open(gallery.folder) as gallery, pytest.raises(Refusal, match="not the model"):
+        gallery.model()
+
+
+@pytest.mark.skipif(os.name == "nt", reason="Windows has access lists instead")
+def test_only_the_owner_can_read_any_of_it(gallery):
+    paths = [gallery.folder, *gallery.folder.rglob("*")]
+    assert {path.suffix for path in paths} >= {".db", ".db-wal", ".f32"}
+    assert [path for path in paths if path.stat().st_mode & 0o077] == []
+
+
+def test_a_folder_of_other_files_is_not_taken_over(tmp_path):
+    (tmp_path / "holiday.jpg").write_text("mine")
+    with pytest.raises(Refusal, match="new or empty folder"):
+        Gallery.create(tmp_path)
+    assert [path.name for path in tmp_path.iterdir()] == ["holiday.jpg"]
+
+
+@pytest.mark.parametrize(
+    ("script", "sentence"),
+    [
+        ("UPDATE people SET subject = 'Framed' WHERE id = 2", "Person 2 has been changed"),
+        ("UPDATE photos SET person = 1 WHERE id = 3", "Photo 3 has been changed"),
+        ("DELETE FROM photos WHERE id = 4", "Photo 4 is gone"),
+        ("INSERT INTO people VALUES (9, 'x', '{}', '', '', '')", "Person 9 is in the gallery"),
+        ("UPDATE crops SET image = x'00' WHERE slot = 0", "face of photo 1 does not match"),
+        ("UPDATE log SET user = 'other' WHERE number = 2", "Log entry 2"),
+        ("UPDATE gallery SET model = 'abc'", "generic model is not"),
+    ],
+)
+def test_an_alteration_behind_our_back_is_named(gallery, script, sentence):
+    tamper(gallery, script)
+    assert any(sentence in problem for problem in problems_of(gallery.database, silent))
+
+
+def test_an_altered_crop_is_never_used(gallery):
+    tamper(gallery, "UPDATE crops SET image = (SELECT image FROM crops WHERE slot = 1)")
+    with pytest.raises(Refusal, match=r"gallery\.db is damaged.*photo 1"):
+        gallery.face(1)
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [
+        lambda content: b"",
+        lambda content: b"not a database" * 400,
+        lambda content: content[: len(content) // 2],
+        lambda content: content[:8192] + b"\xff" * 16384 + content[8192 + 16384 :],
+    ],
+)
+def test_a_damaged_database_is_refused_by_name_and_left_alone(gallery, damage):
+    gallery.close()
+    path = gallery.database.path
+    path.write_bytes(damaged := damage(path.read_bytes()))
+    for opener in (Gallery.open, Gallery.create):
+        with pytest.raises(Refusal, match=r"gallery\.db is damaged"):
+            opener(gallery.folder)
+    assert path.read_bytes() == damaged
+
+
+@pytest.mark.parametrize(
+    ("script", "cause"),
+    [
+        ("PRAGMA user_version = 2", "was made by a newer version"),
+        ("CREATE TRIGGER t BEFORE DELETE ON people BEGIN SELECT RAISE(IGNORE); END", "holds trig"),
+    ],
+)
+def test_a_newer_or_foreign_database_is_refused_by_name(gallery, script, cause):
+    tamper(gallery, script)
+    with pytest.raises(Refusal, match=rf"gallery\.db {cause}"):
+        Gallery.open(gallery.folder)
+
+
+@pytest.mark.parametrize("name", ["templates/old.f32", "gallery.db-wal", "gallery.db-journal"])
+def test_a_link_out_of_a_strangers_gallery_is_refused(gallery, tmp_path, name):
+    gallery.close()
+    outside = tmp_path / "precious"
+    outside.write_text("mine")
+    (gallery.folder / name).symlink_to(outside)
+    with pytest.raises(Refusal, match="is a link"):
+        Gallery.open(gallery.folder)
+    assert outside.read_text() == "mine"
+
+
+def test_names_in_a_strangers_database_are_never_paths(gallery, tmp_path):
+    outside = tmp_path / "precious"
+    outside.write_text("mine")
+    tamper(gallery, "UPDATE template_blocks SET file = '../../precious'")
+    with gallery.edit() as editor:
+        editor.remove_person(1)
+    crowd.assert_true_templates(gallery, crowd.encoder())
+    assert outside.read_text() == "mine"
+
+
+def test_readers_carry_on_and_a_second_writer_is_told(gallery, monkeypatch):
+    monkeypatch.setattr(database, "PATIENCE", 0.05)
+    with gallery.edit() as editor, Gallery.open(gallery.folder) as other:
+        editor.describe(1, "Not saved yet", {})
+        assert other.person(1).subject == crowd.name_of(0)
+        crowd.assert_true_templates(other, crowd.encoder())
+        with pytest.raises(Refusal, match="being changed by another program"):
+            crowd.add(other, [9])

@@ -1,0 +1,111 @@
+"""Gallery jobs to run in another process, where they can be killed, starved or unprivileged."""
+
+import multiprocessing
+import os
+import resource
+import time
+from contextlib import contextmanager
+
+from analyst_app.errors import describe
+from analyst_app.recognition.face import Face
+from analyst_app.storage.gallery import Gallery
+from analyst_app.workflows import enroll as enrolment
+from analyst_app.workflows.curate import remove_people
+from tests.support import crowd
+
+_context = multiprocessing.get_context("forkserver")
+# Loaded once, and before a job gives up the right to read Python's own files.
+_context.set_forkserver_preload(
+    [__name__, "filelock", "mmap", "numpy.random", "numpy.testing", "pytest"]
+)
+
+
+def encoders(fingerprint="1"):
+    return [crowd.encoder("one", fingerprint), crowd.encoder("two", fingerprint, 40)]
+
+
+@contextmanager
+def started(job, *arguments):
+    """The running process, and a pipe that carries whatever it acknowledges."""
+    ours, theirs = _context.Pipe(duplex=False)
+    process = _context.Process(target=_run, args=(theirs, job, arguments))
+    process.start()
+    theirs.close()
+    try:
+        assert ours.recv() == "ready"
+        yield process, ours
+    finally:
+        process.kill()
+        process.join()
+        ours.close()
+
+
+def heard(pipe):
+    said = []
+    while True:
+        try:
+            said.append(pipe.recv())
+        except EOFError:
+            return said
+
+
+def finished(job, *arguments):
+    """(what it said, the seconds it took)."""
+    with started(job, *arguments) as (_, pipe):
+        begun = time.monotonic()
+        return heard(pipe), time.monotonic() - begun
+
+
+def killed(seconds, job, *arguments):
+    with started(job, *arguments) as (process, pipe):
+        time.sleep(seconds)
+        process.kill()
+        return heard(pipe)
+
+
+def _run(pipe, job, arguments):
+    enrolment.default_encoders = lambda gallery: encoders()
+    enrolment.cut_face = Face.cut
+    enrolment._SAVE_EVERY = 0
+    pipe.send("ready")
+    try:
+        job(pipe.send, *arguments)
+    except Exception as error:
+        pipe.send(describe(error))
+
+
+def enrolling(say, folder, entries):
+    with Gallery.create(folder) as gallery:
+        for start in range(0, len(entries), 4):
+            enrolment.enroll(gallery, entries[start : start + 4])
+            say(min(start + 4, len(entries)))
+
+
+def removing(say, folder, numbers):
+    with Gallery.open(folder) as gallery:
+        for number in numbers:
+            remove_people(gallery, gallery.matching(crowd.name_of(number)))
+            say(number)
+
+
+def updating(say, folder, fingerprint):
+    with Gallery.open(folder) as gallery:
+        crowd.assert_true_templates(gallery, *encoders(fingerprint))
+        gallery.drop_superseded(encoders(fingerprint))
+        say("updated")
+
+
+def with_room_for(say, limit, job, *arguments):
+    """No file can grow past `limit` bytes, as on a disk that fills."""
+    resource.setrlimit(resource.RLIMIT_FSIZE, (limit, limit))
+    job(say, *arguments)
+
+
+def as_a_reader(say, folder):
+    """Search a folder that cannot be written, then try to change it."""
+    if os.geteuid() == 0:  # Root ignores permissions.
+        os.setuid(65534)
+    with Gallery.open(folder) as gallery:
+        crowd.assert_true_templates(gallery, *encoders(), *encoders("not yet made"))
+        say(gallery.photo(1).subject)
+        remove_people(gallery, [1])

@@ -1,0 +1,189 @@
+import shutil
+
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QApplication, QTableWidgetItem
+
+from analyst_app.storage.gallery import Gallery, Review
+from analyst_app.ui.gallery import GalleryView
+from analyst_app.ui.gallery.view import LOG, REVIEW
+from analyst_app.ui.widgets import dialogs
+from tests.support import crowd
+from tests.support.drawn import build_gallery, save_photos, subject
+
+
+@pytest.fixture
+def done(workspace, settle):
+    def wait():
+        settle(workspace.jobs)
+        settle(workspace.jobs)  # Painting asks for thumbnails.
+
+    return wait
+
+
+@pytest.fixture
+def view(qtbot, workspace, monkeypatch):
+    monkeypatch.setattr(dialogs, "confirm", lambda *arguments: True)
+    made = GalleryView(workspace)
+    qtbot.addWidget(made)
+    made.resize(1290, 710)
+    made.show()
+    return made
+
+
+@pytest.fixture
+def gallery(tmp_path, view, workspace, done):
+    workspace.adopt_gallery(build_gallery(tmp_path, 3, (0, 1)))
+    done()
+    return workspace.gallery
+
+
+@pytest.fixture
+def queue(tmp_path, gallery, view, workspace, done):
+    """Three photos wait, with their true eyes as the proposal; the queue is in sight."""
+    entries = save_photos(tmp_path / "waiting", [5, 6, 7])
+    with gallery.edit() as editor:
+        for entry in entries:
+            review = Review("Doubtful.", entry.landmarks, "cascade")
+            editor.add_photo(entry.subject, {}, entry.read().origin, review)
+    workspace.gallery_edited()
+    view.tabs.setCurrentIndex(REVIEW)
+    done()
+    return entries
+
+
+def titles(grid):
+    return [grid.tiles[at].title for at in grid.in_sight]
+
+
+def click(qtbot, canvas, point):
+    qtbot.mouseClick(canvas, Qt.MouseButton.LeftButton, pos=canvas.to_widget(point).toPoint())
+
+
+def test_a_flat_folder_is_previewed_then_enrolled_in_a_new_gallery(tmp_path, view, workspace, done):
+    (flat := tmp_path / "flat").mkdir()
+    for entry in save_photos(tmp_path, 2, (0, 1)):
+        shutil.copy(entry.path, flat / f"{entry.subject}x_{entry.path.name}")
+    (flat / "broken.jpg").write_text("not a photo")
+    view.add_source(flat)
+    dialog = QApplication.activeModalWidget()
+    done()
+    assert dialog.summary.text() == "5 photos of 5 people"
+    dialog.naming.setCurrentIndex(dialog.naming.findData("numbered"))
+    done()
+    assert dialog.summary.text() == "5 photos of 3 people"
+    dialog.folder.setText(str(tmp_path / "new"))
+    dialog.enrol.click()
+    done()
+    assert workspace.gallery.folder == tmp_path / "new"
+    assert titles(view.people.grid) == ["person-000x", "person-001x"]
+    assert view.intake.banner.text().endswith("1 skipped.")
+
+
+def test_only_the_tiles_in_sight_are_read(tmp_path, qtbot, view, workspace, done, monkeypatch):
+    monkeypatch.setattr("analyst_app.workflows.templates.default_encoders", lambda gallery: [])
+    workspace.adopt_gallery(crowd.add(Gallery.create(tmp_path), range(1000)))
+    done()
+    grid = view.people.grid
+    qtbot.keyClick(grid, Qt.Key.Key_End)
+    done()
+    assert titles(grid)[-1] == view.people.person.name.text() == crowd.name_of(999)
+    assert len(grid.tiles) < 200
+    qtbot.keyClicks(view.people.filter, "ref/000042")
+    qtbot.waitUntil(lambda: grid.listing.count == 10)
+    done()
+    assert titles(grid) == [crowd.name_of(number) for number in range(420, 430)]
+
+
+def test_a_renamed_person_stays_selected_and_a_taken_name_is_refused(gallery, view, done):
+    view.people.person.rename.trigger()
+    dialog = QApplication.activeModalWidget()
+    dialog.name.setText(subject(1))
+    dialog.save()
+    done()
+    assert "already has a person" in dialog.problem.text()
+    dialog.name.setText("z <b>x</b>")
+    for place, text in enumerate(("Born", "1980")):
+        dialog.details.setItem(0, place, QTableWidgetItem(text))
+    dialog.save()
+    done()
+    assert gallery.person(1).details == {"Born": "1980"}
+    assert titles(view.people.grid) == [subject(1), subject(2), "z <b>x</b>"]
+    assert (view.people.grid.current, view.people.person.name.text()) == (2, "z <b>x</b>")
+
+
+def test_removing_a_photo_then_its_person(qtbot, gallery, view, done):
+    grid = view.people.grid
+    qtbot.mouseClick(grid.viewport(), Qt.MouseButton.LeftButton, pos=grid.place_of(1).center())
+    done()
+    view.people.person.discard.trigger()
+    done()
+    assert grid.tiles[1].caption == "1 photo"
+    view.people.person.remove.trigger()
+    done()
+    assert titles(grid) == [subject(0), subject(2)]
+    assert view.people.person.name.text() == subject(2)
+    view.tabs.setCurrentIndex(LOG)
+    view.log.verify.trigger()
+    done()
+    assert view.log.verdict.text().startswith("The log is unbroken")
+    assert view.log.table.model().index(0, 4).data() == "(erased)"
+
+
+def test_correcting_the_eyes_replaces_the_face(qtbot, gallery, view, done):
+    view.people.person.correct.trigger()
+    done()
+    dialog = QApplication.activeModalWidget()
+    dialog.clear()
+    for eye in ((160, 120), (80, 122)):
+        click(qtbot, dialog.canvas, eye)
+    dialog.save_button.click()
+    done()
+    assert (gallery.photo(1).placed_by, gallery.state().faces) == ("analyst", 6)
+    assert gallery.face(1).photo_landmarks.right_eye == pytest.approx((80, 122), abs=0.5)
+
+
+def test_two_clicks_finish_a_photo_and_bring_up_the_next(qtbot, gallery, view, queue, done):
+    for entry in queue:
+        assert view.review.name.text() == entry.subject
+        for eye in (entry.landmarks.left_eye, entry.landmarks.right_eye):
+            click(qtbot, view.review.canvas, eye)
+        done()
+        (photo,) = gallery.photos_of(gallery.person_named(entry.subject).id)
+        assert photo.landmarks.right_eye == pytest.approx(entry.landmarks.right_eye, abs=0.5)
+        assert photo.placed_by == "analyst"
+    assert (gallery.waiting(), view.tabs.tabText(REVIEW)) == ([], "Review queue")
+
+
+def test_the_first_click_survives_reopening(qtbot, gallery, view, workspace, queue, done):
+    click(qtbot, view.review.canvas, (90, 130))
+    done()
+    workspace.adopt_gallery(Gallery.open(gallery.folder))
+    view.tabs.setCurrentIndex(REVIEW)
+    done()
+    assert view.review.canvas.points == (pytest.approx((90, 130), abs=0.5),)
+
+
+def test_skipping_accepting_and_discarding(gallery, view, queue, done):
+    for command in (view.review.skip, view.review.accept, view.review.discard):
+        command.trigger()
+        done()
+    accepted = gallery.photo(8)
+    assert (accepted.landmarks, accepted.placed_by) == (queue[1].landmarks, "cascade")
+    assert (gallery.waiting(), view.review.name.text()) == ([7], queue[0].subject)
+
+
+def test_a_moved_original_says_so_until_it_is_relinked(tmp_path, view, queue, done, monkeypatch):
+    moved = shutil.move(tmp_path / "waiting", tmp_path / "moved")
+    view.review.skip.trigger()
+    done()
+    assert "has moved" in view.review.reason.text() and view.review.canvas.pixels is None
+    monkeypatch.setattr(dialogs, "open_folder", lambda *arguments: moved)
+    view.relink.trigger()
+    done()
+    assert view.review.canvas.pixels is not None
+
+
+def test_blind_review_hides_the_names(gallery, view, workspace):
+    workspace.set_blind(True)
+    assert not view.people.isVisible() and not view.people.person.rename.isEnabled()
