@@ -17,7 +17,6 @@ from analyst_app.recognition.onnx_network import PRESETS, OnnxNetwork
 from analyst_app.storage.private import make_private_folder, write_private
 
 FORMAT_VERSION = 1
-MAX_BYTES = 1 << 30
 
 
 @dataclass(frozen=True)

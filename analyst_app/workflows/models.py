@@ -7,17 +7,15 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from analyst_app.errors import Refusal
+from analyst_app.evidence.files import MEGABYTE, open_file, read_whole
 from analyst_app.progress import Progress, silent
 from analyst_app.recognition.onnx_network import PRESETS
 from analyst_app.storage import networks
 from analyst_app.storage.networks import Installed, Published
 
 IN_USE, SPARE, DAMAGED, ABSENT = "In use", "Installed", "Damaged", "Not installed"
+MAX_BYTES = 1000 * MEGABYTE
 _TIMEOUT_SECONDS = 15
-
-
-class NeedsPreset(Refusal):
-    """The file is no network that we know, so its input scaling must be named."""
 
 
 @dataclass(frozen=True)
@@ -58,24 +56,24 @@ def add(path: Path, preset: str | None = None) -> list[Installed]:
     """Install a network file, or the published networks that a folder holds."""
     if not path.is_dir():
         return [_add_file(path, preset)]
-    sizes = {source.size for source in networks.PUBLISHED}
-    names = {source.file for source in networks.PUBLISHED}
-    files = [file for file in sorted(path.iterdir()) if file.name in names or _size(file) in sizes]
+    files = [file for file in sorted(path.iterdir()) if looks_published(file)]
     if not files:
-        raise Refusal(f"{path} holds neither {' nor '.join(sorted(names))}.")
+        names = " nor ".join(source.file for source in networks.PUBLISHED)
+        raise Refusal(f"{path} holds neither {names}.")
     return [_add_file(file, None) for file in files]
 
 
-def _size(path: Path) -> int:
-    return path.stat().st_size if path.is_file() else 0
+def looks_published(path: Path) -> bool:
+    """Whether a file has YuNet's or SFace's name or size. Only its hash settles that."""
+    return path.is_file() and any(
+        path.name == source.file or path.stat().st_size == source.size
+        for source in networks.PUBLISHED
+    )
 
 
 def _add_file(path: Path, preset: str | None) -> Installed:
-    if path.stat().st_size > networks.MAX_BYTES:
-        raise Refusal(f"{path} is larger than a network may be ({networks.MAX_BYTES >> 30} GB).")
-    if not _size(path):
-        raise Refusal(f"{path} is empty.")
-    content = path.read_bytes()
+    with open_file(path) as file:
+        content = read_whole(file, MAX_BYTES, "network")
     network = _identify(path, hashlib.sha256(content).hexdigest(), preset)
     networks.install(network, content)
     return network
@@ -93,7 +91,7 @@ def _identify(path: Path, sha256: str, preset: str | None) -> Installed:
                 "bytes."
             )
     if preset is None:
-        raise NeedsPreset(
+        raise Refusal(
             f"{path} is neither YuNet nor SFace. If it is a face embedding network, name its "
             f"input scaling with --preset: {', '.join(PRESETS)}."
         )

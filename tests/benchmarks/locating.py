@@ -1,0 +1,151 @@
+"""Measure automatic eyes: `python -m tests.benchmarks.locating [pupils finding enrolling ...]`."""
+
+import argparse
+import os
+import tempfile
+import time
+from dataclasses import replace
+
+import numpy as np
+
+from analyst_app.evidence.sources import read_source
+from analyst_app.recognition import registry
+from analyst_app.recognition.cohort import MemoryCohort
+from analyst_app.recognition.locating.cascade import Cascade
+from analyst_app.recognition.method import Settings
+from analyst_app.recognition.ranking import Ranker
+from analyst_app.workflows import models
+from analyst_app.workflows.locate import Locator, cut_face
+from analyst_app.workflows.toolkit import load_toolkit
+from tests.conftest import SHARED
+from tests.support.locating import eye_error, in_large_photo
+
+FOUND = 0.25
+"""A face counts as found when its worse eye is within this share of its size."""
+
+
+def photos(name):
+    entries = read_source(SHARED / "faces" / f"{name}.csv")
+    return [(entry.read().pixels, entry.landmarks, entry.subject) for entry in entries]
+
+
+def locators():
+    return Locator.load(), replace(Locator.load(), detector=Cascade())
+
+
+def nearest(proposals, truth):
+    return min((eye_error(each.landmarks, truth) for each in proposals), default=np.inf)
+
+
+def is_found(proposals, truth):
+    return nearest(proposals, truth) * truth.eye_distance <= FOUND * truth.size
+
+
+def pupils():
+    gallery = photos("london_gallery")
+    for locator in locators():
+        errors = np.array([nearest(locator.find(pixels), truth) for pixels, truth, _ in gallery])
+        print(
+            f"london_gallery, {locator.detector.name}: within 0.10 {np.mean(errors <= 0.1):.1%}, "
+            f"within 0.05 {np.mean(errors <= 0.05):.1%}, median {np.median(errors):.3f}"
+        )
+
+
+def finding():
+    for name in ("lfw_probes", "london_turned", "orl_probes", "cctv_probes"):
+        marked = photos(name)
+        for locator in locators():
+            found = [is_found(locator.find(pixels), truth) for pixels, truth, _ in marked]
+            print(f"{name}, {locator.detector.name}: found {np.mean(found):.1%}")
+
+
+def large():
+    portraits, locator = photos("london_gallery")[::10], Locator.load()
+    for width in (30, 100, 300, 1000, 3000):
+        found = extra = seconds = 0
+        for pixels, landmarks, _ in portraits:
+            photo, truth = in_large_photo(pixels, landmarks, width)
+            start = time.process_time()
+            proposals = locator.find(photo)
+            seconds += time.process_time() - start
+            found += is_found(proposals, truth)
+            extra += len(proposals) > 1
+        print(
+            f"24 megapixels, face {width} px wide: found {found} of {len(portraits)}, "
+            f"{extra} with a second face, {seconds / len(portraits):.1f} s of CPU"
+        )
+
+
+def speed():
+    gallery = photos("lfw_gallery_256")
+    works = {
+        f"find_subject, {each.detector.name}": lambda pixels, _, each=each: each.find_subject(
+            pixels
+        )
+        for each in locators()
+    }
+    works["cut_face, eyes only"] = lambda pixels, at: cut_face(pixels, replace(at, mouth=None))
+    for name, work in works.items():
+        start = time.process_time()
+        for pixels, landmarks, _ in gallery:
+            work(pixels, landmarks)
+        print(f"{name}: {(time.process_time() - start) / len(gallery) * 1000:.1f} ms of CPU")
+
+
+def rank_one(toolkit, gallery, probes):
+    """`fused`. A probe whose person was not enrolled is a miss."""
+    faces = [cut_face(pixels, landmarks) for pixels, landmarks, _ in gallery]
+    cohort = MemoryCohort(faces, [subject for _, _, subject in gallery])
+    ranker, hits = Ranker(toolkit, cohort), 0
+    for pixels, landmarks, subject in probes:
+        ranking = ranker.rank([cut_face(pixels, landmarks)], (registry.FUSED,), Settings())
+        best = ranking.people[np.nanargmax(ranking.scores[registry.FUSED])]
+        hits += cohort.subjects[best] == subject
+    return hits / len(probes)
+
+
+def toolkits():
+    toolkit = load_toolkit()
+    return {"no network": replace(toolkit, network=None), "test network": toolkit}
+
+
+def enrolling():
+    for names in (("orl_gallery", "orl_probes"), ("lfw_gallery_256", "lfw_probes")):
+        listed, probes = map(photos, names)
+        galleries = {"listed": listed}
+        for locator in locators():
+            outcomes = [(pixels, *locator.find_subject(pixels), who) for pixels, _, who in listed]
+            galleries[locator.detector.name] = [
+                (pixels, found.landmarks, who) for pixels, found, why, who in outcomes if not why
+            ]
+        for kind, toolkit in toolkits().items():
+            for points, gallery in galleries.items():
+                print(
+                    f"{names[0]}, {kind}, {points} points ({len(listed) - len(gallery)} queued): "
+                    f"rank-1 {rank_one(toolkit, gallery, probes):.1%}"
+                )
+
+
+def mouth():
+    gallery, probes = photos("london_gallery"), photos("london_turned")
+    eyes_only = [(pixels, replace(marks, mouth=None), who) for pixels, marks, who in probes]
+    for points, given in (("listed", probes), ("proposed", eyes_only)):
+        print(
+            f"london_turned, {points} mouth: rank-1 {rank_one(load_toolkit(), gallery, given):.1%}"
+        )
+
+
+def main():
+    parts = {part.__name__: part for part in (pupils, finding, large, speed, enrolling, mouth)}
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("parts", nargs="*", help=f"Any of {', '.join(parts)}. All by default.")
+    with tempfile.TemporaryDirectory() as home:
+        os.environ["ANALYST_APP_HOME"] = home
+        models.add(SHARED / "models")
+        models.add(SHARED / "models" / "mobilefacenet.onnx", "imagenet")
+        for name in parser.parse_args().parts or parts:
+            parts[name]()
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,91 @@
+import os
+from concurrent.futures import ThreadPoolExecutor
+
+import cv2
+import numpy as np
+import pytest
+
+from analyst_app.errors import Refusal
+from analyst_app.recognition.onnx_network import PRESETS, OnnxNetwork
+from tests.support.onnx_files import FLOAT16, pooling_network
+
+CROPS = np.random.default_rng(0).integers(0, (80, 160, 256), (5, 112, 112, 3)).astype(np.uint8)
+MEANS = CROPS.reshape(5, 4, 28, 4, 28, 3).mean(axis=(2, 4))
+SCALED = {
+    "sface": MEANS,
+    "arcface": MEANS / 127.5 - 1,
+    "imagenet": (MEANS / 255 - (0.485, 0.456, 0.406)) / (0.229, 0.224, 0.225),
+}
+
+
+def expected(preset):
+    return SCALED[preset].transpose(0, 3, 1, 2).reshape(5, -1)
+
+
+@pytest.mark.parametrize("preset", PRESETS)
+def test_each_preset_scales_the_input_its_own_way(preset):
+    outputs = OnnxNetwork("pool", pooling_network(), preset).embed(CROPS)
+    np.testing.assert_allclose(outputs, expected(preset), atol=1e-3)
+
+
+@pytest.mark.parametrize(
+    "layout", [{"batch": 1}, {"batch": 3}, {"channels_last": True}, {"kind": FLOAT16}]
+)
+def test_any_batch_size_layout_and_precision_gives_the_same(layout):
+    outputs = OnnxNetwork("pool", pooling_network(**layout), "arcface").embed(CROPS)
+    assert outputs.dtype == np.float32
+    np.testing.assert_allclose(outputs, expected("arcface"), atol=1e-2)
+
+
+def test_the_sface_preset_feeds_what_opencv_feeds(tmp_path):
+    content = pooling_network(batch=1)
+    (tmp_path / "pool.onnx").write_bytes(content)
+    theirs = cv2.FaceRecognizerSF.create(str(tmp_path / "pool.onnx"), "")
+    feature = theirs.feature(cv2.cvtColor(CROPS[0], cv2.COLOR_RGB2BGR))
+    ours = OnnxNetwork("pool", content, "sface").embed(CROPS[:1])
+    np.testing.assert_allclose(ours, feature, atol=1e-3)
+
+
+def test_threads_share_one_network():
+    network = OnnxNetwork("pool", pooling_network(), "sface")
+    with ThreadPoolExecutor(3) as pool:
+        outputs = list(pool.map(network.embed, CROPS[:, None]))
+    np.testing.assert_array_equal(np.concatenate(outputs), network.embed(CROPS))
+
+
+def test_the_fingerprint_follows_the_file_and_the_preset():
+    variants = [(pooling_network(), "sface"), (pooling_network(), "arcface")]
+    variants.append((pooling_network(cells=7), "sface"))
+    assert len({OnnxNetwork("same", *variant).fingerprint for variant in variants}) == 3
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        (b"version https://git-lfs", "cannot be loaded"),
+        (pooling_network()[:-20], "cannot be loaded"),
+        (pooling_network(side=224), "not a face embedding network"),
+        (pooling_network(cells=1), "not a face embedding network"),
+        (pooling_network(cells=112), "not a face embedding network"),
+        (pooling_network(batch=10**6), "not a face embedding network"),
+    ],
+    ids=["text", "truncated", "another size", "a classifier", "a picture", "a huge batch"],
+)
+def test_an_unsuitable_file_is_refused_by_name(content, cause, capfd):
+    with pytest.raises(Refusal, match=f"odd.onnx .*{cause}"):
+        OnnxNetwork("odd.onnx", content, "sface")
+    assert capfd.readouterr() == ("", "")
+
+
+@pytest.mark.parametrize("path", ["bias.bin", "{folder}/bias.bin", "../..{folder}/bias.bin"])
+def test_a_network_cannot_read_another_file(path, tmp_path, monkeypatch):
+    np.ones(48, np.float32).tofile(tmp_path / "bias.bin")
+    monkeypatch.chdir(tmp_path)
+    with pytest.raises(Refusal, match="other files"):
+        OnnxNetwork("nosy", pooling_network(bias_file=path.format(folder=tmp_path)), "sface")
+
+
+def test_telemetry_is_switched_off(monkeypatch):
+    monkeypatch.setenv("ORT_DISABLE_TELEMETRY", "0")
+    OnnxNetwork("pool", pooling_network(), "sface")
+    assert os.environ["ORT_DISABLE_TELEMETRY"] == "1"
