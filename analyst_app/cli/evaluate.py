@@ -1,5 +1,6 @@
 """`analyst-app evaluate`"""
 
+import math
 from pathlib import Path
 
 import click
@@ -60,6 +61,8 @@ def command(
     """Measure how often each method finds the right person. A LIST may be a labelled folder."""
     if generic and model:
         raise click.UsageError("Give --generic or --model, not both.")
+    if math.isnan(eta):  # It passes any range check.
+        raise click.BadParameter("it must be a number.", param_hint="--eta")
     if column and as_json:
         raise click.UsageError("--by prints tables, so it cannot go with --json.")
     names = registry.checked(methods.split(","))

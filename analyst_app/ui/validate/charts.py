@@ -22,12 +22,11 @@ Draw = Callable[[Any], None]
 FOUND = "Probes found, %"
 _PICTURE = QSize(960, 520)
 _MOST_POINTS = 200
-_MOST_TICKS = 12
+_MOST_NAMED = 25
 
 
 def redraw(chart: Any, draw: Draw) -> None:
     chart.clear()
-    chart.getAxis("bottom").setTicks(None)
     chart.enableAutoRange()
     draw(chart)
 
@@ -38,8 +37,12 @@ def picture(title: str, draw: Draw) -> QImage:
     chart.setTitle(html.escape(title), color=theme.TEXT)
     legend = chart.plotItem.legend = pg.LegendItem(labelTextColor=theme.TEXT, verticalSpacing=-6)
     draw(chart)
+    for line in chart.listDataItems():
+        if isinstance(line, pg.PlotDataItem):  # Its pen's width is in the picture's own pixels.
+            line.setPen(line.opts["pen"].color(), width=3, style=line.opts["pen"].style())
     legend.setMaximumHeight(24 * len(legend.items) + 10)
-    chart.plotItem.layout.addItem(legend, 2, 3)
+    if legend.items:
+        chart.plotItem.layout.addItem(legend, 2, 3)
     chart.plotItem.layout.setContentsMargins(*[theme.MARGIN] * 4)
     chart.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
     chart.resize(_PICTURE)
@@ -74,12 +77,6 @@ def _label(chart: Any, across: str, up: str) -> None:
     chart.setLabels(bottom=html.escape(across), left=html.escape(up))
 
 
-def _name_steps(chart: Any, steps: Sequence[str]) -> None:
-    named = list(enumerate(steps)) if len(steps) <= _MOST_TICKS else []
-    chart.getAxis("bottom").setTicks([named, []])
-    chart.setXRange(-0.5, len(steps) - 0.5, padding=0)
-
-
 def curves(chart: Any, measured: Mapping[str, Curve], banded: Collection[str]) -> None:
     """Cumulative match curves on a logarithmic rank axis, with the intervals of some."""
     people = len(next(iter(measured.values())).rates)
@@ -110,21 +107,25 @@ def lines(
         pen = _pen(name, place)
         dots = {"symbol": "o", "symbolSize": 6, "symbolBrush": pen.color(), "symbolPen": None}
         chart.plot(values, pen=pen, name=name, connect="finite", **dots)
-    _name_steps(chart, steps)
+    chart.getAxis("bottom").setTicks([list(enumerate(steps)), []])
+    chart.setXRange(-0.5, len(steps) - 0.5, padding=0)
     _label(chart, *labels)
 
 
-def bars(chart: Any, method: str, column: str, groups: Mapping[str, Curve]) -> None:
-    """Each group's rank-1 rate, with its interval."""
+def bars(chart: Any, method: str, groups: Mapping[str, Curve]) -> None:
+    """Each group's rank-1 rate with its interval, from the top down."""
     rate, low, high = 100 * np.array([curve.at(1) for curve in groups.values()]).T
-    x, brush = np.arange(len(groups)), theme.colour(theme.method_colour(method), 0.75)
-    chart.addItem(pg.BarGraphItem(x=x, height=rate, width=0.7, brush=brush, pen=pg.mkPen(None)))
-    if len(groups) <= _MOST_POINTS:
-        spans = {"top": high - rate, "bottom": rate - low}
-        chart.addItem(pg.ErrorBarItem(x=x, y=rate, beam=0.15, pen=theme.TEXT, **spans))
-    _name_steps(chart, list(groups))
-    chart.setYRange(0, 100, padding=0.03)
-    _label(chart, column, "Ranked first, %")
+    y, brush = -np.arange(len(groups)), theme.colour(theme.method_colour(method), 0.75)
+    chart.addItem(pg.BarGraphItem(x0=0, y=y, width=rate, height=0.7, brush=brush, pen=(0,) * 4))
+    names = []
+    if len(groups) <= _MOST_NAMED:
+        spans = {"right": high - rate, "left": rate - low}
+        chart.addItem(pg.ErrorBarItem(x=rate, y=y, beam=0.2, pen=theme.TEXT, **spans))
+        metrics = chart.fontMetrics()
+        names = [metrics.elidedText(name, Qt.TextElideMode.ElideRight, 120) for name in groups]
+    chart.getAxis("left").setTicks([list(zip(y, names, strict=False)), []])
+    chart.setRange(xRange=(0, 100), yRange=(y[-1] - 0.5, 0.5), padding=0.03)
+    chart.setLabel("bottom", "Ranked first, %")
 
 
 def histograms(chart: Any, edges: Array, shares: Mapping[str, Array]) -> None:

@@ -30,7 +30,7 @@ class PathField(QWidget):
 
     def __init__(self, name: str, when_empty: str, tip: str, kinds: str = LISTS) -> None:
         super().__init__()
-        self.line = QLineEdit(placeholderText=when_empty, clearButtonEnabled=True)
+        self.line = QLineEdit(placeholderText=when_empty)
         self.line.setAccessibleName(name)
         self.line.setToolTip(tooltip(tip))
         choices = (

@@ -162,7 +162,7 @@ class BreakdownPage(_MethodPage):
             groups = tables.breakdown(evaluation, method, column)
             return Figure(
                 tables.breakdown_table(method, column, groups),
-                partial(charts.bars, method=method, column=column, groups=groups),
+                partial(charts.bars, method=method, groups=groups),
                 note="Add any column to the probe or gallery list, such as the camera or the site, "
                 "to compare its groups here. Lines show 95% confidence intervals.",
             )
@@ -179,7 +179,8 @@ class MissesPage(_MethodPage):
         self.table.horizontalHeader().setStretchLastSection(True)
         self.table.viewport().setCursor(Qt.CursorShape.PointingHandCursor)
         self.table.clicked.connect(self._open)
-        enter = QShortcut(self.table, context=Qt.ShortcutContext.WidgetShortcut)
+        enter = QShortcut(self.table)
+        enter.setContext(Qt.ShortcutContext.WidgetShortcut)
         enter.setKeys([QKeySequence("Return"), QKeySequence("Enter")])
         enter.activated.connect(lambda: self._open(self.table.currentIndex()))
 

@@ -7,6 +7,7 @@ from PySide6.QtCore import QAbstractTableModel, QModelIndex, QObject, QPersisten
 from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QAbstractItemView, QTableView
 
+from analyst_app.ui import theme
 from analyst_app.ui.widgets.text import tooltip
 from analyst_app.workflows.validation.tables import Table, cell_text
 
@@ -15,7 +16,7 @@ Decorate = Callable[[int, int], QImage | None]
 """What to draw beside the text of the cell at (row, column)."""
 
 _Role = Qt.ItemDataRole
-_WIDEST_COLUMN = 230
+_WIDEST_COLUMN = 260
 _ROOT = QModelIndex()
 
 
@@ -61,6 +62,8 @@ class TableView(QTableView):
         self.setModel(self._model)
         self.setSelectionBehavior(QAbstractItemView.SelectionBehavior.SelectRows)
         self.setAlternatingRowColors(True)
+        self.setFont(theme.font(12))
+        self.setStyleSheet("QHeaderView::section { padding: 5px 3px; font-size: 12px; }")
         self.verticalHeader().hide()
         self.verticalHeader().setDefaultSectionSize(row_height)
         self.horizontalHeader().setHighlightSections(False)
@@ -73,7 +76,7 @@ class TableView(QTableView):
         self.setAccessibleName(table.title)
         self.resizeColumnsToContents()
         for column in range(len(table.header)):
-            self.setColumnWidth(column, min(self.columnWidth(column), _WIDEST_COLUMN))
+            self.setColumnWidth(column, min(self.columnWidth(column) + 4, _WIDEST_COLUMN))
 
     def full_width(self) -> int:
         """The width at which no column is cut off."""

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import NamedTuple, TypeVar
 
 import numpy as np
@@ -68,7 +69,8 @@ class _Found(NamedTuple):
     first_row: int
     mated: Array
     non_mated: Array
-    stands_out: bool
+    stands_out: bool | None
+    """None when that cannot be judged."""
     shortlisted: bool
 
 
@@ -89,43 +91,48 @@ def evaluate(
     progress: Progress = silent,
 ) -> Evaluation:
     """With no `methods`, every one that applies."""
+    if trial.sources.strangers and not trial.true_strangers:
+        raise Refusal(f"{trial.sources.strangers} has no usable face from outside the gallery.")
     settings = settings or Settings()
     asked = registry.checked(methods) or registry.all_names()
     names = registry.checked((*asked, FUSED) if trial.sources.strangers else asked)
-    whole = len(trial.gallery) <= WHOLE_UP_TO
-    toolkit = trial.toolkit(names if whole else (*names, FUSED), progress)
-    ranker = Ranker(toolkit, trial.cohort(progress))
+    needed = names if len(trial.gallery) <= WHOLE_UP_TO else (*names, FUSED)
+    ranker = Ranker(trial.toolkit(needed, progress), trial.cohort(progress))
     unavailable = _unavailable(ranker, names, settings, progress)
     names = tuple(name for name in names if name not in unavailable)
     if not names:
         raise Refusal(" ".join(f"{name}: {reason}" for name, reason in unavailable.items()))
-
-    def search(probe: Loaded, names: Sequence[str] = names) -> dict[str, _Found]:
-        own = trial.subjects.get(probe.entry.subject)
-        found = {}
-        # `fused` runs apart, so that it keeps whatever shortlist it has in a real search.
-        for group in ([n for n in names if n == FUSED], [n for n in names if n != FUSED]):
-            if group:
-                everybody = whole and FUSED not in group
-                ranking = ranker.rank([probe.face], group, settings, whole=everybody)
-                found |= {name: _found(ranker, ranking, name, own) for name in group}
-        return found
-
-    searches = for_each(trial.probes, search, "Searching for the probes", progress)
-    outcomes = {name: _outcome(trial, [each[name] for each in searches]) for name in names}
-    warnings = trial.warnings(toolkit.model)
-    if listed := [name for name in names if searches and searches[0][name].shortlisted]:
+    search = partial(_search, trial, ranker, settings)
+    searches = for_each(trial.probes, partial(search, names), "Searching for the probes", progress)
+    found = {name: [each[name] for each in searches] for name in names}
+    warnings = trial.warnings(ranker.toolkit.model)
+    if listed := [name for name in names if any(each.shortlisted for each in found[name])]:
         warnings.append(
             f"In a gallery this large, {', '.join(listed)} only reordered the shortlist of "
-            f"{FUSED}, as in a search. These are not the methods' own rates."
+            f"{FUSED}, as in a search, so these are not the methods' own rates."
         )
     leads = None
     if trial.sources.strangers:
-        others = for_each(
-            trial.true_strangers, lambda p: search(p, [FUSED]), "Searching for strangers", progress
-        )
-        leads = _leads(trial, [each[FUSED] for each in searches], [each[FUSED] for each in others])
+        stage = "Searching for the strangers"
+        others = for_each(trial.true_strangers, partial(search, [FUSED]), stage, progress)
+        leads = _leads(trial, found[FUSED], [each[FUSED] for each in others])
+        if all(each[FUSED].stands_out is None for each in others):
+            warnings.append("This gallery is too small for any candidate to be shown as unusual.")
+    outcomes = {name: _outcome(trial, found[name]) for name in names}
     return Evaluation(trial, ranker, settings, outcomes, unavailable, leads, warnings)
+
+
+def _search(
+    trial: Trial, ranker: Ranker, settings: Settings, names: Sequence[str], probe: Loaded
+) -> dict[str, _Found]:
+    own, found = trial.subjects.get(probe.entry.subject), {}
+    # `fused` runs apart, so that it keeps whatever shortlist it has in a real search.
+    for group in ([n for n in names if n == FUSED], [n for n in names if n != FUSED]):
+        if group:
+            whole = len(trial.gallery) <= WHOLE_UP_TO and FUSED not in group
+            ranking = ranker.rank([probe.face], group, settings, whole=whole)
+            found |= {name: _found(ranker, ranking, name, own) for name in group}
+    return found
 
 
 def _unavailable(
@@ -149,7 +156,7 @@ def _found(ranker: Ranker, ranking: Ranking, name: str, own: int | None) -> _Fou
         ranker.best_row(ranking.row_scores[name], first),
         scores[scored & is_own],
         others[:: 1 + len(others) // _NON_MATED_A_PROBE].copy(),
-        strangers is not None and strangers.chance(scores[first]) < STANDS_OUT,
+        None if strangers is None else strangers.chance(scores[first]) < STANDS_OUT,
         name in ranking.shortlisted and name != FUSED,
     )
 
@@ -166,11 +173,7 @@ def _outcome(trial: Trial, found: Sequence[_Found]) -> Outcome:
 
 
 def _leads(trial: Trial, probes: Sequence[_Found], strangers: Sequence[_Found]) -> Leads:
-    if not strangers:
-        raise Refusal(
-            f"{trial.sources.strangers} has no usable face of anybody outside the gallery."
-        )
     return Leads(
-        sum(each.stands_out for each in strangers) / len(strangers),
-        sum(each.stands_out and each.rank == 1 for each in probes) / len(trial.entries),
+        sum(bool(each.stands_out) for each in strangers) / len(strangers),
+        sum(each.rank == 1 for each in probes if each.stands_out) / len(trial.entries),
     )

@@ -65,9 +65,6 @@ def replay(
     result = run_query(
         ranker, query, photo_of, provenance_of(ranker.toolkit, name, state), progress
     )
-    place = f"came at rank {miss.rank:,}" if miss.rank else "is not in it"
-    notice = (
-        f"A validation search in {name}. The probe shows {probe.entry.subject}, who {place}. "
-        "Any change here searches the open gallery instead."
-    )
+    place = f"came at rank {miss.rank:,}" if miss.rank else "is not in that gallery"
+    notice = f"From a validation: the probe shows {probe.entry.subject}, who {place}."
     return replace(result, warnings=(notice, *result.warnings))

@@ -17,12 +17,21 @@ from analyst_app.workflows.validation.groups import groups
 from analyst_app.workflows.validation.misses import Miss
 from analyst_app.workflows.validation.sweeps import Sweep
 
-Cell = str | int | float | Decimal | None
+
+@dataclass(frozen=True)
+class Interval:
+    low: float
+    high: float
+
+    def __str__(self) -> str:
+        return f"{100 * self.low:.1f}–{100 * self.high:.1f}"
+
+
+Cell = str | int | float | Decimal | Interval | None
 """A float is a percentage, and a `Decimal` a score. None is a figure that does not exist."""
 
 RANKS = (1, 5, 10, 20)
 _TARGETS = (60, 70, 80, 90, 100)
-_BINS = 40
 
 
 @dataclass(frozen=True)
@@ -68,7 +77,7 @@ def conditions(evaluation: Evaluation) -> list[str]:
 def _rate_cells(curve: Curve) -> list[Cell]:
     _, low, high = curve.at(1)
     first, *deeper = (100 * curve.at(rank)[0] for rank in RANKS)
-    return [first, f"{100 * low:.1f}–{100 * high:.1f}", *deeper]
+    return [first, Interval(low, high), *deeper]
 
 
 _RATE_HEADER = ("Rank 1", "95% interval", *(f"Rank {rank}" for rank in RANKS[1:]))
@@ -112,7 +121,8 @@ def sweep_table(sweep: Sweep, rank: int) -> Table:
 def distributions(outcome: Outcome) -> tuple[Array, dict[str, Array]]:
     """Histograms of the scores: the bins' edges, and the percentage of each kind in each bin."""
     kinds = {"Mated": outcome.mated, "Non-mated": outcome.non_mated}
-    edges = np.histogram_bin_edges(np.concatenate(list(kinds.values())), _BINS)
+    bins = min(12 + math.isqrt(len(outcome.mated)), 40)
+    edges = np.histogram_bin_edges(np.concatenate(list(kinds.values())), bins)
     counts = {kind: np.histogram(scores, edges)[0] for kind, scores in kinds.items()}
     return edges, {kind: 100 * each / max(each.sum(), 1) for kind, each in counts.items()}
 

@@ -1,0 +1,157 @@
+"""Each method of the papers: it finds the person, and computes what its definition says."""
+
+import gc
+import tracemalloc
+import weakref
+
+import numpy as np
+import pytest
+
+from analyst_app.recognition.arrays import unit
+from analyst_app.recognition.cohort import MemoryCohort
+from analyst_app.recognition.eigenfaces import EIGENFACES, eigenfaces, vectors
+from analyst_app.recognition.face import Face
+from analyst_app.recognition.method import Settings
+from analyst_app.recognition.methods.ica import independent_components
+from analyst_app.recognition.methods.likelihood import (
+    gallery_intra_eigenfaces,
+    generic_intra_eigenfaces,
+)
+from analyst_app.recognition.methods.pc2a import projection_combined
+from analyst_app.recognition.methods.selected import selection
+from analyst_app.recognition.model import NotApplicable
+from analyst_app.recognition.registry import METHODS
+from tests.support.subspaces import PAPER_METHODS, cohort_of, face, photos_of, small_toolkit
+
+
+def matcher(name, cohort, **settings):
+    return METHODS[name].prepare(small_toolkit(), cohort, Settings(**settings))
+
+
+def differences(probe):
+    """The pixels of each face of `cohort_of()`, less the probe's."""
+    return vectors(photos_of(range(6), [0])[0]).astype(float) - vectors([probe])
+
+
+@pytest.mark.parametrize("name", PAPER_METHODS)
+def test_finds_each_person_and_scores_a_shortlist_alike(name):
+    cohort = cohort_of(photos=(0, 1))
+    match, rows = matcher(name, cohort), np.array([7, 0, 4])
+    for person in range(6):
+        scores = match(face(person, 2), None)
+        assert cohort.people[scores.argmax()] == person
+    np.testing.assert_allclose(match(face(5, 2), rows), scores[rows], rtol=2e-3, atol=1e-4)
+
+
+@pytest.mark.parametrize("name", PAPER_METHODS)
+@pytest.mark.parametrize("subjects", ["a", "aa", "ab", "aabb"])
+def test_a_gallery_of_blank_pictures_is_scored_or_refused(name, subjects):
+    blank = Face(np.full_like(face(0).pixels, 90), face(0).landmarks)
+    try:
+        match = matcher(name, MemoryCohort([blank] * len(subjects), list(subjects)))
+    except NotApplicable:
+        assert name in ("lda", "lda-shift", "ppca")
+    else:
+        assert np.isfinite([match(blank, None), match(face(1), None)]).all()
+
+
+@pytest.mark.parametrize("name", ["lda", "ppca"])
+def test_one_photo_a_person_is_refused_with_the_reason(name):
+    with pytest.raises(NotApplicable, match="one photo a person"):
+        matcher(name, cohort_of())
+
+
+def test_dropping_every_eigenface_is_refused():
+    with pytest.raises(NotApplicable, match="dropping 500 leaves none"):
+        matcher("pca", cohort_of(), drop=500)
+
+
+def test_distances_follow_their_definitions():
+    cohort, probe, space = cohort_of(), face(2, 1), eigenfaces(small_toolkit())
+    apart = differences(probe) @ space.axes.T
+    expected = {
+        "pixels": differences(probe),
+        "pca": apart[:, 3:13],
+        "pca-mahalanobis": (apart / space.variances**0.5)[:, 3:13],
+        "selected": apart[:, selection(small_toolkit(), cohort, Settings(10))],
+    }
+    for name, offsets in expected.items():
+        scores = matcher(name, cohort, features=10, drop=3)(probe, None)
+        np.testing.assert_allclose(scores, -np.linalg.norm(offsets, axis=1), rtol=2e-3)
+
+
+def test_selected_whitened_is_a_cosine_about_the_gallery():
+    cohort, toolkit = cohort_of(), small_toolkit()
+    coefficients = eigenfaces(toolkit).project(vectors([*cohort.faces(range(6)), face(2, 1)]))
+    centred = coefficients - coefficients[:6].sum(0) / 7
+    chosen = selection(toolkit, cohort, Settings(10))
+    white = unit((centred / toolkit.model[EIGENFACES]["within"] ** 0.5)[:, chosen])
+    scores = matcher("selected-whitened", cohort, features=10)(face(2, 1), None)
+    np.testing.assert_allclose(scores, white[:6] @ white[6], atol=1e-4)
+
+
+def log_likelihood(offsets, space, count):
+    """Moghaddam and Pentland's distance in the subspace plus distance from it, less a constant."""
+    inside = offsets @ space.axes[:count].T
+    noise = space.spectrum[count:].sum() / (offsets.shape[1] - count)
+    outside = np.square(offsets).sum(1) - np.square(inside).sum(1)
+    return -0.5 * ((np.square(inside) / space.variances[:count]).sum(1) + outside / noise)
+
+
+def test_bayes_is_the_likelihood_of_the_difference():
+    expected = log_likelihood(differences(face(2, 1)), generic_intra_eigenfaces(small_toolkit()), 8)
+    scores = matcher("bayes", cohort_of(), features=8)(face(2, 1), None)
+    np.testing.assert_allclose(scores, expected, rtol=5e-3)
+
+
+def test_ppca_is_the_likelihood_around_each_persons_mean():
+    cohort = cohort_of(photos=(0, 1))
+    means = vectors(cohort.faces(range(12))).reshape(6, 2, -1).mean(1, dtype=float)
+    expected = log_likelihood(means - vectors([face(2, 2)]), gallery_intra_eigenfaces(cohort), 3)
+    scores = matcher("ppca", cohort, features=3)(face(2, 2), None)
+    np.testing.assert_allclose(scores, expected.repeat(2), rtol=5e-3)
+
+
+def test_the_projection_map_is_column_mean_by_row_mean_over_the_mean():
+    combined = projection_combined(np.array([[10, 30], [50, 110]], np.uint8))
+    assert combined[0, 1] == pytest.approx((30 + 0.25 * 70 * 20 / 50) / 1.25)
+
+
+def test_each_independent_component_excites_its_own_source_alone():
+    toolkit = small_toolkit()
+    unmixing = toolkit.model.parts["ica"]["unmixing"]
+    sources = independent_components(toolkit) @ eigenfaces(toolkit).axes.T @ unmixing.T
+    np.testing.assert_allclose(unit(sources), np.eye(len(sources)), atol=1e-3)
+
+
+class StoredCohort:
+    """Many rows of coefficients, every third vacant."""
+
+    def __init__(self, rows, width):
+        self.people = np.where(np.arange(rows) % 3, np.arange(rows), -1)
+        self.matrix = np.random.default_rng(0).standard_normal((rows, width), np.float32)
+        self.matrix[self.people < 0] = 0
+
+    def templates(self, encoder, rows=None):
+        return self.matrix if rows is None else self.matrix[rows]
+
+
+@pytest.mark.parametrize("name", ["selected", "selected-whitened", "pca", "ica"])
+def test_a_large_gallery_is_not_copied(name):
+    cohort = StoredCohort(200_000, len(eigenfaces(small_toolkit()).axes))
+    tracemalloc.start()
+    scores = matcher(name, cohort)(face(0), None)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert np.isfinite(scores).all()
+    assert peak < cohort.matrix.nbytes / 3
+
+
+def test_no_method_keeps_a_gallery_alive():
+    cohort = cohort_of(range(3), (0, 1))
+    for name in PAPER_METHODS:
+        matcher(name, cohort)(face(0, 2), None)
+    alive = weakref.ref(cohort)
+    del cohort
+    gc.collect()
+    assert alive() is None

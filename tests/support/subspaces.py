@@ -1,0 +1,32 @@
+"""A small generic model and galleries of drawn faces, made once for all the method tests."""
+
+from functools import cache
+
+from analyst_app.progress import silent
+from analyst_app.recognition import registry
+from analyst_app.recognition.cohort import MemoryCohort
+from analyst_app.recognition.model import GenericModel, Toolkit
+from tests.support.drawn import drawn_face, subject
+
+PAPER_METHODS = tuple(
+    name for name in registry.METHODS if name not in ("embedding", "gabor-subspace")
+)
+GENERIC_PEOPLE = range(100, 120)
+
+face = cache(drawn_face)
+
+
+def photos_of(people, photos):
+    """(faces, subjects), person by person."""
+    pairs = [(person, photo) for person in people for photo in photos]
+    return [face(*pair) for pair in pairs], [subject(person) for person, _ in pairs]
+
+
+def cohort_of(people=range(6), photos=(0,)):
+    return MemoryCohort(*photos_of(people, photos))
+
+
+@cache
+def small_toolkit():
+    parts = registry.parts_for(PAPER_METHODS)
+    return Toolkit(GenericModel.fit(*photos_of(GENERIC_PEOPLE, range(3)), parts, "drawn", silent))

@@ -1,0 +1,131 @@
+"""The Validate view, driven as an analyst would."""
+
+import csv
+from dataclasses import replace
+
+import pytest
+from PIL import Image
+from PySide6.QtCore import Qt
+
+from analyst_app.evidence.face_list import write_face_list
+from analyst_app.storage.case import Case, records
+from analyst_app.storage.model_file import load_model
+from analyst_app.ui.validate import ValidateView
+from analyst_app.ui.widgets import dialogs
+from tests.support.drawn import save_list, save_photos
+
+
+@pytest.fixture(scope="module")
+def lists(tmp_path_factory):
+    """Six probes: four right, one that shows somebody else, and one that cannot be read."""
+    folder = tmp_path_factory.mktemp("lists")
+    save_list(folder / "gallery.csv", 6)
+    save_list(folder / "generic.csv", range(10, 16), (0, 1, 2))
+    probes = save_photos(folder, 6, (1,))
+    probes[4] = replace(probes[4], subject="person-000")
+    probes[5].path.write_bytes(b"")
+    cameras = ("<b>door</b>", "=yard")
+    listed = [replace(each, details={"camera": cameras[n // 4]}) for n, each in enumerate(probes)]
+    write_face_list(folder / "probes.csv", listed)
+    return folder
+
+
+@pytest.fixture
+def view(qtbot, workspace):
+    made = ValidateView(workspace)
+    qtbot.addWidget(made)
+    made.resize(1290, 710)
+    made.show()
+    made.form.tick_all(False)
+    for name in ("gabor", "selected", "lda"):
+        made.form.methods[name].setChecked(True)
+    return made
+
+
+@pytest.fixture
+def tab(view, workspace, settle, lists):
+    """Runs the validation; `tab(title)` then shows a page and waits for it."""
+    view.form.gallery.set_path(lists / "gallery.csv")
+    view.form.probes.set_path(lists / "probes.csv")
+    view.run_action.trigger()
+    settle(workspace.jobs)
+
+    def show(title, **choices):
+        page = next(page for page in view.pages if page.title == title)
+        view.tabs.setCurrentWidget(page)
+        for control, choice in choices.items():
+            getattr(page, control).setCurrentText(choice)
+        settle(workspace.jobs)
+        return page
+
+    return show
+
+
+def test_an_incomplete_form_and_a_missing_list_are_explained(view, workspace, settle, tmp_path):
+    view.run_action.trigger()
+    assert view.problem.text().startswith("Choose a gallery")
+    view.form.gallery.set_path(tmp_path / "absent.csv")
+    view.form.probe_source.setCurrentIndex(1)
+    view.run_action.trigger()
+    settle(workspace.jobs)
+    assert "absent.csv" in view.problem.text()
+    assert not view.csv_action.isEnabled()
+
+
+def test_every_tab_shows_its_figures(view, tab):
+    assert "failed to load" in view.cautions.text()
+    assert [row[:2] for row in tab("Curves").figure.table.texts()] == [
+        ["gabor", "66.7"],
+        ["selected", "66.7"],
+    ]
+    assert tab("Rank needed").figure.table.rows[0][1::4] == [1, None]
+    assert tab("Sweeps").figure.table.header[1:] == ("0", "0.2", "0.4", "0.6", "0.8", "1")
+    assert len(tab("Sweeps", varied="Features, m", shown="Rank needed").figure.table.rows) == 6
+    assert tab("Sweeps", varied="Generic set size").figure is None
+    assert sum(row[2] for row in tab("Scores").figure.table.rows) == pytest.approx(100)
+    groups = tab("Breakdown", column="camera").figure.table.rows
+    assert [row[:3] for row in groups] == [["<b>door</b>", 4, 100], ["=yard", 2, 0]]
+
+
+def test_clicking_a_miss_opens_its_search(qtbot, tab, workspace, settle):
+    table = tab("Misses").table
+
+    def click(row):
+        place = table.visualRect(table.model().index(row, 0)).center()
+        qtbot.mouseClick(table.viewport(), Qt.MouseButton.LeftButton, pos=place)
+
+    with qtbot.waitSignal(workspace.reported) as told:
+        click(1)
+    assert "never searched" in told.args[0]
+    with qtbot.waitSignal(workspace.view_requested, timeout=30_000) as asked:
+        click(0)
+    assert asked.args == ["search"]
+    assert workspace.result.candidates[0].subject == "person-004"
+    assert "the probe shows person-000" in workspace.result.warnings[0]
+
+
+def test_results_are_exported_and_attached(view, tab, workspace, settle, monkeypatch, tmp_path):
+    monkeypatch.setattr(dialogs, "save_file", lambda parent, title, name, kinds: tmp_path / name)
+    tab("Breakdown", column="camera")
+    assert not view.attach_action.isEnabled()
+    workspace.adopt_case(Case.create(tmp_path / "case"))
+    for action in (view.csv_action, view.png_action, view.attach_action):
+        action.trigger()
+    settle(workspace.jobs)
+    rows = list(csv.reader((tmp_path / "breakdown.csv").read_text("utf-8-sig").splitlines()))
+    assert [row[:3] for row in rows[1:]] == [["<b>door</b>", "4", "100.0"], ["'=yard", "2", "0.0"]]
+    with Image.open(tmp_path / "breakdown.png") as chart:
+        assert len(chart.getcolors(1 << 20)) > 20
+    logged = [entry.record for entry in workspace.case.history.entries]
+    (attached,) = [each for each in logged if isinstance(each, records.Validation)]
+    assert attached.chart
+    assert any("failed to load" in note for note in attached.notes)
+
+
+def test_a_model_is_trained_and_then_measured(view, tab, workspace, settle, monkeypatch, lists):
+    monkeypatch.setattr(dialogs, "save_file", lambda *_: lists / "own.npz")
+    view.form.generic.set_path(lists / "generic.csv")
+    for action in (view.train_action, view.run_action):
+        action.trigger()
+        settle(workspace.jobs)
+    assert view.evaluation.ranker.toolkit.model.sha256 == load_model(lists / "own.npz").sha256

@@ -1,0 +1,89 @@
+"""An evaluation reports what a search would have given."""
+
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from analyst_app.errors import Refusal
+from analyst_app.progress import Cancelled
+from analyst_app.recognition.method import Settings
+from analyst_app.recognition.registry import METHODS
+from analyst_app.workflows.query import ProbeView, Query
+from analyst_app.workflows.search import Searcher
+from analyst_app.workflows.validation import evaluation, sweeps
+from analyst_app.workflows.validation.evaluation import evaluate
+from analyst_app.workflows.validation.trial import Sources, Trial
+from tests.support.drawn import build_gallery, save_list
+
+
+@pytest.fixture(scope="module")
+def trial(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("trial")
+    gallery, probes = save_list(folder / "g.csv", 36), save_list(folder / "p.csv", 6, (1,))
+    generic = save_list(folder / "t.csv", range(50, 58), (0, 1, 2))
+    strangers = save_list(folder / "s.csv", range(40, 44))
+    return Trial.load(Sources(gallery, probes, generic, strangers=strangers))
+
+
+@pytest.fixture
+def plain(trial):
+    """With the shipped model and no strangers."""
+    return replace(trial, sources=Sources(trial.sources.gallery, trial.sources.probes), generic=())
+
+
+def test_fused_scores_and_leads_are_those_of_a_real_search(trial, tmp_path):
+    result = evaluate(replace(trial, sources=replace(trial.sources, generic=None)), ["fused"])
+    with build_gallery(tmp_path, 36) as gallery:
+        searcher = Searcher(gallery)
+
+        def first(probe):
+            query = Query((ProbeView(probe.entry.read(), probe.landmarks),))
+            return searcher.search(query).candidates[0]
+
+        mates, strangers = [*map(first, trial.probes)], [*map(first, trial.strangers)]
+    assert result.outcomes["fused"].mated == pytest.approx([each.score for each in mates], rel=0.02)
+    assert result.leads.true == np.mean([each.stands_out for each in mates]) > 0
+    assert result.leads.false == np.mean([each.stands_out for each in strangers])
+
+
+def test_a_costly_method_ranks_everybody_where_affordable_and_says_when_not(plain, monkeypatch):
+    monkeypatch.setitem(METHODS, "pixels", replace(METHODS["pixels"], reach=4))
+    whole = evaluate(plain, ["pixels"])
+    assert (len(whole.outcomes["pixels"].non_mated), whole.warnings) == (6 * 35, [])
+    monkeypatch.setattr(evaluation, "WHOLE_UP_TO", 4)
+    assert "pixels only reordered the shortlist" in evaluate(plain, ["pixels"]).warnings[0]
+
+
+def test_only_the_parts_that_are_needed_are_fitted(trial):
+    assert list(trial.toolkit(["pca", "gabor"]).model.parts) == ["eigenfaces"]
+
+
+def test_each_step_of_a_sweep_is_an_evaluation_with_that_setting(trial):
+    trial = replace(trial, sources=replace(trial.sources, strangers=None))
+    expected = evaluate(trial, ["selected"], Settings(2, 0.2)).outcomes["selected"].ranks
+    assert expected.max() > 1
+    assert (sweeps.sweep_eta(trial, Settings(2)).ranks["selected"]["0.2"] == expected).all()
+    by_size = sweeps.sweep_generic(trial, Settings(2, 0.2))
+    assert by_size.steps == ["2 people", "4 people", "2 photos each", "All 24 photos"]
+    assert (by_size.ranks["selected"]["All 24 photos"] == expected).all()
+    assert len(by_size.ranks["selected"]["4 people"]) == 5 * len(expected)
+
+
+def test_the_size_sweep_asks_for_a_generic_list(plain):
+    with pytest.raises(Refusal, match="Choose a generic list"):
+        sweeps.sweep_generic(plain, Settings())
+
+
+def test_cancelling_stops_among_the_probes(plain):
+    def progress(stage, done, total):
+        if stage == "Searching for the probes":
+            raise Cancelled
+
+    with pytest.raises(Cancelled):
+        evaluate(plain, ["pca"], progress=progress)
+
+
+def test_a_split_needs_somebody_with_a_second_photo(trial):
+    with pytest.raises(Refusal, match="none is left to search for"):
+        Trial.load(Sources(trial.sources.probes))
