@@ -2,11 +2,11 @@
 
 import math
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from analyst_app.evidence.picture import DamagedFrame, Field, Picture
+from analyst_app.evidence.picture import Adjustments, DamagedFrame, Field, Picture
 from analyst_app.progress import Progress, silent, tracked
 from analyst_app.recognition.alignment import portrait
 from analyst_app.recognition.arrays import Pixels
@@ -32,9 +32,19 @@ _STAGE = "Finding faces"
 
 
 @dataclass(frozen=True)
+class Viewing:
+    """The scan sees what the analyst sees: a sideways camera turned, a dark one brightened."""
+
+    field: Field | None = None
+    aspect: float | None = None
+    adjustments: Adjustments = Adjustments()  # noqa: RUF009  It is frozen.
+
+
+@dataclass(frozen=True)
 class Sighting:
     frame: int
     proposal: Proposal
+    """In the adjusted picture."""
     quality: float
 
 
@@ -54,8 +64,7 @@ class Track:
 class Scan:
     tracks: list[Track]
     """In order of appearance."""
-    field: Field | None
-    aspect: float | None
+    viewing: Viewing
     stopped_at: int | None = None
     """The frame where `MAX_TRACKS` was reached."""
     damaged: int = 0
@@ -71,14 +80,14 @@ def open_video(path: Path, progress: Progress = silent) -> "Video":
 def find_tracks(
     path: Path,
     frames: range | None = None,
-    field: Field | None = None,
-    aspect: float | None = None,
+    viewing: Viewing | None = None,
     progress: Progress = silent,
 ) -> Scan:
     """Scan `frames`, or the whole video. It has its own reader, so the viewer stays free."""
     locator, tracker, damaged = Locator.load(), _Tracker(), 0
     with open_video(path, progress) as video:
         frames = range(len(video)) if frames is None else frames
+        viewing = viewing or Viewing(video.default_field)
         for frame in _looks(video, frames):
 
             def report(*_: object, done: int = frame - frames.start) -> None:
@@ -86,26 +95,32 @@ def find_tracks(
 
             report()
             if len(tracker.tracks) >= MAX_TRACKS:
-                return Scan(tracker.tracks, field, aspect, frame, damaged)
+                return Scan(tracker.tracks, viewing, frame, damaged)
             try:
-                pixels = video.picture(frame, field, aspect, report).pixels
+                picture = video.picture(frame, viewing.field, viewing.aspect, report)
             except DamagedFrame:
                 damaged += 1
                 continue
+            pixels = viewing.adjustments.apply(picture.pixels)
             tracker.add(frame, video.seconds(frame), pixels, locator.find(pixels, report))
-    return Scan(tracker.tracks, field, aspect, None, damaged)
+    return Scan(tracker.tracks, viewing, None, damaged)
 
 
 def best_views(
     video: "Video", scan: Scan, track: Track, count: int = BEST_FRAMES, progress: Progress = silent
 ) -> list[tuple[Picture, Proposal]]:
-    """A track's best frames, best first, ready to be pooled into one search."""
-    best = track.best[:count]
+    """A track's best frames, best first, with their points in the unadjusted pictures."""
+    best, viewing = track.best[:count], scan.viewing
     pictures = {
-        frame: video.picture(frame, scan.field, scan.aspect)
+        frame: video.picture(frame, viewing.field, viewing.aspect)
         for frame in tracked(sorted(sighting.frame for sighting in best), "", progress)
     }
-    return [(pictures[sighting.frame], sighting.proposal) for sighting in best]
+    views = []
+    for sighting in best:
+        picture, proposal = pictures[sighting.frame], sighting.proposal
+        landmarks = viewing.adjustments.to_original(proposal.landmarks, picture.size)
+        views.append((picture, replace(proposal, landmarks=landmarks)))
+    return views
 
 
 def _looks(video: "Video", frames: range) -> Iterator[int]:

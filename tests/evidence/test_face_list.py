@@ -158,7 +158,7 @@ TEXT = (
     .map(tidy)
     .filter(bool)
 )
-POINT = st.tuples(*[st.integers(0, 2_000_000).map(lambda number: number / 1000)] * 2)
+POINT = st.tuples(*[st.integers(0, 200_000).map(lambda number: number / 100)] * 2)
 ENTRY = st.builds(
     Entry,
     st.sampled_from(["a.jpg", "-b/=c, d.png", "漢/1"]).map(Path),

@@ -19,6 +19,7 @@ from tests.support.stills import FORMS, encoded, nist_file
 
 PIXELS = draw(1, size=(48, 60))[0]
 LIST = b"path,subject,right_eye_x,right_eye_y,left_eye_x,left_eye_y,nist_record\na,b,1.5,2,3,4,1\n"
+NIST = nist_file({18: "DOE,JO"}, [{3: "FACE", 11: "NONE", 12: "GRAY", 6: 3, 7: 2, 999: bytes(6)}])
 EYE_FILES = [
     b"a 1 2 3 4\nb.pgm 5.5 6 7 8\n",
     b"#LX\tLY\tRX\tRY\n232\t110\t161\t110\n",
@@ -68,17 +69,13 @@ def assert_finite(marks):
         assert all(map(math.isfinite, (*marks.right_eye, *marks.left_eye, *(marks.mouth or ()))))
 
 
-@pytest.mark.parametrize("kind", ["csv", "utf-16", "xlsx", "nist"])
+SOURCES = {"csv": LIST, "utf-16": LIST.decode().encode("utf-16"), "xlsx": workbook(), "nist": NIST}
+
+
+@pytest.mark.parametrize("kind", SOURCES)
 @given(data=st.data())
 def test_sources(kind, attempt, data):
-    face = {3: "FACE", 11: "NONE", 12: "GRAY", 6: 3, 7: 2, 999: bytes(6)}
-    original = {
-        "csv": lambda: LIST,
-        "utf-16": lambda: LIST.decode().encode("utf-16"),
-        "xlsx": workbook,
-        "nist": lambda: nist_file({18: "DOE,JO"}, [face]),
-    }[kind]()
-    for entry in attempt(read_source, data.draw(mutated(original))) or ():
+    for entry in attempt(read_source, data.draw(mutated(SOURCES[kind]))) or ():
         assert entry.subject or entry.problem
         assert_finite(entry.landmarks)
         try:

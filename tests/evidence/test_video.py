@@ -1,7 +1,9 @@
+import gc
 import hashlib
 import os
 import random
 import threading
+from collections import Counter
 from fractions import Fraction
 from http.server import BaseHTTPRequestHandler, HTTPServer
 
@@ -92,6 +94,20 @@ def test_a_picture_records_its_source_and_can_be_read_again(tmp_path):
     write_video(path, counting(41))
     with pytest.raises(Refusal, match="has changed"):
         reread(origin)
+
+
+def test_memory_holds_only_the_last_few_frames(tmp_path):
+    with Video(write_video(tmp_path / "clip.mp4", counting(300), g="250")) as video:
+        gc.collect()
+        gc.disable()  # The window collects seldom, so nothing may wait for the collector.
+        try:
+            for number in range(len(video)):
+                video.picture(number, "top")
+            alive = Counter(type(thing) for thing in gc.get_objects())
+        finally:
+            gc.enable()
+    assert 0 < alive[av.VideoFrame] < 50
+    assert 0 < alive[av.Packet] < 50
 
 
 def test_a_cancelled_read_leaves_later_ones_right(tmp_path):

@@ -3,6 +3,7 @@
 from fractions import Fraction
 
 import av
+import cv2
 import numpy as np
 
 BITS = 10
@@ -61,3 +62,12 @@ def counting(count):
 
 def number_in(pixels):
     return sum(int(pixels[8, 16 * bit + 8, 1] > 128) << bit for bit in range(BITS))
+
+
+def scene(*placed, size=(320, 192)):
+    """A wall with (photo, x, y) on it."""
+    pixels = np.full((*size[::-1], 3), 70, np.uint8)
+    for photo, x, y in placed:
+        shift = np.array([[1, 0, x], [0, 1, y]], float)
+        cv2.warpAffine(photo, shift, size, pixels, borderMode=cv2.BORDER_TRANSPARENT)
+    return pixels

@@ -45,6 +45,7 @@ def nist_file(details, images):
     """Type-2 fields, and each Type-10 record's fields, by number."""
     message = nistitl.Message()
     message.TOT = "CAR"
+    message[0].TCN, message[0].DAT = "0001", "20200101"
     for number, fields in enumerate([details, *images]):
         record = nistitl.AsciiRecord(10 if number else 2)
         record.IDC = number

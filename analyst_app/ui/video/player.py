@@ -34,6 +34,7 @@ class Player(QObject):
         self.frame = 0
         self.field: Field | None = None
         self.aspect: float | None = None
+        self._shown_aspect: float | None = None
         self._began = 0.0
         self._timer = QTimer(self, interval=_TICK_MS)
         self._timer.timeout.connect(self._tick)
@@ -99,7 +100,7 @@ class Player(QObject):
         self.stop()
         if self.video:
             self._jobs.after_current(self.video.close)
-        self.video, self.frame, self.aspect = video, 0, None
+        self.video, self.frame, self.aspect, self._shown_aspect = video, 0, None, None
         self.field = video.default_field if video else None
         self.opened.emit()
         self._want(0)
@@ -115,16 +116,17 @@ class Player(QObject):
     def _fetch(self, video: "Video") -> None:
         wanted = (self.frame, self.field, self.aspect)
 
-        def catch_up() -> None:
+        def show(picture: Picture) -> None:
+            self._shown_aspect = picture.origin.aspect
             if wanted != (self.frame, self.field, self.aspect):
                 self._fetch(video)
-
-        def show(picture: Picture) -> None:
-            catch_up()
             self.picture_ready.emit(picture)
 
         def fail(message: str) -> None:
-            catch_up()
+            if wanted[2] == self.aspect:  # An impossible shape would fail every later frame too.
+                self.aspect = self._shown_aspect
+            if wanted[:2] != (self.frame, self.field):
+                self._fetch(video)
             self._fail(message)
 
         self._jobs.start(

@@ -6,7 +6,7 @@ from PySide6.QtCore import QSignalBlocker, Signal
 from PySide6.QtGui import QAction, QCloseEvent, QHideEvent
 from PySide6.QtWidgets import QCheckBox, QSpinBox, QToolButton, QWidget
 
-from analyst_app.evidence.picture import Origin, Picture, clock
+from analyst_app.evidence.picture import Adjustments, Origin, Picture, clock
 from analyst_app.ui import theme
 from analyst_app.ui.jobs import Jobs
 from analyst_app.ui.video.display_menu import DisplayMenu
@@ -18,7 +18,7 @@ from analyst_app.ui.widgets.layout import column, holder, row
 from analyst_app.ui.widgets.text import ElidedLabel, tooltip
 from analyst_app.wording import counted
 from analyst_app.workflows.locate import Proposal
-from analyst_app.workflows.tracks import BEST_FRAMES, Scan, best_views, find_tracks
+from analyst_app.workflows.tracks import BEST_FRAMES, Scan, Viewing, best_views, find_tracks
 
 _SCANNING, _CHOOSING = "video-scan", "video-track"
 
@@ -27,13 +27,14 @@ class VideoStrip(QWidget):
     picture_changed = Signal(object)
     """A `Picture`: the analyst moved to another frame."""
     views_chosen = Signal(object)
-    """A track's best frames, best first, as a list of (`Picture`, `Proposal`)."""
+    """A track's best frames, best first, as (`Picture`, `Proposal`); see `scan.viewing` too."""
     failed = Signal(str)
 
     def __init__(self, jobs: Jobs) -> None:
         super().__init__()
         self._jobs = jobs
         self.scan: Scan | None = None
+        self._adjustments = Adjustments()
         self.player = Player(jobs, self)
         self.timeline = Timeline()
         self.tracks = TrackList()
@@ -58,8 +59,9 @@ class VideoStrip(QWidget):
         """Show a video's first frame. None lets go of the present video."""
         self.player.open(path)
 
-    def follow(self, origin: Origin) -> None:
-        """Move to the frame that is on screen for another reason, such as undo."""
+    def follow(self, origin: Origin, adjustments: Adjustments | None = None) -> None:
+        """Learn what is on screen, which undo may have changed. A scan sees it the same way."""
+        self._adjustments = adjustments or Adjustments()
         self.player.follow(origin)
 
     def closeEvent(self, event: QCloseEvent) -> None:
@@ -133,7 +135,7 @@ class VideoStrip(QWidget):
         video = self.player.video
         self._jobs.cancel(_SCANNING)
         self._jobs.cancel(_CHOOSING)
-        self.scan = None
+        self.scan, self._adjustments = None, Adjustments()
         self.tracks.clear()
         self._found.hide()
         self.setEnabled(video is not None)
@@ -163,10 +165,11 @@ class VideoStrip(QWidget):
 
     def _find_faces(self) -> None:
         if video := self.player.video:
-            span, field, aspect = self.timeline.span, self.player.field, self.player.aspect
+            span = self.timeline.span
+            viewing = Viewing(self.player.field, self.player.aspect, self._adjustments)
             self._jobs.start(
                 "Scanning the video",
-                lambda progress: find_tracks(video.path, span, field, aspect, progress),
+                lambda progress: find_tracks(video.path, span, viewing, progress),
                 self._show_scan,
                 self.failed.emit,
                 key=_SCANNING,
