@@ -4,8 +4,11 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QWidget
 
+from analyst_app.evidence.reading import read_picture
+from analyst_app.progress import Progress
 from analyst_app.storage.case import is_case
 from analyst_app.storage.gallery import Gallery, is_gallery
+from analyst_app.ui.draft import Draft
 from analyst_app.ui.widgets import dialogs
 from analyst_app.ui.workspace import Workspace
 
@@ -58,11 +61,17 @@ def show_networks(workspace: Workspace, parent: QWidget) -> None:
 def open_demo(workspace: Workspace) -> None:
     from analyst_app.workflows.demo import Demo, prepare_demo
 
-    def show(demo: Demo) -> None:
+    def prepare(progress: Progress) -> tuple[Demo, Gallery, Draft]:
+        demo = prepare_demo(progress)
+        probe = Draft(read_picture(demo.probe)).marked(demo.landmarks, demo.placed_by)
+        return demo, Gallery.open(demo.gallery), probe
+
+    def show(demo: Demo, gallery: Gallery, probe: Draft) -> None:
         workspace.adopt_case(None)
         workspace.probe.reset()
-        workspace.adopt_gallery(Gallery.open(demo.gallery))
-        workspace.open_probe(demo.probe, demo.landmarks)
+        workspace.adopt_gallery(gallery)
+        workspace.probe.add([probe])
         workspace.show_view("search")
+        workspace.report(demo.advice, "info")
 
-    workspace.jobs.start("Preparing the demo", prepare_demo, show, key="demo")
+    workspace.jobs.start("Preparing the demo", prepare, lambda made: show(*made), key="demo")

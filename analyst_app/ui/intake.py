@@ -14,7 +14,9 @@ from analyst_app.ui.workspace import Workspace
 
 def choose(workspace: Workspace, parent: QWidget, add: bool = False) -> None:
     title = "Add views of the same person" if add else "Open a photo or video of the person"
-    if paths := dialogs.open_files(parent, title):
+    current = workspace.probe.current
+    beside = current.picture.origin.path if current else None
+    if paths := dialogs.open_files(parent, title, dialogs.ANY_FILE, beside and beside.parent):
         workspace.probe.open(paths, add)
         workspace.show_view("search")
 

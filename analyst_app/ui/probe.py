@@ -28,6 +28,8 @@ class Probe(QObject):
     """What would be searched changed."""
     edited = Signal(object)
     """A `Draft` that is new or has changed."""
+    replaced = Signal()
+    """The work has moved on to another person."""
     video_changed = Signal()
 
     def __init__(self, jobs: Jobs, parent: QObject) -> None:
@@ -103,6 +105,7 @@ class Probe(QObject):
         self._past.clear()
         self._future.clear()
         self.video = None
+        self.replaced.emit()
         self.video_changed.emit()
         self._show(tuple(drafts), 0)
 

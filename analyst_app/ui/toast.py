@@ -24,9 +24,15 @@ class Toast(Banner):
         over.installEventFilter(self)
 
     def tell(self, message: str, level: str) -> None:
+        if self.isVisible() and not self._fade.isActive():
+            unread = [line for line in self.text().split("\n") if line != message]
+            message, level = "\n".join([*unread[-2:], message]), self.property("level")
         self.say(message, cast(Level, level))
         self._place()
-        self._fade.start() if level == "info" else self._fade.stop()
+        if level == "info":
+            self._fade.start()
+        else:
+            self._fade.stop()
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if event.type() == QEvent.Type.Resize:
@@ -35,7 +41,7 @@ class Toast(Banner):
 
     def _place(self) -> None:
         room = self._over.rect()
-        wanted = self.fontMetrics().horizontalAdvance(self.text()) + 110
+        wanted = self.fontMetrics().size(0, self.text()).width() + 110
         width = min(wanted, _WIDEST, room.width() - 2 * _CLEARANCE)
         height = min(self.heightForWidth(width), room.height() // 2)
         self.setGeometry(

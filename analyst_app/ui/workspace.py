@@ -72,7 +72,7 @@ class Workspace(QObject):
         self._restoring = self._paused = self._due = False
         self.jobs.problem.connect(self.report)
         self.probe.views_changed.connect(self._search_afresh)
-        self.probe.video_changed.connect(self._follow_nobody)
+        self.probe.replaced.connect(self._follow_nobody)
         self._recorder = Recorder(self.jobs, self)
         self.record = self._recorder.record
         self._recorder.saved.connect(self.case_edited)
@@ -131,6 +131,7 @@ class Workspace(QObject):
             self.jobs.start("", lambda progress: gallery.state(), self._counted, key=_COUNTING)
 
     def networks_changed(self) -> None:
+        self.options = replace(self.options, methods=())  # The default columns depend on them.
         self._search_afresh()
         self._prepare()
         self.gallery_updated.emit()
@@ -184,14 +185,17 @@ class Workspace(QObject):
                 self._searched,
                 self._search_failed,
                 key=SEARCH,
+                ended=self._match_options,
             )
+        else:
+            self._match_options()
 
     def show_result(self, result: SearchResult, search_number: int | None = None) -> None:
         """Put a finished search on screen with its probe, neither running nor recording it."""
         self._restore([Draft.of(view) for view in result.query.views])
-        self.options = replace(result.query, views=())
-        self.options_changed.emit()
+        self.jobs.cancel(SEARCH)
         self._set_result(result, search_number)
+        self._match_options()
 
     def is_current(self, result: SearchResult) -> bool:
         """Whether a result came from the open gallery as it now is."""
@@ -229,6 +233,7 @@ class Workspace(QObject):
 
     def _search_afresh(self) -> None:
         self.jobs.cancel(SEARCH)
+        self.result = None
         if not self._restoring:
             self.search()
         self._set_result(None)
@@ -238,6 +243,12 @@ class Workspace(QObject):
         self._record_result()
         if not self.is_current(result):  # Another process has changed the gallery.
             self.gallery_edited()
+
+    def _match_options(self) -> None:
+        """The controls describe the list on screen, even after a Cancel."""
+        if self.result and not (self._due or self.jobs.running(SEARCH)):
+            self.options = replace(self.result.query, views=())
+            self.options_changed.emit()
 
     def _search_failed(self, problem: str) -> None:
         self.search_problem = problem

@@ -1,109 +1,42 @@
 """The aligned face, live, beside its quality notes and the adjustments."""
 
+from collections.abc import Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import QGridLayout, QSlider, QTabWidget, QWidget
+from PySide6.QtWidgets import QGridLayout, QTabWidget
 
-from analyst_app.evidence.picture import Adjustments
 from analyst_app.recognition.alignment import MASK, aligned
 from analyst_app.recognition.arrays import Pixels
+from analyst_app.recognition.face import Point
 from analyst_app.recognition.notes import Note, quality_notes
 from analyst_app.ui import theme
 from analyst_app.ui.draft import Draft
 from analyst_app.ui.jobs import Jobs
-from analyst_app.ui.widgets.controls import button
+from analyst_app.ui.search.adjust import AdjustPanel
 from analyst_app.ui.widgets.images import ImageBox
 from analyst_app.ui.widgets.layout import Card, column, holder, row, scrolling
 from analyst_app.ui.widgets.text import label, restyle, tooltip
 from analyst_app.workflows.locate import cut_face
 
 _PREVIEW = "aligned-face"
-_RANGES = {"brightness": (-60, 60), "contrast": (30, 300), "gamma": (30, 300)}
-"""In hundredths."""
 _TOPICS = 4
 _BLANK = np.where(MASK, 51, 38).astype(np.uint8)
 """The mask’s outline, standing in for a face."""
 
 
-class _Slider(QSlider):
-    """Tells when a change is finished, so that a held key makes one edit, not fifty."""
-
-    settled = Signal()
-
-    def __init__(self) -> None:
-        super().__init__(Qt.Orientation.Horizontal)
-        self._key_held = False
-        self.setSingleStep(5)
-        self.sliderReleased.connect(self.settled)
-        self.valueChanged.connect(self._settle)
-
-    def _settle(self) -> None:
-        if not self.isSliderDown() and not self._key_held:
-            self.settled.emit()
-
-    def keyPressEvent(self, event: QKeyEvent) -> None:
-        self._key_held = event.isAutoRepeat()
-        super().keyPressEvent(event)
-
-    def keyReleaseEvent(self, event: QKeyEvent) -> None:
-        if self._key_held and not event.isAutoRepeat():
-            self._key_held = False
-            self.settled.emit()
-
-
-class AdjustPanel(QWidget):
-    moving = Signal(object)
-    settled = Signal(object)
-    """Both carry `Adjustments`."""
-
-    def __init__(self) -> None:
-        super().__init__()
-        self._base = Adjustments()
-        self.sliders = {name: _Slider() for name in _RANGES}
-        self._values = {name: label(role="caption") for name in _RANGES}
-        grid = QGridLayout()
-        grid.setColumnMinimumWidth(2, 32)
-        for line, (name, slider) in enumerate(self.sliders.items()):
-            slider.setRange(*_RANGES[name])
-            slider.setAccessibleName(name.capitalize())
-            slider.valueChanged.connect(self._moved)
-            slider.settled.connect(self._settle)
-            grid.addWidget(label(name.capitalize(), "caption"), line, 0)
-            grid.addWidget(slider, line, 1)
-            grid.addWidget(self._values[name], line, 2, Qt.AlignmentFlag.AlignRight)
-        reset = button("Reset", self._reset, role="link")
-        note = label("The original is never changed.", "caption")
-        self.setLayout(column(grid, row(note, None, reset), None, gap=4))
-        self.setContentsMargins(0, theme.GAP, 0, 0)
-        self.show_adjustments(self._base)
-
-    def show_adjustments(self, adjustments: Adjustments) -> None:
-        self._base = adjustments
-        for name, slider in self.sliders.items():
-            slider.blockSignals(True)
-            slider.setValue(round(100 * getattr(adjustments, name)))
-            slider.blockSignals(False)
-            self._values[name].setText(f"{getattr(adjustments, name):.2f}")
-
-    def _chosen(self) -> Adjustments:
-        brightness, contrast, gamma = (slider.value() / 100 for slider in self.sliders.values())
-        return Adjustments(brightness, contrast, gamma, self._base.quarter_turns)
-
-    def _moved(self) -> None:
-        self.show_adjustments(self._chosen())
-        self.moving.emit(self._base)
-
-    def _settle(self) -> None:
-        self.settled.emit(self._chosen())
-
-    def _reset(self) -> None:
-        self.settled.emit(Adjustments(quarter_turns=self._base.quarter_turns))
+class _Inspection(NamedTuple):
+    pixels: Pixels | None = None
+    notes: Sequence[Note] = ()
+    proposed_mouth: Point | None = None
 
 
 class FaceCard(Card):
+    mouth_proposed = Signal(object)
+    """Where the search will take an unmarked mouth to be, or None."""
+
     def __init__(self, jobs: Jobs) -> None:
         super().__init__()
         self._jobs = jobs
@@ -131,7 +64,7 @@ class FaceCard(Card):
         self.body.addLayout(row(self.face, self.tabs, grow=self.tabs, gap=theme.MARGIN))
         self.body.setContentsMargins(theme.MARGIN, 4, theme.MARGIN, 6)
         self.setFixedHeight(152)
-        self._show((None, []))
+        self._show(_Inspection())
 
     def show_draft(self, draft: Draft | None) -> None:
         """Follow a drag as fast as faces can be cut, always ending on the latest."""
@@ -139,7 +72,7 @@ class FaceCard(Card):
         if not (draft and draft.view and earlier and earlier.picture is draft.picture):
             self._jobs.cancel(_PREVIEW)
             self._begun = None
-            self._show((None, []))
+            self._show(_Inspection())
         self._catch_up()
 
     def _catch_up(self) -> None:
@@ -150,8 +83,9 @@ class FaceCard(Card):
                 "", lambda progress: _inspect(draft), self._show, key=_PREVIEW, ended=self._catch_up
             )
 
-    def _show(self, inspected: tuple[Pixels | None, list[Note]]) -> None:
-        pixels, notes = inspected
+    def _show(self, inspected: _Inspection) -> None:
+        pixels, notes, mouth = inspected
+        self.mouth_proposed.emit(mouth)
         self.face.set_pixels(_BLANK if pixels is None else pixels)
         self._unmarked.setVisible(not notes)
         for (topic, text), note in zip(
@@ -162,15 +96,16 @@ class FaceCard(Card):
             restyle(text, "role", "warning" if note.poor else "")
 
 
-def _inspect(draft: Draft) -> tuple[Pixels | None, list[Note]]:
+def _inspect(draft: Draft) -> _Inspection:
     """Only the cut is adjusted: a whole 24-megapixel photo could not follow a slider."""
     if draft.landmarks is None:
-        return None, []
+        return _Inspection()
     face = cut_face(draft.picture.pixels, draft.landmarks)
+    mouth = None if draft.landmarks.mouth else face.photo_landmarks.mouth
     size = face.pixels.shape[1], face.pixels.shape[0]
     face = replace(
         face,
         pixels=draft.adjustments.apply(face.pixels),
         landmarks=draft.adjustments.to_adjusted(face.landmarks, size),
     )
-    return aligned(face), quality_notes(face)
+    return _Inspection(aligned(face), quality_notes(face), mouth)

@@ -14,7 +14,7 @@ def guidance(draft: Draft, proposals: list[Proposal] | None, finding: bool) -> t
         placers = " and ".join(_PLACERS.get(by, by) for by in dict.fromkeys(draft.placed_by))
         if draft.proposed:
             return f"Points placed by {placers}. Check them; drag to correct.", "muted"
-        advice = "Click the mouth too, if you wish." if len(draft.points) == 2 else ""
+        advice = "The mouth is estimated: click to set it." if len(draft.points) == 2 else ""
         return f"Points placed by {placers}. {advice}", "muted"
     if finding:
         return "Looking for faces. Or click the two eyes, in either order.", "muted"

@@ -18,9 +18,10 @@ class OptionsBar(QWidget):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
         self._workspace = workspace
-        self._scored: tuple[str, ...] = (FUSED,)
+        self._scored: tuple[str, ...] = ()
         self._reasons: dict[str, str] = {}
-        self.top = QSpinBox(minimum=1, maximum=MAX_TOP, keyboardTracking=False)
+        self.top = QSpinBox(minimum=1, maximum=MAX_TOP)
+        self.top.setKeyboardTracking(False)
         self.top.setAccessibleName("Number of candidates")
         self.rank_by = QComboBox(maxVisibleItems=24)
         self.rank_by.setAccessibleName("Rank by")
@@ -56,6 +57,7 @@ class OptionsBar(QWidget):
         self.top.blockSignals(True)
         self.top.setValue(options.top)
         self.top.blockSignals(False)
+        self.methods.setEnabled(bool(self._wanted))  # The first search tells the default ones.
         self.rank_by.setCurrentText(options.rank_by)
         for name, column in self.columns.items():
             reason = self._reasons.get(name)

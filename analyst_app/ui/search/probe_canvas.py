@@ -8,7 +8,7 @@ from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPainterPath, QPen
 from analyst_app.recognition.face import Landmarks, Point
 from analyst_app.ui import theme
 from analyst_app.ui.draft import ANALYST, Draft
-from analyst_app.ui.widgets.marking import MarkingCanvas
+from analyst_app.ui.widgets.marking import MarkingCanvas, draw_marker
 from analyst_app.workflows.locate import Proposal
 
 _REACH = 1.2
@@ -32,6 +32,11 @@ class ProbeCanvas(MarkingCanvas):
         super().__init__("Probe photo")
         self._draft: Draft | None = None
         self._proposals: list[Proposal] = []
+        self._mouth: Point | None = None
+
+    def show_proposed_mouth(self, mouth: Point | None) -> None:
+        self._mouth = mouth
+        self.update()
 
     def show_draft(self, draft: Draft | None, proposals: list[Proposal]) -> None:
         earlier, self._draft, self._proposals = self._draft, draft, proposals
@@ -93,6 +98,8 @@ class ProbeCanvas(MarkingCanvas):
             painter.fillRect(tab, shade)
             painter.setPen(theme.colour(theme.WELL))
             painter.drawText(tab, Qt.AlignmentFlag.AlignCenter, str(number))
+        if self._mouth and len(self.points) == 2:
+            draw_marker(painter, self.to_widget(self._mouth), theme.MUTED, square=True)
         super().paint_over(painter)
 
 

@@ -45,6 +45,7 @@ class ProbePanel(QWidget):
         self.canvas.picked.connect(self._pick)
         self.canvas.moving.connect(self._preview_points)
         self.canvas.refused.connect(self._refuse)
+        self.card.mouth_proposed.connect(self.canvas.show_proposed_mouth)
         self.card.adjust.moving.connect(self._preview_tone)
         self.card.adjust.settled.connect(self._adjust)
         self._probe.changed.connect(self._refresh)
@@ -116,7 +117,7 @@ class ProbePanel(QWidget):
             if draft and draft.proposed and not (earlier and earlier.points == draft.points):
                 self._reveal(draft)
             if draft and self.video and probe.video:
-                self.video.follow(draft.picture.origin)
+                self.video.follow(draft.picture.origin, draft.adjustments)
 
     def _advise(self, text: str, role: str) -> None:
         self.advice.setText(text)
@@ -195,5 +196,10 @@ class ProbePanel(QWidget):
 
     def _use_track(self, views: list[tuple[Picture, Proposal]]) -> None:
         """A track is one person, so it stands in for whoever was marked before."""
-        drafts = [Draft(picture).marked(face.landmarks, face.placed_by) for picture, face in views]
-        self._probe.add(drafts, keep=False)
+        if self.video and self.video.scan:
+            adjustments = self.video.scan.viewing.adjustments
+            drafts = [
+                Draft(picture, adjustments).marked(face.landmarks, face.placed_by)
+                for picture, face in views
+            ]
+            self._probe.add(drafts, keep=False)

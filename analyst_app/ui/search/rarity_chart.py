@@ -54,8 +54,8 @@ class RarityChart(QWidget):
             painter.setPen(QPen(theme.colour(theme.MUTED), 1))
             painter.setBrush(theme.colour(theme.MUTED, 0.25))
             painter.drawPolygon(QPolygonF([area.bottomLeft(), *curve, area.bottomRight()]))
-            for x in np.interp(self._scores, scores, places):
-                painter.drawLine(QPointF(x, area.bottom()), QPointF(x, area.bottom() + 4))
+            for tick in np.interp(self._scores, scores, places):
+                painter.drawLine(QPointF(tick, area.bottom()), QPointF(tick, area.bottom() + 4))
             self._caption(painter, "strangers’ top scores", places[density.argmax()], below=True)
             x = float(np.interp(self._chosen, scores, places))
             painter.setPen(QPen(theme.colour(theme.ACCENT), 2))

@@ -3,15 +3,16 @@
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from analyst_app.ui import commands
+from analyst_app.ui.absence import absence
 from analyst_app.ui.search.detail import CandidateDetail
 from analyst_app.ui.search.grid import CandidateGrid
 from analyst_app.ui.search.options import OptionsBar
 from analyst_app.ui.widgets import dialogs
 from analyst_app.ui.widgets.controls import action, button, tool_button
 from analyst_app.ui.widgets.layout import column, holder, row
-from analyst_app.ui.widgets.notices import Banner, EmptyState
+from analyst_app.ui.widgets.notices import Banner, EmptyState, Level
 from analyst_app.ui.widgets.text import ElidedLabel, label
-from analyst_app.ui.workspace import SEARCH, Workspace
+from analyst_app.ui.workspace import Workspace
 from analyst_app.workflows.candidates import export_candidates
 from analyst_app.workflows.query import SearchResult
 
@@ -31,7 +32,7 @@ class ResultsPanel(QWidget):
         self.compare = action(self, "Compare with the probe", self._compare, "Ctrl+D", "compare")
         self.export = action(self, "Export candidates…", self._export, "Ctrl+E", "export")
         self.options = OptionsBar(workspace)
-        methods = action(self, "Choose methods…", self.options.methods.showMenu, "Ctrl+L")
+        methods = action(self, "Choose methods…", self.options.methods.click, "Ctrl+L")
         self.menu_actions = [self.again, methods, self.compare, self.export]
         self.grid = CandidateGrid(workspace)
         self.detail = CandidateDetail(workspace, self.compare)
@@ -80,7 +81,7 @@ class ResultsPanel(QWidget):
         if blind:
             self.outlook.say(_BLIND)
         else:
-            level = "warning" if told and told.strangers else "info"
+            level: Level = "warning" if told and told.strangers else "info"
             self.outlook.say((told and told.outlook) or "", level)
         cautions = _cautions(told, self._workspace) if told else []
         self.cautions.say("\n".join(cautions[:_CAUTIONS_SHOWN]), "warning")
@@ -93,7 +94,7 @@ class ResultsPanel(QWidget):
 
     def _explain_absence(self) -> None:
         if self._workspace.result is None:
-            heading, advice, offer = _absence(self._workspace)
+            heading, advice, offer = absence(self._workspace)
             self.empty.set_text(heading, advice)
             for name, each in self._buttons.items():
                 each.setVisible(name == offer)
@@ -110,22 +111,6 @@ class ResultsPanel(QWidget):
         path = dialogs.save_file(self, "Export candidates", "candidates.csv", "CSV files (*.csv)")
         if result and path:
             workspace.export("candidates", path, lambda: export_candidates(result, path))
-
-
-def _absence(workspace: Workspace) -> tuple[str, str, str]:
-    """Why there are no candidates: a heading, advice, and which button helps."""
-    state = workspace.gallery_state
-    if state is None:
-        return "No gallery is open", "A gallery holds the known people to search among.", "open"
-    if not state.faces:
-        return "The gallery has no faces yet", "Add photos of known people to search.", "enrol"
-    if not workspace.probe.views:
-        return "No face to search for yet", "Open a photo, and mark the person’s eyes.", ""
-    if workspace.jobs.running(SEARCH):
-        return "Searching…", "", ""
-    if workspace.search_problem:
-        return "The search could not be run", workspace.search_problem, "again"
-    return "This face has not been searched", "", "again"
 
 
 def _cautions(result: SearchResult, workspace: Workspace) -> list[str]:

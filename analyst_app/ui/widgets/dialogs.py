@@ -13,8 +13,11 @@ def open_file(parent: QWidget, title: str, kinds: str = ANY_FILE) -> Path | None
     return Path(chosen) if chosen else None
 
 
-def open_files(parent: QWidget, title: str, kinds: str = ANY_FILE) -> list[Path]:
-    return [Path(name) for name in QFileDialog.getOpenFileNames(parent, title, "", kinds)[0]]
+def open_files(
+    parent: QWidget, title: str, kinds: str = ANY_FILE, start: Path | None = None
+) -> list[Path]:
+    names, _ = QFileDialog.getOpenFileNames(parent, title, str(start or ""), kinds)
+    return [Path(name) for name in names]
 
 
 def open_folder(parent: QWidget, title: str) -> Path | None:

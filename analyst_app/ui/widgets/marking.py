@@ -196,10 +196,10 @@ class MarkingCanvas(PhotoCanvas):
 
     def paint_over(self, painter: QPainter) -> None:
         if self._typing and self.active is None and self._awaits_eye:
-            _draw_marker(painter, self.to_widget(self.view.centre), theme.TEXT, square=False)
+            draw_marker(painter, self.to_widget(self.view.centre), theme.TEXT, square=False)
         for index, point in enumerate(self.points):
             shade = theme.WARNING if index == self.active else theme.ACCENT
-            _draw_marker(painter, self.to_widget(point), shade, square=index == 2)
+            draw_marker(painter, self.to_widget(point), shade, square=index == 2)
         focus = self._loupe_point()
         if self.pixels is not None and focus is not None:
             self._paint_loupe(painter, self.pixels, focus)
@@ -225,17 +225,18 @@ class MarkingCanvas(PhotoCanvas):
         painter.fillRect(caption, theme.colour(theme.WELL, 0.8))
         painter.setClipping(False)
         painter.strokePath(lens, QPen(theme.colour(theme.FAINT), 1))
-        _draw_marker(painter, area.center(), theme.WARNING, square=False)
+        draw_marker(painter, area.center(), theme.WARNING, square=False)
         painter.setPen(theme.colour(theme.TEXT))
         painter.setFont(theme.font(11))
         painter.drawText(caption, Qt.AlignmentFlag.AlignCenter, f"{point[0]:.2f}, {point[1]:.2f}")
 
 
-def _draw_marker(painter: QPainter, at: QPointF, shade: str, square: bool) -> None:
+def draw_marker(painter: QPainter, at: QPointF, shade: str, square: bool) -> None:
     """Open in the middle, so that the pupil stays visible; haloed, to show on any ground."""
     path = QPainterPath()
     ring = QRectF(at.x() - _RING, at.y() - _RING, 2 * _RING, 2 * _RING)
-    path.addRoundedRect(ring, *[2 if square else _RING] * 2)
+    corner = 2 if square else _RING
+    path.addRoundedRect(ring, corner, corner)
     for direction in (QPointF(*arrow) for arrow in ARROWS.values()):
         path.moveTo(at + direction * (_RING - 3))
         path.lineTo(at + direction * (_RING + 4))

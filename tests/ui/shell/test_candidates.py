@@ -69,6 +69,13 @@ def test_columns_ranking_and_length_can_be_changed(searched):
     assert "Cannot rank by lda" in searched.results.empty.advice.text()
 
 
+def test_cancelling_leaves_the_controls_true_to_the_list(searched):
+    searched.results.options.top.setValue(2)
+    searched.workspace.jobs.cancel()
+    searched.wait()
+    assert searched.results.options.top.value() == searched.workspace.result.query.top == 20
+
+
 def test_the_keyboard_walks_the_grid(searched):
     workspace = searched.workspace
     searched.results.grid.setFocus()

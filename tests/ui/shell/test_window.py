@@ -79,6 +79,13 @@ def test_the_layout_and_recent_galleries_are_remembered(searched, gallery):
     later.close()
 
 
+def test_the_demo_ends_on_a_finished_search(analyst):
+    analyst.keys("Ctrl+F1")
+    analyst.wait()
+    assert analyst.window.page == "search"
+    assert analyst.workspace.probe.current.picture.origin.name.startswith(f"{analyst.first}-")
+
+
 def test_a_folder_that_is_no_gallery_is_named(analyst, tmp_path):
     commands.open_folder(analyst.workspace, tmp_path)
     assert analyst.window.toast.text().startswith(f"{tmp_path} is neither")
