@@ -1,0 +1,1 @@
+"""What the Eigenfaces and Gabor views share."""

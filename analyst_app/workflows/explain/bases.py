@@ -1,0 +1,104 @@
+"""The axes along which each subspace method compares faces."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from analyst_app.recognition.arrays import Array, Rows, unit
+from analyst_app.recognition.eigenfaces import eigenfaces
+from analyst_app.recognition.method import Settings
+from analyst_app.recognition.methods import ica, lda, likelihood, selected
+from analyst_app.recognition.model import NotApplicable
+from analyst_app.recognition.ranking import Ranker
+from analyst_app.recognition.selection import Variation
+from analyst_app.recognition.subspaces import Subspace
+
+FAMILIES = {
+    "Eigenface": ("selected", "pca", "pca-mahalanobis"),
+    "Fisherface": ("lda", "lda-shift"),
+    "Intra-eigenface": ("bayes", "ppca"),
+    "Independent component": ("ica",),
+}
+"""What one axis is called, and the methods that compare along such axes."""
+DROPPING = ("pca", "pca-mahalanobis")
+
+
+@dataclass(frozen=True, eq=False)
+class Basis:
+    method: str
+    mean: Array
+    axes: Array
+    """(count, masked pixels): what each axis adds to a face."""
+    filters: Array
+    """(count, masked pixels): what reads each axis off a face, weighted as the method does."""
+    eigenvalues: Array | None
+    variation: Variation | None = None
+
+    @property
+    def noun(self) -> str:
+        return next(noun for noun, methods in FAMILIES.items() if self.method in methods)
+
+    def used(self, settings: Settings) -> Rows:
+        """The axes that the method compares along, in the order that it takes them."""
+        if self.variation and self.method == "selected":
+            return self.variation.select(settings.eta, settings.features)
+        first = settings.drop if self.method in DROPPING else 0
+        return np.arange(len(self.axes))[first : first + settings.features]
+
+    def rebuild(self, vectors: Array, used: Rows) -> Array:
+        """The nearest faces that these axes can make. The axes need not be orthogonal."""
+        axes = self.axes[used]
+        amounts = np.linalg.lstsq(axes @ axes.T, axes @ (vectors - self.mean).T)[0]
+        rebuilt: Array = self.mean + amounts.T @ axes
+        return rebuilt
+
+    def shares(self, pair: Array, used: Rows) -> Array:
+        """Each axis's share of the squared distance between two faces; zero where unused."""
+        readings = (pair - self.mean) @ self.filters[used].T
+        if self.method == "ica":  # A cosine is a distance between directions.
+            readings = unit(readings)
+        squares = np.zeros(len(self.axes))
+        squares[used] = np.square(readings[0] - readings[1])
+        return squares / (squares.sum() or 1)
+
+
+def basis_of(method: str, ranker: Ranker) -> Basis:
+    """Raises `NotApplicable`, with the reason, when the gallery or model cannot give one."""
+    if method in FAMILIES["Eigenface"]:
+        basis = _from(method, eigenfaces(ranker.toolkit), whitened=method == "pca-mahalanobis")
+        return replace(basis, variation=selected.variation(ranker.toolkit, ranker.cohort))
+    if isinstance(reason := ranker.matcher_or_reason(method, Settings()), str):
+        raise NotApplicable(reason)
+    return _OTHERS[method](ranker)
+
+
+def _from(method: str, space: Subspace, whitened: bool = False) -> Basis:
+    filters = space.axes / np.sqrt(space.variances)[:, None] if whitened else space.axes
+    return Basis(method, space.mean, space.axes, filters, space.variances)
+
+
+def _intra(method: str, space: Subspace, ranker: Ranker) -> Basis:
+    # Their own mean is that of differences between photos: a blank.
+    return _from(method, replace(space, mean=eigenfaces(ranker.toolkit).mean), whitened=True)
+
+
+def _independent(ranker: Ranker) -> Basis:
+    space, axes = eigenfaces(ranker.toolkit), ica.independent_components(ranker.toolkit)
+    # The dual basis reads the sources off; each has unit variance in the generic set.
+    duals = np.linalg.pinv(axes @ space.axes.T).T
+    duals /= np.sqrt(np.square(duals) @ space.variances)[:, None]
+    return Basis("ica", space.mean, axes, duals @ space.axes, None)
+
+
+_OTHERS: dict[str, Callable[[Ranker], Basis]] = {
+    "lda": lambda ranker: _from("lda", lda.gallery_fisherfaces(ranker.cohort)),
+    "lda-shift": lambda ranker: _from("lda-shift", lda.shifted_fisherfaces(ranker.cohort)),
+    "bayes": lambda ranker: _intra(
+        "bayes", likelihood.generic_intra_eigenfaces(ranker.toolkit), ranker
+    ),
+    "ppca": lambda ranker: _intra(
+        "ppca", likelihood.gallery_intra_eigenfaces(ranker.cohort), ranker
+    ),
+    "ica": _independent,
+}

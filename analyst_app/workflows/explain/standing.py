@@ -1,0 +1,65 @@
+"""Where a search's candidates stand under one subspace method, and what sets one of them apart."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from analyst_app.progress import Progress, silent
+from analyst_app.recognition.arrays import Array
+from analyst_app.recognition.eigenfaces import vectors
+from analyst_app.recognition.face import Face
+from analyst_app.recognition.method import Settings
+from analyst_app.recognition.model import NotApplicable
+from analyst_app.recognition.ranking import Ranker
+from analyst_app.workflows.candidates import shortlist_for
+from analyst_app.workflows.explain.bases import Basis
+from analyst_app.workflows.query import Candidate, SearchResult
+
+
+@dataclass(frozen=True, eq=False)
+class Standing:
+    ranks: dict[int, int]
+    """By person id, among all the gallery's people. Those off a shortlist have none."""
+    shortlisted: bool
+    score: float | None
+    """The chosen candidate's."""
+    faces: tuple[Face, Face]
+    """The probe's first view, and the candidate's closest photo under this method."""
+    rebuilt: Array
+    """(2, masked pixels): those two, from the axes in use."""
+    shares: Array
+
+
+def standing(
+    ranker: Ranker,
+    basis: Basis,
+    result: SearchResult,
+    candidate: Candidate,
+    settings: Settings,
+    progress: Progress = silent,
+) -> Standing:
+    """Only people whom the search listed are ranked again, so this names nobody unlogged."""
+    method, shortlist = basis.method, shortlist_for(result.query)
+    ranking = ranker.rank(result.faces, [method], settings, shortlist=shortlist, progress=progress)
+    if method in ranking.unavailable:
+        raise NotApplicable(ranking.unavailable[method])
+    listed = np.flatnonzero(np.isin(ranker.people, [each.person_id for each in result.candidates]))
+    scores = ranking.scores[method]
+    reached = listed[scores[listed] > -np.inf]
+    ranks = zip(
+        ranker.people[reached].tolist(), ranking.places(method, reached).tolist(), strict=True
+    )
+    face, score = candidate.face, None
+    for index in reached[ranker.people[reached] == candidate.person_id]:
+        row = ranker.best_row(ranking.row_scores[method], index)
+        face, score = ranker.cohort.faces(np.array([row]))[0], float(scores[index])
+    faces, used = (result.faces[0], face), basis.used(settings)
+    pair = vectors(faces)
+    return Standing(
+        dict(ranks),
+        method in ranking.shortlisted,
+        score,
+        faces,
+        basis.rebuild(pair, used),
+        basis.shares(pair, used),
+    )
