@@ -19,6 +19,7 @@ from analyst_app.ui.widgets.marking import Points
 from analyst_app.ui.widgets.notices import EmptyState
 from analyst_app.ui.widgets.text import ElidedLabel, label, restyle
 from analyst_app.ui.workspace import Workspace
+from analyst_app.wording import counted
 from analyst_app.workflows.locate import Proposal
 
 if TYPE_CHECKING:
@@ -39,6 +40,8 @@ class ProbePanel(QWidget):
         self.video: VideoStrip | None = None
         self.source = ElidedLabel(role="muted")
         self.advice = label(wrap=True)
+        # Room for two lines, so that the photo never shifts between two clicks.
+        self.advice.setMinimumHeight(2 * self.advice.fontMetrics().lineSpacing())
         self._make_actions()
         self._lay_out()
         self.canvas.edited.connect(self._mark)
@@ -75,10 +78,12 @@ class ProbePanel(QWidget):
         for tool, word in zip(self._tools, ("Faces", "Clear", "Turn", "Zoom"), strict=True):
             tool.setIconText(word)
         tools = [tool_button(each, labelled=True) for each in self._tools]
-        self._pooled = holder(row(self.views, tool_button(self.remove_view), grow=self.views))
+        self._count = label(role="caption")
+        pooled = row(self.views, self._count, tool_button(self.remove_view), grow=self.views)
+        self._pooled = holder(pooled)
         self._another = action_button(self.keep_frame, "link")
         advice = row(self.advice, self._another, grow=self.advice)
-        self._stage = column(self.canvas, advice, grow=self.canvas, gap=6)
+        self._stage = column(self.canvas, advice, grow=self.canvas, gap=2)
         heading = row(label("Probe", "heading"), self.source, choose, add, grow=self.source)
         parts = (heading, row(*tools, None, *steps, gap=0), self._stage, self._pooled, self.card)
         marking = column(*parts, grow=self._stage, gap=6)
@@ -99,6 +104,7 @@ class ProbePanel(QWidget):
         earlier, self._shown = self._shown, draft
         self._pages.setCurrentIndex(int(bool(draft or probe.video)))
         self._pooled.setVisible(len(probe.drafts) > 1)
+        self._count.setText(f"{counted(len(probe.views), 'view')}\nsearched")
         self.views.refresh()
         self.canvas.show_draft(draft, probe.proposals or [])
         self.undo.setEnabled(probe.can_undo)

@@ -36,7 +36,7 @@ class RarityChart(QWidget):
         self.update()
 
     def sizeHint(self) -> QSize:
-        return QSize(260, 76)
+        return QSize(230, 76)
 
     def paintEvent(self, event: QPaintEvent) -> None:
         if self._strangers is None or self._chosen is None:
