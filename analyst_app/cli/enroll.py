@@ -7,6 +7,7 @@ from analyst_app.evidence.entries import Entry
 from analyst_app.evidence.folders import DEFAULT_NAMING, NAMINGS
 from analyst_app.evidence.sources import read_source
 from analyst_app.storage.gallery import Gallery
+from analyst_app.wording import counted
 from analyst_app.workflows.enroll import Enrolment, enroll
 from analyst_app.workflows.templates import update_templates
 
@@ -43,6 +44,14 @@ def command(
     if preview:
         _show_names(entries, as_json)
         return
+    if source.is_dir():
+        example = entries[0]
+        people = counted(len({entry.subject for entry in entries}), "person", "people")
+        click.echo(
+            f"{people}, named by the rule “{naming}”: {example.path} is “{example.subject}”. "
+            "See --naming and --preview.",
+            err=True,
+        )
     with Gallery.create(gallery, model) as opened, progress_bar() as progress:
         result = enroll(opened, entries, progress)
         update_templates(opened, progress)

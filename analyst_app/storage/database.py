@@ -169,7 +169,7 @@ class Database:
         db.row_factory = sqlite3.Row
         db.executescript(
             "PRAGMA trusted_schema = OFF; PRAGMA cell_size_check = ON; PRAGMA secure_delete = ON;"
-            "PRAGMA temp_store = MEMORY; PRAGMA synchronous = FULL;"
+            "PRAGMA temp_store = MEMORY; PRAGMA synchronous = FULL; PRAGMA fullfsync = ON;"
         )
         return db
 

@@ -48,7 +48,8 @@ def astray(gallery: Gallery, progress: Progress = silent) -> list[tuple[Photo, s
     def check(photos: Sequence[Photo]) -> list[tuple[Photo, str]]:
         return [(photo, fault) for photo in photos if (fault := _fault(photo))]
 
-    state, found, done = gallery.state(), [], 0
+    found: list[tuple[Photo, str]] = []
+    state, done = gallery.state(), 0
     for page in gallery.pages():
         progress("Checking originals", done, state.faces + state.waiting)
         found += chain.from_iterable(map_batches(check, page))

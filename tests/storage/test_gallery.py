@@ -1,5 +1,6 @@
 import hashlib
 import os
+import shutil
 import sqlite3
 import tempfile
 from contextlib import closing
@@ -226,3 +227,16 @@ def test_readers_carry_on_and_a_second_writer_is_told(gallery, monkeypatch):
         crowd.assert_true_templates(other, crowd.encoder())
         with pytest.raises(Refusal, match="being changed by another program"):
             crowd.add(other, [9])
+
+
+def test_a_gallery_of_format_1_opens_whole(tmp_path):
+    """The fixture is never regenerated: later releases must read what users already have."""
+    fixture = Path(__file__).parents[1] / "fixtures" / "gallery-1"
+    with Gallery.open(shutil.copytree(fixture, tmp_path / "gallery")) as gallery:
+        (photos,) = gallery.pages()
+        names = ["person-000", "person-001", "person-001", "person-003", "李 007"]
+        assert [photo.subject for photo in photos] == names
+        assert (photos[0].details, photos[4].review.first_click) == ({"reference": "R0"}, (10, 20))
+        assert gallery.face(1).photo_landmarks.eye_distance == pytest.approx(40, abs=4)
+        assert problems_of(gallery.database, silent) == []
+        crowd.assert_true_templates(gallery, crowd.encoder())

@@ -1,10 +1,13 @@
+import random
 import shutil
 
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication, QTableWidgetItem
 
+from analyst_app.progress import silent
 from analyst_app.storage.gallery import Gallery, Review
+from analyst_app.storage.gallery.integrity import problems_of
 from analyst_app.ui.gallery import GalleryView
 from analyst_app.ui.gallery.view import LOG, REVIEW
 from analyst_app.ui.widgets import dialogs
@@ -187,3 +190,36 @@ def test_a_moved_original_says_so_until_it_is_relinked(tmp_path, view, queue, do
 def test_blind_review_hides_the_names(gallery, view, workspace):
     workspace.set_blind(True)
     assert not view.people.isVisible() and not view.people.person.rename.isEnabled()
+
+
+def test_random_actions_leave_both_galleries_sound(tmp_path, qtbot, view, workspace, queue, done):
+    with crowd.add(Gallery.create(tmp_path / "other"), range(60)) as other:
+        folders = [workspace.gallery.folder, other.folder]
+    chance, reported = random.Random(0), []
+    workspace.reported.connect(lambda message, level: reported.append(message))
+
+    def finish_dialog():
+        if dialog := QApplication.activeModalWidget():
+            chance.choice([dialog.save, dialog.reject])()
+
+    moves = [
+        *(command.trigger for command in (*view.people.person.commands, *view.review.commands)),
+        lambda: view.tabs.setCurrentIndex(chance.randrange(3)),
+        lambda: view.people.grid.go_to(chance.randrange(60)),
+        lambda: view.people.filter.setText(chance.choice(["", "", "00", "nobody"])),
+        lambda: click(qtbot, view.review.canvas, (chance.randrange(240), chance.randrange(300))),
+        lambda: workspace.open_gallery(chance.choice(folders)),
+        workspace.jobs.cancel,
+        finish_dialog,
+    ]
+    moves.remove(view.people.person.add.trigger)
+    for _ in range(500):
+        chance.choice(moves)()
+        qtbot.wait(chance.choice([0, 0, 4]))
+    done()
+    while dialog := QApplication.activeModalWidget():
+        dialog.reject()
+    assert [message for message in reported if "unexpected" in message] == []
+    for folder in folders:
+        with Gallery.open(folder) as gallery:
+            assert problems_of(gallery.database, silent) == []

@@ -173,6 +173,7 @@ class Editor:
         `secure_delete` clears a deleted row, but not the copies that SQLite left in the unused
         part of other pages when it moved the row. VACUUM would do, but would copy every crop.
         """
+        self._db.execute("PRAGMA cache_size = -64000")  # KiB: the indexes refill in random order.
         for table in TABLE.values():
             self._db.execute(f"CREATE TEMP TABLE kept AS SELECT * FROM {table}")
             self._db.execute(f"DELETE FROM {table}")

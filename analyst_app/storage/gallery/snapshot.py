@@ -22,6 +22,7 @@ _STEP = 256
 """Faces encoded between saves: the most that an interrupted update loses. It divides BLOCK."""
 _UPDATING = "Updating templates"
 _ATTEMPTS = 4
+_SLICE = 20_000
 
 Work = list[tuple[range, list[Encoder]]]
 
@@ -185,12 +186,19 @@ def read_state(db: Connection) -> GalleryState:
 
 
 def _occupants(db: Connection) -> tuple[Rows, Rows]:
-    """Each slot's person and photo. Joined text is five times as fast as a million tuples."""
-    lists = db.execute(
+    """Each slot's person and photo.
+
+    Joined text is several times as fast as a million tuples. It is parsed in slices because
+    parsing holds the GIL, which the window needs.
+    """
+    (rows,) = db.execute("SELECT coalesce(max(slot) + 1, 0) FROM photos").fetchone()
+    table = np.full((2, rows), -1, np.intp)
+    query = (
         "SELECT group_concat(slot), group_concat(person), group_concat(id)"
-        " FROM photos WHERE slot >= 0"
-    ).fetchone()
-    slots, people, photos = (np.fromstring(text or "", np.intp, sep=",") for text in lists)
-    table = np.full((2, slots.max(initial=-1) + 1), -1, np.intp)
-    table[:, slots] = people, photos
+        " FROM photos WHERE slot >= ? AND slot < ?"
+    )
+    for start in range(0, rows, _SLICE):
+        lists = db.execute(query, (start, start + _SLICE)).fetchone()
+        slots, people, photos = (np.fromstring(text or "", np.intp, sep=",") for text in lists)
+        table[:, slots] = people, photos
     return table[0], table[1]
