@@ -1,7 +1,6 @@
 """The photos of a comparison, and what a reviewer notes on them."""
 
 from collections.abc import Callable
-from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -82,9 +81,10 @@ def offered_photos(
     for key, reviewed in kept.items():
         assert case
         read = partial(restore_picture, case, reviewed.source)
-        with suppress(Refusal):  # A damaged copy leaves the gallery's original on offer.
-            face = Face.cut(read().pixels, reviewed.landmarks)
-            offers[key] = reviewed.source.origin.sha256, Offered(face, read)
+        sha256 = reviewed.source.origin.sha256
+        ranked_here = sha256 == candidate.sha256
+        face = candidate.face if ranked_here else Face.cut(read().pixels, reviewed.landmarks)
+        offers[key] = sha256, Offered(face, read)
     ranked = [offer for sha256, offer in offers.values() if sha256 == candidate.sha256]
     others = [offer for sha256, offer in offers.values() if sha256 != candidate.sha256]
     return [

@@ -1,5 +1,6 @@
 """A case's records in plain words, the same in the window, the terminal and the report."""
 
+from analyst_app.evidence.picture import Origin
 from analyst_app.recognition.face import Landmarks
 from analyst_app.storage.case import records
 from analyst_app.storage.case.history import History, Logged, Run
@@ -20,15 +21,15 @@ def moment(time: str) -> str:
     return time[:19].replace("T", " ")
 
 
-def picture_name(history: History, source: records.Source) -> str:
+def picture_name(history: History, origin: Origin) -> str:
     """The file's name when it was taken in, and the place in it."""
-    name = history.exhibits[source.origin.sha256].name
-    return f"{name}, {source.origin.place}" if source.origin.place else name
+    name = history.exhibits[origin.sha256].name
+    return f"{name}, {origin.place}" if origin.place else name
 
 
 def probe_name(history: History, run: Run) -> str:
     first, *others = run.search.views
-    name = picture_name(history, first.source)
+    name = picture_name(history, first.source.origin)
     return f"{name} and {counted(len(others), 'more view')}" if others else name
 
 
@@ -77,9 +78,9 @@ def _summary(history: History, entry: Logged[records.Record]) -> str:
             return f"{said.name} ({said.role}), SHA-256 {said.sha256[:16]}…"
         case records.PointsPlaced(view):
             where = ", ".join(points(view.landmarks, view.placed_by))
-            return f"{picture_name(history, view.source)}: {where}"
+            return f"{picture_name(history, view.source.origin)}: {where}"
         case records.Adjusted(source, adjustments):
-            return f"{picture_name(history, source)}: {adjustments.label or 'adjustments removed'}"
+            return f"{picture_name(history, source.origin)}: {adjustments.label or 'adjustments removed'}"
         case records.Search():
             return (
                 f"Search {history.search_numbers[entry.number]} in {said.provenance.gallery}: "
@@ -89,8 +90,8 @@ def _summary(history: History, entry: Logged[records.Record]) -> str:
             return repetition(said)
         case records.PhotoReviewed() | records.Observation() | records.Opinion():
             return _judgement(history, said)
-        case records.SecondReview(reviewer, begun):
-            return f"{'Begun' if begun else 'Ended'} by {reviewer}"
+        case records.SecondReview(reviewer, begun, blind):
+            return f"{'Begun' if begun else 'Ended'}{' blind' * blind} by {reviewer}"
         case records.Note():
             return said.text
         case records.Validation():
@@ -106,7 +107,7 @@ def _judgement(
     if said.person_id is not None:
         about += f", {history.run(said.search).listed[said.person_id].subject}"
     if isinstance(said, records.PhotoReviewed):
-        what = picture_name(history, said.source)
+        what = picture_name(history, said.source.origin)
     elif isinstance(said, records.Observation):
         marks = f", {counted(len(said.marks), 'mark')}" if said.marks else ""
         what = f"{said.component}, {said.finding or 'no finding'}{marks}"

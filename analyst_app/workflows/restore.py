@@ -4,9 +4,11 @@ from dataclasses import dataclass, replace
 
 from msgspec.structs import asdict
 
-from analyst_app.evidence.picture import Picture
+from analyst_app.evidence.photos import photo_format
+from analyst_app.evidence.picture import Origin, Picture
 from analyst_app.recognition.face import Face
 from analyst_app.storage.case import Case, records
+from analyst_app.storage.case.files import open_kept
 from analyst_app.storage.case.records import picture_key
 from analyst_app.workflows.query import Candidate, ProbeView, Query, SearchResult
 
@@ -19,28 +21,27 @@ class Session:
     result: SearchResult | None = None
     """None when the probe was marked or adjusted after the last search."""
     number: int | None = None
+    unmarked: Picture | None = None
+    """A probe photo that was opened last, and has no points yet."""
 
 
 def resume(case: Case) -> Session:
     history = case.history
-    placed: records.MarkedView | None = None
     for entry in reversed(history.entries):
-        if isinstance(entry.record, records.Search):
-            break
-        if isinstance(entry.record, records.PointsPlaced):
-            placed = entry.record.view
-            break
-    if placed:
-        searched = history.runs[-1].search.views if history.runs else ()
-        key = picture_key(placed.source.origin)
-        views = [placed if picture_key(each.source.origin) == key else each for each in searched]
-        return Session(
-            tuple(_view(case, each) for each in (views if placed in views else [placed]))
-        )
-    if not history.runs:
-        return Session()
-    result = restore(case, len(history.runs))
-    return Session(result.query.views, result, len(history.runs))
+        match said := entry.record:
+            case records.Search():
+                result = restore(case, len(history.runs))
+                return Session(result.query.views, result, len(history.runs))
+            case records.PointsPlaced(placed):
+                searched = history.runs[-1].search.views if history.runs else ()
+                key = picture_key(placed.source.origin)
+                views = [placed if picture_key(it.source.origin) == key else it for it in searched]
+                views = views if placed in views else [placed]
+                return Session(tuple(_view(case, view) for view in views))
+            case records.Exhibit(role="probe") if _is_photo(case, said):
+                source = records.Source(Origin(None, said.sha256))
+                return Session(unmarked=restore_picture(case, source))
+    return Session()
 
 
 def restore(case: Case, number: int) -> SearchResult:
@@ -85,3 +86,8 @@ def restore_picture(case: Case, source: records.Source) -> Picture:
 def _view(case: Case, view: records.MarkedView) -> ProbeView:
     picture = restore_picture(case, view.source)
     return ProbeView(picture, view.landmarks, view.placed_by, view.adjustments)
+
+
+def _is_photo(case: Case, exhibit: records.Exhibit) -> bool:
+    with open_kept(case.folder, exhibit.file) as file:
+        return photo_format(file.peek()) is not None

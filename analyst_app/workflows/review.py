@@ -56,10 +56,10 @@ def check_second_reviewer(history: History, name: str) -> None:
         raise Refusal(f"{name} is the case's examiner. A second review needs someone else.")
 
 
-def begin_second_review(case: Case, name: str) -> None:
+def begin_second_review(case: Case, name: str, blind: bool = False) -> None:
     """Until it ends, even after a restart, the window shows no other reviewer's findings."""
     check_second_reviewer(case.history, name)
-    case.append(records.SecondReview(name.strip(), begun=True))
+    case.append(records.SecondReview(name.strip(), begun=True, blind=blind))
 
 
 def end_second_review(case: Case) -> None:

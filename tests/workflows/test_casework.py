@@ -106,6 +106,12 @@ def test_points_placed_after_the_last_search_are_where_work_resumes(tmp_path, ca
     ]
 
 
+def test_a_probe_with_no_points_yet_is_restored(tmp_path, case):
+    picture = probe_view(tmp_path, photo=9).picture
+    casework.keep_evidence(case, picture)
+    assert np.array_equal(resume(case).unmarked.pixels, picture.pixels)
+
+
 def test_a_video_is_kept_whole_with_the_frame_that_was_searched(tmp_path, gallery, case):
     frames = [draw(person, 3, (240, 304)) for person in range(4)]
     write_video(tmp_path / "door.mp4", [pixels for pixels, _ in frames])

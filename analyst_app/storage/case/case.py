@@ -2,7 +2,7 @@
 
 import threading
 from collections.abc import Iterator
-from contextlib import closing
+from contextlib import closing, contextmanager
 from pathlib import Path
 
 from analyst_app.errors import Refusal
@@ -25,7 +25,7 @@ def read_log(folder: Path) -> tuple[list[audit.Event], list[str]]:
     """A case's entries and what is wrong with them, even where `Case.open` would refuse."""
     with closing(Database(folder / DATABASE, FORMAT)) as database:
         damage = database.damage()
-        with database.read() as db:
+        with database.read() as db, _as_damage(folder):
             return list(audit.events(db)), damage + audit.verify(db)
 
 
@@ -125,10 +125,16 @@ class Case:
 
 
 def _read(db: Connection, folder: Path) -> History:
-    try:
+    with _as_damage(folder):
         if problems := audit.verify(db):
             raise ValueError(problems[0])
         return replay(audit.events(db))
+
+
+@contextmanager
+def _as_damage(folder: Path) -> Iterator[None]:
+    try:
+        yield
     except (ValueError, TypeError) as error:
         raise Refusal(
             f"The case {folder} is damaged or has been altered. {error} "

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import islice
 from typing import Generic, TypeVar
 
 from analyst_app.storage.audit import Event
@@ -105,6 +106,11 @@ class History:
         """Who is giving a second opinion now, and must not see the first."""
         latest = next(self.backwards(records.SecondReview), None)
         return latest.reviewer if latest and latest.begun else None
+
+    @property
+    def in_blind_review(self) -> bool:
+        """Whether a second review that began blind is under way."""
+        return any(latest.blind for latest in islice(self.backwards(records.SecondReview), 1))
 
     @cached_property
     def exhibits(self) -> dict[str, records.Exhibit]:

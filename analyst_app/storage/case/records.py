@@ -19,6 +19,7 @@ Sha256 = Annotated[str, Meta(pattern=r"\A[0-9a-f]{64}\Z")]
 EvidenceFile = Annotated[
     str, Meta(pattern=r"\Aevidence/[A-Za-z0-9_-]{0,41}[0-9a-f]{16}(\.[a-z0-9]{1,8})?\Z")
 ]
+_LARGEST_CROP = 2000
 Role = Literal["probe", "gallery photo"]
 
 
@@ -44,6 +45,10 @@ class Crop(Struct, frozen=True):
     landmarks: Landmarks
     scale: float
     offset: Point
+
+    def __post_init__(self) -> None:
+        if not (self.landmarks.eye_distance > 0 and self.landmarks.size < _LARGEST_CROP):
+            raise ValueError("a crop's points cannot be a face")
 
 
 class Listed(Struct, frozen=True):
@@ -179,6 +184,7 @@ class SecondReview(Entry, frozen=True, tag="second review"):
     reviewer: str
     begun: bool
     """False when it ends."""
+    blind: bool = False
 
 
 class Note(Entry, frozen=True, tag="note"):

@@ -27,7 +27,7 @@ def file_name(text: str) -> str:
 
 
 def new_case(workspace: Workspace, parent: QWidget) -> None:
-    advice = "A case keeps the evidence and logs every search and decision, in a private folder."
+    advice = "A private folder that keeps the evidence and logs every search and decision."
     form = Form(parent, "New case", advice, "Create")
     _ask_details(form, records.Details("", "", ""))
     recent = preferences.recent("case")
@@ -112,8 +112,10 @@ def begin_second_review(workspace: Workspace, parent: QWidget) -> None:
         except Refusal as refusal:
             form.problem.setText(str(refusal))
             return
-        workspace.set_blind(blind.isChecked())
-        workspace.record(lambda case: review.begin_second_review(case, name))
+        hide = blind.isChecked()
+        workspace.closing.emit()  # A half-typed note is still the examiner's.
+        workspace.record(lambda case: review.begin_second_review(case, name, hide))
+        workspace.set_blind(hide)
         form.accept()
 
     if workspace.case:

@@ -8,11 +8,15 @@ from analyst_app.workflows.review import end_second_review
 
 class SecondReviewBanner(Banner):
     def __init__(self, workspace: Workspace) -> None:
-        self.end = button("End second review", lambda: workspace.record(end_second_review))
+        self.end = button("End second review", self._end)
         super().__init__(self.end)
         self._workspace = workspace
         workspace.case_changed.connect(self.refresh)
         workspace.case_edited.connect(self.refresh)
+
+    def _end(self) -> None:
+        self._workspace.closing.emit()  # A half-typed note is still this reviewer's.
+        self._workspace.record(end_second_review)
 
     def refresh(self) -> None:
         case = self._workspace.case

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from analyst_app.progress import Progress
 from analyst_app.storage.case import Case, records
-from analyst_app.ui import theme
+from analyst_app.ui import commands, theme
 from analyst_app.ui.case import dialogs as questions
 from analyst_app.ui.case.form import Form
 from analyst_app.ui.case.ledger import Ledger
@@ -96,7 +96,7 @@ class CaseView(QWidget):
             button(
                 "New case…", partial(questions.new_case, self._workspace, self), "add", "primary"
             ),
-            button("Open a case…", self._open_case, "open"),
+            button("Open a case…", partial(commands.open_case, self._workspace, self), "open"),
             action_button(self.verify_bundle),
         )
         names = column(self.title, self.folder, gap=0)
@@ -128,7 +128,7 @@ class CaseView(QWidget):
             self.sidebar.refresh(case.history, workspace.blind)
             self.ledger.refresh(case.history, workspace.blind)
             absent = "No gallery is open. Repeating a search needs one; the last was in"
-            missing = case.gallery_folder and not workspace.gallery
+            missing = self._chosen() and not workspace.gallery
             self.gallery_notice.say(f"{absent} {case.gallery_folder}." if missing else "")
         for each in (self.verify, self.verify_head):
             each.setEnabled(case is not None)
@@ -223,10 +223,6 @@ class CaseView(QWidget):
 
     def _failed(self, problem: str) -> None:
         self.notice.say(problem, "error")
-
-    def _open_case(self) -> None:
-        if folder := dialogs.open_folder(self, "Open a case"):
-            self._workspace.open_case(folder)
 
     def _open_gallery(self) -> None:
         if folder := dialogs.open_folder(self, "Open a gallery"):

@@ -70,7 +70,9 @@ class Checklist(QTableWidget):
             said = observations.get(component)
             number = QTableWidgetItem(str(component.number))
             number.setForeground(theme.colour(theme.ACCENT if said and said.marks else theme.FAINT))
-            name = QTableWidgetItem(component.capitalize() + (" …" if said and said.note else ""))
+            name = QTableWidgetItem(
+                component.capitalize() + (" · noted" if said and said.note else "")
+            )
             name.setToolTip(tooltip(said.note if said else ""))
             cells = [number, name]
             for finding in _FINDINGS:

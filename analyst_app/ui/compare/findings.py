@@ -72,8 +72,10 @@ class Findings(QStackedWidget):
             review = sitting.review(history)
             self.observations = review.noted(history.second_reviewer)
             own = review.opinion(history.second_reviewer)
-            said = (narration.opinion(each.record) for each in visible_opinions(history, review))
-            self.opinion.setText(" · ".join(said) or "None recorded yet.")
+            # The buttons show the reviewer's own, so the others' come first.
+            visible = sorted(visible_opinions(history, review), key=lambda each: each is own)
+            said = " · ".join(narration.opinion(each.record) for each in visible)
+            self.opinion.setText(said or "None recorded yet.")
         for outcome, source in self.decisions.items():
             source.setEnabled(sitting is not None)
             self.buttons[outcome].setChecked(own is not None and own.record.outcome is outcome)
@@ -122,7 +124,8 @@ class Findings(QStackedWidget):
         said = self.observations.get(component) if component else None
         self.note.setEnabled(component is not None)
         self.note.setPlaceholderText(f"Note on {component}" if component else "Note")
-        showing = (self.sitting, component)
+        case = self._workspace.case
+        showing = (self.sitting, component, case and case.history.second_reviewer)
         # What is being typed, or still being saved, is newer than the log.
         if showing != self._showing or not (self._unsaved or self.note.hasFocus()):
             self.note.setText(said.note if said else "")

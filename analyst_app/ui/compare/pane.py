@@ -16,6 +16,8 @@ from analyst_app.ui.widgets.viewport import View
 from analyst_app.workflows.comparison import Shown
 
 _RING = 8.0
+_ROOM = 1.3
+"""A turned head's ear lies further from the eyes than a frontal one's."""
 
 
 class Pane(PhotoCanvas):
@@ -45,7 +47,9 @@ class Pane(PhotoCanvas):
 
     def frame_head(self, level: bool) -> None:
         if self.shown:
-            self.frame_face(self.shown.landmarks, self._angle(self.shown, level))
+            x, y = ((1 - _ROOM) * value for value in self.shown.landmarks.eye_centre)
+            widened = self.shown.landmarks.moved(_ROOM, (x, y))
+            self.frame_face(widened, self._angle(self.shown, level))
 
     def set_level(self, level: bool) -> None:
         if self.shown:

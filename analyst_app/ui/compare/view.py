@@ -6,6 +6,7 @@ from functools import partial
 from PySide6.QtGui import QImage, QShowEvent
 from PySide6.QtWidgets import QMenu, QPushButton, QStackedWidget, QWidget
 
+from analyst_app.evidence.picture import Origin
 from analyst_app.progress import Progress
 from analyst_app.recognition.alignment import portrait
 from analyst_app.recognition.face import Face
@@ -21,6 +22,7 @@ from analyst_app.ui.widgets.layout import column, holder, row, splitter
 from analyst_app.ui.widgets.notices import Banner, EmptyState
 from analyst_app.ui.widgets.text import ElidedLabel
 from analyst_app.ui.workspace import Workspace
+from analyst_app.workflows import narration
 from analyst_app.workflows.comparison import Offered, Shown, Sitting, offered_photos
 from analyst_app.workflows.qt_images import to_image
 from analyst_app.workflows.query import Candidate, SearchResult
@@ -135,7 +137,7 @@ class CompareView(QStackedWidget):
         view = self._result.query.views[index] if self._result and index >= 0 else None
         self.probe.pane.display(Shown.of_probe(view) if view else None)
         unadjusted = " · shown without its adjustments" if view and view.adjustments.label else ""
-        self.probe.caption.setText(view.picture.origin.label + unadjusted if view else "")
+        self.probe.caption.setText(self._name(view.picture.origin) + unadjusted if view else "")
         self._frame_heads()
         self._show_marks()
 
@@ -198,11 +200,17 @@ class CompareView(QStackedWidget):
         if workspace.blind:  # A file's name or path may give away the person's.
             problem = problem and "The original cannot be read."
         elif candidate:
-            told += [photo.original.origin.name] if photo and photo.original else []
+            told += [self._name(photo.original.origin)] if photo and photo.original else []
             told += [f"{name}: {value}" for name, value in candidate.details.items()]
         self.candidate.caption.setText(" · ".join(told) if photo else "")
         self.notice.say(problem and f"This is only the gallery's crop. {problem}", "warning")
         self._describe_search()
+
+    def _name(self, origin: Origin) -> str:
+        """A case's copy goes by its original's name."""
+        case = self._workspace.case
+        kept = case and origin.sha256 in case.history.exhibits
+        return narration.picture_name(case.history, origin) if case and kept else origin.label
 
     def _describe_search(self) -> None:
         case, search = self._workspace.case, self._workspace.search_number
@@ -229,7 +237,7 @@ class CompareView(QStackedWidget):
     def _step(self, by: int) -> None:
         candidates, selected = self._workspace.candidates, self._workspace.selected
         if selected:
-            self._workspace.select(candidates[(candidates.index(selected) + by) % len(candidates)])
+            self._workspace.select(candidates[candidates.index(selected) + by])
 
     def _follow(self, leader: Pane, view: object) -> None:
         if self.linked.isChecked():

@@ -75,7 +75,7 @@ def _comparison(
 
 def _photo_names(history: History, review: Review) -> str:
     return "; ".join(
-        narration.picture_name(history, each.source) for each in review.photos.values()
+        narration.picture_name(history, each.source.origin) for each in review.photos.values()
     )
 
 
@@ -101,7 +101,7 @@ def _panels(
             marks=own,
             quarter_turns=turns,
         )
-        return f"{side}, unadjusted: {narration.picture_name(history, shown.source)}", draw
+        return f"{side}, unadjusted: {narration.picture_name(history, shown.source.origin)}", draw
 
     views = {picture_key(view.source.origin): view for view in review.run.search.views}
     probes = [view for key, view in views.items() if key in marks] or [*views.values()][:1]

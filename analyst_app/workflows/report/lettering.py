@@ -15,6 +15,8 @@ FINE = 10
 
 INK, MUTED, ACCENT, CAUTION = "#1b1f24", "#5a626c", "#1f4e79", "#8a4b00"
 RULE, TINT = "#c9ced4", "#f0f2f5"
+_LONGEST = 40_000
+"""Characters in one text. Qt's layout slows down with the square of the length."""
 _SANS = ["Noto Sans", "Segoe UI", "Helvetica Neue", "DejaVu Sans"]
 _MONO = ["DejaVu Sans Mono", "Consolas", "Menlo", "monospace"]
 
@@ -77,6 +79,8 @@ class Lines:
 
     def __init__(self, text: str, style: Style, width: float, most: float = math.inf) -> None:
         self.style = style
+        if len(text) > _LONGEST:
+            text = text[:_LONGEST] + " [The rest is in the log.]"
         text = text.encode(errors="backslashreplace").decode()  # A file name may not be text.
         text = "\u2028".join(text.expandtabs(4).splitlines())
         self._layout = _wrapped(text, style, width)
@@ -85,7 +89,7 @@ class Lines:
         while self._layout.lineCount() > most:
             # Qt counts UTF-16 units, so this may keep too much; the next round then cuts again.
             fits = self._layout.lineAt(int(most)).textStart()
-            text = text[: min(fits, len(text)) - 2] + "…"
+            text = text[: max(0, min(fits, len(text)) - 2)] + "…"
             self._layout = _wrapped(text, style, width)
         self.count = self._layout.lineCount()
         self.height = self.count * style.leading

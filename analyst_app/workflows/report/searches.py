@@ -53,7 +53,7 @@ def write_earlier_runs(pages: Pages, figures: Figures, history: History) -> None
         search = run.search
         for view, quality in zip(search.views, search.quality, strict=False):
             told = (
-                narration.picture_name(history, view.source),
+                narration.picture_name(history, view.source.origin),
                 *narration.points(view.landmarks, view.placed_by),
                 view.adjustments.label,
             )

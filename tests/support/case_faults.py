@@ -1,0 +1,51 @@
+"""Case jobs for the processes of `gallery_faults`."""
+
+import os
+from contextlib import closing
+from types import SimpleNamespace
+
+from PIL import Image
+
+from analyst_app.storage.case import Case, records
+from analyst_app.storage.case.vocabulary import Outcome
+from analyst_app.workflows import casework
+from analyst_app.workflows.comparison import Sitting
+from analyst_app.workflows.restore import resume
+
+
+def saving(say, folder, results):
+    """Record each search and a decision on it, going on from wherever an earlier run stopped."""
+    gallery = SimpleNamespace(folder=folder.with_name("gallery"))
+    with closing(Case.open_or_create(folder)) as case:
+        for number, result in enumerate(results, 1):
+            if number > len(case.history.runs):
+                casework.record_search(case, result, gallery)
+            say(2 * number - 1)
+            if number > len(case.history.every(records.Opinion)):
+                Sitting(number, None, False).decide(case, Outcome.NO_VIABLE_CANDIDATE)
+            say(2 * number)
+
+
+def exporting(say, folder, path):
+    from analyst_app.workflows.disclose import export_bundle, export_report
+    from analyst_app.workflows.report.lettering import fonts_loaded
+
+    with closing(Case.open(folder)) as case, fonts_loaded():
+        (export_report if path.suffix == ".pdf" else export_bundle)(case, path)
+    say("exported")
+
+
+def as_a_reader(say, folder, pdf):
+    """Open and print a case that cannot be written, then try to add to it."""
+    from analyst_app.workflows.disclose import export_report
+    from analyst_app.workflows.report.lettering import fonts_loaded
+    from analyst_app.workflows.verify import verify
+
+    Image.init()  # The other account may not be able to import Pillow's readers.
+    with fonts_loaded():
+        if os.geteuid() == 0:  # Root ignores permissions.
+            os.seteuid(65534)
+        with closing(Case.open(folder)) as case:
+            say((resume(case).number, verify(folder).problems))
+            say(export_report(case, pdf)[-1])
+            casework.add_note(case, "Late")

@@ -1,0 +1,245 @@
+"""Compare and Case, driven with the mouse and keyboard."""
+
+import math
+import zipfile
+
+import numpy as np
+import pytest
+from PySide6.QtCore import QPoint, QPointF, Qt
+from PySide6.QtWidgets import QLabel, QPlainTextEdit
+
+from analyst_app.evidence.picture import Adjustments
+from analyst_app.storage.case import Case, records
+from analyst_app.storage.case.vocabulary import Component, Finding, Outcome
+from analyst_app.ui.case import CaseView, dialogs
+from analyst_app.ui.case.form import Form
+from analyst_app.ui.compare import CompareView
+from analyst_app.ui.widgets import dialogs as file_dialogs
+from analyst_app.workflows.query import ProbeView
+from tests.support.cases import build_case, overwrite, probe_view, search
+from tests.support.drawn import build_gallery
+
+LEFT = Qt.MouseButton.LeftButton
+
+
+@pytest.fixture
+def result(tmp_path, workspace, settle):
+    gallery = build_gallery(tmp_path, people=4, photos=(0, 1))
+    workspace.adopt_gallery(gallery)
+    settle(workspace.jobs)
+    return search(gallery, probe_view(tmp_path))
+
+
+@pytest.fixture
+def case(tmp_path, workspace, result):
+    """Open, with its first candidate reviewed by the examiner."""
+    made = build_case(tmp_path, workspace.gallery, result)
+    workspace.adopt_case(made)
+    workspace.show_result(result, 1)
+    return made
+
+
+@pytest.fixture
+def shown(qtbot, workspace, settle):
+    def show(kind):
+        view = kind(workspace)
+        qtbot.addWidget(view)
+        view.resize(1290, 710)
+        view.show()
+        settle(workspace.jobs)
+        return view
+
+    return show
+
+
+def answer(qtbot, parent, fields):
+    form = [each for each in parent.findChildren(Form) if each.isVisible()][-1]
+    for name, text in fields.items():
+        qtbot.keyClicks(form.fields[name], text)
+    qtbot.mouseClick(form.agree, LEFT)
+    return form
+
+
+def click_cell(qtbot, checklist, component, column):
+    cell = checklist.visualItemRect(checklist.item(component.number - 1, column))
+    qtbot.mouseClick(checklist.viewport(), LEFT, pos=cell.center())
+
+
+def all_text(view):
+    tables = view.ledger.searches, view.ledger.comparisons, view.ledger.evidence, view.ledger.log
+    rows = [table.rows.row(row) for table in tables for row in range(len(table.rows.items))]
+    labels = [each.text() for each in view.findChildren(QLabel)]
+    return str([rows, labels, view.findChild(QPlainTextEdit).toPlainText()]).lower()
+
+
+def test_originals_are_untouched_and_move_together(tmp_path, qtbot, workspace, result, shown):
+    plain, turned = probe_view(tmp_path), Adjustments(gamma=2, quarter_turns=1)
+    landmarks = turned.to_adjusted(plain.landmarks, plain.picture.size)
+    workspace.show_result(
+        search(workspace.gallery, ProbeView(plain.picture, landmarks, {}, turned))
+    )
+    view = shown(CompareView)
+    probe, candidate = view.probe.pane, view.candidate.pane
+    assert np.array_equal(probe.pixels, plain.picture.pixels)
+    assert candidate.shown.original.origin.sha256 == workspace.selected.sha256
+    assert view.candidate.strip.count() == 2
+
+    def eyes(pane):
+        marks = pane.shown.landmarks
+        return pane.to_widget(marks.right_eye), pane.to_widget(marks.left_eye)
+
+    view.level.trigger()
+    for right, left in map(eyes, (probe, candidate)):
+        assert right.y() == pytest.approx(left.y())
+        assert right.x() < left.x()
+    before = eyes(probe)[0], eyes(candidate)[0]
+    probe.zoom_by(2, QPointF(50, 60))
+    for old, new in zip(before, (eyes(probe)[0], eyes(candidate)[0]), strict=True):
+        assert math.dist(new.toTuple(), (old * 2 - QPointF(50, 60)).toTuple()) < 1.1
+    view.linked.trigger()
+    still = candidate.view
+    qtbot.keyClick(probe, Qt.Key.Key_Left)
+    assert candidate.view == still
+
+
+def test_a_review_from_new_case_to_reopening(tmp_path, qtbot, workspace, result, shown, settle):
+    workspace.show_result(result)
+    view = shown(CompareView)
+    dialogs.new_case(workspace, view)
+    form = view.findChild(Form)
+    qtbot.keyClicks(form.fields[dialogs.NUMBER], "../x")
+    assert form.text(dialogs.FOLDER).endswith("case-x")
+    assert not form.agree.isEnabled()
+    form.fields[dialogs.FOLDER].clear()
+    folder = tmp_path / "made"
+    answer(qtbot, view, {dialogs.EXAMINER: "E", dialogs.REASON: "R", dialogs.FOLDER: str(folder)})
+    settle(workspace.jobs)
+
+    findings, pane = view.findings, view.candidate.pane
+    click_cell(qtbot, findings.checklist, Component.EARS, 3)
+    place = QPoint(200, 240)
+    point = pane.to_photo(QPointF(place))
+    for spot in (place, QPoint(150, 200), QPoint(152, 201)):  # The third takes the second away.
+        qtbot.mouseClick(pane, LEFT, pos=spot)
+        settle(workspace.jobs)
+    qtbot.keyClicks(findings.note, "<b>lobe</b>")
+    click_cell(qtbot, findings.checklist, Component.SCARS, 1)
+    qtbot.keyClick(findings.checklist, Qt.Key.Key_N)
+    qtbot.mouseClick(findings.buttons[Outcome.EXCLUDED], LEFT)
+    answer(qtbot, view, {dialogs.REASONS: "Ears differ"})
+    view.search_decisions[Outcome.NO_VIABLE_CANDIDATE].trigger()
+    answer(qtbot, view, {})
+    qtbot.keyClicks(findings.note, "half typed")
+    workspace.adopt_case(None)
+    settle(workspace.jobs)
+
+    workspace.open_case(folder)
+    settle(workspace.jobs)
+    ears, scars = (findings.observations[each] for each in (Component.EARS, Component.SCARS))
+    assert (ears.finding, ears.note) == (Finding.DIFFERENT, "<b>lobe</b>")
+    assert (scars.finding, scars.note) == (Finding.NOT_VISIBLE, "half typed")
+    assert [mark.point for _, mark in pane.marks] == [pytest.approx(point, abs=0.01)]
+    assert findings.buttons[Outcome.EXCLUDED].isChecked()
+    assert view.search_outcome.text() == "No viable candidate"
+    roles = [each.role for each in workspace.case.history.exhibits.values()]
+    assert roles == ["probe", "gallery photo"]
+
+
+def test_only_photos_that_were_shown_are_kept(qtbot, workspace, case, shown, settle):
+    view = shown(CompareView)
+    view.candidate.strip.setCurrentRow(1)
+    settle(workspace.jobs)
+    assert len(case.history.every(records.PhotoReviewed)) == 2
+    view.hide()
+    workspace.select(workspace.candidates[2])
+    settle(workspace.jobs)
+    assert len(case.history.every(records.PhotoReviewed)) == 2
+
+
+def test_a_missing_original_is_said_and_cannot_be_marked(workspace, case, shown):
+    candidate = workspace.candidates[1]
+    workspace.gallery.photo(candidate.photo_id).origin.path.unlink()
+    workspace.select(candidate)
+    view = shown(CompareView)
+    assert "only the gallery's crop" in view.notice.text()
+    assert view.candidate.pane.shown.key is None
+
+
+def test_a_second_reviewer_sees_no_name_and_no_first_opinion(
+    qtbot, workspace, case, result, shown, settle
+):
+    view, compare = shown(CaseView), shown(CompareView)
+    qtbot.keyClicks(view.sidebar.draft, "Surely him\r")
+    settle(workspace.jobs)
+    secrets = ("person-002", "investigative lead", "surely him")
+    assert all(secret in all_text(view) for secret in secrets)
+    assert compare.probe.pane.marks
+
+    view.second.trigger()
+    form = answer(qtbot, view, {dialogs.REVIEWER: "A. Examiner"})
+    assert "someone else" in form.problem.text()
+    answer(qtbot, view, {dialogs.REVIEWER: " II"})
+    settle(workspace.jobs)
+    workspace.select(result.candidates[0])
+    settle(workspace.jobs)
+    assert not any(secret in all_text(view) for secret in secrets)
+    assert not view.report.isEnabled()
+    assert not (compare.findings.observations or compare.probe.pane.marks)
+    assert not any(each.isChecked() for each in compare.findings.buttons.values())
+    labels = " ".join(each.text() + each.toolTip() for each in compare.findChildren(QLabel))
+    assert not any(secret in labels for secret in (*secrets, "0.png", "1.png"))
+    assert view.ledger.comparisons.rows.row(0)[1] == compare.candidate.title.text()
+
+    compare.findings.decisions[Outcome.INCONCLUSIVE].trigger()
+    answer(qtbot, compare, {})
+    qtbot.mouseClick(compare.second_review.end, LEFT)
+    settle(workspace.jobs)
+    said = next(case.history.backwards(records.Opinion))
+    assert said.reviewer == records.Reviewer("A. Examiner II", second=True, blind=True)
+    assert "II: inconclusive" in compare.findings.opinion.text()
+
+
+def test_a_nameless_examiner_is_asked_at_the_first_opinion(
+    tmp_path, qtbot, workspace, result, shown, settle
+):
+    workspace.show_result(result)
+    workspace.adopt_case(Case.create(tmp_path / "bare"))
+    view = shown(CompareView)
+    view.findings.decisions[Outcome.LEAD].trigger()
+    answer(qtbot, view, {dialogs.EXAMINER: "Late"})
+    settle(workspace.jobs)
+    assert workspace.case.history.head.record.reviewer.name == "Late"
+
+
+def test_repeat_export_and_verify(tmp_path, workspace, case, shown, settle, monkeypatch):
+    monkeypatch.setattr(file_dialogs, "save_file", lambda _, title, name, kinds: tmp_path / name)
+    view = shown(CaseView)
+
+    def said_after(action):
+        action.trigger()
+        settle(workspace.jobs)
+        return view.notice.text()
+
+    assert said_after(view.repeat) == "Search 1 gave the same list."
+    assert "Wrote" in said_after(view.report)
+    assert (tmp_path / "case-2027-014-report.pdf").read_bytes().startswith(b"%PDF")
+    said_after(view.bundle)
+    assert "report.pdf" in zipfile.ZipFile(tmp_path / "case-2027-014-disclosure.zip").namelist()
+    assert "disclosure bundle" in view.ledger.log.rows.row(0)[-1]
+    assert "is intact" in said_after(view.verify)
+    probe = next(iter(case.history.exhibits.values())).file
+    overwrite(case.folder / probe, b"x")
+    assert f"{probe} has changed" in said_after(view.verify)
+    assert "nothing was exported" in said_after(view.report)
+
+
+def test_a_comparison_is_opened_from_the_case(workspace, case, result, shown, settle):
+    asked = []
+    workspace.view_requested.connect(asked.append)
+    workspace.select(result.candidates[3])
+    view = shown(CaseView)
+    view.ledger.setCurrentIndex(1)
+    view.open.trigger()
+    settle(workspace.jobs)
+    assert (asked, workspace.selected.subject) == (["compare"], "person-002")
+    assert len(case.history.runs) == 1
