@@ -3,6 +3,7 @@
 import hashlib
 import re
 from dataclasses import dataclass
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -16,8 +17,9 @@ from analyst_app.evidence.picture import Origin, Picture
 from analyst_app.evidence.text import decode_text, tidy
 from analyst_app.recognition.arrays import Pixels
 
-MAX_BYTES = 200 * MEGABYTE
-MAX_FIELDS = 1000
+MAX_BYTES = 100 * MEGABYTE
+MAX_RECORDS, MAX_FIELDS = 300, 5000
+"""nistitl's time grows with the square of each."""
 SUFFIXES = (".an2", ".an2k", ".eft", ".ebts", ".nist", ".nst")
 
 # The standard leaves Type-2 fields to each agency. These are the FBI's (EBTS) numbers.
@@ -37,6 +39,7 @@ _EBTS_FIELDS = {
     31: "eye colour",
     32: "hair colour",
 }
+_TAG = re.compile(rb"([\x1c\x1d])\d+\.\d+:")
 _IDENTIFIERS = ("FBI number", "state ID", "date of birth")
 
 
@@ -44,7 +47,7 @@ _IDENTIFIERS = ("FBI number", "state ID", "date of birth")
 class Transaction:
     """One file, which is about one person."""
 
-    subject: str
+    subject: str | None
     details: dict[str, str]
     faces: list[Any]
     """The Type-10 records that hold a face, not a scar or a tattoo."""
@@ -62,6 +65,7 @@ def read_transaction(path: Path) -> Transaction:
         if not is_nist(file.read(32)):
             raise Refusal(f"{path} is not an ANSI/NIST-ITL file in the traditional encoding.")
         content = read_whole(file, MAX_BYTES, "a NIST file")
+    _check_size(content, path)
     message = nistitl.Message()
     try:
         message.parse(content)
@@ -71,7 +75,7 @@ def read_transaction(path: Path) -> Transaction:
     if not faces:
         raise Refusal(f"{path} holds no Type-10 face image.")
     details = _details(message, path)
-    return Transaction(_subject(details, path), details, faces, hashlib.sha256(content).hexdigest())
+    return Transaction(_subject(details), details, faces, hashlib.sha256(content).hexdigest())
 
 
 def read_nist_face(path: Path, record: int | None) -> Picture:
@@ -84,6 +88,13 @@ def read_nist_face(path: Path, record: int | None) -> Picture:
         raise Refusal(f"{path} has no face image {record}: it holds {len(transaction.faces)}.")
     pixels = _pixels(transaction.faces[record - 1], f"Face image {record} of {path}")
     return Picture(pixels, Origin(path.absolute(), transaction.sha256, record=record))
+
+
+def _check_size(content: bytes, path: Path) -> None:
+    listed = content.count(b"\x1e", 0, content.find(b"\x1c"))
+    tags = list(islice(_TAG.finditer(content), MAX_FIELDS + 1))
+    if len(tags) > MAX_FIELDS or max(listed, sum(tag[1] == b"\x1c" for tag in tags)) > MAX_RECORDS:
+        raise Refusal(f"{path} has more than {MAX_RECORDS} records or {MAX_FIELDS:,} fields.")
 
 
 def _text(record: Any, number: int) -> str:
@@ -101,7 +112,7 @@ def _text(record: Any, number: int) -> str:
 def _details(message: Any, path: Path) -> dict[str, str]:
     details = {}
     for record in message.iter(2):
-        for number in range(3, MAX_FIELDS):
+        for number in range(3, 1000):
             if value := _text(record, number):
                 # nistitl reads every field as Latin-1, but newer files hold UTF-8.
                 value = (
@@ -113,12 +124,12 @@ def _details(message: Any, path: Path) -> dict[str, str]:
     return details
 
 
-def _subject(details: dict[str, str], path: Path) -> str:
+def _subject(details: dict[str, str]) -> str | None:
     """Two people may share a name, so it carries the best identifier on record."""
     identifier = next((details[key] for key in _IDENTIFIERS if key in details), None)
     if "name" in details:
         return f"{details['name']} ({identifier})" if identifier else details["name"]
-    return details.get("FBI number") or details.get("state ID") or tidy(path.stem)
+    return details.get("FBI number") or details.get("state ID")
 
 
 def _pixels(record: Any, name: str) -> Pixels:

@@ -146,7 +146,8 @@ def _deep_colour(content: bytes) -> Pixels:
 
 def _eight_bit(samples: Array) -> Pixels:
     """Scale by the depth that the data uses: cameras put 10 or 12 bits in a 16-bit file."""
-    samples = np.nan_to_num(samples.astype(np.float32), copy=False, posinf=0).clip(min=0)
+    if samples.dtype != np.uint16:
+        samples = np.nan_to_num(samples.astype(np.float32), copy=False, posinf=0).clip(min=0)
     # Burnt-in captions and stuck pixels are full white whatever the sensor's depth.
     top = float(samples.max(where=samples != 65535, initial=0))
     white = next((2**bits - 1 for bits in (1, 8, 10, 12, 14, 16) if top < 2**bits), top)

@@ -34,24 +34,28 @@ def read_source(
 def _file_entries(path: Path, naming: Naming) -> list[Entry]:
     with open_file(path) as file:
         head = file.read(32)
+    subject = naming.subject(Path(path.name))
     if nist.is_nist(head) or path.suffix.lower() in nist.SUFFIXES:
-        return _nist_entries(path)
+        return _nist_entries(path, subject)
     if photo_format(head):
         beside = (path.with_suffix(suffix) for suffix in eye_files.SUFFIXES)
         sidecars = eye_files.read_sidecars(filter(Path.is_file, beside))
-        return eye_files.with_sidecars([Entry(path, naming.subject(Path(path.name)))], sidecars)
+        return eye_files.with_sidecars([Entry(path, subject)], sidecars)
     if is_video(path):
         raise Refusal(f"{path} is a video. A gallery is made of photos.")
     return read_face_list(path)
 
 
-def _nist_entries(path: Path) -> list[Entry]:
+def _nist_entries(path: Path, subject: str) -> list[Entry]:
+    """`subject` serves when the file does not say who it is about."""
     try:
         record = nist.read_transaction(path)
     except Refusal as refusal:
-        return [Entry(path, path.stem, problem=str(refusal))]
+        return [Entry(path, subject, problem=str(refusal))]
     numbers = range(1, len(record.faces) + 1)
-    return [Entry(path, record.subject, None, record.details, number) for number in numbers]
+    return [
+        Entry(path, record.subject or subject, None, record.details, number) for number in numbers
+    ]
 
 
 def _folder_entries(folder: Path, naming: Naming, progress: Progress) -> list[Entry]:
@@ -64,10 +68,10 @@ def _folder_entries(folder: Path, naming: Naming, progress: Progress) -> list[En
     depth = _wrapper_depth(paths, len(folder.parts))
     entries = []
     for path in tracked(paths, f"Listing {folder.name}", progress):
+        subject = naming.subject(Path(*path.parts[depth:] or [path.name]))
         if path.suffix.lower() in nist.SUFFIXES:
-            entries += _nist_entries(path)
+            entries += _nist_entries(path, subject)
         else:
-            subject = naming.subject(Path(*path.parts[depth:] or [path.name]))
             entries.append(Entry(path, subject, problem=files[path]))
     return eye_files.with_sidecars(entries, sidecars) if sidecars else entries
 

@@ -12,7 +12,7 @@ import cv2
 import numpy as np
 
 from analyst_app.recognition.alignment import portrait
-from analyst_app.recognition.arrays import Array
+from analyst_app.recognition.arrays import Array, Pixels
 from analyst_app.recognition.face import Face
 
 _PATCH = (48, 56)
@@ -21,6 +21,7 @@ _INNER = (slice(12, 50), slice(9, 39))
 _REACH, _SPEED = 1.0, 16.0
 """How far a face may be from where it was expected: eye distances, plus so many a second."""
 _GROWTH = 1.5
+_BLOCK, _FLICKER = 8, 6
 _LEAST_LIKENESS, _LARGEST_DROP = 0.62, 0.2
 """One face scores about 0.85 from frame to frame; two people in the same light reach 0.7."""
 
@@ -49,6 +50,18 @@ class Glimpse:
         """This glimpse, knowing how it moved."""
         velocity = (self.place - earlier.place) / max(self.seconds - earlier.seconds, 1e-3)
         return replace(self, velocity=velocity, steadiness=likeness(earlier, self))
+
+
+def outline(pixels: Pixels) -> Pixels:
+    """A frame in coarse blocks: noise averages out, but the smallest face would still show."""
+    height, width = pixels.shape[:2]
+    blocks = (max(1, width // _BLOCK), max(1, height // _BLOCK))
+    return cv2.resize(pixels, blocks, interpolation=cv2.INTER_AREA)
+
+
+def has_changed(before: Pixels, after: Pixels) -> bool:
+    """Whether anything moved between two outlines."""
+    return before.shape != after.shape or int(cv2.absdiff(before, after).max()) > _FLICKER
 
 
 def likeness(one: Glimpse, other: Glimpse) -> float:

@@ -12,7 +12,7 @@ from analyst_app.recognition.alignment import portrait
 from analyst_app.recognition.arrays import Pixels
 from analyst_app.recognition.face import Face
 from analyst_app.recognition.quality import resolution
-from analyst_app.recognition.tracking import Glimpse, match
+from analyst_app.recognition.tracking import Glimpse, has_changed, match, outline
 from analyst_app.workflows.locate import Locator, Proposal, cut_face
 
 if TYPE_CHECKING:
@@ -22,11 +22,11 @@ BEST_FRAMES = 5
 MAX_TRACKS = 500
 """A scan stops here and says where, so that its memory has a bound."""
 LOOKS_A_SECOND = 5
-THUMBNAIL = (96, 112)
+THUMBNAIL = (84, 98)
 
 _FEWEST_LOOKS = 25
 """A short range is looked at more closely, down to every frame."""
-_PATIENCE = 1.0
+_PATIENCE = 1.2
 """Seconds that a face may be hidden and still continue its track."""
 _STAGE = "Finding faces"
 
@@ -85,6 +85,7 @@ def find_tracks(
 ) -> Scan:
     """Scan `frames`, or the whole video. It has its own reader, so the viewer stays free."""
     locator, tracker, damaged = Locator.load(), _Tracker(), 0
+    empty_scene = None
     with open_video(path, progress) as video:
         frames = range(len(video)) if frames is None else frames
         viewing = viewing or Viewing(video.default_field)
@@ -102,7 +103,12 @@ def find_tracks(
                 damaged += 1
                 continue
             pixels = viewing.adjustments.apply(picture.pixels)
-            tracker.add(frame, video.seconds(frame), pixels, locator.find(pixels, report))
+            # Most surveillance is an empty scene, and detection is nearly all of the cost.
+            view = outline(pixels)
+            if empty_scene is None or has_changed(empty_scene, view):
+                proposals = locator.find(pixels, report)
+                tracker.add(frame, video.seconds(frame), pixels, proposals)
+                empty_scene = None if tracker.following else view
     return Scan(tracker.tracks, viewing, None, damaged)
 
 
@@ -139,9 +145,18 @@ class _Tracker:
     _in_view: dict[int, Glimpse] = field(default_factory=dict)
     """The latest glimpse of each track that may yet continue, by the track's index."""
 
+    @property
+    def following(self) -> bool:
+        return bool(self._in_view)
+
     def add(self, frame: int, seconds: float, pixels: Pixels, proposals: list[Proposal]) -> None:
         faces = [cut_face(pixels, proposal.landmarks) for proposal in proposals]
         glimpses = [Glimpse.of(face, seconds) for face in faces]
+        self._in_view = {
+            index: glimpse
+            for index, glimpse in self._in_view.items()
+            if seconds - glimpse.seconds <= _PATIENCE
+        }
         in_view = list(self._in_view)
         pairs = match(list(self._in_view.values()), glimpses)
         for at, (proposal, face, glimpse) in enumerate(
@@ -155,11 +170,6 @@ class _Tracker:
             else:
                 self._in_view[len(self.tracks)] = glimpse
                 self.tracks.append(Track(frame, frame, 1, (sighting,), portrait(face, *THUMBNAIL)))
-        self._in_view = {
-            index: glimpse
-            for index, glimpse in self._in_view.items()
-            if seconds - glimpse.seconds < _PATIENCE
-        }
 
 
 def _extended(track: Track, sighting: Sighting, face: Face) -> Track:

@@ -28,10 +28,10 @@ SIZE, LOOP_SECONDS, SEEKS = (1280, 720), 4, 20
 
 
 def write_loop(path):
-    wall = cv2.resize(np.random.default_rng(0).integers(0, 60, (45, 80, 3), np.uint8), SIZE)
+    wall = cv2.resize(np.random.default_rng(0).integers(0, 256, (45, 80, 3), np.uint8), SIZE)
     one, other = (sample_entry(person).read().pixels for person in (0, 3))
     frames = (
-        cv2.add(scene((one, 100 + 9 * n, 200), (other, 1100 - 7 * n, 380), size=SIZE), wall)
+        cv2.add(scene((one, 100 + 9 * n, 200), (other, 1100 - 7 * n, 380), size=SIZE), wall // 8)
         for n in range(25 * LOOP_SECONDS)
     )
     write_video(path, frames, g="50", crf="23")

@@ -166,7 +166,9 @@ def test_bad_nist_files_are_named(tmp_path):
     (tmp_path / "b.an2").write_bytes(nist_file({}, [face])[:-200])
     (tmp_path / "c.an2").write_bytes(nist_file({}, [{**face, 3: "SCAR"}]))
     (tmp_path / "d.an2").write_text("<?xml version='1.0'?>")
+    (tmp_path / "e.an2").write_bytes(nist_file({}, [{3: "FACE"}] * 301))
     good, *bad = read_source(tmp_path)
     assert (good.subject, good.problem) == ("a", None)
     causes = ["b.an2 is a truncated", "c.an2 holds no Type-10 face", "d.an2 is not an ANSI/NIST"]
+    causes.append("e.an2 has more than 300 records")
     assert all(cause in entry.problem for cause, entry in zip(causes, bad, strict=True))

@@ -7,6 +7,7 @@ from analyst_app.progress import Cancelled
 from analyst_app.recognition.face import Face
 from analyst_app.recognition.tracking import Glimpse, match
 from analyst_app.workflows import models, tracks
+from analyst_app.workflows.locate import Locator
 from analyst_app.workflows.tracks import Viewing, best_views, find_tracks, open_video
 from tests.support.footage import scene, write_video
 from tests.support.locating import eye_error
@@ -68,6 +69,14 @@ def test_a_scan_stops_at_its_limit_and_says_where(queue, monkeypatch):
     monkeypatch.setattr(tracks, "MAX_TRACKS", 2)
     scan = find_tracks(queue)
     assert (len(scan.tracks), scan.stopped_at) == (2, 5)
+
+
+def test_an_unchanging_empty_scene_is_searched_once(tmp_path, monkeypatch):
+    looks, find = [], Locator.find
+    monkeypatch.setattr(Locator, "find", lambda *given: looks.append(1) or find(*given))
+    frames = [scene(size=SMALL)] * 18 + [scene((photo(0), 30, 16), size=SMALL)] * 2
+    assert spans(find_tracks(write_video(tmp_path / "clip.mp4", frames))) == [(18, 19)]
+    assert len(looks) == 3
 
 
 def test_a_scan_can_be_cancelled(queue):

@@ -23,7 +23,7 @@ _FIELD_TIP = "Interlaced video weaves two moments together, which combs a moving
 
 class DisplayMenu(QMenu):
     def __init__(self, player: Player, parent: QWidget) -> None:
-        super().__init__("Video shape and field", parent)
+        super().__init__("Video options", parent)
         self._player = player
         self.setToolTipsVisible(True)
         shapes, fields = QActionGroup(self), QActionGroup(self)

@@ -2,9 +2,9 @@
 
 from pathlib import Path
 
-from PySide6.QtCore import QSignalBlocker, Signal
+from PySide6.QtCore import QSignalBlocker, Qt, Signal
 from PySide6.QtGui import QAction, QCloseEvent, QHideEvent
-from PySide6.QtWidgets import QCheckBox, QSpinBox, QToolButton, QWidget
+from PySide6.QtWidgets import QPushButton, QSpinBox, QWidget
 
 from analyst_app.evidence.picture import Adjustments, Origin, Picture, clock
 from analyst_app.ui import theme
@@ -15,7 +15,7 @@ from analyst_app.ui.video.timeline import Timeline
 from analyst_app.ui.video.track_list import TrackList
 from analyst_app.ui.widgets.controls import action, action_button, tool_button
 from analyst_app.ui.widgets.layout import column, holder, row
-from analyst_app.ui.widgets.text import ElidedLabel, tooltip
+from analyst_app.ui.widgets.text import label, tooltip
 from analyst_app.wording import counted
 from analyst_app.workflows.locate import Proposal
 from analyst_app.workflows.tracks import BEST_FRAMES, Scan, Viewing, best_views, find_tracks
@@ -42,14 +42,16 @@ class VideoStrip(QWidget):
         self.frame_box.setKeyboardTracking(False)
         self.frame_box.setAccessibleName("Frame")
         self.frame_box.setButtonSymbols(QSpinBox.ButtonSymbols.NoButtons)
-        self.pool = QCheckBox("Pool its best frames")
-        self.pool.setChecked(True)
-        self.pool.setToolTip(
-            tooltip(f"Search with up to {BEST_FRAMES} frames of a face, not just its best one.")
-        )
-        self.time, self.summary = ElidedLabel(role="muted"), ElidedLabel(role="caption")
-        self.time.setFont(theme.font())
+        self.time, self.summary = label(role="caption"), label(role="caption", wrap=True)
+        self.time.setFont(theme.font(12))
+        self.time.setAlignment(Qt.AlignmentFlag.AlignTop)
         self.display_menu = DisplayMenu(self.player, self)
+        tip = f"Search with up to {BEST_FRAMES} frames of a track, not just its best one"
+        self.pool = action(self, "Pool a track's best frames", self._choose_track, tip=tip)
+        self.pool.setCheckable(True)
+        self.pool.setChecked(True)
+        self.display_menu.addSeparator()
+        self.display_menu.addAction(self.pool)
         self.menu_actions = self._make_actions()
         self._lay_out()
         self._connect()
@@ -99,25 +101,24 @@ class VideoStrip(QWidget):
         return actions
 
     def _lay_out(self) -> None:
-        display = QToolButton()
-        display.setText("Shape, field")
-        display.setToolTip(tooltip("Correct a squeezed picture, or separate interlaced fields"))
-        display.setMenu(self.display_menu)
-        display.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
+        options = QPushButton("Options")
+        options.setToolTip(tooltip("Correct a squeezed picture, or separate interlaced fields"))
+        options.setMenu(self.display_menu)
+        options.setProperty("menu", True)
         steps = [tool_button(step) for step in (self.back, self.play, self.forward)]
         steps[0].setAutoRepeat(True)
         steps[2].setAutoRepeat(True)
         controls = row(
             row(*steps, gap=0),
             self.frame_box,
-            self.time,
-            display,
+            None,
+            options,
             action_button(self.find_faces, text="Find faces"),
-            grow=self.time,
+            gap=4,
         )
-        heading = row(self.summary, self.pool, grow=self.summary)
-        self._found = holder(column(heading, self.tracks, gap=4))
-        self.setLayout(column(self.timeline, controls, self._found, gap=4))
+        self._found = holder(row(self.tracks, self.summary, grow=self.tracks))
+        position = row(self.timeline, self.time, grow=self.timeline, gap=4)
+        self.setLayout(column(position, controls, self._found, gap=4))
 
     def _connect(self) -> None:
         self.player.opened.connect(self._show_video)
@@ -129,7 +130,6 @@ class VideoStrip(QWidget):
         self.tracks.currentRowChanged.connect(self._mark_tracks)
         self.tracks.itemClicked.connect(self._choose_track)
         self.tracks.itemActivated.connect(self._choose_track)
-        self.pool.toggled.connect(self._choose_track)
 
     def _show_video(self) -> None:
         video = self.player.video
@@ -182,7 +182,6 @@ class VideoStrip(QWidget):
             self.tracks.show_tracks(scan.tracks, video)
             self.summary.setText(_summary(scan))
             self.tracks.setVisible(bool(scan.tracks))
-            self.pool.setVisible(bool(scan.tracks))
             self._found.show()
             self._mark_tracks()
 
@@ -210,9 +209,9 @@ class VideoStrip(QWidget):
 
 
 def _summary(scan: Scan) -> str:
-    sentences = [f"{counted(len(scan.tracks), 'face track')}."]
+    sentences = [f"{counted(len(scan.tracks), 'track')}."]
     if scan.stopped_at is not None:
-        sentences.append(f"Stopped at frame {scan.stopped_at}: scan the rest separately.")
+        sentences.append(f"Stopped at frame {scan.stopped_at}.")
     if scan.damaged:
         sentences.append(f"{counted(scan.damaged, 'damaged frame')} skipped.")
     if not scan.tracks:

@@ -7,7 +7,6 @@ from PySide6.QtGui import QIcon, QPixmap
 from PySide6.QtWidgets import QListWidget, QListWidgetItem
 
 from analyst_app.evidence.picture import clock
-from analyst_app.ui import theme
 from analyst_app.ui.widgets.images import to_image
 from analyst_app.ui.widgets.text import tooltip
 from analyst_app.wording import counted
@@ -17,7 +16,6 @@ if TYPE_CHECKING:
     from analyst_app.evidence.video import Video
 
 _FACE = QSize(*THUMBNAIL) / 2
-_TILE = _FACE + QSize(12, 26)
 _SCROLL_BAR = 14
 
 
@@ -25,15 +23,11 @@ class TrackList(QListWidget):
     def __init__(self) -> None:
         super().__init__()
         self.setAccessibleName("Faces found in the video")
-        self.setViewMode(QListWidget.ViewMode.IconMode)
-        self.setMovement(QListWidget.Movement.Static)
-        self.setWrapping(False)
-        self.setUniformItemSizes(True)
+        self.setFlow(QListWidget.Flow.LeftToRight)
         self.setIconSize(_FACE)
-        self.setFont(theme.font(11))
         self.setHorizontalScrollMode(QListWidget.ScrollMode.ScrollPerPixel)
         self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self.setFixedHeight(_TILE.height() + _SCROLL_BAR)
+        self.setFixedHeight(_FACE.height() + _SCROLL_BAR)
 
     def show_tracks(self, tracks: list[Track], video: "Video") -> None:
         self.clear()
@@ -42,8 +36,8 @@ class TrackList(QListWidget):
             face = QPixmap.fromImage(to_image(track.thumbnail))
             icon = QIcon(face)
             icon.addPixmap(face, QIcon.Mode.Selected)  # Qt would tint the chosen face.
-            item = QListWidgetItem(icon, start.removeprefix("0:")[:-4], self)
-            item.setSizeHint(_TILE)
+            item = QListWidgetItem(icon, "", self)
+            item.setSizeHint(_FACE + QSize(10, 2))
             best = ", ".join(str(sighting.frame) for sighting in track.best)
             about = f"{start} to {end}, seen {counted(track.sightings, 'time')}"
             item.setToolTip(tooltip(f"{about}\nBest frames: {best}"))
