@@ -7,23 +7,23 @@ import numpy as np
 
 from analyst_app.recognition.arrays import Array, Rows
 from analyst_app.recognition.eigenfaces import vectors
-from analyst_app.recognition.method import Cohort, Encoder
+from analyst_app.recognition.method import Encoder
 from analyst_app.recognition.model import NotApplicable
 
 MOST_FITTED = 1000
 """A fit made while the analyst waits sees no more of the gallery's faces than this."""
 
 
-def rows_to_fit(cohort: Cohort) -> Rows:
+def rows_to_fit(owners: Rows, most: int = MOST_FITTED) -> Rows:
     """Rows to learn within-person variation from: people with several photos come first."""
-    occupied = np.flatnonzero(cohort.people >= 0)
-    people = cohort.people[occupied]
+    occupied = np.flatnonzero(owners >= 0)
+    people = owners[occupied]
     alone = np.bincount(people)[people] == 1
     if alone.all():
         raise NotApplicable(
             "It learns how a person varies from the gallery, which has one photo a person."
         )
-    return occupied[np.lexsort((people, alone))[:MOST_FITTED]]
+    return occupied[np.lexsort((people, alone))[:most]]
 
 
 def fitted_encoder(name: str, axes: Array, encode: Callable[[Array], Array]) -> Encoder:

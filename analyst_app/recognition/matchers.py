@@ -83,20 +83,14 @@ def by_distance(cohort: Cohort, encoder: Encoder, weights: Array) -> Matcher:
     return match
 
 
-def by_cosine(
-    cohort: Cohort, encoder: Encoder, axes: Array, centre: Array | None = None
-) -> Matcher:
-    """The cosine between templates, seen from `centre` along (count, width) `axes`."""
+def by_cosine(cohort: Cohort, encoder: Encoder, axes: Array) -> Matcher:
+    """The cosine between templates, once projected on (count, width) `axes`."""
     axes = axes.astype(np.float32)
-    origin = np.zeros(len(axes), np.float32) if centre is None else axes @ centre
-    fetch = _measured(
-        cohort, encoder, lambda block: np.linalg.norm(block @ axes.T - origin, axis=1) + 1e-6
-    )
+    fetch = _measured(cohort, encoder, lambda block: np.linalg.norm(block @ axes.T, axis=1) + 1e-6)
 
     def match(face: Face, rows: Rows | None) -> Array:
-        direction = unit(axes @ probe_template(encoder, face) - origin)
         templates, lengths = fetch(rows)
-        cosines: Array = (templates @ (direction @ axes) - direction @ origin) / lengths
+        cosines: Array = templates @ (unit(axes @ probe_template(encoder, face)) @ axes) / lengths
         return cosines.clip(-1, 1)
 
     return match

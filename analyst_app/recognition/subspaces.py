@@ -1,13 +1,14 @@
 """Linear subspaces of face vectors. None of them forms a pixels-by-pixels matrix."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
 from analyst_app.recognition.arrays import Array, Rows, unit
 from analyst_app.recognition.model import Arrays
 
-_MOST_SAMPLES = 4000
+MOST_SAMPLES = 4000
 """The eigenproblem is cubic in the samples, and more than this hardly moves the leading axes."""
 _RANK_TOLERANCE = 1e-6
 """Products are float32, so an eigenvalue below this share of the largest is rounding."""
@@ -36,13 +37,24 @@ class Subspace:
 
     def project(self, vectors: Array) -> Array:
         """(..., width) to (..., count)."""
-        coefficients: Array = (vectors - self.mean) @ self.axes.T
+        coefficients: Array = vectors @ self.axes.T - self._origin
         return coefficients
+
+    @cached_property
+    def _origin(self) -> Array:
+        """Centring after projection spares a copy of the vectors."""
+        origin: Array = self.axes @ self.mean
+        return origin
 
     def reconstruct(self, coefficients: Array, chosen: Rows) -> Array:
         """The vector that the chosen axes alone give back."""
         vector: Array = self.mean + coefficients[..., chosen] @ self.axes[chosen]
         return vector
+
+
+def evenly(count: int, most: int) -> Rows:
+    """Up to `most` of the numbers below `count`, evenly spread."""
+    return np.linspace(0, count - 1, min(count, most)).round().astype(np.intp)
 
 
 def leading_eigenvectors(matrix: Array) -> tuple[Array, Array]:
@@ -66,14 +78,13 @@ def principal_components(vectors: Array, most: int | None = None, energy: float 
     Keeps the fewest axes that hold more than `energy` of the variance, and at most `most`.
     """
     mean = vectors.mean(0, dtype=np.float32)
-    if len(vectors) > _MOST_SAMPLES:
-        vectors = vectors[np.linspace(0, len(vectors) - 1, _MOST_SAMPLES).astype(np.intp)]
-    centred = np.subtract(vectors, mean, dtype=np.float32)
+    centred = vectors[evenly(len(vectors), MOST_SAMPLES)].astype(np.float32, copy=False)
+    centred -= mean
     scatter, mixtures = leading_eigenvectors(centred @ centred.T)
     enough = int(np.searchsorted(np.cumsum(scatter), energy * scatter.sum(), side="right")) + 1
     count = len(scatter[: enough if energy < 1 else None][:most])
     axes = (mixtures[:count] / np.sqrt(scatter[:count, None])) @ centred
-    spectrum = scatter / len(vectors)
+    spectrum = scatter / len(centred)
     return Subspace(mean, fix_signs(axes), spectrum[:count], spectrum)
 
 

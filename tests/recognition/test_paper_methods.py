@@ -80,22 +80,22 @@ def test_distances_follow_their_definitions():
         np.testing.assert_allclose(scores, -np.linalg.norm(offsets, axis=1), rtol=2e-3)
 
 
-def test_selected_whitened_is_a_cosine_about_the_gallery():
+def test_selected_whitened_is_a_cosine_about_the_mean_face():
     cohort, toolkit = cohort_of(), small_toolkit()
     coefficients = eigenfaces(toolkit).project(vectors([*cohort.faces(range(6)), face(2, 1)]))
-    centred = coefficients - coefficients[:6].sum(0) / 7
     chosen = selection(toolkit, cohort, Settings(10))
-    white = unit((centred / toolkit.model[EIGENFACES]["within"] ** 0.5)[:, chosen])
+    white = unit((coefficients / toolkit.model[EIGENFACES]["within"] ** 0.5)[:, chosen])
     scores = matcher("selected-whitened", cohort, features=10)(face(2, 1), None)
     np.testing.assert_allclose(scores, white[:6] @ white[6], atol=1e-4)
 
 
 def log_likelihood(offsets, space, count):
-    """Moghaddam and Pentland's distance in the subspace plus distance from it, less a constant."""
+    """Moghaddam and Pentland's distance in the subspace plus distance from it, per pixel."""
     inside = offsets @ space.axes[:count].T
     noise = space.spectrum[count:].sum() / (offsets.shape[1] - count)
     outside = np.square(offsets).sum(1) - np.square(inside).sum(1)
-    return -0.5 * ((np.square(inside) / space.variances[:count]).sum(1) + outside / noise)
+    total = (np.square(inside) / space.variances[:count]).sum(1) + outside / noise
+    return -0.5 * total / offsets.shape[1]
 
 
 def test_bayes_is_the_likelihood_of_the_difference():

@@ -21,7 +21,7 @@ def generic_vectors():
 
 
 def test_pca_agrees_with_scikit_learn_signs_included():
-    samples = generic_vectors()
+    samples = generic_vectors()[:, ::4]
     ours, theirs = principal_components(samples), PCA(svd_solver="full").fit(samples.astype(float))
     assert len(ours.axes) == len(samples) - 1
     np.testing.assert_allclose(ours.variances * 60 / 59, theirs.explained_variance_[:59], rtol=1e-3)

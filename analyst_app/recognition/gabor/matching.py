@@ -24,6 +24,7 @@ _STIFFNESS = 0.01
 _DAMPING = 0.05
 """Holds a patch still along an edge, where phase cannot place it."""
 _BLOCK = 64
+"""References matched at once: enough for quick products, few enough to stay in the cache."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,15 +46,14 @@ class _Matches:
         """(references,): how differently neighbouring patches moved."""
         nodes = self.moves.shape[1]
         stretches = (np.linalg.norm(np.diff(self.moves, axis=axis), axis=-1) for axis in (1, 2))
-        total: Array = sum(stretch.sum((1, 2)) for stretch in stretches)
+        total: Array = np.sum([stretch.sum((1, 2)) for stretch in stretches], axis=0)
         return total / max(1, 2 * nodes * (nodes - 1))
 
     @property
     def score(self) -> Array:
         """(references,): a dropped patch counts as just poor, however bad it was."""
-        score: Array = (
-            np.maximum(self.quality, self.poor).mean((1, 2)) - _STIFFNESS * self.distortion
-        )
+        quality = np.maximum(self.quality, self.poor).mean((1, 2))
+        score: Array = quality - _STIFFNESS * self.distortion
         return score
 
 

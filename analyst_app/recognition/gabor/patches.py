@@ -13,9 +13,11 @@ from analyst_app.recognition.gabor.bank import ANGLES, SIDES
 from analyst_app.recognition.gabor.pyramid import crop, pyramid
 
 _NEIGHBOURHOOD = 0.6
+"""The deviation, in points, of the blur that gives the local strength."""
 _FAINTEST = 0.2
 """Below this share of the mean strength, a response is mostly noise and is not raised further."""
 _POWER = 0.35
+"""Amplitudes follow the light more than phases do, so only this power of them is kept."""
 _SILENCE = 1e-5
 
 
@@ -53,7 +55,7 @@ class Level:
     @cached_property
     def corners(self) -> Array:
         """(patches, 2): the (x, y) of each patch's first point, row by row."""
-        return self.margin + self.patch * square_grid(np.arange(self.nodes))
+        return square_grid(self.margin + self.patch * np.arange(self.nodes))
 
 
 LEVELS = (

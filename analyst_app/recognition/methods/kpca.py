@@ -11,7 +11,7 @@ from analyst_app.recognition.face import Face
 from analyst_app.recognition.matchers import by_cosine
 from analyst_app.recognition.method import Cohort, Encoder, Matcher, Method, Settings
 from analyst_app.recognition.model import Arrays, Part, Toolkit, TrainingSet
-from analyst_app.recognition.subspaces import Subspace, fix_signs, leading_eigenvectors
+from analyst_app.recognition.subspaces import Subspace, evenly, fix_signs, leading_eigenvectors
 
 _MOST_SUPPORT = 1500
 
@@ -41,8 +41,8 @@ def kernel_components(fitted: Arrays, points: Array) -> Array:
 def _fit(training: TrainingSet, progress: Progress) -> Arrays:
     space = Subspace.of(training.fitted(EIGENFACES, progress))
     progress("Finding kernel components", 0, 0)
-    step = -(-len(training.vectors) // _MOST_SUPPORT)
-    return fit_kernel_pca(space.project(training.vectors[::step]))
+    support = training.vectors[evenly(len(training.faces), _MOST_SUPPORT)]
+    return fit_kernel_pca(space.project(support))
 
 
 _PART = Part("kpca", _fit)

@@ -27,7 +27,7 @@ def _discriminants(coefficients: Array, people: Rows, space: Subspace) -> Subspa
 
 @once_per_cohort
 def gallery_fisherfaces(cohort: Cohort) -> Subspace:
-    rows = rows_to_fit(cohort)
+    rows = rows_to_fit(cohort.people)
     samples, people = vectors(cohort.faces(rows)), cohort.people[rows]
     # Beyond photos less people, the within-person scatter is singular (Belhumeur et al.).
     space = principal_components(samples, min(len(rows) - len(np.unique(people)), _MOST_COMPONENTS))

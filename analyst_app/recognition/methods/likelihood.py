@@ -21,7 +21,12 @@ from analyst_app.recognition.matchers import (
 )
 from analyst_app.recognition.method import Cohort, Encoder, Matcher, Method, Settings
 from analyst_app.recognition.model import Arrays, NotApplicable, Part, Toolkit, TrainingSet
-from analyst_app.recognition.subspaces import Subspace, person_means, principal_components
+from analyst_app.recognition.subspaces import (
+    MOST_SAMPLES,
+    Subspace,
+    person_means,
+    principal_components,
+)
 
 _LEAST_NOISE = 0.05
 """The least share of within-person variance left to noise. A few photos span all their own."""
@@ -42,7 +47,8 @@ def _weights(space: Subspace, features: int) -> Array:
     # The pixels count every direction as noise; along each intra-eigenface that is put right.
     corrections = np.zeros(len(space.axes))
     corrections[: len(used)] = 1 / np.maximum(used, noise) - 1 / noise
-    return np.concatenate([corrections, np.full(width, 1 / noise)]).astype(np.float32)
+    # Per pixel, so that scores are numbers of a readable size.
+    return np.concatenate([corrections, np.full(width, 1 / noise)], dtype=np.float32) / width
 
 
 def _encoder(space: Subspace) -> Encoder:
@@ -53,7 +59,8 @@ def _encoder(space: Subspace) -> Encoder:
 
 def _fit(training: TrainingSet, progress: Progress) -> Arrays:
     progress("Finding intra-eigenfaces", 0, 0)
-    return _intra_eigenfaces(training.vectors, training.people).arrays()
+    rows = rows_to_fit(training.people, MOST_SAMPLES)
+    return _intra_eigenfaces(training.vectors[rows], training.people[rows]).arrays()
 
 
 _PART = Part("intra-eigenfaces", _fit)
@@ -65,7 +72,7 @@ def generic_intra_eigenfaces(toolkit: Toolkit) -> Subspace:
 
 @once_per_cohort
 def gallery_intra_eigenfaces(cohort: Cohort) -> Subspace:
-    rows = rows_to_fit(cohort)
+    rows = rows_to_fit(cohort.people)
     return _intra_eigenfaces(vectors(cohort.faces(rows)), cohort.people[rows])
 
 

@@ -13,7 +13,7 @@ from analyst_app.recognition.face import Face
 from analyst_app.recognition.matchers import by_distance
 from analyst_app.recognition.method import Cohort, Encoder, Matcher, Method, Settings
 from analyst_app.recognition.model import Arrays, Part, Toolkit, TrainingSet
-from analyst_app.recognition.subspaces import Subspace, principal_components
+from analyst_app.recognition.subspaces import MOST_SAMPLES, Subspace, evenly, principal_components
 
 _ALPHA = 0.25
 
@@ -32,7 +32,8 @@ def _vectors(faces: Sequence[Face]) -> Array:
 
 def _fit(training: TrainingSet, progress: Progress) -> Arrays:
     progress("Finding projection-combined eigenfaces", 0, 0)
-    return principal_components(_vectors(training.faces), MOST_FEATURES).arrays()
+    faces = [training.faces[row] for row in evenly(len(training.faces), MOST_SAMPLES)]
+    return principal_components(_vectors(faces), MOST_FEATURES).arrays()
 
 
 _PART = Part("pc2a", _fit)

@@ -14,17 +14,17 @@ _GALLERY_SAMPLE = 10_000
 
 
 @once_per_cohort
-def _gallery_moments(cohort: Cohort, encoder: Encoder) -> tuple[Array, Array]:
-    """The centre of the gallery's people, and their variance (Wang et al., equation 13)."""
+def _gallery_variance(cohort: Cohort, encoder: Encoder) -> Array:
+    """Between the gallery's people (Wang et al., equation 13)."""
     rows = sample(cohort, _GALLERY_SAMPLE)
     means, _ = person_means(cohort.templates(encoder, rows), cohort.people[rows])
-    # The generic mean, zero, counts as one more person, so a gallery of one is not its own centre.
-    return means.sum(0) / (len(means) + 1), means.var(0)
+    variance: Array = means.var(0)
+    return variance
 
 
 def variation(toolkit: Toolkit, cohort: Cohort) -> Variation:
     part = toolkit.model[EIGENFACES]
-    _, gallery = _gallery_moments(cohort, coefficient_encoder(toolkit))
+    gallery = _gallery_variance(cohort, coefficient_encoder(toolkit))
     return Variation(part["between"], part["within"], gallery)
 
 
@@ -42,8 +42,7 @@ def _prepare(toolkit: Toolkit, cohort: Cohort, settings: Settings) -> Matcher:
 def _prepare_whitened(toolkit: Toolkit, cohort: Cohort, settings: Settings) -> Matcher:
     encoder = coefficient_encoder(toolkit)
     whitening = np.diag(toolkit.model[EIGENFACES]["within"] ** -0.5)
-    centre, _ = _gallery_moments(cohort, encoder)
-    return by_cosine(cohort, encoder, whitening[selection(toolkit, cohort, settings)], centre)
+    return by_cosine(cohort, encoder, whitening[selection(toolkit, cohort, settings)])
 
 
 SELECTED = Method(

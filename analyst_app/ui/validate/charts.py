@@ -123,7 +123,9 @@ def bars(chart: Any, method: str, groups: Mapping[str, Curve]) -> None:
         chart.addItem(pg.ErrorBarItem(x=rate, y=y, beam=0.2, pen=theme.TEXT, **spans))
         metrics = chart.fontMetrics()
         names = [metrics.elidedText(name, Qt.TextElideMode.ElideRight, 120) for name in groups]
-    chart.getAxis("left").setTicks([list(zip(y, names, strict=False)), []])
+    axis = chart.getAxis("left")
+    axis.setTicks([list(zip(y, names, strict=False)), []])
+    axis.setWidth(theme.GAP + max(map(chart.fontMetrics().horizontalAdvance, names), default=0))
     chart.setRange(xRange=(0, 100), yRange=(y[-1] - 0.5, 0.5), padding=0.03)
     chart.setLabel("bottom", "Ranked first, %")
 

@@ -67,9 +67,11 @@ class Form(QWidget):
         self.strangers = PathField(
             "Strangers", "None", "People who are not in the gallery, to count false leads."
         )
-        self.probe_source = QComboBox(accessibleName="Where the probes come from")
+        self.probe_source = QComboBox()
+        self.probe_source.setAccessibleName("Where the probes come from")
         self.probe_source.addItems(["From their own list", "Split from the gallery"])
-        self.enrolled = QSpinBox(minimum=1, maximum=99, accessibleName="Gallery photos a person")
+        self.enrolled = QSpinBox(minimum=1, maximum=99)
+        self.enrolled.setAccessibleName("Gallery photos a person")
         self._splitting = holder(row(label("Gallery photos a person"), None, self.enrolled))
         self._splitting.setToolTip(tooltip("Each person's first photos; the rest are the probes."))
         self._splitting.hide()
@@ -132,7 +134,8 @@ class Form(QWidget):
         self.features = QSpinBox(minimum=1, maximum=999, value=Settings.features)
         self.eta = QDoubleSpinBox(maximum=1, singleStep=0.1, value=Settings.eta)
         self.drop = QSpinBox(maximum=99)
-        grid = QGridLayout(verticalSpacing=5)
+        grid = QGridLayout()
+        grid.setVerticalSpacing(5)
         grid.setContentsMargins(0, 2, 0, 4)
         described = (
             ("Features, m", self.features, "How many eigenfaces or components to use."),
@@ -147,7 +150,8 @@ class Form(QWidget):
         return grid
 
     def _method_boxes(self) -> QGridLayout:
-        grid = QGridLayout(verticalSpacing=1)
+        grid = QGridLayout()
+        grid.setVerticalSpacing(3)
         every = button("All", lambda: self.tick_all(True), role="link")
         none = button("None", lambda: self.tick_all(False), role="link")
         grid.addLayout(row(label("Methods", "muted"), None, every, none, gap=0), 0, 0, 1, 2)

@@ -67,7 +67,8 @@ class Page(QWidget):
 
     def choice(self, name: str) -> QComboBox:
         """Add a labelled control that remakes the figure."""
-        box = QComboBox(accessibleName=name)
+        box = QComboBox()
+        box.setAccessibleName(name)
         box.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
         box.setMaximumWidth(240)
         box.currentIndexChanged.connect(self.refresh)

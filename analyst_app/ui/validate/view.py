@@ -81,7 +81,8 @@ class ValidateView(QWidget):
 
     def _results(self) -> Card:
         self._title, self._conditions = ElidedLabel(role="heading"), label(role="muted", wrap=True)
-        self.tabs = QTabWidget(accessibleName="Results")
+        self.tabs = QTabWidget()
+        self.tabs.setAccessibleName("Results")
         for page in self.pages:
             self.tabs.addTab(page, page.title)
             page.changed.connect(self._enable_actions)

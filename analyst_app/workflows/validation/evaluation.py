@@ -125,7 +125,8 @@ def evaluate(
 def _search(
     trial: Trial, ranker: Ranker, settings: Settings, names: Sequence[str], probe: Loaded
 ) -> dict[str, _Found]:
-    own, found = trial.subjects.get(probe.entry.subject), {}
+    own = trial.subjects.get(probe.entry.subject)
+    found: dict[str, _Found] = {}
     # `fused` runs apart, so that it keeps whatever shortlist it has in a real search.
     for group in ([n for n in names if n == FUSED], [n for n in names if n != FUSED]):
         if group:

@@ -111,13 +111,14 @@ def wang(lists: Path, progress: Progress = silent) -> Iterator[Table]:
         by_features = sweeps.sweep_features(trial, Settings(), progress)
         by_eta = {m: sweeps.sweep_eta(trial, Settings(m), progress) for m in (20, 30, 80)}
         by_size = sweeps.sweep_generic(trial, Settings(30, eta=1), progress)
+        depth = 10 if len(trial.subjects) > 100 else 1  # Rank 10 says little among few people.
         tables = (
             ("Figure 3", sweep_table(by_features, 1)),
             ("Figure 3", sweep_table(by_features, 10)),
-            ("Figure 4, m = 30", sweep_table(by_eta[30], 10)),
+            ("Figure 4, m = 30", sweep_table(by_eta[30], depth)),
             ("Table 1, m = 20", needed_table("eta", by_eta[20].ranks["selected"])),
             ("Table 2, m = 80", needed_table("eta", by_eta[80].ranks["selected"])),
-            ("Figures 5 and 6, m = 30, eta = 1", sweep_table(by_size, 10)),
+            ("Figures 5 and 6, m = 30, eta = 1", sweep_table(by_size, depth)),
         )
         for original, table in tables:
             yield replace(table, title=f"Wang et al., {original}, {name} ({probes}). {table.title}")

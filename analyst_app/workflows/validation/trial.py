@@ -111,7 +111,7 @@ class Trial:
     def toolkit(self, methods: Iterable[str], progress: Progress = silent) -> Toolkit:
         """From a generic list, only the parts that these methods need are fitted."""
         if self.sources.generic is None:
-            return load_toolkit(self.sources.model and load_model(self.sources.model))
+            return load_toolkit(load_model(self.sources.model) if self.sources.model else None)
         faces = [each.face for each in self.generic]
         subjects = [each.entry.subject for each in self.generic]
         parts, name = registry.parts_for(methods), self.sources.generic.name
