@@ -40,19 +40,23 @@ class Camera:
             click_error=0.4,
         )
 
-    def film(self, face: Face, rng: np.random.Generator) -> Face:
-        """The face as this camera would record it, and as an analyst would then mark it."""
+    def shrunk(self, face: Face) -> Face:
+        """The face at this camera's size, if it is larger, and with no other fault."""
         zoom = min(1.0, self.eye_distance / face.landmarks.size)
+        zoom = max(zoom, 1 / min(face.pixels.shape[:2]))
         shrink = cv2.INTER_LINEAR if self.aliased else cv2.INTER_AREA
         pixels = cv2.resize(face.pixels, None, fx=zoom, fy=zoom, interpolation=shrink)
-        if self.grey:
-            pixels = cv2.cvtColor(cv2.cvtColor(pixels, cv2.COLOR_RGB2GRAY), cv2.COLOR_GRAY2RGB)
+        return Face(pixels, face.landmarks.moved(zoom, ((zoom - 1) / 2, (zoom - 1) / 2)))
+
+    def film(self, face: Face, rng: np.random.Generator) -> Face:
+        """The face as this camera would record it, and as an analyst would then mark it."""
+        small = self.shrunk(face)
+        pixels = cv2.cvtColor(small.grey, cv2.COLOR_GRAY2RGB) if self.grey else small.pixels
         light = cv2.filter2D(pixels, cv2.CV_32F, self._spread()) * self.gain
         light += self.noise * rng.standard_normal((*light.shape[:2], 1), np.float32)
-        marks = face.landmarks.moved(zoom, ((zoom - 1) / 2, (zoom - 1) / 2))
         return Face(
             _compressed(np.clip(light + 0.5, 0, 255).astype(np.uint8), self.jpeg_quality),
-            misclicked(marks, self.click_error, rng),
+            misclicked(small.landmarks, self.click_error, rng),
         )
 
     def _spread(self) -> Array:

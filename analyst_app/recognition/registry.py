@@ -5,7 +5,9 @@ from contextlib import suppress
 
 from analyst_app.errors import Refusal
 from analyst_app.recognition.method import Encoder, Method
+from analyst_app.recognition.methods.embedding import EMBEDDING
 from analyst_app.recognition.methods.gabor import GABOR, GABOR_16, GABOR_32
+from analyst_app.recognition.methods.gabor_subspace import GABOR_SUBSPACE
 from analyst_app.recognition.methods.ica import ICA
 from analyst_app.recognition.methods.kpca import KPCA
 from analyst_app.recognition.methods.lda import LDA, LDA_SHIFT
@@ -17,6 +19,8 @@ from analyst_app.recognition.methods.selected import SELECTED, SELECTED_WHITENED
 from analyst_app.recognition.model import NotApplicable, Part, Toolkit
 
 _LISTED: tuple[Method, ...] = (
+    EMBEDDING,
+    GABOR_SUBSPACE,
     GABOR,
     GABOR_32,
     GABOR_16,
