@@ -80,7 +80,8 @@ def _summary(history: History, entry: Logged[records.Record]) -> str:
             where = ", ".join(points(view.landmarks, view.placed_by))
             return f"{picture_name(history, view.source.origin)}: {where}"
         case records.Adjusted(source, adjustments):
-            return f"{picture_name(history, source.origin)}: {adjustments.label or 'adjustments removed'}"
+            now = adjustments.label or "adjustments removed"
+            return f"{picture_name(history, source.origin)}: {now}"
         case records.Search():
             return (
                 f"Search {history.search_numbers[entry.number]} in {said.provenance.gallery}: "

@@ -42,7 +42,7 @@ def made(tmp_path_factory, qapp):
                 )
             casework.add_note(case, "word " * 3000 + "lastword")
             casework.attach_validation(
-                case, "Door camera", ["Method", "Rank 1"], [["pca", "61.5%"]]
+                case, "Door camera", ["m", *"abcdefghi"], [[*"123456789", "61.5%"]]
             )
             export_bundle(case, folder / "bundle.zip")
     return folder

@@ -194,7 +194,7 @@ class Note(Entry, frozen=True, tag="note"):
 
 class Validation(Entry, frozen=True, tag="validation attached"):
     title: str
-    header: Annotated[tuple[str, ...], Meta(min_length=1, max_length=24)]
+    header: Annotated[tuple[str, ...], Meta(min_length=1)]
     rows: tuple[tuple[str, ...], ...]
     notes: tuple[str, ...]
     chart: Sha256 | None

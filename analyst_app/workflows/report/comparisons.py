@@ -26,7 +26,7 @@ Panel = tuple[str, Callable[[QRectF], None]]
 def write(pages: Pages, figures: Figures, history: History) -> None:
     reviews = list(history.reviews.values())
     judged = [review for review in reviews if review.judged]
-    pages.heading("Comparisons and opinions", keep=_HEIGHT + 150 if judged else 40)
+    pages.heading("Comparisons and opinions", keep=_HEIGHT + 210 if judged else 40)
     if not judged:
         pages.paragraph("No comparison has been recorded.", styles.LABEL)
     for review in judged:
@@ -49,7 +49,7 @@ def _comparison(
     pages: Pages, figures: Figures, history: History, review: Review, candidate: records.Listed
 ) -> None:
     run = review.run
-    pages.subheading(f"Probe {run.probe} and {candidate.subject}", keep=_HEIGHT + 110)
+    pages.subheading(f"Probe {run.probe} and {candidate.subject}", keep=_HEIGHT + 180)
     pages.facts(
         [
             ("Probe", narration.probe_name(history, run)),

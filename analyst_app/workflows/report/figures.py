@@ -1,4 +1,4 @@
-"""The report's pictures. Marks are drawn over them; no pixel is changed."""
+"""The report's pictures. Marks are drawn over them, never into them."""
 
 from collections.abc import Sequence
 from functools import lru_cache
@@ -20,6 +20,8 @@ from analyst_app.workflows.restore import restore_face, restore_picture
 
 PORTRAIT = (150, 180)
 _DOTS_A_POINT = 4
+_LOSSLESS_UP_TO = 250_000
+"""Pixels. In a small face each one counts; compressing a large one so would stall the window."""
 _HEAD_REACH = 2.6
 """From the middle of the face to beyond the hair, in eye distances."""
 _MARK = "#ffd60a"
@@ -43,7 +45,7 @@ class Figures:
 
     def chart(self, area: QRectF, sha256: str) -> None:
         if self._painter:
-            _draw(self._painter, area, self._case.files.derived(sha256), None, (), lossless=True)
+            _draw(self._painter, area, self._case.files.derived(sha256), None, ())
 
     def crop(self, area: QRectF, crop: records.Crop) -> None:
         if self._painter:
@@ -56,7 +58,7 @@ class Figures:
             marks = [("", point) for point in (at.right_eye, at.left_eye, at.mouth) if point]
             head = _head(at, marks)
             _draw(self._painter, whole, pixels, None, (), outline=head)
-            _draw(self._painter, close, pixels, head, marks, lossless=True)
+            _draw(self._painter, close, pixels, head, marks)
 
     def original(
         self,
@@ -75,7 +77,7 @@ class Figures:
                 for label, point in marks
             ]
             head = _head(landmarks, marks)
-            _draw(self._painter, area, upright.apply(pixels), head, marks, lossless=True)
+            _draw(self._painter, area, upright.apply(pixels), head, marks)
 
     def _read_portrait(self, crop: records.Crop) -> QImage:
         return to_image(portrait(restore_face(self._case, crop), *PORTRAIT))
@@ -97,7 +99,6 @@ def _draw(
     part: QRect | None,
     marks: Sequence[Labelled],
     outline: QRect | None = None,
-    lossless: bool = False,
 ) -> None:
     """Fit a part of a picture in the area."""
     whole = QRect(0, 0, pixels.shape[1], pixels.shape[0])
@@ -110,6 +111,7 @@ def _draw(
         size = (target.size() * _DOTS_A_POINT).toSize()
         dots = max(size.width(), 1), max(size.height(), 1)
         pixels = cv2.resize(pixels, dots, interpolation=cv2.INTER_AREA)
+    lossless = pixels.shape[0] * pixels.shape[1] <= _LOSSLESS_UP_TO
     painter.save()
     painter.setRenderHint(QPainter.RenderHint.LosslessImageRendering, lossless)
     painter.fillRect(area, QColor(lettering.TINT))

@@ -43,10 +43,10 @@ class Size:
 
     @property
     def line(self) -> float:
-        return 1.35 * self.type + 2.2 * self.detailed
+        return 1.3 * self.type + 1.5 * self.detailed
 
 
-FULL = Size(columns=4, photo=52, type=7, name_lines=4, detailed=True)
+FULL = Size(columns=4, photo=46, type=7, name_lines=4, detailed=True)
 COMPACT = Size(columns=5, photo=26, type=6, name_lines=2, detailed=False)
 
 
@@ -129,7 +129,7 @@ def _score(
     pages.put(Lines(figure, replace(style, right=True), size.width - rank_room, 1), x, y)
     pages.put(Lines(place, Style(size.type, styles.MUTED, right=True), size.width, 1), x, y)
     if size.detailed:
-        bar = QRectF(x, y + size.line - 2, size.width, 1.3)
+        bar = QRectF(x, y + size.line - 1.3, size.width, 1.2)
         pages.fill(bar, styles.TINT)
         if score is not None and method in search.score_ranges:
             bar.setWidth(size.width * bar_length(score, search.score_ranges[method]))

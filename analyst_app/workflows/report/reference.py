@@ -12,6 +12,8 @@ from analyst_app.workflows.report.figures import Figures
 from analyst_app.workflows.report.pages import LEFT, WIDTH, Pages
 
 _CHART_HEIGHT = 250.0
+_MOST_COLUMNS = 7
+"""A wider table is continued below, with its first column repeated."""
 
 
 def write_evidence(pages: Pages, history: History) -> None:
@@ -41,7 +43,8 @@ def write_methods(pages: Pages, history: History) -> None:
         "Each face is aligned on its marked points and compared with the gallery by the methods "
         "below. Scores of different methods, or of different searches, are not on one scale. "
         "Reviewers compare features by eye, under the facial components listed by FISWG, without "
-        "overlays or measurements. No conformity with any standard is claimed."
+        "overlays or measurements. No conformity with any standard is claimed. "
+        "Pictures are cropped and reduced for print; the disclosure bundle has the originals."
     )
     used = {name: words for run in history.runs for name, words in run.search.methods.items()}
     if used:
@@ -61,9 +64,11 @@ def write_validation(pages: Pages, figures: Figures, history: History) -> None:
         results = entry.record
         pages.subheading(results.title, keep=90)
         pages.paragraph(f"Attached {moment(entry.time)} UTC.", styles.CAPTION)
-        columns = zip(results.header, *results.rows, strict=True)
-        shares = [min(max(map(len, column)), 30) + 4 for column in columns]
-        pages.table(results.header, shares, results.rows)
+        first, *rest = zip(results.header, *results.rows, strict=True)
+        for start in range(0, max(len(rest), 1), _MOST_COLUMNS):
+            columns = [first, *rest[start : start + _MOST_COLUMNS]]
+            header, *rows = zip(*columns, strict=True)
+            pages.table(header, [min(max(map(len, each)), 30) + 4 for each in columns], rows)
         for note in results.notes:
             pages.paragraph(note, styles.CELL, after=3)
         if results.chart:

@@ -15,7 +15,7 @@ from analyst_app.workflows.report.figures import Figures
 from analyst_app.workflows.report.lettering import Lines
 from analyst_app.workflows.report.pages import LEFT, WIDTH, Cell, Pages
 
-_PROBE_HEIGHT, _FACTS_HEIGHT = 180.0, 290.0
+_PROBE_HEIGHT, _VIEW_HEIGHT, _FACTS_HEIGHT = 200.0, 115.0, 290.0
 
 
 def write_probes(pages: Pages, figures: Figures, history: History) -> None:
@@ -45,7 +45,7 @@ def write_earlier_runs(pages: Pages, figures: Figures, history: History) -> None
         pages.heading("Earlier runs", keep=240)
         pages.paragraph(
             "Moving a point or changing a setting runs the search again. These runs were followed "
-            "by another for the same probe and gallery, and were not reviewed.",
+            "by another for the same probe and gallery, and were not judged.",
             styles.LABEL,
         )
     for run in earlier:
@@ -67,7 +67,7 @@ def write_earlier_runs(pages: Pages, figures: Figures, history: History) -> None
 def _overview(pages: Pages, history: History) -> None:
     if len(history.principal) < len(history.runs):
         pages.paragraph(
-            "The last search for each probe and gallery, and each that was reviewed or repeated, "
+            "The last search for each probe and gallery, and each that was judged or repeated, "
             "is in bold and follows this table. The rest are under “Earlier runs”.",
             styles.LABEL,
         )
@@ -95,14 +95,15 @@ def _view(
     pages: Pages, figures: Figures, history: History, search: records.Search, index: int
 ) -> None:
     view, origin = search.views[index], search.views[index].source.origin
-    pages.need(_PROBE_HEIGHT + 80)
-    close = QRectF(LEFT + WIDTH - _PROBE_HEIGHT, pages.y, _PROBE_HEIGHT, _PROBE_HEIGHT)
-    whole = QRectF(LEFT, pages.y, WIDTH - _PROBE_HEIGHT - 8, _PROBE_HEIGHT)
+    height = _PROBE_HEIGHT if len(search.views) == 1 else _VIEW_HEIGHT
+    pages.need(height + 150)
+    close = QRectF(LEFT + WIDTH - height, pages.y, height, height)
+    whole = QRectF(LEFT, pages.y, WIDTH - height - 8, height)
     figures.marked_probe(whole, close, view)
     which = f"View {index + 1} of {len(search.views)}" if len(search.views) > 1 else "The probe"
     for area, caption in ((whole, f"{which}, as searched"), (close, "The points")):
         pages.put(Lines(caption, styles.CAPTION, area.width()), area.x(), area.bottom() + 2)
-    pages.y += _PROBE_HEIGHT + 18
+    pages.y += height + 18
     pages.facts(
         [
             ("File", history.exhibits[origin.sha256].name),
