@@ -35,7 +35,8 @@ class _Dial(QWidget):
         self, name: str, ends: tuple[int, int], about: str, wording: Callable[[int], str] = str
     ) -> None:
         super().__init__()
-        self.slider = QSlider(Qt.Orientation.Horizontal, minimum=ends[0], maximum=ends[1])
+        self.slider = QSlider(Qt.Orientation.Horizontal)
+        self.slider.setRange(*ends)
         self.slider.setAccessibleName(name)
         self.setToolTip(tooltip(about))
         title, value = ElidedLabel(name, "caption"), label(wording(ends[0]))
@@ -47,7 +48,8 @@ class _Dial(QWidget):
 class Controls(QWidget):
     """Every search is logged, so the grid is searched again only when a slider comes to rest."""
 
-    changed = Signal()
+    switched = Signal()
+    moved = Signal()
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
@@ -94,7 +96,7 @@ class Controls(QWidget):
     def _switch(self) -> None:
         self.method.setToolTip(tooltip(registry.summary(self.method.currentText())))
         self._enable()
-        self.changed.emit()
+        self.switched.emit()
 
     def _enable(self) -> None:
         method, sighted = self.method.currentText(), not self._workspace.blind
@@ -112,14 +114,14 @@ class Controls(QWidget):
         self._following = False
         self._enable()
         if moved:
-            self.changed.emit()
+            self.moved.emit()
 
     def _move(self, name: str, value: int) -> None:
         if not self._following:
             change = {name: value / 100 if name == "eta" else value}
             self.settings = replace(self.settings, **change)  # type: ignore[arg-type]
             self._pause.start()
-            self.changed.emit()
+            self.moved.emit()
 
     def _commit(self) -> None:
         self._pause.stop()

@@ -1,4 +1,4 @@
-"""The probe and one candidate as the method sees them, and what each axis adds to their distance."""
+"""The probe and one candidate as the method sees them, and each axis's share of the gap."""
 
 from PySide6.QtWidgets import QGridLayout, QStackedWidget
 
@@ -47,8 +47,7 @@ class PairPanel(Card):
         self._pages.addWidget(holder(content))
         super().__init__("", self._pages, grow=self._pages)
 
-    def say(self, heading: str, advice: str = "") -> None:
-        self.empty.set_text(heading, advice)
+    def clear(self) -> None:
         self._pages.setCurrentIndex(0)
 
     def display(self, scene: Scene, pair: Pair) -> None:

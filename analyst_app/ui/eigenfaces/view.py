@@ -23,6 +23,7 @@ from analyst_app.ui.workspace import Workspace
 from analyst_app.workflows.explain.bases import FAMILIES
 
 _JOB = "eigenfaces"
+_FINDING = "Finding the axes"
 _STALE = "This list is not from the open gallery", "Search again to see how its people stand."
 
 
@@ -33,7 +34,7 @@ class EigenfacesView(QWidget):
         self.scene: Scene | None = None
         self.axis = 0
         """The axis that is ringed everywhere."""
-        self._behind = False
+        self._behind = self._waiting = False
         self._showing: object = None
         self.family = Choices("Kind of axes", FAMILY_TIPS, self._offer_methods)
         self.controls = Controls(workspace)
@@ -88,7 +89,9 @@ class EigenfacesView(QWidget):
             workspace.gallery_updated,
         ):
             signal.connect(self._restart)
-        self.controls.changed.connect(self._catch_up)
+        workspace.jobs.changed.connect(self._explain_absence)
+        self.controls.moved.connect(self._catch_up)
+        self.controls.switched.connect(self._switch)
         self.used_first.toggled.connect(self._draw)
         self.tiles.focused.connect(self._focus)
         for chart in (self.decay, self.spread, self.pair.shares):
@@ -102,6 +105,10 @@ class EigenfacesView(QWidget):
         self.axis = 0
         self.controls.offer(list(FAMILIES.values())[self.family.currentIndex()])
 
+    def _switch(self) -> None:
+        self.scene = None
+        self._restart()
+
     def _adopt(self) -> None:
         self._workspace.set_options(rank_by=self._method)
 
@@ -111,15 +118,19 @@ class EigenfacesView(QWidget):
         workspace.jobs.cancel(_JOB)
         # The same probe's panel stays until it is redrawn, or stepping would make it blink.
         views = result and [(view.picture, view.landmarks) for view in result.query.views]
-        showing, self._showing = self._showing, (views, workspace.gallery_state, workspace.blind)
+        current = result and workspace.is_current(result) and result.provenance
+        showing, self._showing = self._showing, (views, workspace.blind, current)
         if showing != self._showing:
             self.candidates.rerank(None)
-            self.pair.say("")
-        if result is None:
-            self.pair.say(*absence(workspace)[:2])
-        elif not workspace.is_current(result):
-            self.pair.say(*_STALE)
+            self.pair.clear()
         self._catch_up()
+
+    def _explain_absence(self) -> None:
+        result = self._workspace.result
+        if result is None:
+            self.pair.empty.set_text(*absence(self._workspace)[:2])
+        else:
+            self.pair.empty.set_text(*(("", "") if self._workspace.is_current(result) else _STALE))
 
     def _catch_up(self) -> None:
         """A moving slider waits for the job under way, or none would ever finish."""
@@ -136,27 +147,31 @@ class EigenfacesView(QWidget):
         )
         tiles = self.scene.tiles if self.scene else None
         work = partial(build_scene, searcher, self._method, self.controls.settings, chosen, tiles)
-        title = "" if tiles and tiles.basis.method == self._method else "Drawing the axes"
-        workspace.jobs.start(title, work, self._show, self._refuse, key=_JOB)
+        if tiles is None:
+            self._say(f"{_FINDING}…", waiting=True)
+        title = "" if tiles else _FINDING
+        workspace.jobs.start(title, work, self._show, self._refuse, key=_JOB, ended=self._ended)
 
     def _show(self, scene: Scene) -> None:
-        self.scene = scene
+        self.scene, self._waiting = scene, False
         self._draw()
-        if self._behind:
-            self._catch_up()
 
     def _refuse(self, reason: str) -> None:
+        self._say(f"{self._method} cannot apply", reason)
+
+    def _ended(self) -> None:
         if self._behind:
             self._catch_up()
-        else:
-            self._say(f"{self._method} cannot apply", reason)
+        elif self._waiting and not self._workspace.jobs.running(_JOB):
+            self._say("Cancelled", "Choose a method or a candidate to start again.")
 
-    def _say(self, heading: str, advice: str) -> None:
-        self.scene = None
+    def _say(self, heading: str, advice: str = "", waiting: bool = False) -> None:
+        self.scene, self._waiting = None, waiting
         self.empty.set_text(heading, advice)
         self._pages.setCurrentIndex(0)
         self._plots.hide()
-        self.pair.hide()
+        self.pair.setVisible(waiting)
+        self.pair.clear()
         self.adopt.setEnabled(False)
         self.candidates.rerank(None)
 

@@ -39,7 +39,8 @@ def tinted(picture: Pixels, values: Array) -> Pixels:
     stains = np.array([theme.colour(name).getRgb() for name in (NEGATIVE, POSITIVE)])[:, :3]
     strength = 0.8 * np.abs(values).clip(0, 1)[..., None]
     lit = stains[(values > 0).astype(np.intp)] * (0.55 + 0.45 * picture[..., None] / 255)
-    return ((1 - strength) * 0.8 * picture[..., None] + strength * lit).astype(np.uint8)
+    mixed: Array = (1 - strength) * 0.8 * picture[..., None] + strength * lit
+    return mixed.astype(np.uint8)
 
 
 def oval(pixels: Pixels) -> QImage:

@@ -58,7 +58,8 @@ class _Patches(Figure):
         """(patches, 2) centres in the widget. A crop's (0, 0) is the middle of a pixel."""
         frame = self.frame()
         scaled = (self.centres.reshape(-1, 2) + 0.5) * frame.width() / SIZE
-        return scaled + np.array([frame.left(), frame.top()])
+        placed: Array = scaled + np.array([frame.left(), frame.top()])
+        return placed
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         at = event.position()

@@ -51,6 +51,7 @@ class GaborView(QWidget):
             self.domain.cycling("Filters in space or frequency", "Ctrl+F"),
         ]
         self._lay_out()
+        workspace.jobs.changed.connect(self._explain_absence)
         self.matches.level_changed.connect(self._draw)
         for signal in (workspace.selection_changed, workspace.gallery_changed):
             signal.connect(self._refresh)
@@ -93,8 +94,10 @@ class GaborView(QWidget):
         self.occlusion.refresh()
         if result and candidate:
             workspace.jobs.start("", partial(build_scene, result, candidate), self._show, key=_JOB)
-        else:
-            self.empty.set_text(*absence(workspace)[:2])
+
+    def _explain_absence(self) -> None:
+        if self._workspace.result is None:
+            self.empty.set_text(*absence(self._workspace)[:2])
 
     def _keep(self, filters: tuple[Sheet, Sheet]) -> None:
         self._filters = filters

@@ -85,10 +85,8 @@ def _intra(method: str, space: Subspace, ranker: Ranker) -> Basis:
 
 def _independent(ranker: Ranker) -> Basis:
     space, axes = eigenfaces(ranker.toolkit), ica.independent_components(ranker.toolkit)
-    # The dual basis reads the sources off; each has unit variance in the generic set.
-    duals = np.linalg.pinv(axes @ space.axes.T).T
-    duals /= np.sqrt(np.square(duals) @ space.variances)[:, None]
-    return Basis("ica", space.mean, axes, duals @ space.axes, None)
+    unmixing = ranker.toolkit.model[ica.ICA.parts[-1]]["unmixing"]
+    return Basis("ica", space.mean, axes, unmixing @ space.axes, None)
 
 
 _OTHERS: dict[str, Callable[[Ranker], Basis]] = {

@@ -1,0 +1,221 @@
+"""The Eigenfaces and Gabor views, on real faces."""
+
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from PySide6.QtCore import QPoint, QPointF, Qt
+from PySide6.QtWidgets import QLabel
+
+from analyst_app.recognition.method import Settings
+from analyst_app.recognition.methods.selected import selection
+from analyst_app.ui.eigenfaces import EigenfacesView
+from analyst_app.ui.eigenfaces.tiles import MEAN
+from analyst_app.ui.gabor import GaborView
+from analyst_app.workflows.scores import score_text
+from tests.support.sample import sample_entry, sample_gallery
+
+LEFT = Qt.MouseButton.LeftButton
+
+
+@pytest.fixture
+def searched(workspace, settle, tmp_path):
+    workspace.adopt_gallery(sample_gallery(tmp_path, people=6))
+    probe = sample_entry(3, 5)
+    workspace.open_probe(probe.path, probe.landmarks)
+    settle(workspace.jobs)
+    assert workspace.selected.subject == probe.subject
+    return workspace
+
+
+@pytest.fixture
+def opened(qtbot, settle, workspace):
+    problems = []
+    workspace.reported.connect(lambda *said: problems.append(said))
+
+    def show(kind):
+        view = kind(workspace)
+        qtbot.addWidget(view)
+        view.resize(1286, 711)
+        view.show()
+        settle(workspace.jobs)
+        view.grab()
+        return view
+
+    yield show
+    assert problems == []
+
+
+def words_in(view):
+    labels = [each.text() for each in view.findChildren(QLabel) if each.isVisible()]
+    listed = view.candidates.list
+    return "\n".join([*labels, *(listed.item(row).text() for row in range(listed.count()))])
+
+
+def searches_logged(workspace):
+    return sum(event.action == "search" for event in workspace.gallery.latest_events(100))
+
+
+@pytest.mark.parametrize("kind", [EigenfacesView, GaborView])
+def test_with_nothing_open_a_view_says_what_to_do(opened, kind):
+    assert "No gallery is open" in words_in(opened(kind))
+
+
+def test_every_eigenface_is_shown_and_the_selected_are_numbered(searched, opened):
+    view, ranker = opened(EigenfacesView), searched.searcher.ranker()
+    chosen = selection(ranker.toolkit, ranker.cohort, searched.settings).tolist()
+    count = len(view.scene.tiles.basis.axes)
+    assert view.tiles.axes == [MEAN, *range(count)]
+    assert view.tiles.turns == {axis: turn for turn, axis in enumerate(chosen, 1)}
+    view.used_first.setChecked(True)
+    assert view.tiles.axes[1 : 1 + len(chosen)] == chosen
+    assert f"Rank {searched.selected.ranks['selected']} of 6 by selected" in words_in(view)
+
+
+def test_tiles_and_plots_pick_each_other(qtbot, searched, opened):
+    view = opened(EigenfacesView)
+    tile = view.tiles.visualItemRect(view.tiles.item(3)).center()
+    qtbot.mouseClick(view.tiles.viewport(), LEFT, pos=tile)
+    assert np.ravel(view.spread.ring.getData()) == pytest.approx(view.spread.points[2])
+    assert view.facts.text().startswith("Eigenface 3")
+    for chart, index in ((view.decay, 1), (view.spread, 0), (view.pair.shares, 9)):
+        at = chart.plot.getViewBox().mapViewToScene(QPointF(*chart.points[index]))
+        qtbot.mouseMove(chart.plot.viewport(), chart.plot.mapFromScene(at))
+        qtbot.mouseClick(chart.plot.viewport(), LEFT, pos=chart.plot.mapFromScene(at))
+        assert view.tiles.axes[view.tiles.currentRow()] == chart.axes[index]
+
+
+def test_a_drag_reranks_live_and_is_one_search_when_released(searched, opened, settle):
+    view = opened(EigenfacesView)
+    view.adopt.trigger()
+    settle(searched.jobs)
+    before, logged = [each.subject for each in searched.candidates], searches_logged(searched)
+    slider = view.controls.features.slider
+    slider.setSliderDown(True)
+    for features in (40, 9, 1):
+        slider.setValue(features)
+    view.controls.eta.slider.setValue(25)
+    settle(searched.jobs)
+    live = [each.subject for each in view.candidates.shown]
+    assert live != before
+    assert list(view.tiles.turns) == [0]
+    assert searches_logged(searched) == logged
+    slider.setSliderDown(False)
+    settle(searched.jobs)
+    assert searched.result.query.settings == Settings(features=1, eta=0.25)
+    assert [each.subject for each in searched.candidates] == live
+    assert searches_logged(searched) == logged + 1
+
+
+def test_leading_eigenfaces_are_dropped_from_the_keyboard(qtbot, searched, opened, settle):
+    view = opened(EigenfacesView)
+    assert not view.controls.drop.isEnabled()
+    view.controls.method.setCurrentText("pca")
+    for _ in range(3):
+        qtbot.keyClick(view.controls.drop.slider, Qt.Key.Key_Right)
+    qtbot.waitUntil(lambda: searched.settings.drop == 3)
+    settle(searched.jobs)
+    assert list(view.tiles.turns)[:2] == [3, 4]
+    view.controls.reset.trigger()
+    settle(searched.jobs)
+    assert (view.controls.drop.slider.value(), next(iter(view.tiles.turns))) == (0, 0)
+
+
+def test_other_axes_are_shown_or_refused_with_the_reason(searched, opened, settle):
+    view = opened(EigenfacesView)
+    view.family.setCurrentIndex(1)
+    settle(searched.jobs)
+    assert "lda cannot apply" in words_in(view)
+    assert "one photo a person" in words_in(view)
+    view.controls.method.setCurrentText("lda-shift")
+    settle(searched.jobs)
+    assert view.tiles.count() == 1 + 5
+    assert view.controls.settings == Settings()
+    for tab, noun in ((2, "Intra-eigenface 1"), (3, "Independent component 1")):
+        view.family.setCurrentIndex(tab)
+        settle(searched.jobs)
+        assert noun in words_in(view)
+    assert view.controls.features.slider.value() == Settings.features
+
+
+def test_cancelling_leaves_no_other_methods_pictures(searched, opened, settle):
+    view = opened(EigenfacesView)
+    view.family.setCurrentIndex(2)
+    searched.jobs.cancel()
+    settle(searched.jobs)
+    assert "Cancelled" in words_in(view)
+    assert not view.tiles.isVisible()
+
+
+def test_each_gabor_level_is_drawn_with_the_methods_own_score(searched, opened, settle):
+    methods = ("gabor-16", "gabor-32", "gabor")
+    searched.set_options(methods=methods)
+    settle(searched.jobs)
+    view = opened(GaborView)
+    for level, method in enumerate(methods):
+        view.matches.level.setCurrentIndex(level)
+        view.grab()
+        assert score_text(searched.selected.scores[method]) in view.matches.summary.text()
+        assert view.matches.probe.centres is view.scene.levels[level].probe
+    for choices, sheet in ((view.domain, view.bank), (view.part, view.probe)):
+        first = sheet.sheet
+        choices.setCurrentIndex(1)
+        assert [len(pictures) for pictures in sheet.sheet] == [4, 4, 4]
+        assert sheet.sheet[2][1] != first[2][1]
+    assert not view.occlusion.figure.image.isNull()
+    assert view.occlusion.figure.caption == "Occlusion map, by gabor-subspace"
+
+
+def test_pointing_at_a_patch_outlines_it_on_both_faces(qtbot, searched, opened):
+    view = opened(GaborView)
+    panel = view.matches
+    qtbot.mouseMove(panel.reference, QPoint(*panel.reference.on_screen()[10].astype(int).tolist()))
+    qtbot.waitUntil(lambda: panel.probe.outlined == 10)
+    assert f"similarity {view.scene.levels[2].quality.flat[10]:.2f}" in panel.summary.text()
+
+
+@pytest.mark.parametrize("kind", [EigenfacesView, GaborView])
+def test_stepping_follows_the_list(searched, opened, settle, kind):
+    view = opened(kind)
+    view.candidates.list.setCurrentRow(0)
+    view.candidates.steps[1].trigger()
+    settle(searched.jobs)
+    assert searched.selected is view.candidates.shown[1]
+    assert getattr(view.scene, "pair", view.scene).candidate is searched.selected
+
+
+@pytest.mark.parametrize("kind", [EigenfacesView, GaborView])
+def test_blind_review_hides_names_scores_and_ranks_at_once(searched, opened, settle, kind):
+    view = opened(kind)
+    searched.set_blind(True)
+    for _ in ("at once", "once redrawn"):
+        words = words_in(view)
+        assert not any(each.subject in words.split() for each in searched.candidates)
+        assert not any(secret in words for secret in ("Rank ", "Score ", "score −"))
+        assert view.candidates.shown == list(searched.candidates)
+        assert not any(map(view.candidates.rank_of, searched.candidates))
+        assert not any(map(view.candidates.note_on, searched.candidates))
+        if kind is GaborView:
+            assert view.matches.reference.caption.startswith("Candidate ")
+            assert view.matches.reference.kept.all()
+            assert not (view.matches.similarity.isVisible() or view.occlusion.figure.isVisible())
+        settle(searched.jobs)
+
+
+def test_nothing_of_the_last_probe_stays_on_screen(searched, opened):
+    eigenfaces, gabor = opened(EigenfacesView), opened(GaborView)
+    searched.probe.reset()
+    assert not eigenfaces.pair.faces[0].isVisible()
+    assert not (gabor.matches.isVisible() or gabor.probe.sheet)
+    assert "No face to search for yet" in words_in(gabor)
+
+
+def test_a_list_from_another_gallery_is_not_ranked_against_this_one(searched, opened, settle):
+    eigenfaces, gabor = opened(EigenfacesView), opened(GaborView)
+    result = searched.result
+    elsewhere = replace(result.provenance, gallery="elsewhere")
+    searched.show_result(replace(result, provenance=elsewhere))
+    settle(searched.jobs)
+    assert "not from the open gallery" in words_in(eigenfaces)
+    assert "Search again" in gabor.occlusion.note.text()
+    assert gabor.scene.candidate is searched.selected
