@@ -9,7 +9,7 @@ import click
 
 from analyst_app.cli.terminal import PATH, json_option, print_json, print_table, progress_bar, warn
 from analyst_app.errors import Refusal
-from analyst_app.evidence.picture import Field, Picture
+from analyst_app.evidence.picture import Picture, parse_aspect
 from analyst_app.evidence.reading import read_picture
 from analyst_app.recognition import registry
 from analyst_app.recognition.face import Landmarks, Point
@@ -62,7 +62,7 @@ def _methods(ctx: click.Context, option: click.Parameter, text: str | None) -> t
 @click.option("--face", type=click.IntRange(1), multiple=True, help="Which face, from the left.")
 @click.option("--frame", type=click.IntRange(0), multiple=True, help="A video's frame, from 0.")
 @click.option("--field", type=click.Choice(["top", "bottom"]), help="Of an interlaced video.")
-@click.option("--aspect", type=click.FloatRange(0.1, 10), help="A video's true width over height.")
+@click.option("--aspect", metavar="W:H", help="A video's true shape, such as 16:9.")
 @click.option("--top", type=click.IntRange(1, MAX_TOP), default=DEFAULT_TOP, show_default=True)
 @click.option(
     "--methods",
@@ -114,9 +114,9 @@ def _views(photos: tuple[Path, ...], options: dict[str, Any]) -> tuple[ProbeView
             raise click.UsageError(f"Give --{name} once for all photos, or once for each.")
         return given * (len(photos) // len(given))
 
-    field: Field | None = options["field"]
+    field, aspect = options["field"], options["aspect"] and parse_aspect(options["aspect"])
     return tuple(
-        _view(read_picture(path, frame, field=field, aspect=options["aspect"]), eyes, mouth, face)
+        _view(read_picture(path, frame, field=field, aspect=aspect), eyes, mouth, face)
         for path, frame, eyes, mouth, face in zip(
             photos, *map(for_each, ("frame", "eyes", "mouth", "face")), strict=True
         )

@@ -63,11 +63,16 @@ class MemoryCohort:
     def faces(self, rows: Rows) -> Sequence[Face]:
         return [self._faces[row] for row in rows]
 
-    def templates(self, encoder: Encoder, rows: Rows | None = None) -> Array:
-        if rows is not None and not encoder.stored and encoder not in self._templates:
-            return self._recent.get(encoder, rows)
+    def load(self, encoders: Sequence[Encoder], progress: Progress) -> None:
         with self._lock:
-            if encoder not in self._templates:
-                faces = self._faces[: encoder.most_rows]
-                self._templates[encoder] = encode_all(encoder, faces, self._progress)
+            for encoder in encoders:
+                if encoder not in self._templates:
+                    faces = self._faces[: encoder.most_rows]
+                    self._templates[encoder] = encode_all(encoder, faces, progress)
+
+    def templates(self, encoder: Encoder, rows: Rows | None = None) -> Array:
+        if encoder not in self._templates:
+            if rows is not None and not encoder.stored:
+                return self._recent.get(encoder, rows)
+            self.load([encoder], self._progress)
         return self._templates[encoder] if rows is None else self._templates[encoder][rows]

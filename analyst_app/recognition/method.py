@@ -6,6 +6,7 @@ from typing import Protocol
 
 import numpy as np
 
+from analyst_app.progress import Progress
 from analyst_app.recognition.arrays import Array, Rows
 from analyst_app.recognition.face import Face
 from analyst_app.recognition.model import Part, Toolkit
@@ -46,6 +47,9 @@ class Cohort(Protocol):
         """(rows,) a number for each row's person, or -1 for a vacant row, which is never ranked."""
 
     def faces(self, rows: Rows) -> Sequence[Face]: ...
+
+    def load(self, encoders: Sequence[Encoder], progress: Progress) -> None:
+        """Make any missing stored templates now, in view of the user."""
 
     def templates(self, encoder: Encoder, rows: Rows | None = None) -> Array:
         """Templates of these rows, or of all rows (zeros where vacant). Do not write to them."""

@@ -3,19 +3,20 @@
 import threading
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import reduce
 
 import numpy as np
 
 from analyst_app.errors import Refusal
-from analyst_app.progress import Progress, silent
+from analyst_app.progress import Progress, silent, tracked
 from analyst_app.recognition import fusion
 from analyst_app.recognition.arrays import Array, Rows, best_first
 from analyst_app.recognition.face import Face
 from analyst_app.recognition.method import Cohort, Matcher, Settings
 from analyst_app.recognition.model import NotApplicable, Toolkit
-from analyst_app.recognition.quality import resolution
+from analyst_app.recognition.quality import GOOD_RESOLUTION, resolution
 from analyst_app.recognition.rarity import Strangers
-from analyst_app.recognition.registry import FUSED, FUSED_FROM, METHODS
+from analyst_app.recognition.registry import FUSED, FUSED_FROM, METHODS, calibration_encoders
 
 SHORTLIST = 32
 
@@ -40,6 +41,24 @@ class Ranking:
         scored = own[own > -np.inf]
         rivals = np.sort(scores[scores >= scored.min(initial=np.inf)])
         return np.where(own > -np.inf, len(rivals) - np.searchsorted(rivals, own), len(scores))
+
+
+class _Probe:
+    """Views of one person. Their scores are averaged, by the detail that each one holds."""
+
+    def __init__(
+        self, views: Sequence[Face], matchers: Mapping[str, Matcher], progress: Progress
+    ) -> None:
+        self.resolutions = [resolution(view) for view in views]
+        self._views, self._matchers, self._progress = views, matchers, progress
+
+    def score(self, name: str, rows: Rows | None) -> Array:
+        weights = np.square(self.resolutions) / np.square(self.resolutions).sum()
+        views = tracked(self._views, f"Scoring with {name}", self._progress)
+        scores = (self._matchers[name](view, rows) for view in views)
+        if len(weights) == 1:
+            return next(scores)
+        return reduce(np.add, map(np.multiply, scores, weights.tolist()))
 
 
 class Ranker:
@@ -78,25 +97,37 @@ class Ranker:
         names = [name for name in METHODS if name in methods or (fusing and name in FUSED_FROM)]
         ready = {name: self.matcher_or_reason(name, settings) for name in names}
         matchers = {name: each for name, each in ready.items() if not isinstance(each, str)}
-        detail = [resolution(view) for view in views]
-
-        def scored(name: str, rows: Rows | None) -> Array:
-            progress(f"Scoring with {name}", 0, 0)
-            return _pooled([matchers[name](view, rows) for view in views], detail)
-
-        rows = {name: scored(name, None) for name in matchers if name not in costly}
+        probe = _Probe(views, matchers, progress)
+        if "embedding" in matchers and min(probe.resolutions) < GOOD_RESOLUTION:
+            self.cohort.load(calibration_encoders(self.toolkit), progress)
+        scanned = (set(methods) - costly) | set(fusion.SCANNED)
+        rows = {name: probe.score(name, None) for name in matchers if name in scanned}
         if fusing:
-            members = {name: rows[name] for name in FUSED_FROM if name in rows}
-            members = members or {"gabor": rows["selected"]}
-            rows[FUSED] = fusion.fuse(members, self._occupied, max(detail))
-            listed = self._leading_rows(rows[FUSED], shortlist)
-            for name in costly & matchers.keys():
-                rows[name] = np.full(len(self.cohort.people), -np.inf, np.float32)
-                rows[name][listed] = scored(name, listed)
+            if not rows.keys() & fusion.SCANNED:
+                raise Refusal(str(ready["gabor-subspace"]))
+            self._fuse(probe, rows, costly & matchers.keys(), max(shortlist, SHORTLIST))
         scores = {name: self._per_person(rows[name]) for name in methods if name in rows}
         reasons = {name: each for name in methods if isinstance(each := ready.get(name), str)}
         strangers = Strangers.estimate(scores[FUSED]) if FUSED in scores else None
-        return Ranking(self.people, scores, frozenset(costly), reasons, strangers, rows)
+        shortlisted = frozenset(costly & scores.keys())
+        return Ranking(self.people, scores, shortlisted, reasons, strangers, rows)
+
+    def _fuse(
+        self, probe: _Probe, rows: dict[str, Array], costly: set[str], shortlist: int
+    ) -> None:
+        """Add `fused` to the rows' scores, and the costly methods' scores of its leaders."""
+        best_resolution = max(probe.resolutions)
+        scanned = {name: rows[name] for name in fusion.SCANNED if name in rows}
+        fused = rows[FUSED] = fusion.blend(scanned, self._occupied, best_resolution)
+        listed = self._leading_rows(fused, shortlist)
+        for name in costly:
+            rows[name] = np.full(len(fused), -np.inf, np.float32)
+            rows[name][listed] = probe.score(name, listed)
+        if weight := fusion.rescoring_weight(best_resolution, "embedding" in rows):
+            # Always as many, so that asking for a longer list changes no score.
+            leaders, name = listed[:SHORTLIST], fusion.RESCORING
+            scores = rows[name][leaders] if name in rows else probe.score(name, leaders)
+            fused[leaders] += weight * (scores - scores.min())
 
     def best_row(self, row_scores: Array, index: int) -> int:
         """The row of the photo that gave the person at `index` their score."""
@@ -132,9 +163,3 @@ class Ranker:
             return row_scores
         best: Array = np.maximum.reduceat(row_scores[self._by_person], self._starts)
         return best
-
-
-def _pooled(scores: Sequence[Array], detail: Sequence[float]) -> Array:
-    if len(scores) == 1:
-        return scores[0]
-    return np.average(scores, axis=0, weights=detail).astype(np.float32)

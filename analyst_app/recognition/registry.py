@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from contextlib import suppress
 
 from analyst_app.errors import Refusal
+from analyst_app.recognition import fusion
 from analyst_app.recognition.method import Encoder, Method
 from analyst_app.recognition.methods.embedding import EMBEDDING
 from analyst_app.recognition.methods.gabor import GABOR, GABOR_16, GABOR_32
@@ -40,7 +41,7 @@ _LISTED: tuple[Method, ...] = (
 METHODS = {method.name: method for method in _LISTED}
 
 FUSED = "fused"
-FUSED_FROM = ("embedding", "gabor-subspace", "gabor")
+FUSED_FROM = (*fusion.SCANNED, fusion.RESCORING)
 _FUSED_SUMMARY = "The strongest methods at hand, normalised and weighted by the probe's quality."
 _SHOWN_FIRST = ("embedding", "gabor-subspace", "gabor", "selected")
 
@@ -64,8 +65,7 @@ def summary(name: str) -> str:
 
 def default_methods(toolkit: Toolkit) -> tuple[str, ...]:
     """The few columns that inform most, `fused` first."""
-    usable = (name for name in _SHOWN_FIRST if toolkit.network or name != "embedding")
-    return (FUSED, *(name for name in usable if name in METHODS))
+    return (FUSED, *(name for name in _SHOWN_FIRST if toolkit.network or name != "embedding"))
 
 
 def behind(names: Iterable[str]) -> list[Method]:
