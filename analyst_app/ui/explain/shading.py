@@ -11,7 +11,7 @@ from analyst_app.ui.widgets.images import to_image
 
 POSITIVE, NEGATIVE = theme.SERIES[1], theme.ACCENT
 _OUTLIERS = 99.5
-_FACE_OUTLINE = cv2.GaussianBlur(cv2.erode(MASK * np.uint8(255), np.ones((2, 2))), (3, 3), 0)
+_FACE_OUTLINE = cv2.GaussianBlur(cv2.erode(MASK * np.uint8(255), np.ones((3, 3))), (0, 0), 1)
 
 
 def grey(values: Array, low: float, high: float) -> Pixels:

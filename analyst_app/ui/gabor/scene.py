@@ -22,6 +22,8 @@ Sheet = list[list[QImage]]
 _ENLARGED = 4
 _KERNEL_SHOWN = 48
 """Pixels a side: enough for the coarsest kernel, and all are drawn at one scale."""
+_PLANE_SHOWN = 76
+"""Frequencies a side: no filter passes those beyond."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,12 +46,11 @@ class Scene:
 @cache
 def filter_sheets() -> tuple[Sheet, Sheet]:
     """The bank in space (real parts) and in frequency."""
-    middle = slice((bank.SIZE - _KERNEL_SHOWN) // 2, (bank.SIZE + _KERNEL_SHOWN) // 2)
     space = [
         [_enlarged(shading.signed(kernel, float(kernel.max()))) for kernel in level]
-        for level in bank.in_space().real[..., middle, middle]
+        for level in _middle(bank.in_space().real, _KERNEL_SHOWN)
     ]
-    gains = bank.in_frequency()
+    gains = _middle(bank.in_frequency(), _PLANE_SHOWN)
     # The other filters show faintly behind each one, to place it in the plane.
     others = 0.25 * gains.max((0, 1))
     frequency = [
@@ -77,7 +78,14 @@ def occlusion_map(
     """The method that was probed, and the map."""
     found = searcher.occlusion(result, candidate, progress)
     picture = cv2.cvtColor(found.picture, cv2.COLOR_RGB2GRAY)
-    return found.method, to_image(shading.tinted(picture, found.drop / shading.reach(found.drop)))
+    drop = found.drop / shading.reach(found.drop)
+    # Hiding almost any region costs a little. Squaring leaves the stain on those that matter.
+    return found.method, to_image(shading.tinted(picture, drop * np.abs(drop)))
+
+
+def _middle(planes: Array, side: int) -> Array:
+    first = (bank.SIZE - side) // 2
+    return planes[..., first : first + side, first : first + side]
 
 
 def _side(picture: Pixels, levels: list[Array], limits: list[float]) -> Side:

@@ -11,8 +11,10 @@ from analyst_app.ui import theme
 from analyst_app.ui.explain.figure import write_line
 from analyst_app.ui.gabor.scene import Sheet
 from analyst_app.ui.widgets.images import draw_fitted
+from analyst_app.ui.widgets.text import tooltip
 
 _LEFT, _TOP, _BELOW, _GAP = 22, 17, 18, 4
+_ABOUT = "Rows are levels, named by their points a side. Columns are the direction of the wave."
 
 
 class SheetView(QWidget):
@@ -22,6 +24,7 @@ class SheetView(QWidget):
         self.sheet: Sheet = []
         self._level = 0
         self.setAccessibleName(name)
+        self.setToolTip(tooltip(_ABOUT))
         self.setMinimumSize(150, 110)
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
 
@@ -31,14 +34,15 @@ class SheetView(QWidget):
         self.update()
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        if not self.sheet:
-            return
         step = min(
             (self.width() - _LEFT) // len(ANGLES), (self.height() - _TOP - _BELOW) // len(SIDES)
         )
         left = _LEFT + (self.width() - _LEFT - step * len(ANGLES) + _GAP) // 2
         side, centred = step - _GAP, Qt.AlignmentFlag.AlignCenter
         with QPainter(self) as painter:
+            if not self.sheet:
+                write_line(painter, QRectF(self.rect()), self.accessibleName(), colour=theme.FAINT)
+                return
             painter.setFont(theme.font(11))
             painter.setPen(theme.colour(theme.MUTED))
             for place, angle in enumerate(ANGLES):
