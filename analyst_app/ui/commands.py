@@ -38,9 +38,9 @@ def open_case(workspace: Workspace, parent: QWidget) -> None:
         open_folder(workspace, folder)
 
 
-def new_gallery(workspace: Workspace, parent: QWidget) -> None:
+def new_gallery(workspace: Workspace, parent: QWidget, model: Path | None = None) -> None:
     if folder := dialogs.save_file(parent, "Name the new gallery’s folder", "New gallery"):
-        workspace.load_gallery(lambda: Gallery.create(folder))
+        workspace.load_gallery(lambda: Gallery.create(folder, model))
         workspace.show_view("gallery")
 
 

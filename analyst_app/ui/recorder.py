@@ -1,10 +1,12 @@
 """Saves work to the open case as it happens, in order."""
 
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any
 
 from PySide6.QtCore import QObject, Signal
 
+from analyst_app.progress import Progress
 from analyst_app.storage.case import Case
 from analyst_app.storage.gallery import Gallery
 from analyst_app.ui.draft import Draft
@@ -40,6 +42,23 @@ class Recorder(QObject):
             lambda case: casework.record_search(case, result, gallery),
             lambda number: self.numbered.emit(result, number),
         )
+
+    def export(
+        self, kind: str, path: Path, write: Callable[[], object], then: Callable[[], object]
+    ) -> None:
+        """One job writes and logs, so that closing cannot come between the two."""
+        case = self.case
+
+        def work(progress: Progress) -> None:
+            write()
+            if case:
+                casework.record_export(case, kind, path)
+
+        def done(_: None) -> None:
+            then()
+            self.saved.emit()
+
+        self._jobs.save("Exporting", work, done)
 
     def record(
         self, write: Callable[[Case], Any], then: Callable[[Any], object] | None = None

@@ -79,12 +79,12 @@ class MainWindow(QMainWindow):
     def dropEvent(self, event: QDropEvent) -> None:
         event.setDropAction(Qt.DropAction.CopyAction)
         event.accept()
-        first = next(iter(intake.files_in(event.mimeData())), None)
-        if first and (is_gallery(first) or is_case(first)):
-            commands.open_folder(self.workspace, first)
-        elif first and first.is_dir():
+        paths = intake.files_in(event.mimeData())
+        if paths and (is_gallery(paths[0]) or is_case(paths[0])):
+            commands.open_folder(self.workspace, paths[0])
+        elif paths and (self.page == "gallery" or paths[0].is_dir()):
             self.show_view("gallery")
-            self.views["gallery"].add_source(first)  # type: ignore[attr-defined]
+            self.views["gallery"].add_source(*paths)  # type: ignore[attr-defined]
         else:
             intake.receive(self.workspace, event.mimeData())
 

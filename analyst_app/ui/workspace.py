@@ -1,8 +1,8 @@
 """What is open, shared by every view: the gallery, the case, the probe and its result."""
 
+import time
 from collections.abc import Callable
 from dataclasses import replace
-from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -30,6 +30,8 @@ SEARCH = "search"
 """The key of the search job."""
 _OPENING_GALLERY, _OPENING_CASE = "open-gallery", "open-case"
 _COUNTING, _PREPARING = "gallery-state", "templates"
+_LARGE, _HEAD_START = 10_000, 0.4
+"""Checking this many templates takes every core, so the first thumbnails go ahead of it."""
 
 
 class Workspace(QObject):
@@ -146,8 +148,14 @@ class Workspace(QObject):
 
     def _prepare(self) -> None:
         """Bring the templates up to date now, so that the first search need not."""
-        if self.gallery and self.gallery_state and self.gallery_state.faces:
-            update = partial(update_templates, self.gallery)
+        gallery, faces = self.gallery, self.gallery_state.faces if self.gallery_state else 0
+        if gallery and faces:
+
+            def update(progress: Progress) -> None:
+                if faces > _LARGE:
+                    time.sleep(_HEAD_START)
+                update_templates(gallery, progress)
+
             self.jobs.start("Updating templates", update, key=_PREPARING)
 
     # The search
@@ -303,22 +311,11 @@ class Workspace(QObject):
 
     def export(self, kind: str, path: Path, write: Callable[[], object]) -> None:
         """Write a small file, log it in the case and say so."""
-        case = self.case
-
-        def work(progress: Progress) -> None:
-            write()
-            if case:
-                casework.record_export(case, kind, path)
-
-        def done(_: None) -> None:
-            self.report(f"Saved {path}.", "info")
-            self.case_edited.emit()
-
-        self.jobs.save("Exporting", work, done)
+        self._recorder.export(kind, path, write, lambda: self.report(f"Saved {path}.", "info"))
 
     def _resume(self, case: Case, session: Session) -> None:
         self.closing.emit()
-        if session.views:
+        if session.views or session.unmarked:
             self._restore([])
         self.adopt_case(case)
         if case.history.in_blind_review:
@@ -327,6 +324,8 @@ class Workspace(QObject):
             self.show_result(session.result, session.number)
         elif session.views:
             self._restore([Draft.of(view) for view in session.views])
+        elif session.unmarked:
+            self._restore([Draft(session.unmarked)])
         # A stranger's case may name any path: follow only one that this user has opened before.
         folder = case.gallery_folder
         is_open = self.gallery and self.gallery.folder.absolute() == folder

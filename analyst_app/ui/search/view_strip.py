@@ -6,9 +6,9 @@ from PySide6.QtWidgets import QListWidget, QListWidgetItem
 
 from analyst_app.ui.draft import Draft
 from analyst_app.ui.probe import Probe
-from analyst_app.ui.widgets.images import to_image
 from analyst_app.ui.widgets.text import tooltip
 from analyst_app.ui.widgets.viewport import View, render
+from analyst_app.workflows.qt_images import to_image
 
 _SIDE = 40
 

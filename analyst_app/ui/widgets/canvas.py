@@ -21,8 +21,8 @@ from analyst_app.evidence.picture import Adjustments
 from analyst_app.recognition.arrays import Pixels
 from analyst_app.recognition.face import Landmarks, Point
 from analyst_app.ui import theme
-from analyst_app.ui.widgets.images import to_image
 from analyst_app.ui.widgets.viewport import Size, View, render
+from analyst_app.workflows.qt_images import to_image
 
 _MOST_ZOOM = 64.0
 _ZOOM_STEP = 1.25

@@ -2,6 +2,8 @@
 
 import shutil
 
+from PIL import Image
+
 from analyst_app.storage.case import Case, records
 from analyst_app.ui.widgets import dialogs
 from analyst_app.workflows.curate import remove_people
@@ -75,6 +77,17 @@ def test_reopening_a_case_opens_its_gallery_and_searches_nothing(searched, tmp_p
     searched.wait()
     assert workspace.is_current(workspace.result)
     assert len(workspace.case.history.runs) == 1
+
+
+def test_a_probe_that_was_never_marked_is_restored_too(analyst, tmp_path):
+    workspace = analyst.workspace
+    Image.new("RGB", (60, 40), "grey").save(tmp_path / "wall.png")
+    workspace.adopt_case(Case.create(tmp_path / "case"))
+    analyst.open(photo=tmp_path / "wall.png")
+    workspace.adopt_case(None)
+    workspace.open_case(tmp_path / "case")
+    analyst.wait()
+    assert workspace.probe.current.picture.size == (60, 40)
 
 
 def test_one_cases_probe_never_enters_the_next(searched, tmp_path):
