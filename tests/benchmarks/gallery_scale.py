@@ -98,7 +98,7 @@ def main(folder, faces=100_000):
     from analyst_app.ui import application
     from analyst_app.workflows import templates
 
-    templates.default_encoders = lambda gallery: ENCODERS
+    templates.stored_encoders = lambda toolkit: ENCODERS
     folders = [built(Path(folder), size) for size in (100, int(faces))]
     window = application.open_window()
     sys.setswitchinterval(application._SWITCH_SECONDS)

@@ -147,3 +147,17 @@ def test_a_person_who_was_searched_for_is_erased_whole(tmp_path, folder, enroll,
     assert subject(1).encode() not in crowd.bytes_under(folder)
     assert best_for(run, folder, probe) != subject(1)
     assert run("verify", folder).exit_code == 0
+
+
+def test_a_network_added_later_gets_templates_that_are_erased_too(
+    tmp_path, folder, enroll, run, networks
+):
+    enroll(save_list(tmp_path / "list.csv", 3))
+    before = set(folder.glob("templates/*"))
+    run("models", "add", networks / "mobilefacenet.onnx", "--preset", "imagenet")
+    assert enroll(tmp_path / "list.csv")["enrolled"] == 0
+    files = set(folder.glob("templates/*"))
+    assert files > before
+    run("remove", folder, subject(1))
+    for file in files:
+        assert list(np.fromfile(file, "f4").reshape(3, -1).any(axis=1)) == [True, False, True]

@@ -1,4 +1,5 @@
 import shutil
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -78,6 +79,22 @@ def test_an_interrupted_update_resumes(gallery):
         gallery.cohort([crowd.encoder(fingerprint="2")], stop_halfway)
     with Gallery.open(gallery.folder) as reopened:
         assert made_by_a_search(reopened, "2") == FACES - BLOCK - 256
+
+
+def test_a_costly_template_covers_only_the_first_rows_and_holds_no_search_up(gallery):
+    seen = []
+    costly = replace(crowd.encoder("costly", seen=seen), most_rows=70)
+
+    def search_meanwhile(stage, done, total):
+        gallery.cohort([crowd.encoder(fingerprint="2")])
+
+    templates = gallery.cohort([costly], search_meanwhile).templates(costly)
+    assert len(seen) == 70
+    np.testing.assert_array_equal(templates, costly.encode([crowd.speck(n) for n in range(70)]))
+    with gallery.edit() as editor:
+        editor.remove_person(3)
+        editor.remove_person(100)
+    assert gallery.cohort([costly]).templates(costly).any(axis=1).sum() == 69
 
 
 def flip_a_bit(content):

@@ -84,7 +84,7 @@ def test_a_flat_folder_is_previewed_then_enrolled_in_a_new_gallery(tmp_path, vie
 
 
 def test_only_the_tiles_in_sight_are_read(tmp_path, qtbot, view, workspace, done, monkeypatch):
-    monkeypatch.setattr("analyst_app.workflows.templates.default_encoders", lambda gallery: [])
+    monkeypatch.setattr("analyst_app.workflows.templates.stored_encoders", lambda toolkit: [])
     workspace.adopt_gallery(crowd.add(Gallery.create(tmp_path), range(1000)))
     done()
     grid = view.people.grid

@@ -18,8 +18,8 @@ from analyst_app.storage.gallery import crops
 from analyst_app.storage.gallery.records import GalleryState
 from analyst_app.storage.gallery.templates import BLOCK, FLOAT, Block, Stamp, TemplateCache
 
-_STEP = 256
-"""Faces encoded between saves: the most that an interrupted update loses. It divides BLOCK."""
+_STEP, _COSTLY_STEP = 256, 32
+"""Faces encoded between saves: the most that an interrupted update loses. They divide BLOCK."""
 _UPDATING = "Updating templates"
 _ATTEMPTS = 4
 _SLICE = 20_000
@@ -37,7 +37,8 @@ class Snapshot:
         self._cache = cache
         self._stored: dict[Encoder, tuple[Stamp, Array]] = {}
         self._recent = RecentTemplates(self.faces)
-        self._turn = threading.Lock()
+        # Costly templates queue apart, so that an ordinary search never waits for them.
+        self._turns = {costly: threading.Lock() for costly in (False, True)}
         self._updated = (0, 0)
 
     def faces(self, rows: Rows) -> Sequence[Face]:
@@ -69,12 +70,17 @@ class Snapshot:
 
     def load(self, encoders: Sequence[Encoder], progress: Progress) -> None:
         """Map these encoders' templates, first making whichever are missing or damaged."""
+        for costly, turn in self._turns.items():
+            group = [e for e in encoders if e.stored and bool(e.most_rows) == costly]
+            self._load(group, turn, progress)
+
+    def _load(self, encoders: list[Encoder], turn: threading.Lock, progress: Progress) -> None:
         for _ in range(_ATTEMPTS):
-            wanted = [e for e in dict.fromkeys(encoders) if e.stored and e not in self._stored]
-            lacking = {e: filled for e in wanted if (filled := self._map(e, progress)) is not None}
+            wanted = [encoder for encoder in encoders if encoder not in self._stored]
+            lacking = {e: kept for e in wanted if (kept := self._map(e, progress)) is not None}
             if not lacking:
                 return
-            with self._one_at_a_time(progress) as waited:
+            with self._waiting_for(turn, progress) as waited:
                 if not waited:
                     self._make(lacking, progress)
         raise Refusal(
@@ -91,20 +97,24 @@ class Snapshot:
         sound = file.sound(recorded, progress)
         if self._gaps({encoder: sound}):
             return sound
-        rows = len(self.people)
+        rows = self._rows(encoder)
         mapped = file.mapped(rows, sound[0].width) if rows else np.zeros((0, 0), FLOAT)
         self._stored[encoder] = (stamp, mapped)
         return None
+
+    def _rows(self, encoder: Encoder) -> int:
+        return len(self.people[: encoder.most_rows])
 
     def _gaps(self, kept: dict[Encoder, list[Block]]) -> Work:
         """Runs of rows to make, in order. Encoders that lack the same run share its decoding."""
         runs: dict[tuple[int, int], list[Encoder]] = {}
         for encoder, blocks in kept.items():
             filled = {block.number: block.filled for block in blocks}
-            for first in range(0, len(self.people), BLOCK):
+            rows, step = self._rows(encoder), _COSTLY_STEP if encoder.most_rows else _STEP
+            for first in range(0, rows, BLOCK):
                 start = first + filled.get(first // BLOCK, 0)
-                while start < min(first + BLOCK, len(self.people)):
-                    stop = min(start - start % _STEP + _STEP, len(self.people))
+                while start < min(first + BLOCK, rows):
+                    stop = min(start - start % step + step, rows)
                     runs.setdefault((start, stop), []).append(encoder)
                     start = stop
         return [(range(*run), runs[run]) for run in sorted(runs)]
@@ -128,7 +138,7 @@ class Snapshot:
                 first = block.number * BLOCK
                 parts[first] = file.mapped(block.filled, block.width, first)
             templates = np.concatenate([parts[first] for first in sorted(parts)])
-            self._stored[encoder] = (file.stamp(), templates[: len(self.people)])
+            self._stored[encoder] = (file.stamp(), templates[: self._rows(encoder)])
 
     def _encoded(
         self, work: Work, progress: Progress
@@ -150,7 +160,9 @@ class Snapshot:
         with self._database.read() as db:
             found = crops.read(db, rows)
         # Vacant rows need only the templates' width, which any face gives.
-        chosen = list(found.values()) or [crops.Crop.of(self.faces(self._last_row())[0])]
+        chosen = list(found.values()) or [
+            crops.Crop.of(self.faces(np.array([len(self.people) - 1]))[0])
+        ]
 
         def encode(batch: Sequence[crops.Crop]) -> list[Array]:
             faces = [crop.face() for crop in batch]
@@ -163,20 +175,17 @@ class Snapshot:
             made[encoder][[slot - rows.start for slot in found]] = np.vstack(parts)[: len(found)]
         return made
 
-    def _last_row(self) -> Rows:
-        return np.array([len(self.people) - 1])
-
     @contextmanager
-    def _one_at_a_time(self, progress: Progress) -> Iterator[bool]:
+    def _waiting_for(self, turn: threading.Lock, progress: Progress) -> Iterator[bool]:
         """A search that meets a running update follows its progress, and can be cancelled."""
         waited = False
-        while not self._turn.acquire(timeout=0.05):
+        while not turn.acquire(timeout=0.05):
             waited = True
             progress(_UPDATING, *self._updated)
         try:
             yield waited
         finally:
-            self._turn.release()
+            turn.release()
 
 
 def read_state(db: Connection) -> GalleryState:
