@@ -7,9 +7,10 @@ import numpy as np
 
 from analyst_app.recognition.alignment import MASK, aligned
 from analyst_app.recognition.face import MOUTH_DROP, Face
-from analyst_app.recognition.quality import resolution
+from analyst_app.recognition.quality import GOOD_RESOLUTION, resolution
 
 _FEW_PIXELS, _ENOUGH_PIXELS = 20, 40
+_SLIGHT_TURN, _WIDE_TURN = 25, 35
 _MOUTH_AHEAD = 0.2
 """How far the lips stand in front of the eyes, in frontal eye distances."""
 
@@ -36,8 +37,10 @@ def _eye_distance(face: Face) -> Note:
 
 
 def _blur(face: Face) -> Note:
+    if face.landmarks.size < _FEW_PIXELS:
+        return Note("Blur", "The face is too small to judge.", False)
     detail = resolution(face)
-    if detail >= min(0.7 * face.landmarks.size, _ENOUGH_PIXELS):
+    if detail >= min(0.7 * face.landmarks.size, GOOD_RESOLUTION):
         return Note("Blur", "Sharp for its size.", False)
     poor = detail < _FEW_PIXELS
     text = f"{'Blurred' if poor else 'Soft'}: the detail of {detail:.0f} pixels between the eyes."
@@ -48,8 +51,8 @@ def _exposure(face: Face) -> Note:
     """Judged by range and clipping, never by the mean, which would measure the skin's colour."""
     crop = aligned(face)
     darkest, brightest = np.percentile(crop[MASK], (2, 98))
-    middle = crop.shape[1] // 2
-    dim, lit = sorted(float(np.median(crop[:, half][MASK[:, half]])) for half in _halves(middle))
+    halves = zip(np.hsplit(crop, 2), np.hsplit(MASK, 2), strict=True)
+    dim, lit = sorted(float(np.median(half[inside])) for half, inside in halves)
     faults = (
         (brightest < 60, "Too dark: detail is lost in the shadows."),
         (np.mean(crop[MASK] >= 250) > 0.25, "Too bright: much of the face is pure white."),
@@ -58,10 +61,6 @@ def _exposure(face: Face) -> Note:
     )
     text = next((text for found, text in faults if found), None)
     return Note("Exposure", text or "Well exposed.", text is not None)
-
-
-def _halves(middle: int) -> tuple[slice, slice]:
-    return slice(None, middle), slice(middle, None)
 
 
 def _pose(face: Face) -> Note:
@@ -75,9 +74,9 @@ def _pose(face: Face) -> Note:
     by_shift = math.atan(abs(mouth.real) / _MOUTH_AHEAD)
     turn = math.degrees(by_narrowing + by_shift) / 2
     tilt = abs(math.degrees(math.atan2(across.imag, across.real)))
-    if turn < 25:
+    if turn < _SLIGHT_TURN:
         text = "Facing the camera, or nearly"
     else:
-        text = "Turned well to one side" if turn > 38 else "Turned a little"
+        text = "Turned well to one side" if turn > _WIDE_TURN else "Turned a little"
     tilted = f"; tilted {tilt:.0f}°, which is corrected" if tilt >= 10 else ""
-    return Note("Pose", f"{text}{tilted}.", turn > 38)
+    return Note("Pose", f"{text}{tilted}.", turn > _WIDE_TURN)

@@ -82,7 +82,7 @@ def active_embedding() -> Installed | None:
 def active_network() -> Network | None:
     """The embedding network in use. The same object comes back until that changes."""
     network = active_embedding()
-    return network and _embedding(network, network.path)
+    return _embedding(network, network.path) if network else None
 
 
 def installed_yunet() -> YuNet | None:
@@ -154,7 +154,7 @@ def _checked_content(network: Installed) -> bytes:
     if hashlib.sha256(content).hexdigest() != network.sha256:
         raise Refusal(
             f"The installed copy of {network.name} is missing or damaged ({network.path}). "
-            "Install it again, or remove it, under Models."
+            "Install it again or remove it, under Networks or with “analyst-app models”."
         )
     return content
 

@@ -39,8 +39,8 @@ class ModelsDialog(QDialog):
 
     def __init__(self, workspace: Workspace, parent: QWidget | None = None) -> None:
         super().__init__(parent)
-        self.setWindowTitle("Models")
-        self.resize(680, 470)
+        self.setWindowTitle("Networks")
+        self.resize(720, 500)
         self._workspace = workspace
         self._list = scrolling(QWidget())
         self.banner = Banner()
@@ -165,7 +165,7 @@ def ask_preset(parent: QWidget, path: Path) -> str | None:
     dialog.setMinimumWidth(480)
     question = (
         f"{path.name} is neither YuNet nor SFace. If it is a 112 × 112 face embedding network, "
-        "which input does it expect? Its authors say. The wrong choice gives poor rankings."
+        "which input does it expect? See its documentation: the wrong choice gives poor rankings."
     )
     choices = {name: QRadioButton(f"{name}: {each.summary}") for name, each in PRESETS.items()}
     install = button("Install", dialog.accept, role="primary")
@@ -174,8 +174,8 @@ def ask_preset(parent: QWidget, path: Path) -> str | None:
     for choice in choices.values():
         choice.toggled.connect(install.setEnabled)
     footer = row(None, _button("Cancel", dialog.reject), install)
-    parts = (label(question, wrap=True), *choices.values(), footer)
-    dialog.setLayout(column(*parts, margin=16, gap=theme.MARGIN))
+    words = label(question, wrap=True)
+    dialog.setLayout(column(words, *choices.values(), footer, margin=16, gap=theme.MARGIN))
     accepted = dialog.exec()
     dialog.deleteLater()
     return next((name for name, each in choices.items() if accepted and each.isChecked()), None)

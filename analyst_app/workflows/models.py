@@ -73,7 +73,7 @@ def looks_published(path: Path) -> bool:
 
 def _add_file(path: Path, preset: str | None) -> Installed:
     with open_file(path) as file:
-        content = read_whole(file, MAX_BYTES, "network")
+        content = read_whole(file, MAX_BYTES, "a network")
     network = _identify(path, hashlib.sha256(content).hexdigest(), preset)
     networks.install(network, content)
     return network

@@ -1,6 +1,7 @@
 """Fit a generic model on people who will not be searched for."""
 
 from collections.abc import Sequence
+from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -48,12 +49,16 @@ def fit(source: Path, methods: Sequence[str], progress: Progress = silent) -> Tr
     return Training(model, len(loaded), skipped)
 
 
-def train(source: Path, output: Path, progress: Progress = silent) -> Training:
-    """Fit every method's parts and save them."""
+def model_output(source: Path, output: Path) -> AbstractContextManager[Path]:
+    """Open this first, so that a place that cannot be written fails before the long part."""
     if output.is_dir() or output.resolve() == source.resolve():
         raise Refusal(f"{output} cannot be the model's file: choose a new file name.")
-    # Opened first, so that a place that cannot be written fails before the long part.
-    with replacing(output) as partial:
+    return replacing(output)
+
+
+def train(source: Path, output: Path, progress: Progress = silent) -> Training:
+    """Fit every method's parts and save them."""
+    with model_output(source, output) as partial:
         training = fit(source, registry.all_names(), progress)
         partial.write_bytes(model_bytes(training.model))
     return training

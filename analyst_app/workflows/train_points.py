@@ -8,18 +8,16 @@ from analyst_app.progress import Progress, silent
 from analyst_app.recognition.locating.training import MOST_COPIES, fit_refiner
 from analyst_app.recognition.model import GenericModel
 from analyst_app.storage.model_file import model_bytes
-from analyst_app.storage.private import replacing
 from analyst_app.workflows.labelled import Loaded, load_faces
 from analyst_app.workflows.locate import REFINER_PART
+from analyst_app.workflows.train import model_output
 
 FEWEST_PHOTOS = 20
 
 
 def train_points(source: Path, output: Path, progress: Progress = silent) -> None:
     """Fit on the rows of a face list that mark both eyes and the mouth."""
-    if output.is_dir() or output.resolve() == source.resolve():
-        raise Refusal(f"{output} cannot be the model's file: choose a new file name.")
-    with replacing(output) as partial:
+    with model_output(source, output) as partial:
         entries = read_source(source, progress=progress)
         marked = [entry for entry in entries if entry.landmarks and entry.landmarks.mouth]
         outcomes = load_faces(marked[:MOST_COPIES], progress)

@@ -1,6 +1,7 @@
 """Measure automatic eyes: `python -m tests.benchmarks.locating [pupils finding enrolling ...]`."""
 
 import argparse
+import math
 import os
 import tempfile
 import time
@@ -20,9 +21,6 @@ from analyst_app.workflows.toolkit import load_toolkit
 from tests.conftest import SHARED
 from tests.support.locating import eye_error, in_large_photo
 
-FOUND = 0.25
-"""A face counts as found when its worse eye is within this share of its size."""
-
 
 def photos(name):
     entries = read_source(SHARED / "faces" / f"{name}.csv")
@@ -38,7 +36,12 @@ def nearest(proposals, truth):
 
 
 def is_found(proposals, truth):
-    return nearest(proposals, truth) * truth.eye_distance <= FOUND * truth.size
+    """By place and size, not by each eye: most lists' eyes are a detector's, and rough."""
+    return any(
+        math.dist(each.landmarks.eye_centre, truth.eye_centre) <= truth.size / 3
+        and 2 / 3 <= each.landmarks.size / truth.size <= 3 / 2
+        for each in proposals
+    )
 
 
 def pupils():
@@ -60,7 +63,7 @@ def finding():
 
 
 def large():
-    portraits, locator = photos("london_gallery")[::10], Locator.load()
+    portraits, locator = photos("london_gallery")[::20], Locator.load()
     for width in (30, 100, 300, 1000, 3000):
         found = extra = seconds = 0
         for pixels, landmarks, _ in portraits:

@@ -6,7 +6,11 @@ import numpy as np
 import pytest
 
 from analyst_app.errors import Refusal
+from analyst_app.recognition.alignment import three_point, warp
+from analyst_app.recognition.locating.views import as_landmarks
+from analyst_app.recognition.methods.embedding import LAYOUT
 from analyst_app.recognition.onnx_network import PRESETS, OnnxNetwork
+from tests.support.drawn import draw
 from tests.support.onnx_files import FLOAT16, pooling_network
 
 CROPS = np.random.default_rng(0).integers(0, (80, 160, 256), (5, 112, 112, 3)).astype(np.uint8)
@@ -44,6 +48,19 @@ def test_the_sface_preset_feeds_what_opencv_feeds(tmp_path):
     feature = theirs.feature(cv2.cvtColor(CROPS[0], cv2.COLOR_RGB2BGR))
     ours = OnnxNetwork("pool", content, "sface").embed(CROPS[:1])
     np.testing.assert_allclose(ours, feature, atol=1e-3)
+
+
+def test_the_crop_is_the_one_that_opencv_aligns_for_sface(tmp_path):
+    (tmp_path / "pool.onnx").write_bytes(pooling_network(batch=1))
+    recogniser = cv2.FaceRecognizerSF.create(str(tmp_path / "pool.onnx"), "")
+    # Eyes, nose and mouth corners of OpenCV's template, tilted and moved.
+    five = np.array([38.29 + 51.7j, 73.53 + 51.5j, 56.03 + 71.74j, 41.55 + 92.37j, 70.73 + 92.2j])
+    five = five * np.exp(0.2j) + 70 + 60j
+    photo = draw(0)[0]
+    theirs = recogniser.alignCrop(photo, np.r_[[0] * 4, five.view(float), 1].astype("f")[None])
+    marks = as_landmarks(np.r_[five[:2], five[3:].mean()])
+    ours = warp(photo, three_point(marks, LAYOUT), (112, 112))
+    assert cv2.absdiff(ours, theirs).mean() < 0.2
 
 
 def test_threads_share_one_network():

@@ -1,5 +1,6 @@
 import pytest
 from PySide6.QtCore import Qt, QTimer
+from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QPushButton, QRadioButton
 
 from analyst_app.storage.networks import active_embedding
@@ -60,8 +61,9 @@ def test_an_own_network_is_added_with_a_preset_then_swapped_and_removed(
 
     def answer():
         question = QApplication.activeModalWidget()
-        question.findChildren(QRadioButton)[1].click()
-        question.accept()
+        for choice in question.findChildren(QRadioButton)[:2]:
+            choice.click()
+        QTest.keyClick(question, Qt.Key.Key_Return)
 
     press("Download SFace")
     QTimer.singleShot(0, answer)

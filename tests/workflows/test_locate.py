@@ -79,7 +79,7 @@ def test_a_picture_with_no_face_gives_none(locator):
     clouds = [cv2.GaussianBlur(noise, (0, 0), sigma) for sigma in (0.3, 2, 5)]
     pictures = [cv2.normalize(each, None, 0, 255, cv2.NORM_MINMAX) for each in clouds]
     pictures.append(np.dstack([(np.indices((160, 200)) // 12).sum(axis=0) % 2 * 255] * 3))
-    pictures += [np.full((*shape, 3), 200) for shape in ((1, 1), (2, 3000), (900, 3), (200, 200))]
+    pictures += [np.full((*shape, 3), 200) for shape in ((1, 1), (2, 40_000), (900, 3), (200, 200))]
     for pixels in pictures:
         assert locator.find_subject(pixels.astype(np.uint8)) == (None, "No face was found.")
 
@@ -126,7 +126,7 @@ def test_the_proposed_mouth_beats_the_typical_one(faces, name, step):
         assert eye_error(found, truth) < 1e-9
         proposed.append(math.dist(found.mouth, truth.mouth) / truth.size)
         typical.append(math.dist(eyes.mouth_or_typical, truth.mouth) / truth.size)
-    assert np.mean(proposed) < min(0.13, np.mean(typical))
+    assert np.mean(proposed) < 0.85 * np.mean(typical)
 
 
 def test_a_given_mouth_is_kept_and_one_outside_the_picture_is_not_proposed():

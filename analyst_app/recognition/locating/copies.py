@@ -21,7 +21,7 @@ _LAYOUT = (
     (_MIDDLE + _SPAN / 2, _EYE_LINE),
     (_MIDDLE, _EYE_LINE + MOUTH_DROP * _SPAN),
 )
-_TURNS = (0, 0, 0, 0, 15, 28, 36, 44)
+_TURNS = (0, 0, 0, 0, 15, 28, 36, 44, 50)
 
 Copy = tuple[Pixels, Array]
 """A grey picture, and its right eye, left eye and mouth as x + iy."""
@@ -76,7 +76,8 @@ def _relit(grey: Pixels, random: np.random.Generator) -> Pixels:
     across = np.tanh((np.arange(_WIDTH) - random.normal(_MIDDLE, 10)) / random.uniform(8, 60))
     light = np.exp(random.normal(0, 0.35) * across).astype(np.float32)
     lit = (grey / np.float32(255)) ** np.float32(random.lognormal(0, 0.25)) * light
-    return cv2.convertScaleAbs(lit, alpha=255 * random.uniform(0.7, 1.2))
+    relit: Pixels = cv2.convertScaleAbs(lit, alpha=255 * random.uniform(0.7, 1.2))
+    return relit
 
 
 def _framed(copy: Copy, random: np.random.Generator) -> Copy:

@@ -24,8 +24,9 @@ _MOUTH = View(32, 36, 6, (2,))
 Views = tuple[View, ...]
 CHAINS: dict[str, tuple[Views, ...]] = {
     "points": ((_HEAD,), (_FACE,), (_FACE, _FEATURES), (_PUPILS, _MOUTH), (_PUPILS, _MOUTH)),
-    "mouth": ((_HEAD,), (_HEAD,), (_FACE,), (_FACE, _MOUTH), (_FACE, _MOUTH)),
+    "mouth": ((_HEAD,), (_HEAD,), (_FACE,), (_FACE, _MOUTH)),
 }
+"""`points` starts from a detection; `mouth` gets from two eyes to about as good as one."""
 FIT_VIEWS = (_FACE, _FEATURES)
 _SURE_FIT = 0.7
 _SURE_TILT = math.radians(12)
@@ -53,8 +54,9 @@ class Refiner:
 
     def mouth(self, face: Face) -> Point:
         """Where the mouth is, from the eyes alone, in the face's own pixels."""
-        points = self.follow("mouth", face.grey, first_mouth(as_points(face.landmarks)))
-        return as_landmarks(points).mouth_or_typical
+        # The eyes move too on the way, so that a careless click does not drag the mouth with it.
+        rough = self.follow("mouth", face.grey, first_mouth(as_points(face.landmarks)))
+        return as_landmarks(self.follow("points", face.grey, rough)).mouth_or_typical
 
     def follow(self, chain: str, grey: Pixels, points: Array) -> Array:
         for step, views in enumerate(CHAINS[chain]):

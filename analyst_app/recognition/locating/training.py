@@ -39,22 +39,21 @@ def fit_refiner(faces: Sequence[Face], progress: Progress) -> Arrays:
     ]
     detected = [_as_detected(truth, random) for _, truth in copies]
     clicked = [_as_clicked(truth, random) for _, truth in copies]
-    weights = _fit_chain("points", copies, detected, np.array([1, 1, 1]), progress)
-    weights |= _fit_chain("mouth", copies, clicked, np.array([0, 0, 1]), progress)
+    weights = _fit_chain("points", copies, detected, progress)
+    weights |= _fit_chain("mouth", copies, clicked, progress)
     weights["fit"] = _fit_judge(Refiner(weights), copies, random, progress)
     return weights
 
 
 def _fit_chain(
-    chain: str, copies: list[Copy], estimates: list[Array], free: Array, progress: Progress
+    chain: str, copies: list[Copy], estimates: list[Array], progress: Progress
 ) -> dict[str, Array]:
-    """`free` is 1 for each point that the chain may move."""
     weights = {}
     for step, views in enumerate(CHAINS[chain]):
         stage = f"Fitting {chain}, step {step + 1} of {len(CHAINS[chain])}"
         features = _describe_all(copies, estimates, views, stage, progress)
         errors = [
-            limited(free * (truth - points) / axis(points))
+            limited((truth - points) / axis(points))
             for (_, truth), points in zip(copies, estimates, strict=True)
         ]
         fitted = _ridge(features, np.array(errors, np.complex64).view(np.float32))
@@ -113,7 +112,7 @@ def _as_detected(truth: Array, random: np.random.Generator) -> Array:
 
 
 def _as_clicked(truth: Array, random: np.random.Generator) -> Array:
-    return first_mouth(truth + axis(truth) * random.uniform(0.01, 0.07) * _noise(3, random))
+    return first_mouth(truth + axis(truth) * random.uniform(0.01, 0.11) * _noise(3, random))
 
 
 def _noise(count: int, random: np.random.Generator) -> Array:
