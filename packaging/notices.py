@@ -57,7 +57,9 @@ def _licence(package: metadata.Distribution) -> str:
 
 
 def _debian_packages(sources: set[Path], texts: Path) -> Iterator[str]:
-    libraries = [f"*/{source.name}" for source in sources if ".so." in source.name]
+    # By name, as dpkg may know a file under /usr/lib by its path under /lib.
+    system = (source for source in sources if str(source).startswith(("/lib", "/usr/lib")))
+    libraries = [f"*/{source.name}" for source in system if ".so." in source.name]
     if not (libraries and shutil.which("dpkg-query")):
         return
     owners = subprocess.run(["dpkg-query", "-S", *libraries], capture_output=True, text=True).stdout
