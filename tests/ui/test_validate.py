@@ -122,10 +122,14 @@ def test_results_are_exported_and_attached(view, tab, workspace, settle, monkeyp
     assert any("failed to load" in note for note in attached.notes)
 
 
-def test_a_model_is_trained_and_then_measured(view, tab, workspace, settle, monkeypatch, lists):
+def test_a_model_is_trained_measured_and_used(view, tab, workspace, settle, monkeypatch, lists):
     monkeypatch.setattr(dialogs, "save_file", lambda *_: lists / "own.npz")
     view.form.generic.set_path(lists / "generic.csv")
     for action in (view.train_action, view.run_action):
         action.trigger()
         settle(workspace.jobs)
     assert view.evaluation.ranker.toolkit.model.sha256 == load_model(lists / "own.npz").sha256
+    monkeypatch.setattr(dialogs, "save_file", lambda *_: lists / "gallery")
+    view.use_model.click()
+    settle(workspace.jobs)
+    assert workspace.gallery.model().source == "generic.csv"

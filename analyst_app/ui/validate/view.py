@@ -8,13 +8,13 @@ from PySide6.QtWidgets import QStackedWidget, QTabWidget, QWidget
 
 from analyst_app.errors import Refusal
 from analyst_app.progress import Progress
-from analyst_app.ui import theme
+from analyst_app.ui import commands, theme
 from analyst_app.ui.validate import charts
 from analyst_app.ui.validate.form import LISTS, MODEL_SUFFIX, Form
 from analyst_app.ui.validate.page import Figure
 from analyst_app.ui.validate.pages import PAGES
 from analyst_app.ui.widgets import dialogs
-from analyst_app.ui.widgets.controls import action, action_button
+from analyst_app.ui.widgets.controls import action, action_button, button
 from analyst_app.ui.widgets.layout import Card, column, row, scrolling
 from analyst_app.ui.widgets.notices import Banner, EmptyState
 from analyst_app.ui.widgets.text import ElidedLabel, label, tooltip
@@ -36,6 +36,9 @@ class ValidateView(QWidget):
         self.form = Form()
         self.pages = [page(workspace) for page in PAGES]
         self.problem, self.cautions = Banner(), Banner()
+        self.use_model = button("New gallery with it…", self._new_gallery)
+        self.trained = Banner(self.use_model)
+        self._model: Path | None = None
         self._make_actions()
         buttons = row(action_button(self.train_action), action_button(self.run_action, "primary"))
         fields = scrolling(self.form)
@@ -52,7 +55,7 @@ class ValidateView(QWidget):
             )
         )
         self._stack.addWidget(self._results())
-        results = column(self.problem, self._stack, grow=self._stack)
+        results = column(self.problem, self.trained, self._stack, grow=self._stack)
         self.setLayout(row(set_up, results, grow=results, margin=theme.MARGIN))
         workspace.case_changed.connect(self._enable_actions)
         self._enable_actions()
@@ -144,7 +147,8 @@ class ValidateView(QWidget):
 
         def trained(training: Training) -> None:
             self.form.generic.set_path(output)
-            self.problem.say(f"{training.summary} Run now measures {output.name}.")
+            self._model = output
+            self.trained.say(f"{training.summary} Press Run to measure {output.name}.")
 
         self._refuse("")
         self._workspace.jobs.start(
@@ -154,6 +158,9 @@ class ValidateView(QWidget):
             self._refuse,
             key="train",
         )
+
+    def _new_gallery(self) -> None:
+        commands.new_gallery(self._workspace, self, self._model)
 
     def export_csv(self) -> None:
         figure = self._figure
