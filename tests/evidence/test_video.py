@@ -83,6 +83,14 @@ def test_motion_triggered_recording_keeps_its_gaps(kind, tmp_path):
         assert (video.frame_at(3.9), video.frame_at(4), video.frame_at(99)) == (9, 10, 19)
 
 
+def test_joined_recordings_keep_counting_frames_and_time(tmp_path):
+    part = write_video(tmp_path / "part", counting(70), "mpeg-ps with h264", crf="35").read_bytes()
+    (tmp_path / "joined").write_bytes(part * 3)
+    with Video(tmp_path / "joined") as video:
+        assert [number_in(video.picture(n).pixels) for n in (209, 69, 70, 150)] == [69, 69, 0, 10]
+        assert video.seconds(209) == pytest.approx(209 / 25, abs=0.2)
+
+
 def test_a_picture_records_its_source_and_can_be_read_again(tmp_path):
     path = write_video(tmp_path / "камера 1.mp4", counting(40))
     picture = read_picture(path, 31, field="bottom", aspect=2.0)

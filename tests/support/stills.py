@@ -1,5 +1,6 @@
 """One picture in every form that evidence comes in."""
 
+import struct
 from io import BytesIO
 
 import cv2
@@ -39,6 +40,18 @@ def deep(pixels, suffix, bits, colour):
     samples = cv2.cvtColor(pixels, cv2.COLOR_RGB2BGR if colour else cv2.COLOR_RGB2GRAY)
     samples = np.rint(samples * ((2**bits - 1) / 255)).astype(np.uint16)
     return cv2.imencode(suffix, samples)[1].tobytes()
+
+
+def deep_tiff(pixels, orientation):
+    """12-bit colour with an orientation, which neither Pillow nor OpenCV writes."""
+    stored = np.asarray(Image.fromarray(pixels).transpose(_STORED_AS[orientation]))
+    data = (stored.astype("<u2") << 4).tobytes()
+    height, width = stored.shape[:2]
+    tags = {256: width, 257: height, 258: 16, 259: 1, 262: 2, 273: 8, 274: orientation, 277: 3}
+    tags |= {278: height, 279: len(data)}
+    table = b"".join(struct.pack("<HHII", tag, 4, 1, value) for tag, value in tags.items())
+    header = struct.pack("<4sI", b"II*\0", 8 + len(data))
+    return header + data + struct.pack("<H", len(tags)) + table + bytes(4)
 
 
 def nist_file(details, images):
@@ -90,5 +103,6 @@ FORMS = {
         for bits in (10, 12, 16)
         for colour in (False, True)
     },
+    **{f"12-bit TIFF orientation {number}": _form(deep_tiff, number) for number in _STORED_AS},
     "NIST": lambda pixels: nist_file({}, [{3: "FACE", 11: "JPEGB", 999: encoded(pixels, "JPEG")}]),
 }

@@ -1,3 +1,4 @@
+import av
 import cv2
 import numpy as np
 import pytest
@@ -77,6 +78,16 @@ def test_an_unchanging_empty_scene_is_searched_once(tmp_path, monkeypatch):
     frames = [scene(size=SMALL)] * 18 + [scene((photo(0), 30, 16), size=SMALL)] * 2
     assert spans(find_tracks(write_video(tmp_path / "clip.mp4", frames))) == [(18, 19)]
     assert len(looks) == 3
+
+
+def test_a_damaged_frame_is_counted_and_passed_over(tmp_path):
+    path = write_video(tmp_path / "clip.mp4", [scene(size=SMALL)] * 20, bf="0")
+    content = bytearray(path.read_bytes())
+    with av.open(str(path)) as container:
+        last = [packet for packet in container.demux() if packet.size][-1]
+        content[last.pos : last.pos + last.size] = bytes(last.size)
+    path.write_bytes(content)
+    assert find_tracks(path).damaged == 1
 
 
 def test_a_scan_can_be_cancelled(queue):

@@ -18,6 +18,8 @@ _USUAL_RATE = 25.0
 _CLOSEST_STARTS = 10
 """In packets. When every frame is a key frame, a bookmark for each would only cost memory."""
 _SAMPLED_PACKETS = 12
+_MISPLACED_FRAMES = 16
+"""MPEG-PS may hang a time on a nearby frame. Only a longer step back is a clock being reset."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -107,12 +109,12 @@ def _seconds(stamps: Array, stream: Stream) -> Array:
     rate = float(info.guessed_rate or info.average_rate or _USUAL_RATE)
     if stream.format in RAW_FORMATS:
         return np.arange(len(stamps)) / float(info.codec_context.framerate or _USUAL_RATE)
-    if stream.format == "avi":  # Its stamps count stored frames, not shown ones.
-        stamps = np.sort(stamps)
     steps = np.full(len(stamps), 1 / rate)
     known = np.flatnonzero(~np.isnan(stamps))
     spans = np.diff(known)
     measured = np.diff(stamps[known]) * float(info.time_base or 0) / spans
     if len(measured):
-        steps[known[0] : known[-1]] = np.repeat(np.where(measured > 0, measured, 1 / rate), spans)
-    return np.concatenate([[0.0], np.cumsum(steps[:-1])])
+        reset = measured * spans < -_MISPLACED_FRAMES / rate
+        steps[known[0] : known[-1]] = np.repeat(np.where(reset, 1 / rate, measured), spans)
+    seconds = np.sort(np.concatenate([[0.0], np.cumsum(steps[:-1])]))
+    return np.subtract(seconds, seconds[0])
