@@ -116,5 +116,6 @@ def _seconds(stamps: Array, stream: Stream) -> Array:
     if len(measured):
         reset = measured * spans < -_MISPLACED_FRAMES / rate
         steps[known[0] : known[-1]] = np.repeat(np.where(reset, 1 / rate, measured), spans)
-    seconds = np.sort(np.concatenate([[0.0], np.cumsum(steps[:-1])]))
-    return np.subtract(seconds, seconds[0])
+    seconds: Array = np.sort(np.concatenate([[0.0], np.cumsum(steps[:-1])]))
+    seconds -= seconds[0]
+    return seconds
