@@ -78,6 +78,6 @@ def _placing(scene: Scene, pair: Pair) -> str:
     method, found = scene.tiles.basis.method, pair.standing
     if found.score is None:
         return f"Not on the shortlist that {method} scored"
-    among = "a shortlist" if found.shortlisted else f"{len(scene.tiles.ranker.people):,}"
+    among = f"{found.among:,} shortlisted" if found.shortlisted else f"{found.among:,}"
     rank = found.ranks[pair.candidate.person_id]
     return f"Rank {rank:,} of {among} by {method}  ·  score {score_text(found.score)}"

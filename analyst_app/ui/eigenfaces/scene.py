@@ -1,6 +1,7 @@
 """All that the view draws, worked out on a worker."""
 
 from dataclasses import dataclass
+from weakref import ref
 
 import numpy as np
 from PySide6.QtGui import QImage
@@ -21,7 +22,8 @@ from analyst_app.workflows.search import Searcher
 class Tiles:
     """A basis as pictures. It lasts while the method, the gallery and the model do."""
 
-    ranker: Ranker
+    ranker: ref[Ranker]
+    """Weak, so that a hidden view does not hold a closed gallery's files open."""
     basis: Basis
     mean: QImage
     axes: list[QImage]
@@ -54,10 +56,10 @@ def build_scene(
 ) -> Scene:
     """`tiles` are the last scene's, to use again if they still hold."""
     ranker = searcher.ranker(progress)
-    if not (tiles and tiles.ranker is ranker and tiles.basis.method == method):
+    if not (tiles and tiles.ranker() is ranker and tiles.basis.method == method):
         basis = basis_of(method, ranker)
         axes = [shading.vector_image(axis) for axis in tracked(list(basis.axes), "", progress)]
-        tiles = Tiles(ranker, basis, shading.vector_image(basis.mean), axes)
+        tiles = Tiles(ref(ranker), basis, shading.vector_image(basis.mean), axes)
     pair = None
     if chosen:
         pair = _pair(chosen[1], standing(ranker, tiles.basis, *chosen, settings, progress))

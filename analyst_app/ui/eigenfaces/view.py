@@ -83,12 +83,9 @@ class EigenfacesView(QWidget):
 
     def _connect(self) -> None:
         workspace = self._workspace
-        for signal in (
-            workspace.selection_changed,
-            workspace.gallery_changed,
-            workspace.gallery_updated,
-        ):
-            signal.connect(self._restart)
+        workspace.selection_changed.connect(self._restart)
+        workspace.gallery_updated.connect(self._restart)
+        workspace.gallery_changed.connect(self._switch)
         workspace.jobs.changed.connect(self._explain_absence)
         self.controls.moved.connect(self._catch_up)
         self.controls.switched.connect(self._switch)

@@ -14,7 +14,7 @@ from analyst_app.ui.explain.figure import write_line
 from analyst_app.ui.widgets.controls import action, tool_button
 from analyst_app.ui.widgets.images import draw_fitted, to_image
 from analyst_app.ui.widgets.layout import Card
-from analyst_app.ui.widgets.text import label
+from analyst_app.ui.widgets.text import label, tooltip
 from analyst_app.ui.workspace import Workspace
 from analyst_app.workflows.query import Candidate
 
@@ -80,7 +80,9 @@ class CandidateList(Card):
             self.list.clear()
             self.list.addItems([""] * len(self.shown))
         for index, candidate in enumerate(self.shown):
-            self.list.item(index).setText(workspace.name_of(candidate))
+            item, name = self.list.item(index), workspace.name_of(candidate)
+            item.setText(name)
+            item.setToolTip(tooltip(name))
         self.list.setCurrentRow(place)
         self.list.blockSignals(False)
         self.list.viewport().update()

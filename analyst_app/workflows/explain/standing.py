@@ -20,6 +20,8 @@ from analyst_app.workflows.query import Candidate, SearchResult
 class Standing:
     ranks: dict[int, int]
     """By person id, among all the gallery's people. Those off a shortlist have none."""
+    among: int
+    """How many people were scored."""
     shortlisted: bool
     score: float | None
     """The chosen candidate's."""
@@ -57,6 +59,7 @@ def standing(
     pair = vectors(faces)
     return Standing(
         dict(ranks),
+        int(np.count_nonzero(scores > -np.inf)),
         method in ranking.shortlisted,
         score,
         faces,
