@@ -2,6 +2,7 @@
 
 import math
 from contextlib import ExitStack
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -11,6 +12,7 @@ from analyst_app.cli.terminal import PATH, json_option, print_json, print_table,
 from analyst_app.errors import Refusal
 from analyst_app.evidence.picture import Picture, parse_aspect
 from analyst_app.evidence.reading import read_picture
+from analyst_app.progress import Progress
 from analyst_app.recognition import registry
 from analyst_app.recognition.face import Landmarks, Point
 from analyst_app.recognition.method import Settings
@@ -88,7 +90,7 @@ def command(gallery: Path, photos: tuple[Path, ...], **options: Any) -> None:
     with ExitStack() as stack:
         progress = stack.enter_context(progress_bar())
         searcher = Searcher(stack.enter_context(Gallery.open(gallery)))
-        query = Query(_views(photos, options), methods, rank_by, options["top"], settings)
+        query = Query(_views(photos, options, progress), methods, rank_by, options["top"], settings)
         case = options["case"] and Case.open_or_create(options["case"])
         if case:
             stack.callback(case.close)
@@ -102,7 +104,9 @@ def command(gallery: Path, photos: tuple[Path, ...], **options: Any) -> None:
     print_result(result, options["as_json"])
 
 
-def _views(photos: tuple[Path, ...], options: dict[str, Any]) -> tuple[ProbeView, ...]:
+def _views(
+    photos: tuple[Path, ...], options: dict[str, Any], progress: Progress
+) -> tuple[ProbeView, ...]:
     if options["eyes"] and options["face"]:
         raise click.UsageError("Give --eyes or --face, not both.")
     if len(photos) == 1 and len(options["frame"]) > 1:
@@ -114,9 +118,10 @@ def _views(photos: tuple[Path, ...], options: dict[str, Any]) -> tuple[ProbeView
             raise click.UsageError(f"Give --{name} once for all photos, or once for each.")
         return given * (len(photos) // len(given))
 
-    field, aspect = options["field"], options["aspect"] and parse_aspect(options["aspect"])
+    aspect = options["aspect"] and parse_aspect(options["aspect"])
+    read = partial(read_picture, field=options["field"], aspect=aspect, progress=progress)
     return tuple(
-        _view(read_picture(path, frame, field=field, aspect=aspect), eyes, mouth, face)
+        _view(read(path, frame), eyes, mouth, face)
         for path, frame, eyes, mouth, face in zip(
             photos, *map(for_each, ("frame", "eyes", "mouth", "face")), strict=True
         )

@@ -2,39 +2,46 @@
 
 The methods that scan the whole gallery are standardised over it and averaged. The costly Gabor
 correspondence search then reorders the leaders, so a gallery of any size is fused the same way.
+Every constant was chosen on a split of the generic lists.
 """
 
 from collections.abc import Mapping
+from dataclasses import dataclass
 
 import numpy as np
 
 from analyst_app.recognition.arrays import Array, Rows
 
-SCANNED = ("embedding", "gabor-subspace")
-RESCORING = "gabor"
+NETWORK, TEXTURE, RESCORING = "embedding", "gabor-subspace", "gabor"
+SCANNED = (NETWORK, TEXTURE)
 _MOST_SAMPLED = 5000
 
 
-def blend(scores: Mapping[str, Array], occupied: Rows, resolution: float) -> Array:
-    """The weighted mean of the `SCANNED` methods' standard scores, for each row."""
-    texture = _texture_share(resolution) if len(scores) > 1 else 1.0
-    blended = np.zeros(len(next(iter(scores.values()))), np.float32)
-    for name, values in scores.items():
-        weight = 1 - texture if name == "embedding" and len(scores) > 1 else texture
-        seen = values[occupied[:_MOST_SAMPLED]]
-        blended += (values - seen.mean()) * (weight / max(float(seen.std()), 1e-6))
-    return blended
+@dataclass(frozen=True)
+class Fusion:
+    texture: float
+    """The share of `TEXTURE`; `NETWORK` has the rest."""
+    rescoring: float
+    """Per unit of the `RESCORING` score, which is not standardised: when it barely separates the
+    leaders, it should barely count."""
 
+    @classmethod
+    def at(cls, resolution: float, with_network: bool) -> "Fusion":
+        # On a good photo a network leaves little to add. On a poor one, fine patches mislead.
+        texture = np.interp(resolution, (12, 18, 30), (0.23, 0.17, 0.06)) if with_network else 1
+        rescoring = np.interp(resolution, (18, 34, 50), (0, 16, 40))
+        return cls(float(texture), float(texture * rescoring))
 
-def rescoring_weight(resolution: float, with_network: bool) -> float:
-    """Per unit of the `RESCORING` score. Its fine patches only mislead on a small face.
+    @property
+    def usual_stretch(self) -> float:
+        """How much longer than a bell curve's the tail of strangers' scores tends to be."""
+        return 1.05 + 0.75 * self.texture**2 + 0.028 * self.rescoring
 
-    It is not standardised: when it barely separates the leaders, it should barely count.
-    """
-    weight = float(np.interp(resolution, (18, 28), (0, 10)))
-    return weight * _texture_share(resolution) if with_network else weight
-
-
-def _texture_share(resolution: float) -> float:
-    """Beside a network. On a good photo it leaves little to add."""
-    return float(np.interp(resolution, (12, 18, 30), (0.23, 0.17, 0.06)))
+    def blend(self, scores: Mapping[str, Array], occupied: Rows) -> Array:
+        """The weighted mean of the `SCANNED` methods' standard scores, for each row."""
+        blended = np.zeros(len(scores[TEXTURE]), np.float32)
+        for name, share in ((NETWORK, 1 - self.texture), (TEXTURE, self.texture)):
+            if share:
+                seen = scores[name][occupied[:_MOST_SAMPLED]]
+                blended += (scores[name] - seen.mean()) * (share / max(float(seen.std()), 1e-6))
+        return blended

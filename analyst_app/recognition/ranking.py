@@ -98,36 +98,42 @@ class Ranker:
         ready = {name: self.matcher_or_reason(name, settings) for name in names}
         matchers = {name: each for name, each in ready.items() if not isinstance(each, str)}
         probe = _Probe(views, matchers, progress)
-        if "embedding" in matchers and min(probe.resolutions) < GOOD_RESOLUTION:
+        if fusion.NETWORK in matchers and min(probe.resolutions) < GOOD_RESOLUTION:
             self.cohort.load(calibration_encoders(self.toolkit), progress)
         scanned = (set(methods) - costly) | set(fusion.SCANNED)
         rows = {name: probe.score(name, None) for name in matchers if name in scanned}
+        strangers = None
         if fusing:
-            if not rows.keys() & fusion.SCANNED:
-                raise Refusal(str(ready["gabor-subspace"]))
-            self._fuse(probe, rows, costly & matchers.keys(), max(shortlist, SHORTLIST))
+            if fusion.TEXTURE not in rows:
+                raise Refusal(str(ready[fusion.TEXTURE]))
+            strangers = self._fuse(probe, rows, costly & matchers.keys(), shortlist)
         scores = {name: self._per_person(rows[name]) for name in methods if name in rows}
         reasons = {name: each for name in methods if isinstance(each := ready.get(name), str)}
-        strangers = Strangers.estimate(scores[FUSED]) if FUSED in scores else None
         shortlisted = frozenset(costly & scores.keys())
         return Ranking(self.people, scores, shortlisted, reasons, strangers, rows)
 
     def _fuse(
         self, probe: _Probe, rows: dict[str, Array], costly: set[str], shortlist: int
-    ) -> None:
+    ) -> Strangers | None:
         """Add `fused` to the rows' scores, and the costly methods' scores of its leaders."""
-        best_resolution = max(probe.resolutions)
-        scanned = {name: rows[name] for name in fusion.SCANNED if name in rows}
-        fused = rows[FUSED] = fusion.blend(scanned, self._occupied, best_resolution)
-        listed = self._leading_rows(fused, shortlist)
+        weights = fusion.Fusion.at(max(probe.resolutions), fusion.NETWORK in rows)
+        fused = rows[FUSED] = weights.blend(rows, self._occupied)
+        listed = self._leading_rows(fused, max(shortlist, SHORTLIST))
         for name in costly:
             rows[name] = np.full(len(fused), -np.inf, np.float32)
             rows[name][listed] = probe.score(name, listed)
-        if weight := fusion.rescoring_weight(best_resolution, "embedding" in rows):
-            # Always as many, so that asking for a longer list changes no score.
-            leaders, name = listed[:SHORTLIST], fusion.RESCORING
-            scores = rows[name][leaders] if name in rows else probe.score(name, leaders)
-            fused[leaders] += weight * (scores - scores.min())
+        if not weights.rescoring:
+            return Strangers.estimate(self._per_person(fused), weights.usual_stretch)
+        # Always as many, so that asking for a longer list changes no score.
+        leaders, name = listed[:SHORTLIST], fusion.RESCORING
+        scores = rows[name][leaders] if name in rows else probe.score(name, leaders)
+        bonus = weights.rescoring * (scores - np.median(scores))
+        fused[leaders] += bonus
+        strangers = Strangers.estimate(self._per_person(fused), weights.usual_stretch)
+        # The rest count as the worst leader, so that none overtakes a person who was rescored.
+        fused += bonus.min()
+        fused[leaders] -= bonus.min()
+        return strangers
 
     def best_row(self, row_scores: Array, index: int) -> int:
         """The row of the photo that gave the person at `index` their score."""

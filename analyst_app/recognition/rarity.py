@@ -1,8 +1,10 @@
 """How often a search for someone who is not in the gallery would score this high.
 
 All but the best few people in any search are strangers to the probe, so their scores show what
-this very photo does against strangers in this very gallery. The top of such scores falls off
-about exponentially (peaks over a threshold), and that tail gives the chance of a higher best.
+this very photo does against strangers in this very gallery. A bell curve fitted to them turns each
+score into a surprise, minus the log of its tail area. Were the curve exact, surprises above a
+threshold would be exponential with mean one. Look-alikes stretch that mean, so it is estimated
+from the best strangers, and then gives the chance of a higher best score.
 """
 
 from dataclasses import dataclass
@@ -17,31 +19,41 @@ STANDS_OUT = 0.01
 _TAIL = 30
 _UNTRUSTED = 2
 """The best scores may be the person themselves, perhaps under two names."""
+_PRIOR_WEIGHT = 30
+"""The usual stretch counts for as much as this many scores."""
 
 
 @dataclass(frozen=True)
 class Strangers:
     """The distribution of the best score in searches for people who are not in the gallery."""
 
+    people: int
+    mean: float
+    deviation: float
     threshold: float
-    scale: float
     count: int
     """How many people scored above the threshold."""
+    stretch: float
 
     @classmethod
-    def estimate(cls, scores: Array) -> "Strangers | None":
-        """From one search's score for each person; None when they are too few."""
-        if len(scores) < FEWEST_PEOPLE:
+    def estimate(cls, scores: Array, usual_stretch: float) -> "Strangers | None":
+        """From one search's score for each person; None when they are too few or all alike."""
+        people = len(scores)
+        if people < FEWEST_PEOPLE:
             return None
-        count = min(_TAIL, len(scores) // 2)
-        top = scores[best_first(scores, count + 1)].astype(np.float64)
-        excess = np.minimum(top[:count], top[_UNTRUSTED]) - top[count]
-        scale = float(excess.sum() / (count - _UNTRUSTED))
-        return cls(float(top[count]), scale, count) if scale > 1e-6 else None
+        count = min(_TAIL, people // 2)
+        top = scores[best_first(scores, count + 1)]
+        trusted = np.minimum(scores, top[_UNTRUSTED])
+        mean, deviation = float(trusted.mean()), float(trusted.std()) * (1 + _UNTRUSTED / people)
+        if deviation < 1e-3:
+            return None
+        surprises = _surprise((np.minimum(top, top[_UNTRUSTED]) - mean) / deviation, people)
+        excess = float((surprises - surprises[-1]).sum()) + _PRIOR_WEIGHT * usual_stretch
+        return cls(people, mean, deviation, float(top[-1]), count, excess / _evidence(count))
 
     def chance(self, score: float) -> float:
         """The share of such searches whose best score would be at least this."""
-        return float(self._survival(np.array(score)))
+        return float(self._survival(np.array([score]))[0])
 
     def density(self, scores: Array) -> Array:
         """The distribution's curve over rising scores, for drawing."""
@@ -50,15 +62,29 @@ class Strangers:
 
     def span(self) -> tuple[float, float]:
         """The scores between which the curve is worth drawing."""
-        return self.threshold, self.threshold + self.scale * (np.log(self.count) + 7)
+        scores = self.threshold + self.deviation * np.linspace(0, 12, 240)
+        return self.threshold, float(np.interp(-0.001, -self._survival(scores), scores))
 
     def _survival(self, scores: Array) -> Array:
-        # The Lomax form allows for the scale being an estimate from few scores.
-        freedom = self.count - _UNTRUSTED
-        excess = np.maximum(scores - self.threshold, 0) / self.scale
-        expected_above = self.count * (1 + excess / freedom) ** -freedom
-        survival: Array = -np.expm1(-expected_above)
+        standard = (np.append(scores, self.threshold) - self.mean) / self.deviation
+        surprises = _surprise(standard, self.people)
+        excess = (surprises[:-1] - surprises[-1]).clip(0) / self.stretch
+        # The Lomax form allows for the stretch being an estimate from few scores.
+        evidence = _evidence(self.count)
+        survival: Array = -np.expm1(-self.count * (1 + excess / evidence) ** -evidence)
         return survival
+
+
+def _evidence(count: int) -> int:
+    return count - _UNTRUSTED + _PRIOR_WEIGHT
+
+
+def _surprise(standard: Array, people: int) -> Array:
+    """By Student's curve, since the mean and deviation come from only so many people."""
+    from scipy.special import stdtr
+
+    surprise: Array = -np.log(stdtr(people - 1, -standard.astype(np.float64)) + 1e-300)
+    return surprise
 
 
 def in_words(chance: float) -> str:
