@@ -54,7 +54,7 @@ def command(
         )
     with Gallery.create(gallery, model) as opened, progress_bar() as progress:
         result = enroll(opened, entries, progress)
-        update_templates(opened, progress)
+        update_templates(opened, progress, calibrate=False)
         state = opened.state()
     if as_json:
         print_json(_as_json(result))

@@ -12,10 +12,16 @@ def default_encoders(gallery: Gallery) -> list[Encoder]:
     return stored_encoders(load_toolkit(gallery.model()))
 
 
-def update_templates(gallery: Gallery, progress: Progress = silent) -> None:
-    """Make what is missing, damaged or from another model. Stopped, it resumes where it was."""
+def update_templates(
+    gallery: Gallery, progress: Progress = silent, *, calibrate: bool = True
+) -> None:
+    """Make what is missing, damaged or from another model. Stopped, it resumes where it was.
+
+    Without `calibrate`, what only a poor probe needs is left to the first search with one.
+    """
     toolkit = load_toolkit(gallery.model())
-    encoders = [*stored_encoders(toolkit), *calibration_encoders(toolkit)]
-    gallery.cohort(encoders, progress)
+    stored = stored_encoders(toolkit)
+    encoders = [*stored, *calibration_encoders(toolkit)]
+    gallery.cohort(encoders if calibrate else stored, progress)
     if gallery.database.writable:
         gallery.drop_superseded(encoders)
