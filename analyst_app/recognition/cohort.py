@@ -3,6 +3,7 @@
 import threading
 from collections import OrderedDict
 from collections.abc import Callable, Sequence
+from itertools import chain
 
 import numpy as np
 
@@ -13,12 +14,6 @@ from analyst_app.recognition.method import Encoder
 from analyst_app.recognition.parallel import map_batches
 
 _CACHE_BYTES = 256 << 20
-
-
-def encode_all(encoder: Encoder, faces: Sequence[Face], progress: Progress = silent) -> Array:
-    """Encode faces on every core."""
-    stage = f"Making {encoder.name} templates"
-    return np.concatenate(list(map_batches(encoder.encode, faces, stage, progress)))
 
 
 class RecentTemplates:
@@ -35,10 +30,12 @@ class RecentTemplates:
             keys = [(encoder, row) for row in rows.tolist()]
             missing = sorted({row for _, row in keys if (encoder, row) not in self._kept})
             if missing:
-                made = encode_all(encoder, self._faces(np.array(missing)))
-                for row, template in zip(missing, made, strict=True):
+                made = map_batches(
+                    lambda some: encoder.encode(self._faces(np.array(some))), missing
+                )
+                for row, template in zip(missing, chain.from_iterable(made), strict=True):
                     self._kept[encoder, row] = template.copy()
-                self._bytes += made.nbytes
+                    self._bytes += template.nbytes
             for key in keys:
                 self._kept.move_to_end(key)
             templates = np.stack([self._kept[key] for key in keys])
@@ -68,7 +65,9 @@ class MemoryCohort:
             for encoder in encoders:
                 if encoder not in self._templates:
                     faces = self._faces[: encoder.most_rows]
-                    self._templates[encoder] = encode_all(encoder, faces, progress)
+                    stage = f"Making {encoder.name} templates"
+                    made = map_batches(encoder.encode, faces, stage, progress)
+                    self._templates[encoder] = np.concatenate(list(made))
 
     def templates(self, encoder: Encoder, rows: Rows | None = None) -> Array:
         if encoder not in self._templates:

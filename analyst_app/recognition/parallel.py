@@ -8,7 +8,7 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from functools import cache
 from typing import TypeVar
 
-from threadpoolctl import ThreadpoolController
+from threadpoolctl import threadpool_limits
 
 from analyst_app.progress import Progress, silent
 
@@ -20,8 +20,10 @@ _WORKER = "analyst-core"
 
 
 @cache
-def _libraries() -> ThreadpoolController:
-    return ThreadpoolController().select(user_api="blas")
+def _keep_blas_to_one_thread() -> None:
+    """Its own threads spin while they wait, which makes a search ten times as slow on a busy
+    machine, and they would fight ours for the cores."""
+    threadpool_limits(1, user_api="blas")
 
 
 def map_batches(
@@ -32,6 +34,7 @@ def map_batches(
     batch: int = 16,
 ) -> Iterator[R]:
     """`work` of each batch of items, in order, running only a few batches ahead of the reader."""
+    _keep_blas_to_one_thread()
     batch = max(1, min(batch, -(-len(items) // CORES)))
     starts = range(0, len(items), batch)
     if len(starts) < 2 or threading.current_thread().name.startswith(_WORKER):
@@ -39,8 +42,7 @@ def map_batches(
             yield work(items[start : start + batch])
         return
     running: deque[Future[R]] = deque()
-    # BLAS threads inside our own would fight over the same cores.
-    with _libraries().limit(limits=1), ThreadPoolExecutor(CORES, _WORKER) as pool:
+    with ThreadPoolExecutor(CORES, _WORKER) as pool:
         try:
             for index, start in enumerate(starts):
                 for ahead in starts[index + len(running) : index + 2 * CORES]:

@@ -14,9 +14,10 @@ from analyst_app.recognition.arrays import Array, Rows, best_first
 from analyst_app.recognition.face import Face
 from analyst_app.recognition.method import Cohort, Matcher, Settings
 from analyst_app.recognition.model import NotApplicable, Toolkit
+from analyst_app.recognition.parallel import map_batches
 from analyst_app.recognition.quality import GOOD_RESOLUTION, resolution
 from analyst_app.recognition.rarity import Strangers
-from analyst_app.recognition.registry import FUSED, FUSED_FROM, METHODS, calibration_encoders
+from analyst_app.recognition.registry import FUSED, FUSED_FROM, METHODS, encoders_for
 
 SHORTLIST = 32
 
@@ -51,6 +52,13 @@ class _Probe:
     ) -> None:
         self.resolutions = [resolution(view) for view in views]
         self._views, self._matchers, self._progress = views, matchers, progress
+
+    def scan(self, names: Sequence[str]) -> dict[str, Array]:
+        """Score every row. Cheap methods run side by side; a costly one spreads its own work."""
+        cheap = [name for name in names if METHODS[name].reach is None]
+        scores = map_batches(lambda one: self.score(one[0], None), cheap, batch=1)
+        rows = dict(zip(cheap, scores, strict=True))
+        return {name: rows[name] if name in rows else self.score(name, None) for name in names}
 
     def score(self, name: str, rows: Rows | None) -> Array:
         weights = np.square(self.resolutions) / np.square(self.resolutions).sum()
@@ -98,10 +106,9 @@ class Ranker:
         ready = {name: self.matcher_or_reason(name, settings) for name in names}
         matchers = {name: each for name, each in ready.items() if not isinstance(each, str)}
         probe = _Probe(views, matchers, progress)
-        if fusion.NETWORK in matchers and min(probe.resolutions) < GOOD_RESOLUTION:
-            self.cohort.load(calibration_encoders(self.toolkit), progress)
+        self.load_templates(names, views, progress)
         scanned = (set(methods) - costly) | set(fusion.SCANNED)
-        rows = {name: probe.score(name, None) for name in matchers if name in scanned}
+        rows = probe.scan([name for name in matchers if name in scanned])
         strangers = None
         if fusing:
             if fusion.TEXTURE not in rows:
@@ -134,6 +141,15 @@ class Ranker:
         fused += bonus.min()
         fused[leaders] -= bonus.min()
         return strangers
+
+    def load_templates(
+        self, methods: Sequence[str], views: Sequence[Face], progress: Progress
+    ) -> None:
+        """Make whatever stored templates these methods lack for these views, with progress."""
+        encoders = encoders_for(self.toolkit, methods)
+        if all(resolution(view) >= GOOD_RESOLUTION for view in views):
+            encoders = [encoder for encoder in encoders if not encoder.most_rows]
+        self.cohort.load(encoders, progress)
 
     def best_row(self, row_scores: Array, index: int) -> int:
         """The row of the photo that gave the person at `index` their score."""

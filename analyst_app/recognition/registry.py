@@ -78,19 +78,20 @@ def parts_for(names: Iterable[str]) -> list[Part]:
     return list(dict.fromkeys(part for method in behind(names) for part in method.parts))
 
 
+def encoders_for(toolkit: Toolkit, names: Iterable[str]) -> list[Encoder]:
+    """The stored templates that these methods may read."""
+    encoders: list[Encoder] = []
+    for method in behind(names):
+        with suppress(NotApplicable):
+            encoders += method.encoders(toolkit)
+    return [encoder for encoder in dict.fromkeys(encoders) if encoder.stored]
+
+
 def stored_encoders(toolkit: Toolkit) -> list[Encoder]:
     """The templates that a gallery keeps of every face, for the default methods."""
-    return [encoder for encoder in _encoders(toolkit) if not encoder.most_rows]
+    return [each for each in encoders_for(toolkit, default_methods(toolkit)) if not each.most_rows]
 
 
 def calibration_encoders(toolkit: Toolkit) -> list[Encoder]:
     """Costly templates of a gallery's first rows, which only searches with poor photos read."""
-    return [encoder for encoder in _encoders(toolkit) if encoder.most_rows]
-
-
-def _encoders(toolkit: Toolkit) -> list[Encoder]:
-    encoders: list[Encoder] = []
-    for method in behind(default_methods(toolkit)):
-        with suppress(NotApplicable):
-            encoders += method.encoders(toolkit)
-    return [encoder for encoder in dict.fromkeys(encoders) if encoder.stored]
+    return [each for each in encoders_for(toolkit, default_methods(toolkit)) if each.most_rows]

@@ -1,6 +1,7 @@
 """Turn a query into a list of candidates, and write that list out."""
 
 from collections.abc import Callable, Iterator, Sequence
+from itertools import chain
 from pathlib import Path
 
 import numpy as np
@@ -14,6 +15,7 @@ from analyst_app.recognition.arrays import Array, best_first
 from analyst_app.recognition.face import Face
 from analyst_app.recognition.model import Toolkit
 from analyst_app.recognition.notes import quality_notes
+from analyst_app.recognition.parallel import map_batches
 from analyst_app.recognition.ranking import SHORTLIST, Ranker, Ranking
 from analyst_app.recognition.rarity import in_words
 from analyst_app.recognition.registry import FUSED
@@ -113,7 +115,8 @@ def _candidates(
     order = best_first(ranking.scores[query.rank_by], query.top)
     rows = np.array([ranker.best_row(ranking.row_scores[query.rank_by], each) for each in order])
     places = {name: ranking.places(name, order) for name in methods}
-    for position, face in enumerate(ranker.cohort.faces(rows)):
+    faces = map_batches(lambda some: ranker.cohort.faces(np.array(some)), rows.tolist())
+    for position, face in enumerate(chain.from_iterable(faces)):
         photo, person = photo_of(int(rows[position])), order[position]
         scores = {name: float(ranking.scores[name][person]) for name in methods}
         scores = {name: score for name, score in scores.items() if score > -np.inf}

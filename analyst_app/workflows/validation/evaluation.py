@@ -102,6 +102,7 @@ def evaluate(
     names = tuple(name for name in names if name not in unavailable)
     if not names:
         raise Refusal(" ".join(f"{name}: {reason}" for name, reason in unavailable.items()))
+    ranker.load_templates(names, [probe.face for probe in trial.probes], progress)
     search = partial(_search, trial, ranker, settings)
     searches = for_each(trial.probes, partial(search, names), "Searching for the probes", progress)
     found = {name: [each[name] for each in searches] for name in names}
