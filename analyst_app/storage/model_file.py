@@ -14,7 +14,6 @@ from analyst_app.errors import Refusal
 from analyst_app.locations import resource
 from analyst_app.recognition.arrays import Array
 from analyst_app.recognition.model import GenericModel
-from analyst_app.storage.private import write_private
 
 FORMAT_VERSION = 1
 MAX_BYTES = 1 << 30
@@ -38,10 +37,6 @@ def model_bytes(model: GenericModel) -> bytes:
     buffer = io.BytesIO()
     np.savez(buffer, allow_pickle=False, **arrays)
     return buffer.getvalue()
-
-
-def save_model(model: GenericModel, path: Path) -> None:
-    write_private(path, model_bytes(model))
 
 
 def load_model(path: Path) -> GenericModel:

@@ -20,7 +20,7 @@ from analyst_app.storage.gallery import Gallery, Marked, Review
 from analyst_app.storage.gallery.crops import Crop
 from analyst_app.storage.gallery.integrity import problems_of
 from analyst_app.storage.gallery.records import clean_name
-from analyst_app.storage.model_file import save_model
+from analyst_app.storage.model_file import model_bytes
 from tests.support import crowd
 from tests.support.drawn import draw, drawn_face
 
@@ -117,14 +117,16 @@ def test_a_refused_rename_changes_nothing(gallery):
 
 def test_a_gallery_keeps_its_own_copy_of_a_model(tmp_path):
     model = tmp_path / "mine.npz"
-    save_model(GenericModel({"part": {"mean": np.ones(3)}}), model)
+    model.write_bytes(model_bytes(GenericModel({"part": {"mean": np.ones(3)}})))
     sha256 = hashlib.sha256(model.read_bytes()).hexdigest()
     Gallery.create(tmp_path / "gallery", model).close()
     model.unlink()
     with Gallery.open(tmp_path / "gallery") as gallery:
         assert gallery.model().sha256 == sha256
         assert problems_of(gallery.database, silent) == []
-    save_model(GenericModel({"part": {"mean": np.zeros(3)}}), next(gallery.folder.glob("*.npz")))
+    next(gallery.folder.glob("*.npz")).write_bytes(
+        model_bytes(GenericModel({"part": {"mean": np.zeros(3)}}))
+    )
     with Gallery.open(gallery.folder) as gallery, pytest.raises(Refusal, match="not the model"):
         gallery.model()
 

@@ -1,0 +1,89 @@
+from dataclasses import replace
+
+import cv2
+import numpy as np
+import pytest
+
+from analyst_app.evidence.sources import read_source
+from analyst_app.recognition.alignment import three_point, warp
+from analyst_app.recognition.arrays import unit
+from analyst_app.recognition.cohort import MemoryCohort
+from analyst_app.recognition.degrade import Camera
+from analyst_app.recognition.face import Face, Landmarks
+from analyst_app.recognition.matched_gallery import MatchedGallery
+from analyst_app.recognition.method import Settings
+from analyst_app.recognition.methods.embedding import LAYOUT
+from analyst_app.recognition.quality import GOOD_RESOLUTION, resolution
+from analyst_app.recognition.ranking import Ranker
+from analyst_app.recognition.texture import Texture
+from analyst_app.workflows import models
+from analyst_app.workflows.labelled import load_faces
+from analyst_app.workflows.toolkit import load_toolkit
+from tests.support.sample import sample_face
+
+POOR = Camera(10, blur=0.6, noise=4, jpeg_quality=60, click_error=0.3)
+
+
+def filmed(face, seed=0):
+    return POOR.film(face, np.random.default_rng(seed))
+
+
+@pytest.mark.parametrize("person", range(4))
+def test_enlarging_a_small_face_does_not_raise_its_resolution(person):
+    face = sample_face(person)
+    small = filmed(face)
+    pixels = cv2.resize(small.pixels, None, fx=6, fy=6)
+    assert resolution(Face(pixels, small.landmarks.moved(6, (2.5, 2.5)))) < 16
+    assert resolution(face) > GOOD_RESOLUTION
+
+
+def test_a_blank_picture_has_a_resolution_too():
+    assert 0 < resolution(Face(np.zeros((90, 90, 3), np.uint8), Landmarks((20, 30), (60, 30)))) < 9
+
+
+def test_a_face_and_its_mirror_image_have_the_same_texture():
+    face, texture = sample_face(0), Texture(64, 80, 28, 33.6, 4, (3, 6), (4.2,))
+    marks, right = face.landmarks, face.pixels.shape[1] - 1
+    across = [(right - x, y) for x, y in (marks.left_eye, marks.right_eye, marks.mouth)]
+    mirrored = Face(np.ascontiguousarray(face.pixels[:, ::-1]), Landmarks(*across))
+    own, mirror, other = (texture.jets(each) for each in (face, mirrored, sample_face(1)))
+    assert np.abs(own - mirror).mean() < 0.1 * np.abs(own - other).mean()
+
+
+def test_the_map_from_the_filmed_rows_carries_over_to_the_rest():
+    rng = np.random.default_rng(0)
+    embeddings = unit(rng.standard_normal((400, 16), np.float32))
+    twist = np.linalg.qr(rng.standard_normal((16, 16), np.float32))[0]
+    seen = unit(
+        (embeddings @ twist)[:, None] + 0.05 * rng.standard_normal((400, 5, 16), np.float32)
+    )
+    rows = np.arange(1, 200)
+    matched = MatchedGallery.fit(embeddings, rows, seen[rows, :3], seen[rows, 3])
+    found = [matched.cosines(probe, None).argmax() for probe in seen[1:, 4]]
+    assert found == list(range(1, 400))
+    some = np.array([350, 5])
+    np.testing.assert_allclose(
+        matched.cosines(seen[5, 4], some), matched.cosines(seen[5, 4], None)[some], atol=1e-5
+    )
+
+
+def test_matching_the_gallery_beats_the_plain_network_and_more_views_beat_one(faces, networks):
+    models.add(networks / "mobilefacenet.onnx", "imagenet")
+    loaded = load_faces(read_source(faces / "generic_226x3.csv")[:180])
+    gallery, probes = ([each.face for each in loaded[start::3]] for start in (0, 1))
+    ranker = Ranker(load_toolkit(), MemoryCohort(gallery, [f"{n:02}" for n in range(60)]))
+    camera = replace(POOR, eye_distance=9)
+    views = [[camera.film(face, np.random.default_rng(n)) for n in range(3)] for face in probes]
+
+    def plain(some):
+        crops = [warp(f.pixels, three_point(f.landmarks, LAYOUT), (112, 112)) for f in some]
+        return unit(ranker.toolkit.network.embed(np.stack(crops)))
+
+    def right(scores):
+        return np.count_nonzero(np.argmax(scores, 1) == np.arange(60))
+
+    def ours(count):
+        rankings = [ranker.rank(each[:count], ["embedding"], Settings()) for each in views]
+        return right([ranking.scores["embedding"] for ranking in rankings])
+
+    assert right(plain(each[0] for each in views) @ plain(gallery).T) + 6 <= ours(1) < ours(3)

@@ -1,0 +1,86 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from analyst_app.progress import Cancelled
+from analyst_app.recognition import registry
+from analyst_app.recognition.cohort import MemoryCohort
+from analyst_app.recognition.method import Settings
+from analyst_app.recognition.model import Toolkit
+from analyst_app.recognition.parallel import map_batches
+from analyst_app.recognition.ranking import SHORTLIST, Ranker
+from analyst_app.storage.model_file import shipped_model
+from tests.support.drawn import drawn_face, subject
+
+COLUMNS = ("fused", "gabor", "selected")
+
+
+def ranker_of(people, photos=(0,)):
+    pairs = [(person, photo) for photo in photos for person in range(people)]
+    cohort = MemoryCohort([drawn_face(*pair) for pair in pairs], [subject(p) for p, _ in pairs])
+    return Ranker(Toolkit(shipped_model()), cohort)
+
+
+@pytest.fixture(scope="module")
+def ranker():
+    return ranker_of(45)
+
+
+def test_a_shortlist_changes_no_fused_score(ranker, monkeypatch):
+    probe = [drawn_face(7, 1)]
+    whole = ranker.rank(probe, COLUMNS, Settings())
+    monkeypatch.setitem(registry.METHODS, "gabor", replace(registry.METHODS["gabor"], reach=10))
+    for length in (SHORTLIST, 40):
+        listed = ranker.rank(probe, COLUMNS, Settings(), shortlist=length)
+        assert (whole.shortlisted, listed.shortlisted) == (set(), {"gabor"})
+        np.testing.assert_allclose(listed.scores["fused"], whole.scores["fused"], atol=1e-4)
+        scored = np.flatnonzero(np.isfinite(listed.scores["gabor"]))
+        assert set(scored) == set(np.argsort(-listed.scores["fused"])[:length])
+
+
+def test_the_columns_change_no_fused_score(ranker):
+    alone, beside = (ranker.rank([drawn_face(3, 1)], m, Settings()) for m in (["fused"], COLUMNS))
+    np.testing.assert_allclose(alone.scores["fused"], beside.scores["fused"], atol=1e-4)
+    assert alone.scores["fused"].argmax() == 3
+
+
+def test_a_person_scores_as_their_closest_photo():
+    ranker = ranker_of(4, photos=(0, 1))
+    ranking = ranker.rank([drawn_face(2, 1)], ["pixels"], Settings())
+    assert ranking.scores["pixels"].shape == (4,)
+    assert ranker.best_row(ranking.row_scores["pixels"], 2) == 6
+    assert ranking.places("pixels", np.array([2])).tolist() == [1]
+
+
+def test_a_vacant_row_is_never_ranked():
+    cohort = ranker_of(4).cohort
+    cohort.people[1] = -1
+    ranking = Ranker(Toolkit(shipped_model()), cohort).rank([drawn_face(1)], COLUMNS, Settings())
+    assert ranking.people.tolist() == [0, 2, 3]
+    assert len(ranking.scores["fused"]) == 3
+
+
+def test_people_who_tie_share_the_worst_rank():
+    cohort = MemoryCohort([drawn_face(0), drawn_face(0), drawn_face(1)], [*"abc"])
+    ranking = Ranker(Toolkit(shipped_model()), cohort).rank([drawn_face(0, 1)], COLUMNS, Settings())
+    assert ranking.places("selected", np.arange(3)).tolist() == [2, 2, 3]
+
+
+def test_one_person_is_a_gallery_too():
+    ranking = ranker_of(1).rank([drawn_face(0, 1)], registry.all_names(), Settings())
+    assert all(np.isfinite(scores).all() for scores in ranking.scores.values())
+    assert ranking.strangers is None
+    assert ranking.unavailable["embedding"] == "No face network is installed."
+
+
+def test_batches_come_back_in_order_and_stop_when_cancelled():
+    assert [*map_batches(sum, range(10), batch=2)] == [1, 5, 9, 13, 17]
+    seen = []
+
+    def cancel(stage, done, total):
+        raise Cancelled
+
+    with pytest.raises(Cancelled):
+        [*map_batches(seen.extend, range(10_000), "", cancel)]
+    assert len(seen) < 1000

@@ -1,0 +1,98 @@
+import csv
+import json
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from analyst_app.errors import Refusal
+from analyst_app.workflows import models
+from analyst_app.workflows.candidates import export_candidates
+from analyst_app.workflows.curate import remove_people
+from analyst_app.workflows.query import Query
+from analyst_app.workflows.search import Searcher
+from tests.support.sample import sample_entry, sample_gallery, sample_view
+
+
+@pytest.fixture
+def searcher(tmp_path):
+    with sample_gallery(tmp_path, people=8, photos=(0, 2)) as gallery:
+        yield Searcher(gallery)
+
+
+def query(person=3, photo=1, **options):
+    return Query((sample_view(person, photo),), **options)
+
+
+def test_each_person_is_listed_once_with_every_score_and_rank(searcher):
+    result = searcher.search(query(top=5))
+    assert result.methods == ("fused", "gabor-subspace", "gabor", "selected")
+    assert [each.rank for each in result.candidates] == [1, 2, 3, 4, 5]
+    assert len({each.subject for each in result.candidates}) == 5
+    first = result.candidates[0]
+    assert first.subject == sample_entry(3).subject
+    assert tuple(first.scores) == tuple(first.ranks) == result.methods
+    assert "too small" in result.outlook
+
+
+def test_any_method_can_rank_and_one_that_cannot_says_why(searcher):
+    result = searcher.search(query(methods=("embedding", "pca"), rank_by="pca"))
+    assert [each.ranks["pca"] for each in result.candidates] == list(range(1, 9))
+    assert result.unavailable == {"embedding": "No face network is installed."}
+    with pytest.raises(Refusal, match="Cannot rank by embedding"):
+        searcher.search(query(rank_by="embedding"))
+
+
+def test_a_search_is_logged_without_a_name_or_a_path(searcher):
+    result = searcher.search(query())
+    event = searcher.gallery.latest_events(1)[0]
+    logged = json.dumps(event.data)
+    assert event.action == "search"
+    assert result.query.views[0].picture.origin.sha256 in logged
+    assert ".pgm" not in logged
+
+
+def test_a_gallery_photo_as_the_probe_is_pointed_out(searcher):
+    assert any("itself in the gallery" in each for each in searcher.search(query(photo=0)).warnings)
+
+
+def test_a_removed_person_is_gone_from_the_next_search(searcher):
+    before = searcher.search(query())
+    remove_people(searcher.gallery, [before.candidates[0].person_id])
+    after = searcher.search(query())
+    assert before.candidates[0].subject not in {each.subject for each in after.candidates}
+    with pytest.raises(Refusal, match="changed since this search"):
+        searcher.steadiness(before)
+
+
+def test_installing_a_network_is_noticed(searcher, networks):
+    assert searcher.search(query()).provenance.network is None
+    models.add(networks / "mobilefacenet.onnx", "imagenet")
+    result = searcher.search(query())
+    assert result.provenance.network == "mobilefacenet.onnx"
+    assert result.candidates[0].ranks["embedding"] == 1
+
+
+def test_a_clear_leader_keeps_its_rank_when_the_eyes_move(searcher):
+    result = searcher.search(query())
+    spans = searcher.steadiness(result)
+    assert spans[result.candidates[0].person_id] == (1, 1)
+    assert all(spans[c.person_id][0] <= c.rank <= spans[c.person_id][1] for c in result.candidates)
+    assert any(best < worst for best, worst in spans.values())
+
+
+def test_hiding_the_face_costs_more_than_hiding_the_background(searcher):
+    result = searcher.search(query())
+    occlusion = searcher.occlusion(result, result.candidates[0])
+    assert occlusion.drop.shape == occlusion.picture.shape[:2]
+    assert occlusion.drop[80:170, 60:130].mean() > 5 * np.abs(occlusion.drop[:, :10]).mean()
+
+
+def test_an_exported_name_stays_text(searcher, tmp_path):
+    result = searcher.search(query(top=1))
+    renamed = replace(result, candidates=(replace(result.candidates[0], subject="=1+1"),))
+    export_candidates(renamed, tmp_path / "list.csv")
+    with (tmp_path / "list.csv").open(encoding="utf-8-sig") as file:
+        (row,) = csv.DictReader(file)
+    assert row["subject"] == "'=1+1"
+    assert float(row["selected score"]) == round(result.candidates[0].scores["selected"], 4)
