@@ -1,12 +1,9 @@
 """Time opening, seeking and scanning a video of a usual length, and one ten times as long.
 
-    python -m tests.benchmarks.video [--seconds 20]
-
 The clip is 1280 x 720 H.264 at 25 frames a second, in which two sample faces cross a textured
-wall. Faces are found with whichever detector is installed. Linux only.
+wall. Faces are found with YuNet.
 """
 
-import argparse
 import multiprocessing
 import random
 import resource
@@ -19,8 +16,8 @@ import av
 import cv2
 import numpy as np
 
-from analyst_app.workflows.locate import Locator
 from analyst_app.workflows.tracks import find_tracks, open_video
+from tests.benchmarks.measuring import home
 from tests.support.footage import scene, write_video
 from tests.support.sample import sample_entry
 
@@ -51,35 +48,30 @@ def repeat(loop, path, seconds):
 
 
 def measure(path):
-    cv2.setNumThreads(1)
-    started = time.process_time()
-    with open_video(path) as video:
-        opened = time.process_time()
-        for frame in random.Random(0).sample(range(len(video)), SEEKS):
-            video.picture(frame)
-    sought = time.process_time()
+    started = time.perf_counter()
+    with open_video(path) as clip:
+        opened = time.perf_counter()
+        for frame in random.Random(0).sample(range(len(clip)), SEEKS):
+            clip.picture(frame)
+    sought = time.perf_counter()
     scan = find_tracks(path)
     return (
         f"open {opened - started:.2f} s, jump {1000 * (sought - opened) / SEEKS:.0f} ms, "
-        f"scan {time.process_time() - sought:.1f} s, {len(scan.tracks)} tracks, "
+        f"scan {time.perf_counter() - sought:.1f} s, {len(scan.tracks)} tracks, "
         f"peak {resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024:.0f} MB"
     )
 
 
-def main():
-    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("--seconds", type=int, default=20)
-    usual = parser.parse_args().seconds
-    print(f"CPU time, one thread; detector: {Locator.load().detector.name}")
-    fresh = {"mp_context": multiprocessing.get_context("forkserver"), "max_tasks_per_child": 1}
-    with tempfile.TemporaryDirectory() as folder, ProcessPoolExecutor(1, **fresh) as pool:
+def video(options):
+    fresh = {"mp_context": multiprocessing.get_context("spawn"), "max_tasks_per_child": 1}
+    with (
+        home(options.folder, True),
+        tempfile.TemporaryDirectory() as folder,
+        ProcessPoolExecutor(1, **fresh) as pool,
+    ):
         loop = Path(folder) / "loop.mp4"
         pool.submit(write_loop, loop).result()
-        for seconds in (usual, 10 * usual):
+        for seconds in (20, 200):
             path = Path(folder) / f"{seconds}.mp4"
             repeat(loop, path, seconds)
             print(f"{seconds} s of video: {pool.submit(measure, path).result()}")
-
-
-if __name__ == "__main__":
-    main()

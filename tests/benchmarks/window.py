@@ -1,14 +1,12 @@
-"""Launch time and event-loop gaps: python -m tests.benchmarks.window_speed
+"""Launch time, and event-loop gaps while the window works."""
 
-Needs a display; `xvfb-run -a` will do. Times are the GUI thread's CPU and the wall clock.
-"""
-
-import os
 import statistics
 import subprocess
 import sys
 import tempfile
 import time
+from contextlib import closing, contextmanager
+from functools import partial
 from itertools import pairwise
 from pathlib import Path
 
@@ -16,7 +14,12 @@ import cv2
 from PIL import Image
 from PySide6.QtCore import QPointF, QTimer
 
+from analyst_app.evidence.sources import read_source
+from analyst_app.ui import application
+from analyst_app.workflows.enroll import enroll
+from tests.benchmarks.measuring import home, listed
 from tests.support import drawn
+from tests.support.window import Analyst
 
 _SHOWN = "from PySide6.QtCore import QTimer; import os; QTimer.singleShot(0, lambda: os._exit(0))"
 _PEER = (
@@ -33,28 +36,43 @@ main([])
 """
 
 
-def launch(rounds=7):
-    """Median seconds to a painted window: (ours, a script that only imports and shows)."""
+@contextmanager
+def real_window():
+    """Set up as the command does it."""
+    with closing(Analyst(window=application.open_window())) as analyst:
+        application.keep_responsive(analyst.window)
+        yield analyst
+
+
+def launch(options):
+    """To a painted window, beside a script that only imports and shows one."""
     times = {_OURS: [], _PEER: []}
-    for _ in range(rounds):
+    for _ in range(9):
         for script, taken in times.items():
             start = time.perf_counter()
-            subprocess.run([sys.executable, "-c", script], check=True)
+            with home(options.folder, True):
+                subprocess.run([sys.executable, "-c", script], check=True)
             taken.append(time.perf_counter() - start)
-    return tuple(statistics.median(taken) for taken in times.values())
+    ours, peer = (statistics.median(taken) for taken in times.values())
+    print(f"launch: {ours:.2f} s against {peer:.2f} s, {ours / peer:.2f} times (target 1.5)")
 
 
-def gaps(folder):
-    """The longest event-loop gap in each activity on a 24-megapixel photo: (wall, CPU) seconds."""
-    from analyst_app.ui import application
-    from tests.support.window import Analyst
+def gaps(options):
+    with (
+        tempfile.TemporaryDirectory(dir=options.folder) as scratch,
+        home(options.folder, True),
+        real_window() as analyst,
+    ):
+        for name, activity in _activities(analyst, Path(scratch)).items():
+            print(f"{name}: longest gap {longest_gap(analyst, activity):.0f} ms (target 50)")
 
+
+def _activities(analyst, folder):
+    """On a 24-megapixel photo, and then during an enrolment."""
     pixels, marks = drawn.draw(2, 1, (600, 400))
     Image.fromarray(cv2.resize(pixels, (6000, 4000))).save(folder / "large.jpg")
     marks = marks.moved(10, (4.5, 4.5))
     drawn.build_gallery(folder, 40).close()
-    analyst = Analyst(window=application.open_window())
-    application.keep_responsive(analyst.window)
     analyst.open(folder / "gallery")
     canvas, slider = analyst.canvas, analyst.probe.card.adjust.sliders["gamma"]
 
@@ -69,21 +87,29 @@ def gaps(folder):
         for notches in (*[1] * 12, *[-1] * 12):
             yield analyst.wheel(canvas.to_widget(marks.right_eye), notches)
 
-    activities = {
+    def enrol():
+        yield analyst.workspace.jobs.start(
+            "Enrolling",
+            partial(enroll, analyst.workspace.gallery, entries),
+            lambda result: None,
+            key="enroll",
+        )
+
+    entries = read_source(listed("lfw_gallery_256"))
+    return {
         "open and search": lambda: [analyst.workspace.open_probe(folder / "large.jpg", marks)],
         "drag a marker": drag,
         "zoom": zoom,
         "adjust": lambda: (slider.setValue(value) for value in range(100, 130, 5)),
+        "enrol 256 photos": enrol,
     }
-    found = {name: _longest_gap(analyst, activity) for name, activity in activities.items()}
-    analyst.close()
-    return found
 
 
-def _longest_gap(analyst, activity):
+def longest_gap(analyst, activity):
+    """Milliseconds. `activity` gives steps, and the event loop runs between them."""
     ticks = []
     timer = QTimer(interval=1)
-    timer.timeout.connect(lambda: ticks.append((time.perf_counter(), time.thread_time())))
+    timer.timeout.connect(lambda: ticks.append(time.perf_counter()))
     timer.start()
     analyst.pause(20)
     for _ in activity():
@@ -91,13 +117,4 @@ def _longest_gap(analyst, activity):
     analyst.wait()
     analyst.pause(20)
     timer.stop()
-    return tuple(max(b - a for a, b in pairwise(clock)) for clock in zip(*ticks, strict=True))
-
-
-if __name__ == "__main__":
-    with tempfile.TemporaryDirectory() as scratch:
-        os.environ["ANALYST_APP_HOME"] = scratch
-        ours, peer = launch()
-        print(f"launch: {ours:.2f} s against {peer:.2f} s, {ours / peer:.2f}x (target 1.5x)")
-        for name, (wall, cpu) in gaps(Path(scratch)).items():
-            print(f"{name}: longest gap {wall * 1000:.0f} ms, CPU {cpu * 1000:.0f} ms (target 50)")
+    return 1000 * max(later - earlier for earlier, later in pairwise(ticks))

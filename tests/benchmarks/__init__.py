@@ -1,0 +1,1 @@
+"""Speed beside the peers, and accuracy: python -m tests.benchmarks --help"""

@@ -1,0 +1,45 @@
+"""Measure the product beside its peers, on the same cores. Linux only; needs ../shared.
+
+With no part named, every speed part runs except `million`, which takes 25 GB of disk.
+"""
+
+import argparse
+import sys
+import tempfile
+from pathlib import Path
+
+from tests.benchmarks import accuracy, casework, gallery, peers, searching, video, window
+
+SPEED = (
+    *(peers.enroll, peers.pca, peers.scoring, searching.search, gallery.gallery),
+    *(window.launch, window.gaps, accuracy.evaluation, video.video, casework.casework),
+)
+OTHERS = (
+    searching.million,
+    *(accuracy.classical, accuracy.network, accuracy.cameras, accuracy.frames, accuracy.shortlist),
+)
+
+
+def main():
+    parts = {part.__name__: part for part in (*SPEED, *OTHERS)}
+    parser = argparse.ArgumentParser("python -m tests.benchmarks", description=__doc__)
+    parser.add_argument("parts", nargs="*", help=f"Any of: {', '.join(parts)}.")
+    parser.add_argument("--peer-python", help="A Python that has face_recognition.")
+    parser.add_argument("--folder", type=Path, help="Keeps the large galleries for the next run.")
+    options = parser.parse_args()
+    if unknown := set(options.parts) - set(parts):
+        parser.error(f"no such part: {', '.join(unknown)}")
+    chosen = [parts[name] for name in options.parts] or SPEED
+    if not options.peer_python and {peers.enroll, peers.scoring} & set(chosen):
+        parser.error("enroll and scoring need --peer-python")
+    sys.stdout.reconfigure(line_buffering=True)
+    with tempfile.TemporaryDirectory() as scratch:
+        options.folder = options.folder or Path(scratch)
+        options.folder.mkdir(parents=True, exist_ok=True)
+        for part in chosen:
+            print(f"\n== {part.__name__}")
+            part(options)
+
+
+if __name__ == "__main__":
+    main()

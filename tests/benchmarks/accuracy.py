@@ -1,0 +1,152 @@
+"""Rank-1 and rank-10 on the reference lists, which nothing was fitted on."""
+
+from dataclasses import replace
+from unittest import mock
+
+import numpy as np
+
+from analyst_app.evidence.face_list import write_face_list
+from analyst_app.evidence.sources import read_source
+from analyst_app.recognition import ranking
+from analyst_app.recognition.alignment import three_point, warp
+from analyst_app.recognition.arrays import unit
+from analyst_app.recognition.cohort import MemoryCohort
+from analyst_app.recognition.degrade import Camera
+from analyst_app.recognition.method import Settings
+from analyst_app.recognition.methods.embedding import LAYOUT
+from analyst_app.workflows.toolkit import load_toolkit
+from analyst_app.workflows.validation.evaluation import evaluate, for_each
+from analyst_app.workflows.validation.trial import Sources, Trial
+from tests.benchmarks.measuring import command_cost, growth, home, listed, loaded
+
+_SMALL = (
+    ("yale_gallery", "yale_expression", None),
+    ("yale_gallery", "yale_lighting", None),
+    ("yale_b_gallery", "yale_b_lighting", None),
+    ("orl_gallery", "orl_probes", None),
+    ("london_gallery", "london_turned", None),
+)
+_AGAINST_256 = (("lfw_gallery_256", "lfw_probes", None), ("lfw_gallery_256", "cctv_probes", None))
+_AGAINST_1000 = (
+    ("lfw_gallery_1000", "lfw_probes", "lfw_strangers"),
+    ("lfw_gallery_1000", "cctv_probes", "cctv_strangers"),
+)
+_CAMERAS = {
+    "8 px": Camera(8, blur=0.5, noise=2, jpeg_quality=80),
+    "12 px, grey and noisy": Camera(12, blur=0.6, grey=True, gain=0.7, noise=8, jpeg_quality=70),
+    "12 px, aliased": Camera(12, aliased=True, noise=2, jpeg_quality=75),
+    "16 px, 6 px smear": Camera(16, blur=0.5, smear=6, smear_angle=0.3, noise=2, jpeg_quality=75),
+    "20 px, JPEG quality 10": Camera(20, blur=0.5, jpeg_quality=10),
+    "30 px, out of focus": Camera(30, blur=2.5, noise=4, jpeg_quality=60),
+}
+
+
+def _table(protocols, singles):
+    for gallery, probes, strangers in protocols:
+        sources = Sources(
+            listed(gallery), listed(probes), strangers=strangers and listed(strangers)
+        )
+        result = evaluate(Trial.load(sources), ["fused", *singles])
+        rates = [f"{name} {_rates(each.ranks)}" for name, each in result.outcomes.items()]
+        if result.leads:
+            rates.append(f"false leads {result.leads.false:.1%}, true {result.leads.true:.1%}")
+        print(f"{gallery} : {probes}: {', '.join(rates)}")
+
+
+def _rates(ranks):
+    ranks = np.asarray(ranks)
+    return " / ".join(f"{100 * np.mean(ranks <= k):.1f}" for k in (1, 10))
+
+
+def classical(options):
+    with home(options.folder, False):
+        _table(_SMALL + _AGAINST_256, ["gabor-subspace", "gabor"])
+        _table(_AGAINST_1000, [])
+
+
+def network(options):
+    with home(options.folder, True):
+        _table(_SMALL + _AGAINST_256, [])
+        _table(_AGAINST_1000, ["embedding"])
+
+
+class _Lfw:
+    """`lfw_gallery_1000`, to search with probes that are made here."""
+
+    def __init__(self):
+        self.gallery, self.probes = loaded("lfw_gallery_1000"), loaded("lfw_probes")
+        subjects = [each.entry.subject for each in self.gallery]
+        cohort = MemoryCohort([each.face for each in self.gallery], subjects)
+        self.ranker = ranking.Ranker(load_toolkit(), cohort)
+
+    def rates(self, views_of, **options):
+        def rank(probe):
+            own = np.searchsorted(self.ranker.cohort.subjects, [probe.entry.subject])
+            found = self.ranker.rank(views_of(probe), ["fused"], Settings(), **options)
+            return found.places("fused", own)[0]
+
+        return _rates(for_each(self.probes, rank, "", lambda *_: None))
+
+    def plain(self, faces):
+        """The network alone: one crop a face, and the cosine."""
+        crops = [
+            warp(face.pixels, three_point(face.landmarks, LAYOUT), (112, 112)) for face in faces
+        ]
+        return unit(self.ranker.toolkit.network.embed(np.stack(crops)))
+
+
+def _rng(probe):
+    return np.random.default_rng(int(probe.origin.sha256[:8], 16))
+
+
+def cameras(options):
+    """Other simulated cameras, most with a fault beyond any that calibration uses."""
+    with home(options.folder, True):
+        lfw = _Lfw()
+        known = lfw.plain([each.face for each in lfw.gallery])
+        subjects = [each.entry.subject for each in lfw.gallery]
+        own = [subjects.index(probe.entry.subject) for probe in lfw.probes]
+        for name, camera in _CAMERAS.items():
+            filmed = {p: replace(camera, click_error=0.4).film(p.face, _rng(p)) for p in lfw.probes}
+            scores = lfw.plain(filmed.values()) @ known.T
+            plain = (scores >= scores[np.arange(len(own)), own][:, None]).sum(1)
+            fused = lfw.rates(lambda probe, filmed=filmed: [filmed[probe]])
+            print(f"{name}: fused {fused}, plain {_rates(plain)}")
+
+
+def frames(options):
+    """Each probe through five random cameras, at 10 px between the eyes."""
+
+    def five(probe):
+        rng, marks = _rng(probe), probe.face.landmarks
+        size = 10 * marks.size / marks.eye_distance
+        return [Camera.random(rng, size).film(probe.face, rng) for _ in range(5)]
+
+    with home(options.folder, True):
+        lfw = _Lfw()
+        print(f"one frame {lfw.rates(lambda probe: five(probe)[:1])}, five {lfw.rates(five)}")
+
+
+def shortlist(options):
+    """With no network, where `gabor` counts most."""
+    with home(options.folder, False):
+        lfw = _Lfw()
+        for size in (ranking.SHORTLIST, len(lfw.gallery)):
+            with mock.patch.object(ranking, "SHORTLIST", size):
+                print(f"gabor rescores {size}: fused {lfw.rates(lambda probe: [probe.face])}")
+
+
+def evaluation(options):
+    """`evaluate` of the default methods, with 100 and 1,000 people, and 75 and 750 probes."""
+    costs = []
+    for size in (100, 1000):
+        lists = {"lfw_gallery_1000": size, "lfw_probes": size * 3 // 4}
+        for name, count in lists.items():
+            write_face_list(options.folder / f"{name}.csv", read_source(listed(name))[:count])
+        gallery, probes = (options.folder / f"{name}.csv" for name in lists)
+        with home(options.folder, False):
+            chosen = ("--methods", "fused,gabor-subspace,selected")
+            costs.append(
+                command_cost("evaluate", "--gallery", gallery, "--probes", probes, *chosen)
+            )
+    growth("evaluate", *costs)
