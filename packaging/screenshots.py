@@ -1,0 +1,139 @@
+"""Regenerate the manual's pictures, by working a case on the ORL sample in the real window."""
+
+import os
+import shutil
+import tempfile
+from pathlib import Path
+from typing import TypeVar
+
+from PIL import ImageOps, ImageQt
+from PySide6.QtCore import QEventLoop, QTimer
+from PySide6.QtWidgets import QLabel, QLineEdit, QTreeWidget, QWidget
+
+from analyst_app.storage.case import Case
+from analyst_app.storage.case.records import Mark
+from analyst_app.storage.case.vocabulary import Component, Finding, Outcome
+from analyst_app.ui import application, commands
+from analyst_app.ui.compare import CompareView
+from analyst_app.ui.validate import ValidateView
+from analyst_app.workflows.demo import sample_photos
+
+V = TypeVar("V", bound=QWidget)
+IMAGES = Path(__file__).resolve().parent.parent / "docs" / "images"
+_SIZE = (1440, 860)
+_REST_MS = 500
+"""Longer than the window waits before it starts work of its own accord."""
+_VALIDATED = ("fused", "gabor-subspace", "gabor", "selected", "pca")
+_FINDINGS = {
+    Component.OUTLINE: Finding.SIMILAR,
+    Component.HAIR: Finding.SIMILAR,
+    Component.EYEBROWS: Finding.SIMILAR,
+    Component.MOUTH: Finding.SIMILAR,
+    Component.EARS: Finding.NOT_VISIBLE,
+}
+
+
+class Studio:
+    """The window, working in a scratch folder whose name no picture shows."""
+
+    def __init__(self, scratch: Path) -> None:
+        self.scratch = scratch
+        self.window = application.open_window()
+        self.window.resize(*_SIZE)
+        self.workspace = self.window.workspace
+        application.keep_responsive(self.window)
+
+    def settle(self) -> None:
+        quiet = 0
+        while quiet < 2:
+            loop = QEventLoop()
+            QTimer.singleShot(_REST_MS, loop.quit)
+            loop.exec()
+            quiet = quiet + 1 if self.workspace.jobs.idle else 0
+
+    def show(self, name: str, kind: type[V]) -> V:
+        self.window.show_view(name)
+        self.settle()
+        view = self.window.view(name)
+        assert isinstance(view, kind)
+        return view
+
+    def shoot(self, name: str) -> None:
+        self.show(name, QWidget)
+        self.window.toast.hide()
+        self._hide_scratch()
+        picture = ImageQt.fromqimage(self.window.grab().toImage()).convert("RGB")
+        # Six bits a channel look the same, and make the file two fifths smaller.
+        ImageOps.posterize(picture, 6).save(IMAGES / f"{name}.png", optimize=True)
+        print(IMAGES / f"{name}.png")
+
+    def _hide_scratch(self) -> None:
+        def short(text: str) -> str:
+            return text.replace(str(self.scratch), "~")
+
+        for label in self.window.findChildren(QLabel):
+            if label.text():
+                label.setText(short(label.text()))
+        for field in self.window.findChildren(QLineEdit):
+            field.setText(short(field.text()))
+        for tree in self.window.findChildren(QTreeWidget):
+            for item in filter(None, map(tree.topLevelItem, range(tree.topLevelItemCount()))):
+                item.setText(1, short(item.text(1)))
+
+
+def _compare(studio: Studio) -> None:
+    workspace = studio.workspace
+    folder = studio.scratch / "Face Analyst cases" / "case-DEMO-1"
+    workspace.adopt_case(Case.create(folder, "DEMO-1", "Examiner", "A walk through the sample"))
+    view = studio.show("compare", CompareView)
+    findings = view.findings
+    for component, finding in _FINDINGS.items():
+        findings.checklist.found.emit(component, finding)
+    findings.checklist.selectRow(Component.MOUTH.number - 1)
+    for side in (view.probe, view.candidate):
+        shown = side.pane.shown
+        assert shown and shown.key
+        findings.toggle_mark(Mark(shown.key, shown.landmarks.mouth_or_typical))
+    sitting = findings.sitting
+    assert sitting
+    workspace.record(lambda case: sitting.decide(case, Outcome.LEAD))
+    studio.shoot("compare")
+
+
+def _validate(studio: Studio) -> None:
+    folder = studio.scratch / "ORL"
+    for person, photos in sample_photos().items():
+        (folder / person).mkdir(parents=True)
+        for photo in photos:
+            shutil.copy(photo, folder / person)
+    view = studio.show("validate", ValidateView)
+    view.form.gallery.set_path(folder)
+    view.form.probe_source.setCurrentIndex(1)
+    for name, box in view.form.methods.items():
+        box.setChecked(name in _VALIDATED)
+    view.run()
+    studio.shoot("validate")
+    view.attach()
+
+
+def main() -> None:
+    IMAGES.mkdir(exist_ok=True)
+    with tempfile.TemporaryDirectory() as name:
+        scratch = Path(name).resolve()
+        # A new home has no network installed, and none of the user's recent cases.
+        os.environ.update(ANALYST_APP_HOME=str(scratch), QT_QPA_PLATFORM="offscreen")
+        studio = Studio(scratch)
+        try:
+            commands.open_demo(studio.workspace)
+            studio.settle()
+            for view in ("search", "gallery", "eigenfaces", "gabor"):
+                studio.shoot(view)
+            _compare(studio)
+            _validate(studio)
+            studio.shoot("case")
+        finally:
+            studio.window.close()
+
+
+if __name__ == "__main__":
+    main()
