@@ -8,7 +8,7 @@ import sysconfig
 from collections.abc import Iterable, Iterator
 from importlib import metadata
 from pathlib import Path
-from textwrap import fill
+from textwrap import fill, indent
 
 _LICENCE_FILE = re.compile(r"licen[cs]e|copying|notice", re.IGNORECASE)
 _CODE = (".py", ".pyc", ".pyi")
@@ -29,7 +29,7 @@ def write_notices(sources: Iterable[Path], folder: Path) -> None:
     if system := list(_debian_packages(collected, texts / "system")):
         lines += [
             "\nLIBRARIES OF THE SYSTEM THAT BUILT THIS FOLDER\n",
-            fill(", ".join(system), 100),
+            _wrapped(", ".join(system)),
         ]
     (folder / "THIRD-PARTY-NOTICES.txt").write_text("\n".join(lines) + "\n", encoding="utf-8")
 
@@ -42,9 +42,7 @@ def _package(package: metadata.Distribution, shipped: set[Path], texts: Path) ->
     # Where wheels keep other projects' libraries on Linux and Windows, and on macOS.
     carried = [path for path in shipped if path.parent.name.endswith((".libs", ".dylibs"))]
     if names := sorted({re.split(r"-[0-9a-f]{8}|\.", path.name)[0] for path in carried}):
-        yield fill(
-            f"carries {', '.join(names)}", 100, initial_indent="    ", subsequent_indent="    "
-        )
+        yield _wrapped(f"carries {', '.join(names)}")
 
 
 def _licence(package: metadata.Distribution) -> str:
@@ -67,6 +65,10 @@ def _debian_packages(sources: set[Path], texts: Path) -> Iterator[str]:
     for name in sorted({line.split(":")[0] for line in owners.splitlines()}):
         _copy(_DEBIAN_DOCS / name / "copyright", texts / f"{name}.txt")
         yield name
+
+
+def _wrapped(text: str) -> str:
+    return indent(fill(text, 96, break_on_hyphens=False), "    ")
 
 
 def _copy(source: Path, target: Path) -> None:
