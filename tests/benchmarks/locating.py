@@ -1,4 +1,4 @@
-"""Measure automatic eyes: `python -m tests.benchmarks.locating [pupils finding enrolling ...]`."""
+"""Measure automatic eyes: `python -m tests.benchmarks.locating [pupils finding lfw ...]`."""
 
 import argparse
 import math
@@ -112,21 +112,28 @@ def toolkits():
     return {"no network": replace(toolkit, network=None), "test network": toolkit}
 
 
-def enrolling():
-    for names in (("orl_gallery", "orl_probes"), ("lfw_gallery_256", "lfw_probes")):
-        listed, probes = map(photos, names)
-        galleries = {"listed": listed}
-        for locator in locators():
-            outcomes = [(pixels, *locator.find_subject(pixels), who) for pixels, _, who in listed]
-            galleries[locator.detector.name] = [
-                (pixels, found.landmarks, who) for pixels, found, why, who in outcomes if not why
-            ]
-        for kind, toolkit in toolkits().items():
-            for points, gallery in galleries.items():
-                print(
-                    f"{names[0]}, {kind}, {points} points ({len(listed) - len(gallery)} queued): "
-                    f"rank-1 {rank_one(toolkit, gallery, probes):.1%}"
-                )
+def enrolling(*names):
+    listed, probes = map(photos, names)
+    galleries = {"listed": listed}
+    for locator in locators():
+        outcomes = [(pixels, *locator.find_subject(pixels), who) for pixels, _, who in listed]
+        galleries[locator.detector.name] = [
+            (pixels, found.landmarks, who) for pixels, found, why, who in outcomes if not why
+        ]
+    for kind, toolkit in toolkits().items():
+        for points, gallery in galleries.items():
+            print(
+                f"{names[0]}, {kind}, {points} points ({len(listed) - len(gallery)} queued): "
+                f"rank-1 {rank_one(toolkit, gallery, probes):.1%}"
+            )
+
+
+def orl():
+    enrolling("orl_gallery", "orl_probes")
+
+
+def lfw():
+    enrolling("lfw_gallery_256", "lfw_probes")
 
 
 def mouth():
@@ -139,7 +146,7 @@ def mouth():
 
 
 def main():
-    parts = {part.__name__: part for part in (pupils, finding, large, speed, enrolling, mouth)}
+    parts = {part.__name__: part for part in (pupils, finding, large, speed, orl, lfw, mouth)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="*", help=f"Any of {', '.join(parts)}. All by default.")
     with tempfile.TemporaryDirectory() as home:
