@@ -60,8 +60,9 @@ def _turn(columns: Array, rows: Array, degrees: int) -> Array:
     nose = 0.4 * np.exp(-((x / 0.22) ** 2) - ((y - 0.6) / np.where(y < 0.6, 0.5, 0.2)) ** 2)
     lips = 0.1 * np.exp(-((x / 0.5) ** 2) - ((y - MOUTH_DROP) / 0.4) ** 2)
     angle = math.radians(degrees)
-    landed: Array = x * math.cos(angle) + (skull + nose + lips) * math.sin(angle)
-    return _MIDDLE + _SPAN * landed
+    across = x * math.cos(angle) + (skull + nose + lips) * math.sin(angle)
+    landed: Array = _MIDDLE + _SPAN * across
+    return landed
 
 
 @cache
