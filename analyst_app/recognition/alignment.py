@@ -53,7 +53,8 @@ def normalise(crop: Pixels) -> Array:
     """An aligned crop as a vector: masked, equalised, with zero mean and unit deviation."""
     vector = cv2.equalizeHist(crop[MASK]).ravel().astype(np.float32)
     vector -= vector.mean()
-    return vector / max(float(vector.std()), 1e-6)
+    vector /= max(float(vector.std()), 1e-6)
+    return vector
 
 
 def unmask(vector: Array, fill: float = math.nan) -> Array:

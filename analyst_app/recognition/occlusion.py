@@ -10,7 +10,7 @@ import numpy as np
 from analyst_app.progress import Progress
 from analyst_app.recognition.alignment import portrait, portrait_matrix
 from analyst_app.recognition.arrays import Array, Pixels
-from analyst_app.recognition.face import Face
+from analyst_app.recognition.face import Face, Point
 from analyst_app.recognition.parallel import map_batches
 
 _SIZE = (192, 224)
@@ -47,7 +47,7 @@ def occlude(
     return Occlusion(method, portrait(face, *_SIZE), drop.astype(np.float32))
 
 
-def _spot(shape: Sequence[int], centre: Sequence[float], radius: float) -> Array:
+def _spot(shape: Sequence[int], centre: Point | Array, radius: float) -> Array:
     """A soft disc, from 1 at its centre to 0."""
     y, x = np.ogrid[: shape[0], : shape[1]]
     squared = ((x - centre[0]) ** 2 + (y - centre[1]) ** 2) / radius**2

@@ -66,7 +66,7 @@ class Texture:
         """(scales, orientations, y, x * interleaved) to (channels, orientations, rows, columns)."""
         down, across = self._pooling
         rows = (down @ maps).reshape(*maps.shape[:2], len(down), self.width, interleaved)
-        cells = np.moveaxis(rows, -1, 0).reshape(-1, self.width) @ across.T
+        cells: Array = np.moveaxis(rows, -1, 0).reshape(-1, self.width) @ across.T
         return cells.reshape(-1, _ORIENTATIONS, len(down), len(across))
 
     @cached_property

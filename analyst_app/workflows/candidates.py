@@ -114,6 +114,7 @@ def _candidates(
 ) -> Iterator[Candidate]:
     order = best_first(ranking.scores[query.rank_by], query.top)
     rows = np.array([ranker.best_row(ranking.row_scores[query.rank_by], each) for each in order])
+    strangers = ranking.strangers
     places = {name: ranking.places(name, order) for name in methods}
     faces = map_batches(lambda some: ranker.cohort.faces(np.array(some)), rows.tolist())
     for position, face in enumerate(chain.from_iterable(faces)):
@@ -132,7 +133,7 @@ def _candidates(
             score=scores[query.rank_by],
             scores=scores,
             ranks={name: int(places[name][position]) for name in scores},
-            chance=ranking.strangers and ranking.strangers.chance(ranking.scores[FUSED][person]),
+            chance=strangers.chance(ranking.scores[FUSED][person]) if strangers else None,
         )
 
 

@@ -127,9 +127,12 @@ def _with_eyes_moved(face: Face, right: Point, left: Point) -> Face:
 def _log_entry(result: SearchResult) -> dict[str, object]:
     """By hashes and ids alone: a name or a path would outlive the person's erasure."""
     query = result.query
+    own = {each.sha256: f"photo {each.photo_id}" for each in result.candidates}
     views = [
         {
             **asdict(replace(view.picture.origin, path=None)),
+            # The hash of a gallery photo would outlive its erasure too.
+            "sha256": own.get(view.picture.origin.sha256, view.picture.origin.sha256),
             "points": asdict(view.landmarks),
             "placed_by": dict(view.placed_by),
             "adjustments": asdict(view.adjustments),

@@ -9,6 +9,7 @@ from analyst_app.recognition.alignment import three_point, warp
 from analyst_app.recognition.arrays import unit
 from analyst_app.recognition.cohort import MemoryCohort
 from analyst_app.recognition.degrade import Camera
+from analyst_app.recognition.denoise import NOISE_FILTERS, denoised
 from analyst_app.recognition.face import Face, Landmarks
 from analyst_app.recognition.matched_gallery import MatchedGallery
 from analyst_app.recognition.method import Settings
@@ -16,6 +17,7 @@ from analyst_app.recognition.methods.embedding import LAYOUT
 from analyst_app.recognition.quality import GOOD_RESOLUTION, resolution
 from analyst_app.recognition.ranking import Ranker
 from analyst_app.recognition.texture import Texture
+from analyst_app.storage.model_file import shipped_model
 from analyst_app.workflows import models
 from analyst_app.workflows.labelled import load_faces
 from analyst_app.workflows.toolkit import load_toolkit
@@ -87,3 +89,13 @@ def test_matching_the_gallery_beats_the_plain_network_and_more_views_beat_one(fa
         return right([ranking.scores["embedding"] for ranking in rankings])
 
     assert right(plain(each[0] for each in views) @ plain(gallery).T) + 6 <= ours(1) < ours(3)
+
+
+def test_the_noise_filters_bring_footage_nearer_the_truth():
+    filters, before, after = shipped_model()[NOISE_FILTERS], [], []
+    for person in range(6):
+        face = sample_face(person)
+        truth = Camera(10, blur=0.3).film(face, np.random.default_rng(0)).grey.astype(float)
+        before.append(np.square(filmed(face).grey - truth).mean())
+        after.append(np.square(denoised(filmed(face), filters).grey - truth).mean())
+    assert np.mean(after) < 0.9 * np.mean(before)

@@ -96,3 +96,8 @@ def test_an_exported_name_stays_text(searcher, tmp_path):
         (row,) = csv.DictReader(file)
     assert row["subject"] == "'=1+1"
     assert float(row["selected score"]) == round(result.candidates[0].scores["selected"], 4)
+
+
+def test_a_gallery_photos_hash_stays_out_of_the_log(searcher):
+    result = searcher.search(query(photo=0))
+    assert result.candidates[0].sha256 not in json.dumps(searcher.gallery.latest_events(1)[0].data)

@@ -2,20 +2,19 @@
 
 import zlib
 from collections.abc import Sequence
-from dataclasses import replace
 from functools import partial
 
-import cv2
 import numpy as np
 
 from analyst_app.recognition.alignment import three_point, warp
 from analyst_app.recognition.arrays import Array, Pixels, Rows, unit
 from analyst_app.recognition.degrade import Camera
+from analyst_app.recognition.denoise import NOISE_FILTERS, SIZES, denoised
 from analyst_app.recognition.face import Face
 from analyst_app.recognition.matched_gallery import MatchedGallery
 from analyst_app.recognition.matchers import once_per_cohort
 from analyst_app.recognition.method import Cohort, Encoder, Matcher, Method, Settings
-from analyst_app.recognition.model import Network, NotApplicable, Toolkit
+from analyst_app.recognition.model import Arrays, Network, NotApplicable, Toolkit
 from analyst_app.recognition.quality import GOOD_RESOLUTION, resolution
 
 LAYOUT = ((38.2946, 51.6963), (73.5318, 51.5014), (56.14, 92.285))
@@ -34,15 +33,16 @@ def _embed(network: Network, faces: Sequence[Face]) -> Array:
     return unit(network.embed(np.stack([_crop(face) for face in faces])))
 
 
-def _embed_filmed(network: Network, faces: Sequence[Face]) -> Array:
+def _embed_filmed(network: Network, filters: Arrays, faces: Sequence[Face]) -> Array:
     """(faces, copies x width). A face's cameras follow from its pixels, so a search repeats."""
     crops = []
     for face in faces:
         rng = np.random.default_rng(zlib.crc32(face.grey.data))
-        cameras = [*(Camera.random(rng, size) for size in _FILMED_AT), _ONLY_SMALL]
-        for index, camera in enumerate(cameras):
-            crop = _crop(camera.film(face, rng))
-            crops.append(crop[:, ::-1] if index % 2 else crop)
+        copies = [
+            denoised(Camera.random(rng, size).film(face, rng), filters) for size in _FILMED_AT
+        ]
+        for index, copy in enumerate([*copies, _ONLY_SMALL.film(face, rng)]):
+            crops.append(_crop(copy)[:, ::-1] if index % 2 else _crop(copy))
     return unit(network.embed(np.stack(crops))).reshape(len(faces), -1)
 
 
@@ -54,8 +54,8 @@ def _encoders(toolkit: Toolkit) -> list[Encoder]:
         Encoder("embedding", network.fingerprint, partial(_embed, network)),
         Encoder(
             "bad footage",
-            f"{network.fingerprint} {_FILMED_AT} {_ONLY_SMALL}",
-            partial(_embed_filmed, network),
+            f"{network.fingerprint} {toolkit.model.fingerprint(NOISE_FILTERS)}",
+            partial(_embed_filmed, network, toolkit.model[NOISE_FILTERS]),
             most_rows=_FILMED_ROWS,
         ),
     ]
@@ -71,15 +71,14 @@ def _matched_gallery(cohort: Cohort, sharp: Encoder, filmed: Encoder) -> Matched
     return MatchedGallery.fit(cohort.templates(sharp), rows, copies[:, :-1], copies[:, -1])
 
 
-def _probe_embedding(network: Network, face: Face, poor: bool) -> Array:
-    """Averaged with its mirror image and, when poor, with a copy that has less noise."""
-    crops = [_crop(face)]
-    if poor:
-        native = Camera(GOOD_RESOLUTION).shrunk(face)
-        quieter = cv2.fastNlMeansDenoisingColored(native.pixels, None, 4, 6, 3, 9)
-        crops.append(_crop(replace(native, pixels=quieter)))
-    both_ways = np.stack([view for crop in crops for view in (crop, crop[:, ::-1])])
-    return unit(unit(network.embed(both_ways)).mean(0))
+def _probe_embedding(network: Network, filters: Arrays, face: Face) -> Array:
+    """Averaged with that of its mirror image."""
+    if resolution(face) < SIZES[1]:
+        # Enlarged footage goes back to about its own size, at which the filters know its faults.
+        own_size = min(max(1.7 * resolution(face), _FILMED_AT[-1]), SIZES[1])
+        face = denoised(Camera(own_size).shrunk(face), filters)
+    crop = _crop(face)
+    return unit(unit(network.embed(np.stack([crop, crop[:, ::-1]]))).mean(0))
 
 
 def _prepare(toolkit: Toolkit, cohort: Cohort, settings: Settings) -> Matcher:
@@ -89,7 +88,7 @@ def _prepare(toolkit: Toolkit, cohort: Cohort, settings: Settings) -> Matcher:
 
     def match(face: Face, rows: Rows | None) -> Array:
         share = float(np.interp(resolution(face), (12, 16, GOOD_RESOLUTION), (0.92, 0.62, 0)))
-        probe = _probe_embedding(network, face, poor=share > 0.5)
+        probe = _probe_embedding(network, toolkit.model[NOISE_FILTERS], face)
         scores: Array = cohort.templates(sharp, rows) @ probe
         if share and (matched := _matched_gallery(cohort, sharp, filmed)):
             scores += share * (matched.cosines(probe, rows) - scores)
@@ -102,5 +101,6 @@ EMBEDDING = Method(
     "embedding",
     "A face network's similarity, with the gallery matched to the probe's quality.",
     _prepare,
+    parts=(NOISE_FILTERS,),
     encoders=_encoders,
 )
