@@ -1,7 +1,7 @@
 """A face: the points that were marked, and the pixels around them."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import cv2
@@ -121,6 +121,12 @@ class Face:
         offset = (left + (scale - 1) / 2, top + (scale - 1) / 2)
         inside = landmarks.moved(1 / scale, (-offset[0] / scale, -offset[1] / scale))
         return cls(np.array(pixels, order="C"), inside, scale, offset)
+
+    def remarked(self, zoom: float = 1.0, drop: float = 0.0) -> "Face":
+        """With its points spread by `zoom` about the nose, and lowered by `drop` of its size."""
+        size, (x, y) = self.landmarks.size, self.landmarks.eye_centre
+        shift = ((1 - zoom) * x, (1 - zoom) * (y + 0.4 * size) + drop * size)
+        return replace(self, landmarks=self.landmarks.moved(zoom, shift))
 
     @cached_property
     def grey(self) -> Pixels:

@@ -33,17 +33,22 @@ def _embed(network: Network, faces: Sequence[Face]) -> Array:
     return unit(network.embed(np.stack([_crop(face) for face in faces])))
 
 
+def _embed_alternately(network: Network, faces: Sequence[Face]) -> Array:
+    """Every second face is mirrored, which costs nothing and varies the network's errors."""
+    crops = [_crop(face)[:, :: -1 if index % 2 else 1] for index, face in enumerate(faces)]
+    return unit(network.embed(np.stack(crops)))
+
+
 def _embed_filmed(network: Network, filters: Arrays, faces: Sequence[Face]) -> Array:
     """(faces, copies x width). A face's cameras follow from its pixels, so a search repeats."""
-    crops = []
+    rows = []
     for face in faces:
         rng = np.random.default_rng(zlib.crc32(face.grey.data))
         copies = [
             denoised(Camera.random(rng, size).film(face, rng), filters) for size in _FILMED_AT
         ]
-        for index, copy in enumerate([*copies, _ONLY_SMALL.film(face, rng)]):
-            crops.append(_crop(copy)[:, ::-1] if index % 2 else _crop(copy))
-    return unit(network.embed(np.stack(crops))).reshape(len(faces), -1)
+        rows.append(_embed_alternately(network, [*copies, _ONLY_SMALL.film(face, rng)]).ravel())
+    return np.stack(rows)
 
 
 def _encoders(toolkit: Toolkit) -> list[Encoder]:
@@ -72,13 +77,14 @@ def _matched_gallery(cohort: Cohort, sharp: Encoder, filmed: Encoder) -> Matched
 
 
 def _probe_embedding(network: Network, filters: Arrays, face: Face) -> Array:
-    """Averaged with that of its mirror image."""
+    """Averaged over its mirror image and, for a poor probe, a larger and a smaller crop."""
+    faces = [face]
     if resolution(face) < SIZES[1]:
         # Enlarged footage goes back to about its own size, at which the filters know its faults.
         own_size = min(max(1.7 * resolution(face), _FILMED_AT[-1]), SIZES[1])
         face = denoised(Camera(own_size).shrunk(face), filters)
-    crop = _crop(face)
-    return unit(unit(network.embed(np.stack([crop, crop[:, ::-1]]))).mean(0))
+        faces = [face, *(face.remarked(zoom) for zoom in (0.94, 1.06))]
+    return unit(_embed_alternately(network, [face, *faces]).mean(0))
 
 
 def _prepare(toolkit: Toolkit, cohort: Cohort, settings: Settings) -> Matcher:

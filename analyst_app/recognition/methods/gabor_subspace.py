@@ -94,12 +94,8 @@ def _centre_and_lengths(cohort: Cohort, encoder: Encoder) -> tuple[Array, Array]
 
 def _misaligned(face: Face) -> list[Face]:
     """The face as marked, and marked a little high, low, large and small."""
-    marks = face.landmarks
-    (x, y), step = marks.eye_centre, 0.06
-    moves = [(1.0, (0.0, 0.0))]
-    for sign in (-step, step):
-        moves += [(1.0, (0.0, sign * marks.size)), (1 + sign, (-sign * x, -sign * y))]
-    return [replace(face, landmarks=marks.moved(*move)) for move in moves]
+    moves = ((1, 0), (1, -0.06), (1, 0.06), (0.94, 0), (1.06, 0))
+    return [face.remarked(*move) for move in moves]
 
 
 def _cosines(cohort: Cohort, encoder: Encoder, face: Face, rows: Rows | None) -> Array:
