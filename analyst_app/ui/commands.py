@@ -9,6 +9,7 @@ from analyst_app.progress import Progress
 from analyst_app.storage.case import is_case
 from analyst_app.storage.gallery import Gallery, is_gallery
 from analyst_app.ui.draft import Draft
+from analyst_app.ui.reopen import reopen_case
 from analyst_app.ui.widgets import dialogs
 from analyst_app.ui.workspace import Workspace
 
@@ -16,7 +17,7 @@ from analyst_app.ui.workspace import Workspace
 def open_folder(workspace: Workspace, folder: Path) -> None:
     """A case or a gallery, whichever it is."""
     if is_case(folder):
-        workspace.open_case(folder)
+        reopen_case(workspace, folder)
     elif is_gallery(folder):
         workspace.open_gallery(folder)
     elif folder.is_dir():

@@ -62,4 +62,5 @@ class Draft:
     @property
     def landmarks(self) -> Landmarks | None:
         """The searched points, in the picture as it was read."""
-        return self.view and self.adjustments.to_original(self.view.landmarks, self.picture.size)
+        view = self.view
+        return self.adjustments.to_original(view.landmarks, self.picture.size) if view else None

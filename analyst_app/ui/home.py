@@ -39,12 +39,18 @@ def _steps() -> QHBoxLayout:
 
 class _Recent(Card):
     def __init__(
-        self, workspace: Workspace, kind: preferences.Kind, title: str, about: str, *offers: QWidget
+        self,
+        workspace: Workspace,
+        kind: preferences.Kind,
+        title: str,
+        about: str,
+        *offers: QPushButton,
     ) -> None:
         self._entries = column(gap=2)
         super().__init__(title, label(about, "muted", wrap=True), self._entries, None)
         self._workspace, self._kind = workspace, kind
         for offer in offers:
+            offer.setAccessibleName(f"{offer.text().rstrip('…')} {kind}")
             self.header.addWidget(offer)
         self.body.setContentsMargins(18, 16, 18, 12)
         self.setMinimumHeight(150)

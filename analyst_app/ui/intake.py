@@ -2,13 +2,13 @@
 
 from pathlib import Path
 
-from PySide6.QtCore import QBuffer, QMimeData
+from PySide6.QtCore import QMimeData
 from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QApplication, QWidget
 
 from analyst_app.evidence.photos import decode_photo
-from analyst_app.evidence.picture import Picture
 from analyst_app.ui.widgets import dialogs
+from analyst_app.ui.widgets.images import png_bytes
 from analyst_app.ui.workspace import Workspace
 
 
@@ -37,14 +37,8 @@ def receive(workspace: Workspace, data: QMimeData | None) -> bool:
         workspace.probe.open(paths)
     elif data and data.hasImage():
         image = QImage(data.imageData())
-        workspace.probe.load(lambda progress: [_decode(image)])
+        workspace.probe.load(lambda progress: [decode_photo(png_bytes(image), "Pasted picture")])
     else:
         return False
     workspace.show_view("search")
     return True
-
-
-def _decode(image: QImage) -> Picture:
-    buffer = QBuffer()
-    image.save(buffer, "PNG", 80)  # type: ignore[call-overload]
-    return decode_photo(bytes(buffer.data().data()), "Pasted picture")

@@ -1,5 +1,6 @@
 """The menu bar: every action of the window, each with its shortcut."""
 
+import re
 from functools import partial
 
 from PySide6.QtGui import QAction, QActionGroup, QKeySequence
@@ -27,7 +28,9 @@ class Menus:
         self.blind.setCheckable(True)
         self.blind.setIconText("Blind")
         steps = (("Previous candidate", -1, "Ctrl+PgUp"), ("Next candidate", 1, "Ctrl+PgDown"))
-        self._steps = [action(window, text, partial(self._step, by), k) for text, by, k in steps]
+        self._steps = [
+            action(window, text, partial(workspace.step, by), k) for text, by, k in steps
+        ]
         self.view.addActions([*self.pages.values(), self.view.addSeparator(), *self._steps])
         self.view.addActions([self.view.addSeparator(), self.blind])
         self.help = action(window, "Keyboard shortcuts", self._show_shortcuts, "F1")
@@ -47,7 +50,8 @@ class Menus:
         for each in self.page.actions():
             self.page.removeAction(each)
         self.page.addActions(actions)
-        self.page.setTitle(f"&{PAGES[name].title}")
+        title = PAGES[name].title
+        self.page.setTitle(re.sub("[^FVH]", r"&\g<0>", title, count=1))  # The others' Alt keys.
         self.page.menuAction().setVisible(bool(actions))
 
     def _fill_file(self, cancel: QAction) -> None:
@@ -110,11 +114,6 @@ class Menus:
 
     def _toggle_blind(self) -> None:
         self._workspace.set_blind(self.blind.isChecked())
-
-    def _step(self, by: int) -> None:
-        candidates, selected = self._workspace.candidates, self._workspace.selected
-        if selected:
-            self._workspace.select(candidates[(candidates.index(selected) + by) % len(candidates)])
 
     def _show_shortcuts(self) -> None:
         menus = (self.file, self.view, self.page)

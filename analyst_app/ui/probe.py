@@ -53,7 +53,7 @@ class Probe(QObject):
     @property
     def proposals(self) -> list[Proposal] | None:
         """The faces in the current picture, in its unturned pixels; None until looked for."""
-        return self.current and self._faces_in(self.current)
+        return self._faces_in(self.current) if self.current else None
 
     @property
     def finding(self) -> bool:

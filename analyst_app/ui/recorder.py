@@ -6,13 +6,20 @@ from typing import Any
 
 from PySide6.QtCore import QObject, Signal
 
+from analyst_app.evidence.picture import Origin
 from analyst_app.progress import Progress
 from analyst_app.storage.case import Case
 from analyst_app.storage.gallery import Gallery
 from analyst_app.ui.draft import Draft
 from analyst_app.ui.jobs import Jobs
-from analyst_app.workflows import casework
+from analyst_app.workflows import casework, narration
 from analyst_app.workflows.query import SearchResult
+
+
+def picture_label(case: Case | None, origin: Origin) -> str:
+    """A case's copy goes by its original's name."""
+    kept = case and origin.sha256 in case.history.exhibits
+    return narration.picture_name(case.history, origin) if case and kept else origin.label
 
 
 class Recorder(QObject):
@@ -21,7 +28,8 @@ class Recorder(QObject):
     saved = Signal()
     numbered = Signal(object, int)
     """A `SearchResult`, and its number in the case."""
-    failed = Signal(str)
+    reported = Signal(str, str)
+    """(message, level)."""
 
     def __init__(self, jobs: Jobs, parent: QObject) -> None:
         super().__init__(parent)
@@ -43,9 +51,7 @@ class Recorder(QObject):
             lambda number: self.numbered.emit(result, number),
         )
 
-    def export(
-        self, kind: str, path: Path, write: Callable[[], object], then: Callable[[], object]
-    ) -> None:
+    def export(self, kind: str, path: Path, write: Callable[[], object]) -> None:
         """One job writes and logs, so that closing cannot come between the two."""
         case = self.case
 
@@ -55,7 +61,7 @@ class Recorder(QObject):
                 casework.record_export(case, kind, path)
 
         def done(_: None) -> None:
-            then()
+            self.reported.emit(f"Saved {path}.", "info")
             self.saved.emit()
 
         self._jobs.save("Exporting", work, done)
@@ -75,4 +81,4 @@ class Recorder(QObject):
             self._jobs.save("Saving to the case", lambda _: write(case), recorded, self._fail)
 
     def _fail(self, problem: str) -> None:
-        self.failed.emit(f"Not saved to the case. {problem}")
+        self.reported.emit(f"Not saved to the case. {problem}", "error")

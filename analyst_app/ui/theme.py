@@ -67,13 +67,14 @@ def font(pixels: int = 13, bold: bool = False) -> QFont:
 @cache
 def icon(name: str) -> QIcon:
     """One of the drawings in resources/icons."""
-    drawing = QIcon(str(resource("icons") / f"{name}.svg"))
-    faded = drawing.pixmap(QSize(72, 72), 1.0)
+    drawing = QIcon(str(resource("icons") / f"{name}.svg")).pixmap(QSize(144, 144), 1.0)
+    faded = drawing.copy()
     with QPainter(faded) as painter:  # Qt's own disabled look barely differs on a dark ground.
         painter.setCompositionMode(QPainter.CompositionMode.CompositionMode_SourceIn)
         painter.fillRect(faded.rect(), colour(FAINT, 0.8))
-    drawing.addPixmap(faded, QIcon.Mode.Disabled)
-    return drawing
+    made = QIcon(drawing)  # An SVG icon would use the faded picture at one size only.
+    made.addPixmap(faded, QIcon.Mode.Disabled)
+    return made
 
 
 def apply(app: QApplication) -> None:

@@ -22,7 +22,6 @@ _FIRST_SIZE = QSize(1600, 1000)
 class MainWindow(QMainWindow):
     def __init__(self) -> None:
         super().__init__()
-        self.setWindowTitle("Face Analyst")
         self.setAcceptDrops(True)
         self.workspace = workspace = Workspace(self)
         self.views: dict[str, QWidget] = {}
@@ -38,8 +37,11 @@ class MainWindow(QMainWindow):
         workspace.reported.connect(self.toast.tell)
         workspace.probe.replaced.connect(self.toast.hide)
         workspace.view_requested.connect(self.show_view)
-        workspace.gallery_changed.connect(self._leave_home)
-        workspace.case_changed.connect(self._leave_home)
+        for signal in (workspace.gallery_changed, workspace.case_changed):
+            signal.connect(self._leave_home)
+            signal.connect(self._entitle)
+        workspace.case_edited.connect(self._entitle)
+        self._entitle()
         workspace.probe.video_changed.connect(self._show_menu, Qt.ConnectionType.QueuedConnection)
         if not self.restoreGeometry(preferences.layout("window")):
             self.resize(self.screen().availableSize().boundedTo(_FIRST_SIZE))
@@ -63,6 +65,11 @@ class MainWindow(QMainWindow):
 
     def _show_menu(self) -> None:
         self.menus.show_page(self.page, getattr(self.views[self.page], "menu_actions", []))
+
+    def _entitle(self) -> None:
+        gallery, case = self.workspace.gallery, self.workspace.case
+        names = (case.title if case else "", gallery.name if gallery else "", "Face Analyst")
+        self.setWindowTitle(" – ".join(filter(None, names)))
 
     def _leave_home(self) -> None:
         workspace = self.workspace

@@ -1,14 +1,13 @@
 """What is open, shared by every view: the gallery, the case, the probe and its result."""
 
-import time
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 from PySide6.QtCore import QObject, Signal
 
-from analyst_app.progress import Progress
 from analyst_app.recognition.face import Landmarks
 from analyst_app.recognition.method import Settings
 from analyst_app.storage.case import Case
@@ -18,20 +17,15 @@ from analyst_app.ui.draft import Draft
 from analyst_app.ui.jobs import Jobs
 from analyst_app.ui.probe import Probe
 from analyst_app.ui.recorder import Recorder
+from analyst_app.ui.warm_up import warm_up
 from analyst_app.ui.widgets.notices import Level
-from analyst_app.workflows import casework
 from analyst_app.workflows.query import Candidate, Query, SearchResult
-from analyst_app.workflows.restore import Session, resume
 from analyst_app.workflows.review import blind_label, blind_order
 from analyst_app.workflows.search import Searcher
-from analyst_app.workflows.templates import update_templates
 
-SEARCH = "search"
-"""The key of the search job."""
-_OPENING_GALLERY, _OPENING_CASE = "open-gallery", "open-case"
-_COUNTING, _PREPARING = "gallery-state", "templates"
-_LARGE, _HEAD_START = 10_000, 0.4
-"""Checking this many templates takes every core, so the first thumbnails go ahead of it."""
+SEARCH, OPENING_CASE = "search", "open-case"
+"""Keys of jobs."""
+_OPENING_GALLERY, _COUNTING, _PREPARING = "open-gallery", "gallery-state", "templates"
 
 
 class Workspace(QObject):
@@ -76,10 +70,10 @@ class Workspace(QObject):
         self.probe.views_changed.connect(self._search_afresh)
         self.probe.replaced.connect(self._follow_nobody)
         self._recorder = Recorder(self.jobs, self)
-        self.record = self._recorder.record
+        self.record, self.export = self._recorder.record, self._recorder.export
         self._recorder.saved.connect(self.case_edited)
         self._recorder.numbered.connect(self._number)
-        self._recorder.failed.connect(self.report)
+        self._recorder.reported.connect(self.reported)
         self.probe.edited.connect(self._recorder.draft)
 
     def report(self, message: str, level: Level = "error") -> None:
@@ -132,6 +126,14 @@ class Workspace(QObject):
         if gallery := self.gallery:
             self.jobs.start("", lambda progress: gallery.state(), self._counted, key=_COUNTING)
 
+    def gallery_grew(self) -> None:
+        """Call while enrolling. The counts follow; the digest, and so searching, awaits the end."""
+        if (gallery := self.gallery) and (state := self.gallery_state):
+            digest = state.digest
+            self.jobs.start(
+                "", lambda _: replace(gallery.state(), digest=digest), self._counted, key=_COUNTING
+            )
+
     def networks_changed(self) -> None:
         self.options = replace(self.options, methods=())  # The default columns depend on them.
         self._search_afresh()
@@ -147,16 +149,8 @@ class Workspace(QObject):
         self.gallery_updated.emit()
 
     def _prepare(self) -> None:
-        """Bring the templates up to date now, so that the first search need not."""
-        gallery, faces = self.gallery, self.gallery_state.faces if self.gallery_state else 0
-        if gallery and faces:
-
-            def update(progress: Progress) -> None:
-                if faces > _LARGE:
-                    time.sleep(_HEAD_START)
-                update_templates(gallery, progress)
-
-            self.jobs.start("Updating templates", update, key=_PREPARING)
+        if self.gallery and self.gallery_state and self.gallery_state.faces:
+            self.jobs.start("Updating templates", partial(warm_up, self.gallery), key=_PREPARING)
 
     # The search
 
@@ -200,7 +194,7 @@ class Workspace(QObject):
 
     def show_result(self, result: SearchResult, search_number: int | None = None) -> None:
         """Put a finished search on screen with its probe, neither running nor recording it."""
-        self._restore([Draft.of(view) for view in result.query.views])
+        self.restore_probe([Draft.of(view) for view in result.query.views])
         self.jobs.cancel(SEARCH)
         self._set_result(result, search_number)
         self._match_options()
@@ -217,8 +211,14 @@ class Workspace(QObject):
 
     def select(self, candidate: Candidate | None) -> None:
         if candidate is not self.selected and candidate in (None, *self.candidates):
-            self.selected, self._followed = candidate, candidate and candidate.person_id
+            self.selected, self._followed = candidate, candidate.person_id if candidate else None
             self.selection_changed.emit()
+
+    def step(self, by: int) -> None:
+        """Select a neighbouring candidate, stopping at the ends of the list."""
+        place = self.candidates.index(self.selected) + by if self.selected else -1
+        if 0 <= place < len(self.candidates):
+            self.select(self.candidates[place])
 
     def name_of(self, candidate: Candidate) -> str:
         if not self.blind:
@@ -234,7 +234,8 @@ class Workspace(QObject):
             self.blind_changed.emit()
             self.selection_changed.emit()
 
-    def _restore(self, drafts: list[Draft]) -> None:
+    def restore_probe(self, drafts: list[Draft]) -> None:
+        """Show a probe without searching or recording it."""
         self._restoring = True
         self.probe.reset(drafts)
         self._restoring = self._due = False
@@ -282,20 +283,12 @@ class Workspace(QObject):
 
     # The case
 
-    def open_case(self, folder: Path) -> None:
-        self.jobs.start(
-            "Opening the case",
-            lambda progress: _resumed(Case.open(folder)),
-            lambda opened: self._resume(*opened),
-            key=_OPENING_CASE,
-        )
-
     def adopt_case(self, case: Case | None) -> None:
         """Work in a new case, or none. A search made outside any case is taken into it."""
         self.closing.emit()
-        self.jobs.cancel(_OPENING_CASE)
+        self.jobs.cancel(OPENING_CASE)
         if previous := self.case:
-            self._restore([])  # One case's evidence must never slip into another.
+            self.restore_probe([])  # One case's evidence must never slip into another.
             self.jobs.after_current(previous.close)
         self.case = self._recorder.case = case
         if case:
@@ -306,32 +299,6 @@ class Workspace(QObject):
         if self.result and self.is_current(self.result):
             self._record_result()
 
-    def record_export(self, kind: str, path: Path) -> None:
-        self.record(lambda case: casework.record_export(case, kind, path))
-
-    def export(self, kind: str, path: Path, write: Callable[[], object]) -> None:
-        """Write a small file, log it in the case and say so."""
-        self._recorder.export(kind, path, write, lambda: self.report(f"Saved {path}.", "info"))
-
-    def _resume(self, case: Case, session: Session) -> None:
-        self.closing.emit()
-        if session.views or session.unmarked:
-            self._restore([])
-        self.adopt_case(case)
-        if case.history.in_blind_review:
-            self.set_blind(True)
-        if session.result:
-            self.show_result(session.result, session.number)
-        elif session.views:
-            self._restore([Draft.of(view) for view in session.views])
-        elif session.unmarked:
-            self._restore([Draft(session.unmarked)])
-        # A stranger's case may name any path: follow only one that this user has opened before.
-        folder = case.gallery_folder
-        is_open = self.gallery and self.gallery.folder.absolute() == folder
-        if folder and folder in preferences.recent("gallery") and not is_open:
-            self.open_gallery(folder, search=False)
-
     def _number(self, result: SearchResult, number: int) -> None:
         if result is self.result:
             self.search_number = number
@@ -339,7 +306,3 @@ class Workspace(QObject):
     def _record_result(self) -> None:
         if self.result and self.gallery:
             self._recorder.search(self.result, self.gallery)
-
-
-def _resumed(case: Case) -> tuple[Case, Session]:
-    return case, resume(case)

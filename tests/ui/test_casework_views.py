@@ -14,6 +14,7 @@ from analyst_app.storage.case.vocabulary import Component, Finding, Outcome
 from analyst_app.ui.case import CaseView, dialogs
 from analyst_app.ui.case.form import Form
 from analyst_app.ui.compare import CompareView
+from analyst_app.ui.reopen import reopen_case
 from analyst_app.ui.widgets import dialogs as file_dialogs
 from analyst_app.workflows.query import ProbeView
 from tests.support.cases import build_case, overwrite, probe_view, search
@@ -133,7 +134,7 @@ def test_a_review_from_new_case_to_reopening(tmp_path, qtbot, workspace, result,
     workspace.adopt_case(None)
     settle(workspace.jobs)
 
-    workspace.open_case(folder)
+    reopen_case(workspace, folder)
     settle(workspace.jobs)
     ears, scars = (findings.observations[each] for each in (Component.EARS, Component.SCARS))
     assert (ears.finding, ears.note) == (Finding.DIFFERENT, "<b>lobe</b>")

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QDialog, QFormLayout, QLineEdit, QPlainTextEdit, QWidget
 
 from analyst_app.ui import theme
@@ -19,6 +20,7 @@ class Form(QDialog):
         self.setMinimumWidth(520)
         self.agree = button(verb, self._submit, role="primary")
         self.agree.setDefault(True)
+        QShortcut(QKeySequence("Ctrl+Return"), self, self.agree.click)  # Enter is a new line.
         self.fields: dict[str, QLineEdit | QPlainTextEdit] = {}
         self.rows = QFormLayout()
         self.rows.setSpacing(theme.GAP)

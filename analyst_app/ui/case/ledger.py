@@ -7,43 +7,43 @@ from PySide6.QtWidgets import QCheckBox, QStackedWidget, QTabWidget
 
 from analyst_app.storage.case import records
 from analyst_app.storage.case.history import History, Logged, Review
-from analyst_app.ui.case.table import Table
 from analyst_app.ui.widgets.notices import EmptyState
+from analyst_app.ui.widgets.table import TextTable
 from analyst_app.wording import counted
 from analyst_app.workflows import narration
 from analyst_app.workflows.narration import moment
 from analyst_app.workflows.review import blind_name, visible_opinions
 
-_TIME = 140
+_TIME = 152
 _HIDDEN = "Hidden", "This would give away names or opinions. It returns when the review is over."
 
 
 class Ledger(QTabWidget):
     def __init__(self) -> None:
         super().__init__()
-        self.searches = Table(
+        self.searches = TextTable(
             "Searches",
             {
-                "No.": 44,
+                "No.": 50,
                 "Time (UTC)": _TIME,
                 "Probe": 0,
                 "Gallery": 130,
-                "Listed": 56,
+                "Listed": 62,
                 "Outcome": 0,
             },
         )
-        self.comparisons = Table(
-            "Comparisons", {"Search": 60, "Candidate": 200, "Features": 70, "Opinions": 0}
+        self.comparisons = TextTable(
+            "Comparisons", {"Search": 66, "Candidate": 200, "Features": 78, "Opinions": 0}
         )
-        self.evidence = Table(
+        self.evidence = TextTable(
             "Evidence", {"File": 0, "Role": 110, "Added (UTC)": _TIME, "Bytes": 100, "SHA-256": 0}
         )
-        self.log = Table(
-            "Audit log", dict(zip(narration.LOG_HEADER, (50, _TIME, 80, 135, 0), strict=True))
+        self.log = TextTable(
+            "Audit log", dict(zip(narration.LOG_HEADER, (56, _TIME, 90, 145, 0), strict=True))
         )
         self.every_run = QCheckBox()
         self.every_run.setToolTip("Also list the runs that a moved point or a new setting replaced")
-        self._empty: dict[Table, tuple[QStackedWidget, EmptyState, str]] = {}
+        self._empty: dict[TextTable, tuple[QStackedWidget, EmptyState, str]] = {}
         self._add(self.searches, "search", "Every search made while the case is open is kept here.")
         self._add(self.comparisons, "compare", "Note features and give opinions in Compare.")
         self._add(self.evidence, "photo", "Probes and reviewed gallery photos are copied in.")
@@ -71,7 +71,7 @@ class Ledger(QTabWidget):
             empty.set_text(*((f"No {name.lower()} yet", advice) if advice else _HIDDEN))
             stack.setCurrentWidget(table if count else empty)
 
-    def _add(self, table: Table, icon: str, advice: str) -> None:
+    def _add(self, table: TextTable, icon: str, advice: str) -> None:
         stack, empty = QStackedWidget(), EmptyState(icon, "")
         stack.addWidget(table)
         stack.addWidget(empty)

@@ -132,8 +132,11 @@ class CaseView(QWidget):
             self.gallery_notice.say(f"{absent} {case.gallery_folder}." if missing else "")
         for each in (self.verify, self.verify_head):
             each.setEnabled(case is not None)
-        for each in (self.edit, self.second, self.report, self.bundle):
-            each.setEnabled(case is not None and case.history.second_reviewer is None)
+        examining = case is not None and case.history.second_reviewer is None
+        for each in (self.edit, self.second):
+            each.setEnabled(examining)
+        for each in (self.report, self.bundle):  # They hold names, scores and ranks.
+            each.setEnabled(examining and not workspace.blind)
         self.open.setEnabled(self._chosen() is not None)
         self.repeat.setEnabled(self._chosen() is not None and workspace.gallery is not None)
         self.verify_gallery.setEnabled(workspace.gallery is not None)

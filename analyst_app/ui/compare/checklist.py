@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QRectF, Qt, Signal
+from PySide6.QtCore import QRectF, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QPainter, QPen
 from PySide6.QtWidgets import (
     QHeaderView,
@@ -15,6 +15,7 @@ from PySide6.QtWidgets import (
 from analyst_app.storage.case.records import Observation
 from analyst_app.storage.case.vocabulary import Component, Finding
 from analyst_app.ui import theme
+from analyst_app.ui.widgets.table import Index
 from analyst_app.ui.widgets.text import tooltip
 
 _COMPONENTS, _FINDINGS = list(Component), list(Finding)
@@ -104,7 +105,7 @@ class _Dots(QStyledItemDelegate):
         self,
         painter: QPainter,
         option: QStyleOptionViewItem,
-        index: QModelIndex | QPersistentModelIndex,
+        index: Index,
     ) -> None:
         super().paint(painter, option, index)
         if index.column() >= _FIRST_FINDING:

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QLineEdit, QStackedWidget
 
 from analyst_app.storage.case.records import Mark, Observation
 from analyst_app.storage.case.vocabulary import CANDIDATE_OUTCOMES, Component, Finding, Outcome
+from analyst_app.ui import commands
 from analyst_app.ui.case import dialogs
 from analyst_app.ui.compare.checklist import Checklist
 from analyst_app.ui.widgets.controls import action, button
@@ -97,9 +98,10 @@ class Findings(QStackedWidget):
         start = button(
             "New case…", lambda: dialogs.new_case(self._workspace, self), "add", "primary"
         )
-        advice = "Marks, notes and opinions are kept in a case. This search will go into it."
+        reopen = button("Open a case…", lambda: commands.open_case(self._workspace, self), "open")
+        advice = "Marks, notes and opinions are kept in a case. This search will go into a new one."
         self.addWidget(
-            Card("", EmptyState("case", "Open a case to record findings", advice, start))
+            Card("", EmptyState("case", "Open a case to record findings", advice, start, reopen))
         )
         for each in self.buttons.values():
             each.setCheckable(True)

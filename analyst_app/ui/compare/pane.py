@@ -11,7 +11,7 @@ from analyst_app.recognition.face import Point
 from analyst_app.storage.case.records import Mark
 from analyst_app.storage.case.vocabulary import Component
 from analyst_app.ui import theme
-from analyst_app.ui.widgets.canvas import PhotoCanvas
+from analyst_app.ui.widgets.canvas import HEAD_SPAN, PhotoCanvas
 from analyst_app.ui.widgets.viewport import View
 from analyst_app.workflows.comparison import Shown
 
@@ -45,10 +45,20 @@ class Pane(PhotoCanvas):
         self.setCursor(shape)
         self.update()
 
-    def frame_head(self, level: bool) -> None:
+    @property
+    def useful_room(self) -> float:
+        """How much wider than a head to frame: a tightly cropped photo has no more to show."""
+        if self.shown is None:
+            return 0.0
+        marks, (height, width) = self.shown.landmarks, self.shown.pixels.shape[:2]
+        x, y = marks.eye_centre
+        reach = max(x, width - x, 0.8 * y, 0.8 * (height - y))
+        return min(_ROOM, 2 * reach / (0.8 * HEAD_SPAN * marks.size))
+
+    def frame_head(self, room: float, level: bool) -> None:
         if self.shown:
-            x, y = ((1 - _ROOM) * value for value in self.shown.landmarks.eye_centre)
-            widened = self.shown.landmarks.moved(_ROOM, (x, y))
+            x, y = ((1 - room) * value for value in self.shown.landmarks.eye_centre)
+            widened = self.shown.landmarks.moved(room, (x, y))
             self.frame_face(widened, self._angle(self.shown, level))
 
     def set_level(self, level: bool) -> None:

@@ -3,10 +3,11 @@
 from collections.abc import Sequence
 
 from PySide6.QtCore import QSignalBlocker, QSize, Qt
-from PySide6.QtGui import QIcon, QImage, QPixmap
+from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QListView, QListWidget, QListWidgetItem, QWidget
 
 from analyst_app.ui.compare.pane import Pane
+from analyst_app.ui.widgets.images import photo_icon
 from analyst_app.ui.widgets.layout import column
 from analyst_app.ui.widgets.text import ElidedLabel
 
@@ -34,9 +35,7 @@ class Side(QWidget):
         with QSignalBlocker(self.strip):
             self.strip.clear()
             for number, image in enumerate(thumbnails, 1):
-                icon = QIcon(QPixmap.fromImage(image))
-                icon.addPixmap(QPixmap.fromImage(image), QIcon.Mode.Selected)  # Or Qt tints it.
-                item = QListWidgetItem(icon, "", self.strip)
+                item = QListWidgetItem(photo_icon(image), "", self.strip)
                 item.setSizeHint(QSize(THUMBNAIL[0] + 14, THUMBNAIL[1] + 10))
                 item.setData(Qt.ItemDataRole.AccessibleTextRole, f"Photo {number}")
             self.strip.setCurrentRow(0)

@@ -4,9 +4,8 @@ from collections.abc import Iterable
 from functools import partial
 
 from PySide6.QtGui import QImage, QShowEvent
-from PySide6.QtWidgets import QMenu, QPushButton, QStackedWidget, QWidget
+from PySide6.QtWidgets import QMenu, QStackedWidget, QWidget
 
-from analyst_app.evidence.picture import Origin
 from analyst_app.progress import Progress
 from analyst_app.recognition.alignment import portrait
 from analyst_app.recognition.face import Face
@@ -17,18 +16,19 @@ from analyst_app.ui.case.second_review import SecondReviewBanner
 from analyst_app.ui.compare.findings import Findings
 from analyst_app.ui.compare.pane import Pane
 from analyst_app.ui.compare.side import THUMBNAIL, Side
-from analyst_app.ui.widgets.controls import action, button, tool_button
+from analyst_app.ui.recorder import picture_label
+from analyst_app.ui.widgets.controls import action, button, menu_button, tool_button
 from analyst_app.ui.widgets.layout import column, holder, row, splitter
 from analyst_app.ui.widgets.notices import Banner, EmptyState
 from analyst_app.ui.widgets.text import ElidedLabel
 from analyst_app.ui.workspace import Workspace
-from analyst_app.workflows import narration
 from analyst_app.workflows.comparison import Offered, Shown, Sitting, offered_photos
 from analyst_app.workflows.qt_images import to_image
 from analyst_app.workflows.query import Candidate, SearchResult
 from analyst_app.workflows.review import visible_opinions
 
 _READING = "compare-photo"
+_UNDECIDED = "Search outcome"
 
 
 class CompareView(QStackedWidget):
@@ -44,17 +44,18 @@ class CompareView(QStackedWidget):
         self.second_review = SecondReviewBanner(workspace)
         self.notice = Banner()
         self.position = ElidedLabel(role="muted")
-        self.search_outcome = QPushButton()
         self._make_actions()
         self._lay_out()
         self._connect()
+        self.setFocusProxy(self.probe.pane)
 
     def showEvent(self, event: QShowEvent) -> None:
         self._refresh()
 
     def _make_actions(self) -> None:
-        self.previous = action(self, "Previous candidate", partial(self._step, -1), "[", "previous")
-        self.next = action(self, "Next candidate", partial(self._step, 1), "]", "next")
+        step = self._workspace.step
+        self.previous = action(self, "Previous candidate", partial(step, -1), "[", "previous")
+        self.next = action(self, "Next candidate", partial(step, 1), "]", "next")
         tip = "Zoom and pan both photos together"
         self.linked = action(self, "Link", lambda: None, "Ctrl+L", "link", tip)
         tip = "Turn each view so that its eyes are level"
@@ -82,8 +83,8 @@ class CompareView(QStackedWidget):
         self.addWidget(EmptyState("compare", "Nothing to compare yet", advice, go))
         menu = QMenu(self)
         menu.addActions(list(self.search_decisions.values()))
-        self.search_outcome.setMenu(menu)
-        self.search_outcome.setProperty("menu", True)
+        tip = "Record an outcome for the search as a whole"
+        self.search_outcome = menu_button(_UNDECIDED, menu, tip)
         steps = tool_button(self.previous), tool_button(self.next), self.position
         viewing = (tool_button(each, labelled=True) for each in self._viewing)
         bar = row(*steps, *viewing, self.search_outcome, grow=self.position, gap=4)
@@ -137,7 +138,9 @@ class CompareView(QStackedWidget):
         view = self._result.query.views[index] if self._result and index >= 0 else None
         self.probe.pane.display(Shown.of_probe(view) if view else None)
         unadjusted = " · shown without its adjustments" if view and view.adjustments.label else ""
-        self.probe.caption.setText(self._name(view.picture.origin) + unadjusted if view else "")
+        self.probe.caption.setText(
+            picture_label(self._workspace.case, view.picture.origin) + unadjusted if view else ""
+        )
         self._frame_heads()
         self._show_marks()
 
@@ -200,25 +203,21 @@ class CompareView(QStackedWidget):
         if workspace.blind:  # A file's name or path may give away the person's.
             problem = problem and "The original cannot be read."
         elif candidate:
-            told += [self._name(photo.original.origin)] if photo and photo.original else []
+            told += (
+                [picture_label(workspace.case, photo.original.origin)]
+                if photo and photo.original
+                else []
+            )
             told += [f"{name}: {value}" for name, value in candidate.details.items()]
         self.candidate.caption.setText(" · ".join(told) if photo else "")
         self.notice.say(problem and f"This is only the gallery's crop. {problem}", "warning")
         self._describe_search()
 
-    def _name(self, origin: Origin) -> str:
-        """A case's copy goes by its original's name."""
-        case = self._workspace.case
-        kept = case and origin.sha256 in case.history.exhibits
-        return narration.picture_name(case.history, origin) if case and kept else origin.label
-
     def _describe_search(self) -> None:
         case, search = self._workspace.case, self._workspace.search_number
         history = case.history if case else None
         said = visible_opinions(history, history.review(search, None)) if history and search else []
-        self.search_outcome.setText(
-            said[-1].record.outcome.capitalize() if said else "Whole search"
-        )
+        self.search_outcome.setText(said[-1].record.outcome.capitalize() if said else _UNDECIDED)
         self.search_outcome.setEnabled(bool(case and search))
         for each in self.search_decisions.values():
             each.setEnabled(bool(case and search))
@@ -234,18 +233,14 @@ class CompareView(QStackedWidget):
             sitting = Sitting(search, None, self._workspace.blind)
             dialogs.decide(self._workspace, self, sitting, outcome, f"Search {search} as a whole")
 
-    def _step(self, by: int) -> None:
-        candidates, selected = self._workspace.candidates, self._workspace.selected
-        if selected:
-            self._workspace.select(candidates[candidates.index(selected) + by])
-
     def _follow(self, leader: Pane, view: object) -> None:
         if self.linked.isChecked():
             next(pane for pane in self._panes if pane is not leader).follow(leader)
 
     def _frame_heads(self) -> None:
+        room = max(pane.useful_room for pane in self._panes)
         for pane in self._panes:
-            pane.frame_head(self.level.isChecked())
+            pane.frame_head(room, self.level.isChecked())
 
     def _level(self) -> None:
         for pane in self._panes:

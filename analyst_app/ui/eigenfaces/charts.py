@@ -95,7 +95,7 @@ class ShareChart(_Chart):
         self.plot.getAxis("left").setTicks([ticks])
 
     def display(self, shares: Array, used: Rows) -> None:
-        turns, heights = np.arange(len(used)) + 1.0, np.sqrt(shares[used])
+        turns, heights = np.arange(len(used)) + 1.0, np.sqrt(shares[used], dtype=np.float64)
         self.axes, self.points = used, np.column_stack([turns, heights])
         self._bars.setOpts(x=turns, height=heights)
         top = 1.1 * heights.max(initial=0) or 1

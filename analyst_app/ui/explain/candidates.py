@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from functools import partial
 
-from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QRectF, QSize, Qt
+from PySide6.QtCore import QRectF, QSize, Qt
 from PySide6.QtGui import QImage, QPainter, QShowEvent
 from PySide6.QtWidgets import QListWidget, QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
@@ -12,10 +12,12 @@ from analyst_app.recognition.alignment import portrait
 from analyst_app.ui import theme
 from analyst_app.ui.explain.figure import write_line
 from analyst_app.ui.widgets.controls import action, tool_button
-from analyst_app.ui.widgets.images import draw_fitted, to_image
+from analyst_app.ui.widgets.images import draw_fitted
 from analyst_app.ui.widgets.layout import Card
+from analyst_app.ui.widgets.table import Index
 from analyst_app.ui.widgets.text import label, tooltip
 from analyst_app.ui.workspace import Workspace
+from analyst_app.workflows.qt_images import to_image
 from analyst_app.workflows.query import Candidate
 
 _PORTRAIT = QSize(34, 40)
@@ -116,16 +118,14 @@ class _Row(QStyledItemDelegate):
         super().__init__(owner)
         self._owner = owner
 
-    def sizeHint(
-        self, option: QStyleOptionViewItem, index: QModelIndex | QPersistentModelIndex
-    ) -> QSize:
+    def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
         return QSize(100, _PORTRAIT.height() + 6)
 
     def paint(
         self,
         painter: QPainter,
         option: QStyleOptionViewItem,
-        index: QModelIndex | QPersistentModelIndex,
+        index: Index,
     ) -> None:
         owner, area = self._owner, QRectF(option.rect)
         candidate = owner.shown[index.row()]

@@ -7,7 +7,7 @@ from PySide6.QtGui import QImage
 from analyst_app.recognition.alignment import MASK, unmask
 from analyst_app.recognition.arrays import Array, Pixels
 from analyst_app.ui import theme
-from analyst_app.ui.widgets.images import to_image
+from analyst_app.workflows.qt_images import to_image
 
 POSITIVE, NEGATIVE = theme.SERIES[1], theme.ACCENT
 _OUTLIERS = 99.5

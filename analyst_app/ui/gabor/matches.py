@@ -12,10 +12,10 @@ from analyst_app.ui.explain import shading
 from analyst_app.ui.explain.choices import Choices
 from analyst_app.ui.explain.figure import Figure, colour_key
 from analyst_app.ui.gabor.scene import Scene
-from analyst_app.ui.widgets.images import to_image
 from analyst_app.ui.widgets.layout import Card, holder, row
 from analyst_app.ui.widgets.text import ElidedLabel
 from analyst_app.ui.workspace import Workspace
+from analyst_app.workflows.qt_images import to_image
 from analyst_app.workflows.scores import score_text
 
 NOWHERE = -1

@@ -10,10 +10,10 @@ from analyst_app.ui import theme
 from analyst_app.ui.explain import shading
 from analyst_app.ui.explain.figure import Figure, colour_key
 from analyst_app.ui.gabor.scene import occlusion_map
-from analyst_app.ui.widgets.images import to_image
 from analyst_app.ui.widgets.layout import Card, holder, row
 from analyst_app.ui.widgets.text import label
 from analyst_app.ui.workspace import Workspace
+from analyst_app.workflows.qt_images import to_image
 
 _JOB = "occlusion"
 _ABOUT = (

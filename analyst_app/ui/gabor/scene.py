@@ -13,7 +13,7 @@ from analyst_app.recognition.gabor import bank
 from analyst_app.recognition.gabor.matching import Correspondences, correspondences
 from analyst_app.recognition.gabor.pyramid import crop, pyramid
 from analyst_app.ui.explain import shading
-from analyst_app.ui.widgets.images import to_image
+from analyst_app.workflows.qt_images import to_image
 from analyst_app.workflows.query import Candidate, SearchResult
 from analyst_app.workflows.search import Searcher
 

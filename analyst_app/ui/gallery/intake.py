@@ -10,11 +10,11 @@ from analyst_app.evidence.entries import Entry
 from analyst_app.storage.gallery import Gallery
 from analyst_app.ui import theme
 from analyst_app.ui.gallery.source_dialog import SourceDialog
-from analyst_app.ui.gallery.tables import TextTable
 from analyst_app.ui.widgets import dialogs
 from analyst_app.ui.widgets.controls import action, button, tool_button
 from analyst_app.ui.widgets.layout import column, row
 from analyst_app.ui.widgets.notices import Banner
+from analyst_app.ui.widgets.table import TextTable
 from analyst_app.ui.workspace import Workspace
 from analyst_app.workflows.enroll import Enrolment, Skipped, enroll
 
@@ -25,8 +25,7 @@ _REFRESH_MS = 1500
 class Intake(QWidget):
     """Its banner reports the last enrolment."""
 
-    progressed = Signal()
-    """More photos have been saved, or the job has ended."""
+    begun = Signal()
     review_wanted = Signal()
 
     def __init__(self, workspace: Workspace) -> None:
@@ -49,7 +48,7 @@ class Intake(QWidget):
         self.setLayout(column(self.banner))
         self.hide()
         self._ticks = QTimer(self, interval=_REFRESH_MS)
-        self._ticks.timeout.connect(self.progressed)
+        self._ticks.timeout.connect(workspace.gallery_grew)
 
     @property
     def busy(self) -> bool:
@@ -68,10 +67,18 @@ class Intake(QWidget):
         if gallery and paths:
             self._enrol(gallery, [Entry(path, subject) for path in paths])
 
+    def withdraw_review(self) -> None:
+        """The queue is in sight. Skipped files are told nowhere else, so they keep the banner."""
+        self._review.hide()
+        if not self.skipped:
+            self.hide()
+
     def _free(self) -> bool:
-        if self.busy:
+        if self._workspace.blind:
+            self._workspace.report("Leave blind review to add photos: it shows names.", "info")
+        elif self.busy:
             self._workspace.report("Photos are still being added. Wait, or cancel that.", "info")
-        return not self.busy
+        return not (self._workspace.blind or self.busy)
 
     def _choose_folder(self) -> None:
         folder = dialogs.open_folder(self, "Add a folder of photos")
@@ -100,7 +107,7 @@ class Intake(QWidget):
             ended=self._ended,
         )
         self._ticks.start()
-        self.progressed.emit()
+        self.begun.emit()
 
     def _enrolled(self, outcome: tuple[Gallery, Enrolment]) -> None:
         gallery, result = outcome
@@ -122,7 +129,7 @@ class Intake(QWidget):
         dialog.setWindowTitle("Skipped files")
         dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         table = TextTable("Skipped files", {"File": 220, "Cause": 0})
-        table.show_rows(self.skipped, _cells)
+        table.fill(self.skipped, _cells)
         close = row(None, button("Close", dialog.accept))
         dialog.setLayout(column(table, close, margin=theme.MARGIN))
         dialog.resize(860, 420)

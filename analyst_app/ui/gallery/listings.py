@@ -9,8 +9,8 @@ from PySide6.QtGui import QImage
 from analyst_app.errors import Refusal
 from analyst_app.recognition.alignment import portrait
 from analyst_app.storage.gallery import Gallery, Photo
-from analyst_app.ui.widgets.images import to_image
 from analyst_app.wording import counted
+from analyst_app.workflows.qt_images import to_image
 
 Size = tuple[int, int]
 

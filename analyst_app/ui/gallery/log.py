@@ -7,13 +7,14 @@ from PySide6.QtWidgets import QWidget
 from analyst_app.errors import Refusal
 from analyst_app.storage.audit import Event
 from analyst_app.storage.gallery import Gallery
-from analyst_app.ui.gallery.tables import TextTable
 from analyst_app.ui.widgets.controls import action, action_button
 from analyst_app.ui.widgets.layout import column, row
 from analyst_app.ui.widgets.notices import Banner
+from analyst_app.ui.widgets.table import TextTable
 from analyst_app.ui.widgets.text import ElidedLabel
 from analyst_app.ui.workspace import Workspace
 from analyst_app.wording import counted
+from analyst_app.workflows.narration import moment
 from analyst_app.workflows.verify_gallery import verify_gallery
 
 _READING, _VERIFYING = "gallery-log", "gallery-verify"
@@ -61,7 +62,7 @@ class LogTab(QWidget):
             self._workspace.jobs.start("", lambda _: _read(gallery), self._show, key=_READING)
 
     def _show(self, lines: list[_Line]) -> None:
-        self.table.show_rows(lines, _cells)
+        self.table.fill(lines, _cells)
         if lines:
             newest = lines[0][0]
             some = f", the newest {_SHOWN:,} shown" if len(lines) == _SHOWN else ""
@@ -112,5 +113,4 @@ def _read(gallery: Gallery) -> list[_Line]:
 
 def _cells(line: _Line) -> tuple[str, ...]:
     event, name, about = line
-    time = event.time.replace("T", " ").removesuffix("+00:00")
-    return f"{event.number:,}", time, event.user, event.action, name, about
+    return f"{event.number:,}", moment(event.time), event.user, event.action, name, about

@@ -9,17 +9,17 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QComboBox, QDialog, QFormLayout, QLineEdit, QWidget
 
 from analyst_app.errors import Refusal
-from analyst_app.evidence.entries import Entry
+from analyst_app.evidence.entries import Entry, doubts
 from analyst_app.evidence.folders import DEFAULT_NAMING, NAMINGS
 from analyst_app.evidence.sources import read_source
 from analyst_app.locations import home
 from analyst_app.progress import Progress, tracked
 from analyst_app.ui import theme
-from analyst_app.ui.gallery.tables import TextTable
 from analyst_app.ui.widgets import dialogs
 from analyst_app.ui.widgets.controls import button
 from analyst_app.ui.widgets.layout import column, row
 from analyst_app.ui.widgets.notices import Banner
+from analyst_app.ui.widgets.table import TextTable
 from analyst_app.ui.widgets.text import ElidedLabel, label
 from analyst_app.ui.workspace import Workspace
 from analyst_app.wording import counted
@@ -32,6 +32,7 @@ _NO_EYE_FILE = "None: eyes that are not listed are found automatically"
 class _Preview:
     entries: list[Entry]
     summary: str
+    doubt: str = ""
 
 
 class SourceDialog(QDialog):
@@ -54,7 +55,7 @@ class SourceDialog(QDialog):
         self.eye_file = ElidedLabel(_NO_EYE_FILE, "muted")
         self.folder = QLineEdit(str(_unused_folder(sources[0].stem)))
         self.folder.setAccessibleName("Folder of the new gallery")
-        self.table = TextTable("Photos to add", {"Photo": 330, "Person": 210, "Eyes": 0})
+        self.table = TextTable("Photos to add", {"Photo": 380, "Person": 220, "Eyes": 0})
         self.summary, self.problem = label(), Banner()
         self.enrol = button("Enrol", self._confirm, role="primary")
         self.enrol.setDefault(True)
@@ -104,9 +105,9 @@ class SourceDialog(QDialog):
 
     def _show(self, preview: _Preview) -> None:
         self.entries = preview.entries
-        self.table.show_rows(preview.entries, _cells)
+        self.table.fill(preview.entries, _cells)
         self.summary.setText(preview.summary)
-        self.problem.say("")
+        self.problem.say(preview.doubt, "warning")
         self.enrol.setEnabled(bool(preview.entries))
 
     def _refused(self, problem: str) -> None:
@@ -132,7 +133,8 @@ def _preview(
     usable = [entry for entry in entries if not entry.problem]
     people = counted(len({entry.subject for entry in usable}), "person", "people")
     unusable = f"; {len(entries) - len(usable):,} cannot be used" if usable != entries else ""
-    return _Preview(entries, f"{counted(len(usable), 'photo')} of {people}{unusable}")
+    summary = f"{counted(len(usable), 'photo')} of {people}{unusable}"
+    return _Preview(entries, summary, " ".join(doubts(entries)))
 
 
 def _cells(entry: Entry) -> tuple[str, str, str]:

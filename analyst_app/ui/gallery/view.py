@@ -5,7 +5,8 @@ from pathlib import Path
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QStackedWidget, QTabBar, QWidget
 
-from analyst_app.ui import theme
+from analyst_app.ui import commands, theme
+from analyst_app.ui.absence import hidden_while_blind
 from analyst_app.ui.gallery.intake import Intake
 from analyst_app.ui.gallery.log import LogTab
 from analyst_app.ui.gallery.people import PeopleTab
@@ -16,6 +17,7 @@ from analyst_app.ui.widgets.layout import column, holder, row
 from analyst_app.ui.widgets.notices import EmptyState
 from analyst_app.ui.workspace import Workspace
 from analyst_app.wording import counted
+from analyst_app.workflows.casework import record_export
 from analyst_app.workflows.curate import export_face_list
 from analyst_app.workflows.originals import Relinked, relink
 
@@ -42,7 +44,7 @@ class GalleryView(QWidget):
         self._make_actions()
         self._lay_out()
         self.tabs.currentChanged.connect(self.refresh)
-        self.intake.progressed.connect(self.refresh)
+        self.intake.begun.connect(self.refresh)
         self.intake.review_wanted.connect(self._to_review.trigger)
         self.people.person.photos_wanted.connect(self.intake.add_to)
         self.log.verify.triggered.connect(lambda: self.tabs.setCurrentIndex(LOG))
@@ -75,23 +77,18 @@ class GalleryView(QWidget):
 
     def _lay_out(self) -> None:
         folder, files = self.intake.add_folder, self.intake.add_files
-        self._empty = EmptyState(
-            "gallery", "", _HOW_TO_ADD, action_button(folder, "primary"), action_button(files)
+        self._open = button(
+            "Open a gallery…", lambda: commands.open_gallery(self._workspace, self), "gallery"
         )
-        self._hidden = EmptyState(
-            "blind",
-            "The gallery is hidden during blind review",
-            "It would put names to the candidates' faces.",
-            button("Leave blind review", lambda: self._workspace.set_blind(False)),
-        )
+        offers = action_button(folder, "primary"), action_button(files), self._open
+        self._empty = EmptyState("gallery", "", _HOW_TO_ADD, *offers)
+        self._hidden = hidden_while_blind(self._workspace, "The gallery")
         self._pages = QStackedWidget()
         for page in (*self._parts, self._empty, self._hidden):
             self._pages.addWidget(page)
         tools = (tool_button(each, True) for each in (folder, files, self.export, self.relink))
-        self._top = holder(row(self.tabs, None, *tools))
-        self.setLayout(
-            column(self._top, self.intake, self._pages, grow=self._pages, margin=theme.MARGIN)
-        )
+        self._top = holder(column(row(self.tabs, None, *tools), self.intake))
+        self.setLayout(column(self._top, self._pages, grow=self._pages, margin=theme.MARGIN))
 
     def refresh(self) -> None:
         """Only the tab in sight reads the gallery."""
@@ -100,6 +97,7 @@ class GalleryView(QWidget):
         empty = not state or (part is self.people and not state.people and not self.intake.busy)
         heading = "This gallery is empty" if state else "Start a gallery"
         self._empty.set_text(heading, _HOW_TO_ADD)
+        self._open.setVisible(not state)
         page = self._hidden if workspace.blind else self._empty if empty else part
         self._pages.setCurrentWidget(page)
         usable = bool(state) and not workspace.blind
@@ -130,7 +128,7 @@ class GalleryView(QWidget):
         self.people.filter.selectAll()
 
     def _focus_review(self) -> None:
-        self.intake.hide()
+        self.intake.withdraw_review()
         self.tabs.setCurrentIndex(REVIEW)
         self.review.canvas.setFocus()
 
@@ -142,7 +140,7 @@ class GalleryView(QWidget):
         if path := dialogs.save_file(self, "Export face list", name, "Face lists (*.csv)"):
 
             def written(count: int) -> None:
-                self._workspace.record_export("face list", path)
+                self._workspace.record(lambda case: record_export(case, "face list", path))
                 self._workspace.report(f"Wrote {counted(count, 'photo')} to {path}.", "info")
 
             self._workspace.jobs.start(

@@ -95,9 +95,14 @@ class CardPainter:
             length = max(2.0, share * line.width())
             bar = QRectF(line.bottomLeft(), QPointF(line.left() + length, line.bottom() + 3))
             self.painter.fillRect(bar, theme.colour(theme.method_colour(method), 0.85))
-        self._write(line, rank, theme.MUTED, _RIGHT)
-        line.adjust(0, 0, -max(self._width(rank), self._width("#00")) - 3, 0)
         number = "" if score is None else score_text(score)
+        for pixels in (11, 10, 9):  # The largest at which the method's name stays whole.
+            self.painter.setFont(theme.font(pixels))
+            place = max(self._width(rank), self._width("#00")) + 3
+            if self._width(method) + self._width(number) + place + 4 <= line.width():
+                break
+        self._write(line, rank, theme.MUTED, _RIGHT)
+        line.adjust(0, 0, -place, 0)
         self._write(line, number, theme.TEXT, _RIGHT)
         line.adjust(0, 0, -self._width(number) - 3, 0)
         self._write(line, method, theme.TEXT if method == result.ranked_by else theme.MUTED)

@@ -3,7 +3,6 @@
 from PySide6.QtCore import (
     QAbstractListModel,
     QModelIndex,
-    QPersistentModelIndex,
     QRectF,
     QSize,
     Qt,
@@ -14,12 +13,11 @@ from PySide6.QtWidgets import QListView, QStyle, QStyledItemDelegate, QStyleOpti
 
 from analyst_app.recognition.alignment import portrait
 from analyst_app.ui.search.cards import PHOTO_SHAPE, CardPainter, describe, text_height
+from analyst_app.ui.widgets.table import Index
 from analyst_app.ui.widgets.text import tooltip
 from analyst_app.ui.workspace import Workspace
 from analyst_app.workflows.qt_images import to_image
 from analyst_app.workflows.query import Candidate, SearchResult
-
-Index = QModelIndex | QPersistentModelIndex
 
 _NARROWEST = 162
 _INSET = 4

@@ -18,6 +18,8 @@ def guidance(draft: Draft, proposals: list[Proposal] | None, finding: bool) -> t
         return f"Points placed by {placers}. {advice}", "muted"
     if finding:
         return "Looking for faces. Or click the two eyes, in either order.", "muted"
+    if proposals is None and draft.is_frame:
+        return "Step to the face and click its eyes, or let Find faces scan the video.", "muted"
     if proposals is None:
         return "Click the two eyes, in either order.", "muted"
     if not proposals:

@@ -3,13 +3,13 @@
 from functools import partial
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QComboBox, QMenu, QPushButton, QSpinBox, QWidget
+from PySide6.QtWidgets import QComboBox, QMenu, QSpinBox, QWidget
 
 from analyst_app.recognition import registry
 from analyst_app.recognition.registry import FUSED
-from analyst_app.ui.widgets.controls import action
+from analyst_app.ui.widgets.controls import action, menu_button
 from analyst_app.ui.widgets.layout import row
-from analyst_app.ui.widgets.text import label, restyle, tooltip
+from analyst_app.ui.widgets.text import label, tooltip
 from analyst_app.ui.workspace import Workspace
 from analyst_app.workflows.query import MAX_TOP
 
@@ -34,10 +34,8 @@ class OptionsBar(QWidget):
             self.columns[name] = action(self, name, partial(self._toggle, name))
             self.columns[name].setCheckable(True)
         self.menu.addActions(list(self.columns.values()))
-        self.methods = QPushButton("Methods")
-        self.methods.setMenu(self.menu)
-        self.methods.setToolTip(tooltip("Choose which methods’ scores the cards show"))
-        restyle(self.methods, "dropdown", "yes")
+        tip = "Choose which methods’ scores the cards show"
+        self.methods = menu_button("Methods", self.menu, tip)
         top, rank_by = label("Top", "muted"), label("Rank by", "muted")
         self.setLayout(row(top, self.top, rank_by, self.rank_by, self.methods))
         self._refresh()

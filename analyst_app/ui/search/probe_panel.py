@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QStackedWidget, QWidget
 from analyst_app.evidence.picture import Adjustments, Picture
 from analyst_app.ui import intake
 from analyst_app.ui.draft import Draft
+from analyst_app.ui.recorder import picture_label
 from analyst_app.ui.search.face_card import FaceCard
 from analyst_app.ui.search.guidance import guidance
 from analyst_app.ui.search.probe_canvas import ProbeCanvas
@@ -60,7 +61,7 @@ class ProbePanel(QWidget):
         probe, keys = self._probe, QKeySequence.StandardKey
         self.undo = action(self, "Undo", probe.undo, keys.Undo, "undo")
         self.redo = action(self, "Redo", probe.redo, "Ctrl+Shift+Z", "redo")
-        self.find_faces = action(self, "Find faces", self._find, "Ctrl+F", "detect")
+        self.find_faces = action(self, "Find faces in this picture", self._find, "Ctrl+F", "detect")
         self.by_hand = action(self, "Clear the points", self._clear, "Ctrl+K", "eyes")
         self.turn = action(self, "Turn clockwise", self._turn, "Ctrl+T", "turn")
         self.fit = action(self, "Whole photo or face", self._toggle_zoom, "F", "fit")
@@ -113,7 +114,9 @@ class ProbePanel(QWidget):
             each.setEnabled(draft is not None)
         self.keep_frame.setEnabled(bool(probe.video and draft and draft.is_frame and draft.view))
         self._another.setVisible(self.keep_frame.isEnabled())
-        self.source.setText(draft.picture.origin.label if draft else "")
+        self.source.setText(
+            picture_label(self._workspace.case, draft.picture.origin) if draft else ""
+        )
         self._advise(*guidance(draft, probe.proposals, probe.finding) if draft else ("", ""))
         if draft and not earlier and self.isVisible():
             self.canvas.setFocus()

@@ -94,10 +94,10 @@ class ResultsPanel(QWidget):
 
     def _explain_absence(self) -> None:
         if self._workspace.result is None:
-            heading, advice, offer = absence(self._workspace)
+            heading, advice, offers = absence(self._workspace)
             self.empty.set_text(heading, advice)
             for name, each in self._buttons.items():
-                each.setVisible(name == offer)
+                each.setVisible(name in offers)
 
     def _show_cautions(self) -> None:
         if result := self._workspace.result:

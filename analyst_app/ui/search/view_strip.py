@@ -1,11 +1,11 @@
 """The probe's views, as thumbnails."""
 
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QIcon, QPixmap
 from PySide6.QtWidgets import QListWidget, QListWidgetItem
 
 from analyst_app.ui.draft import Draft
 from analyst_app.ui.probe import Probe
+from analyst_app.ui.widgets.images import photo_icon
 from analyst_app.ui.widgets.text import tooltip
 from analyst_app.ui.widgets.viewport import View, render
 from analyst_app.workflows.qt_images import to_image
@@ -44,9 +44,7 @@ class ViewStrip(QListWidget):
         else:
             view = View((width / 2, height / 2), _SIDE / min(width, height))
         pixels = render(picture.pixels, view, (_SIDE, _SIDE), self.devicePixelRatioF())
-        thumbnail = QPixmap.fromImage(to_image(draft.adjustments.apply(pixels)))
-        icon = QIcon(thumbnail)
-        icon.addPixmap(thumbnail, QIcon.Mode.Selected)  # Or Qt would tint the face blue.
+        icon = photo_icon(to_image(draft.adjustments.apply(pixels)))
         item = QListWidgetItem(icon, "" if marks else "no eyes")
         item.setToolTip(tooltip(picture.origin.label))
         item.setData(Qt.ItemDataRole.AccessibleTextRole, picture.origin.label)

@@ -46,7 +46,7 @@ class PathField(QWidget):
     @property
     def path(self) -> Path | None:
         text = self.line.text().strip()
-        return Path(text) if text else None
+        return Path(text).expanduser() if text else None
 
     def set_path(self, path: Path | None) -> None:
         if path:

@@ -12,8 +12,8 @@ from analyst_app.recognition.alignment import portrait
 from analyst_app.ui.validate import charts
 from analyst_app.ui.validate.page import Figure, Maker, Page, offer
 from analyst_app.ui.validate.table import Decorate
-from analyst_app.ui.widgets.images import to_image
 from analyst_app.ui.workspace import Workspace
+from analyst_app.workflows.qt_images import to_image
 from analyst_app.workflows.query import SearchResult
 from analyst_app.workflows.validation import sweeps, tables
 from analyst_app.workflows.validation.evaluation import Evaluation

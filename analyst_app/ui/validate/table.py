@@ -3,21 +3,19 @@
 from collections.abc import Callable
 from typing import Any
 
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, QObject, QPersistentModelIndex, Qt
+from PySide6.QtCore import QAbstractTableModel, QObject, Qt
 from PySide6.QtGui import QImage
-from PySide6.QtWidgets import QAbstractItemView, QTableView
 
 from analyst_app.ui import theme
+from analyst_app.ui.widgets.table import ROOT, Index, PlainTable
 from analyst_app.ui.widgets.text import tooltip
 from analyst_app.workflows.validation.tables import Table, cell_text
 
-Index = QModelIndex | QPersistentModelIndex
 Decorate = Callable[[int, int], QImage | None]
 """What to draw beside the text of the cell at (row, column)."""
 
 _Role = Qt.ItemDataRole
 _WIDEST_COLUMN = 260
-_ROOT = QModelIndex()
 
 
 class _Model(QAbstractTableModel):
@@ -26,10 +24,10 @@ class _Model(QAbstractTableModel):
         self.table = Table("", (), ())
         self.decorate: Decorate | None = None
 
-    def rowCount(self, parent: Index = _ROOT) -> int:
+    def rowCount(self, parent: Index = ROOT) -> int:
         return len(self.table.rows)
 
-    def columnCount(self, parent: Index = _ROOT) -> int:
+    def columnCount(self, parent: Index = ROOT) -> int:
         return len(self.table.header)
 
     def data(self, index: Index, role: int = _Role.DisplayRole) -> Any:
@@ -55,19 +53,13 @@ class _Model(QAbstractTableModel):
         return side | Qt.AlignmentFlag.AlignVCenter
 
 
-class TableView(QTableView):
+class TableView(PlainTable):
     def __init__(self, row_height: int) -> None:
-        super().__init__(showGrid=False, wordWrap=False)
-        self.setTabKeyNavigation(False)
+        super().__init__(row_height)
         self._model = _Model(self)
         self.setModel(self._model)
-        self.setSelectionBehavior(QAbstractItemView.SelectionBehavior.SelectRows)
-        self.setAlternatingRowColors(True)
         self.setFont(theme.font(12))
         self.setStyleSheet("QHeaderView::section { padding: 5px 3px; font-size: 12px; }")
-        self.verticalHeader().hide()
-        self.verticalHeader().setDefaultSectionSize(row_height)
-        self.horizontalHeader().setHighlightSections(False)
         self.horizontalHeader().setResizeContentsPrecision(50)
 
     def show_table(self, table: Table, decorate: Decorate | None = None) -> None:

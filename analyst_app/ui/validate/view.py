@@ -2,19 +2,20 @@
 
 from pathlib import Path
 
-from PySide6.QtCore import QBuffer
-from PySide6.QtGui import QImage, QImageWriter
+from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QStackedWidget, QTabWidget, QWidget
 
 from analyst_app.errors import Refusal
 from analyst_app.progress import Progress
 from analyst_app.ui import commands, theme
+from analyst_app.ui.absence import hidden_while_blind
 from analyst_app.ui.validate import charts
 from analyst_app.ui.validate.form import LISTS, MODEL_SUFFIX, Form
 from analyst_app.ui.validate.page import Figure
 from analyst_app.ui.validate.pages import PAGES
 from analyst_app.ui.widgets import dialogs
 from analyst_app.ui.widgets.controls import action, action_button, button
+from analyst_app.ui.widgets.images import png_bytes
 from analyst_app.ui.widgets.layout import Card, column, row, scrolling
 from analyst_app.ui.widgets.notices import Banner, EmptyState
 from analyst_app.ui.widgets.text import ElidedLabel, label, tooltip
@@ -55,10 +56,12 @@ class ValidateView(QWidget):
             )
         )
         self._stack.addWidget(self._results())
+        self._stack.addWidget(hidden_while_blind(workspace, "Validation"))
         results = column(self.problem, self.trained, self._stack, grow=self._stack)
         self.setLayout(row(set_up, results, grow=results, margin=theme.MARGIN))
         workspace.case_changed.connect(self._enable_actions)
-        self._enable_actions()
+        workspace.blind_changed.connect(self._turn_page)
+        self._turn_page()
 
     def _make_actions(self) -> None:
         self.run_action = action(self, "Run", self.run, "Ctrl+R", "play", "Run the validation")
@@ -95,7 +98,7 @@ class ValidateView(QWidget):
 
     @property
     def _figure(self) -> Figure | None:
-        return self.pages[self.tabs.currentIndex()].figure
+        return None if self._workspace.blind else self.pages[self.tabs.currentIndex()].figure
 
     def _enable_actions(self) -> None:
         figure = self._figure
@@ -136,7 +139,13 @@ class ValidateView(QWidget):
         self.cautions.setToolTip(tooltip("\n\n".join(warnings)))
         for page in self.pages:
             page.set_evaluation(evaluation)
-        self._stack.setCurrentIndex(1)
+        self._turn_page()
+
+    def _turn_page(self) -> None:
+        self._stack.setCurrentIndex(
+            2 if self._workspace.blind else int(self.evaluation is not None)
+        )
+        self._enable_actions()
 
     def train(self) -> None:
         source = self.form.generic_list or dialogs.open_file(self, "Faces to train on", LISTS)
@@ -171,7 +180,9 @@ class ValidateView(QWidget):
     def export_png(self) -> None:
         image = self._picture()
         if image and (path := self._ask_where("PNG", ".png")):
-            self._workspace.export("validation chart", path, lambda: path.write_bytes(_png(image)))
+            self._workspace.export(
+                "validation chart", path, lambda: path.write_bytes(png_bytes(image))
+            )
 
     def attach(self) -> None:
         case, figure, evaluation = self._workspace.case, self._figure, self.evaluation
@@ -182,7 +193,7 @@ class ValidateView(QWidget):
         notes = [*tables.conditions(evaluation), *evaluation.warnings]
 
         def write(progress: Progress) -> None:
-            chart = _png(image) if image else None
+            chart = png_bytes(image) if image else None
             casework.attach_validation(case, title, table.header, table.texts(), notes, chart)
 
         self._workspace.jobs.save("Saving to the case", write, self._attached)
@@ -200,9 +211,3 @@ class ValidateView(QWidget):
         if not (figure and figure.draw):
             return None
         return charts.picture(f"{self._title.text()}. {figure.table.title}", figure.draw)
-
-
-def _png(image: QImage) -> bytes:
-    buffer = QBuffer()
-    QImageWriter(buffer, b"png").write(image)
-    return bytes(buffer.data().data())

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from PySide6.QtCore import QSignalBlocker, Qt, Signal
 from PySide6.QtGui import QAction, QCloseEvent, QHideEvent
-from PySide6.QtWidgets import QPushButton, QSpinBox, QWidget
+from PySide6.QtWidgets import QSpinBox, QWidget
 
 from analyst_app.evidence.picture import Adjustments, Origin, Picture, clock
 from analyst_app.ui import theme
@@ -13,7 +13,7 @@ from analyst_app.ui.video.display_menu import DisplayMenu
 from analyst_app.ui.video.player import Player
 from analyst_app.ui.video.timeline import Timeline
 from analyst_app.ui.video.track_list import TrackList
-from analyst_app.ui.widgets.controls import action, action_button, tool_button
+from analyst_app.ui.widgets.controls import action, action_button, menu_button, tool_button
 from analyst_app.ui.widgets.layout import column, holder, row
 from analyst_app.ui.widgets.text import label, tooltip
 from analyst_app.wording import counted
@@ -101,10 +101,8 @@ class VideoStrip(QWidget):
         return actions
 
     def _lay_out(self) -> None:
-        options = QPushButton("Options")
-        options.setToolTip(tooltip("Correct a squeezed picture, or separate interlaced fields"))
-        options.setMenu(self.display_menu)
-        options.setProperty("menu", True)
+        tip = "Correct a squeezed picture, or separate interlaced fields"
+        options = menu_button("Options", self.display_menu, tip)
         steps = [tool_button(step) for step in (self.back, self.play, self.forward)]
         steps[0].setAutoRepeat(True)
         steps[2].setAutoRepeat(True)

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from PySide6.QtCore import QPointF, QRectF, Qt, Signal
+from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QAbstractSlider
 
@@ -16,8 +16,6 @@ _GRIP = 7
 
 class Timeline(QAbstractSlider):
     """The value is the frame. The two grips below the bar bound `span`."""
-
-    span_changed = Signal()
 
     def __init__(self) -> None:
         super().__init__()
@@ -38,7 +36,6 @@ class Timeline(QAbstractSlider):
 
     def set_span(self, one: int, other: int) -> None:
         self.span = range(min(one, other), max(one, other) + 1)
-        self.span_changed.emit()
         self.update()
 
     def show_marks(self, marks: Sequence[range], chosen: range | None = None) -> None:

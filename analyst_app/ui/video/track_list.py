@@ -3,13 +3,13 @@
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QIcon, QPixmap
 from PySide6.QtWidgets import QListWidget, QListWidgetItem
 
 from analyst_app.evidence.picture import clock
-from analyst_app.ui.widgets.images import to_image
+from analyst_app.ui.widgets.images import photo_icon
 from analyst_app.ui.widgets.text import tooltip
 from analyst_app.wording import counted
+from analyst_app.workflows.qt_images import to_image
 from analyst_app.workflows.tracks import THUMBNAIL, Track
 
 if TYPE_CHECKING:
@@ -33,10 +33,7 @@ class TrackList(QListWidget):
         self.clear()
         for track in tracks:
             start, end = (clock(video.seconds(frame)) for frame in (track.first, track.last))
-            face = QPixmap.fromImage(to_image(track.thumbnail))
-            icon = QIcon(face)
-            icon.addPixmap(face, QIcon.Mode.Selected)  # Qt would tint the chosen face.
-            item = QListWidgetItem(icon, "", self)
+            item = QListWidgetItem(photo_icon(to_image(track.thumbnail)), "", self)
             item.setSizeHint(_FACE + QSize(10, 2))
             best = ", ".join(str(sighting.frame) for sighting in track.best)
             about = f"{start} to {end}, seen {counted(track.sightings, 'time')}"

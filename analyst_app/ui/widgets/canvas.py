@@ -26,7 +26,7 @@ from analyst_app.workflows.qt_images import to_image
 
 _MOST_ZOOM = 64.0
 _ZOOM_STEP = 1.25
-_HEAD_SPAN = 4.4
+HEAD_SPAN = 4.4
 """A whole head with some room, in eye distances."""
 ARROWS: dict[int, Point] = {
     Qt.Key.Key_Left: (-1, 0),
@@ -88,7 +88,7 @@ class PhotoCanvas(QWidget):
 
     def frame_face(self, landmarks: Landmarks, angle: float = 0.0) -> None:
         """Show one head, ears and hair included."""
-        span = _HEAD_SPAN * landmarks.size
+        span = HEAD_SPAN * landmarks.size
         (x, y), (mouth_x, mouth_y) = landmarks.eye_centre, landmarks.mouth_or_typical
         self._frame((x + (mouth_x - x) / 5, y + (mouth_y - y) / 5), (0.8 * span, span), angle)
 

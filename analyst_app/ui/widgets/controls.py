@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from PySide6.QtCore import QObject, QSize, Qt
 from PySide6.QtGui import QAction, QIcon, QKeySequence, QPainter, QPixmap
-from PySide6.QtWidgets import QPushButton, QToolButton
+from PySide6.QtWidgets import QMenu, QPushButton, QToolButton
 
 from analyst_app.ui import theme
 from analyst_app.ui.widgets.text import tooltip
@@ -54,6 +54,14 @@ def button(
     return made
 
 
+def menu_button(text: str, menu: QMenu, tip: str) -> QPushButton:
+    made = QPushButton(text)
+    made.setMenu(menu)
+    made.setToolTip(tooltip(tip))
+    made.setProperty("role", "dropdown")
+    return made
+
+
 def action_button(source: QAction, role: str = "", text: str = "") -> QPushButton:
     """A push button that follows an action."""
     made = button(text or source.text(), source.trigger, role=role)
@@ -72,5 +80,6 @@ def tool_button(source: QAction, labelled: bool = False) -> QToolButton:
     made.setAccessibleName(source.iconText())
     made.setIconSize(QSize(18, 18))
     if labelled:
+        source.setIconText(f" {source.iconText()}")  # A style sheet cannot ask for this gap.
         made.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
     return made

@@ -45,8 +45,6 @@ class MarkingCanvas(PhotoCanvas):
     """`Landmarks`, while a marker is dragged or nudged."""
     edited = Signal(object)
     """`Points`, after each click, release or deletion: the first eye included."""
-    placed = Signal(object)
-    """`Landmarks`, after an edit that leaves both eyes marked."""
     refused = Signal(str)
 
     def __init__(self, name: str = "Photo") -> None:
@@ -114,10 +112,8 @@ class MarkingCanvas(PhotoCanvas):
             self._announce_move()
             self.refused.emit(problem)
         elif self.points != self._accepted:
-            points = self._accepted = self.points
-            self.edited.emit(points)
-            if landmarks := landmarks_of(points):
-                self.placed.emit(landmarks)
+            self._accepted = self.points
+            self.edited.emit(self.points)
 
     def _move(self, index: int, point: Point) -> None:
         self.points = (*self.points[:index], point, *self.points[index + 1 :])

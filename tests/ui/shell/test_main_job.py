@@ -98,7 +98,7 @@ def test_the_real_window_opens_a_gallery_and_closes_cleanly(display, gallery, ho
     command = [sys.executable, "-m", "analyst_app", str(gallery)]
     with subprocess.Popen(command, env=display, stderr=subprocess.PIPE, text=True) as app:
         try:
-            find = ["xdotool", "search", "--sync", "--onlyvisible", "--name", "^Face Analyst$"]
+            find = ["xdotool", "search", "--sync", "--onlyvisible", "--name", "Face Analyst$"]
             subprocess.run(find, env=display, check=True, timeout=120, capture_output=True)
             while not (home / "window.ini").exists() and app.poll() is None:
                 time.sleep(0.05)

@@ -18,6 +18,7 @@ from analyst_app.errors import Refusal, describe
 from analyst_app.storage.case import Case
 from analyst_app.ui import commands, jobs
 from analyst_app.ui.pages import PAGES
+from analyst_app.ui.reopen import reopen_case
 from analyst_app.ui.widgets import dialogs
 from analyst_app.ui.widgets.marking import points_of
 from analyst_app.workflows.verify import verify
@@ -115,7 +116,7 @@ class Monkey:
         self.workspace.open_gallery(self.random.choice(self.galleries))
 
     def switch_case(self):
-        self.workspace.open_case(self.random.choice(self.cases))
+        reopen_case(self.workspace, self.random.choice(self.cases))
 
     def _control(self, kind):
         view = self.analyst.window.views[self.analyst.window.page]

@@ -5,6 +5,7 @@ import shutil
 from PIL import Image
 
 from analyst_app.storage.case import Case, records
+from analyst_app.ui.reopen import reopen_case
 from analyst_app.ui.widgets import dialogs
 from analyst_app.workflows.curate import remove_people
 from tests.support import drawn
@@ -54,7 +55,7 @@ def test_a_case_records_the_work_and_restores_it_with_no_gallery(
     shutil.rmtree(tmp_path / "probes")
 
     later = Analyst()
-    later.workspace.open_case(folder)
+    reopen_case(later.workspace, folder)
     later.wait()
     restored, history = later.workspace.result, later.workspace.case.history
     assert number == later.workspace.search_number == len(history.runs) == 2
@@ -73,7 +74,7 @@ def test_reopening_a_case_opens_its_gallery_and_searches_nothing(searched, tmp_p
     workspace.adopt_case(None)
     workspace.adopt_gallery(None)
     searched.wait()
-    workspace.open_case(tmp_path / "case")
+    reopen_case(workspace, tmp_path / "case")
     searched.wait()
     assert workspace.is_current(workspace.result)
     assert len(workspace.case.history.runs) == 1
@@ -85,7 +86,7 @@ def test_a_probe_that_was_never_marked_is_restored_too(analyst, tmp_path):
     workspace.adopt_case(Case.create(tmp_path / "case"))
     analyst.open(photo=tmp_path / "wall.png")
     workspace.adopt_case(None)
-    workspace.open_case(tmp_path / "case")
+    reopen_case(workspace, tmp_path / "case")
     analyst.wait()
     assert workspace.probe.current.picture.size == (60, 40)
 
@@ -98,3 +99,29 @@ def test_one_cases_probe_never_enters_the_next(searched, tmp_path):
     searched.wait()
     assert workspace.probe.current is None and workspace.result is None
     assert not workspace.case.history.exhibits
+
+
+def test_a_probe_with_no_points_is_restored_under_its_own_name(analyst, tmp_path):
+    workspace, folder = analyst.workspace, tmp_path / "case"
+    Image.new("L", (90, 60), 128).save(tmp_path / "wall.png")
+    workspace.adopt_case(Case.create(folder, "7", "Examiner", "A reason"))
+    analyst.open(photo=tmp_path / "wall.png")
+    workspace.adopt_case(None)
+    analyst.wait()
+    assert workspace.probe.current is None
+    reopen_case(workspace, folder)
+    analyst.wait()
+    assert (workspace.probe.current.picture.size, workspace.probe.views) == ((90, 60), ())
+    assert analyst.probe.source.text() == "wall.png"
+    assert analyst.window.windowTitle() == "7 – Face Analyst"
+
+
+def test_the_counts_follow_an_enrolment_and_the_search_awaits_its_end(searched, tmp_path):
+    workspace, before = searched.workspace, searched.workspace.result
+    drawn.fill(workspace.gallery, [drawn.save_photo(tmp_path / "more", 9, 0)])
+    workspace.gallery_grew()
+    searched.wait()
+    assert "5 people" in searched.window.status.gallery.text() and workspace.result is before
+    workspace.gallery_edited()
+    searched.wait()
+    assert len(workspace.candidates) == 5

@@ -9,28 +9,33 @@ from PySide6.QtWidgets import QHeaderView, QTableView
 from analyst_app.ui.widgets.text import tooltip
 
 Index = QModelIndex | QPersistentModelIndex
-_ROOT = QModelIndex()
+ROOT = QModelIndex()
+_LONGEST_CELL = 2000
 
 
-class Table(QTableView):
+class PlainTable(QTableView):
+    """The look of every table: striped rows of one line, which Tab leaves."""
+
+    def __init__(self, row_height: int = 28) -> None:
+        super().__init__(showGrid=False, wordWrap=False)
+        self.setSelectionBehavior(self.SelectionBehavior.SelectRows)
+        self.setTabKeyNavigation(False)
+        self.setAlternatingRowColors(True)
+        self.verticalHeader().hide()
+        self.verticalHeader().setDefaultSectionSize(row_height)
+        self.horizontalHeader().setHighlightSections(False)
+
+
+class TextTable(PlainTable):
     def __init__(self, name: str, columns: dict[str, int]) -> None:
         """`columns` gives each title its width; those with 0 share the rest."""
         super().__init__()
         self.setAccessibleName(name)
         self.rows = _Rows(list(columns), self)
         self.setModel(self.rows)
-        self.setSelectionBehavior(self.SelectionBehavior.SelectRows)
         self.setSelectionMode(self.SelectionMode.SingleSelection)
-        self.setShowGrid(False)
-        self.setWordWrap(False)
-        self.setTabKeyNavigation(False)
-        self.setAlternatingRowColors(True)
-        self.verticalHeader().hide()
-        self.verticalHeader().setDefaultSectionSize(28)
         header = self.horizontalHeader()
-        header.setHighlightSections(False)
         header.setDefaultAlignment(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter)
-        header.setStyleSheet("::section { padding-left: 3px; }")
         for column, width in enumerate(columns.values()):
             if width:
                 header.resizeSection(column, width)
@@ -42,7 +47,7 @@ class Table(QTableView):
         chosen, scrolled = self.chosen, self.verticalScrollBar().value()
         self.rows.replace(items, words)
         if items:
-            self.selectRow(items.index(chosen) if chosen in items else 0)
+            self.selectRow(items.index(chosen) if chosen is not None and chosen in items else 0)
         self.verticalScrollBar().setValue(scrolled)
 
     @property
@@ -66,13 +71,13 @@ class _Rows(QAbstractTableModel):
 
     def row(self, row: int) -> Sequence[str]:
         if row not in self._worded:
-            self._worded[row] = self._words(self.items[row])
+            self._worded[row] = [text[:_LONGEST_CELL] for text in self._words(self.items[row])]
         return self._worded[row]
 
-    def rowCount(self, parent: Index = _ROOT) -> int:
+    def rowCount(self, parent: Index = ROOT) -> int:
         return 0 if parent.isValid() else len(self.items)
 
-    def columnCount(self, parent: Index = _ROOT) -> int:
+    def columnCount(self, parent: Index = ROOT) -> int:
         return len(self._titles)
 
     def headerData(
