@@ -3,7 +3,7 @@ from pathlib import Path
 import click
 
 from analyst_app.cli.terminal import PATH, json_option, print_json, progress_bar, warn
-from analyst_app.evidence.entries import Entry
+from analyst_app.evidence.entries import Entry, doubts
 from analyst_app.evidence.folders import DEFAULT_NAMING, NAMINGS
 from analyst_app.evidence.sources import read_source
 from analyst_app.storage.gallery import Gallery
@@ -41,6 +41,8 @@ def command(
     """
     with progress_bar() as progress:
         entries = read_source(source, eyes, naming, progress)
+    for doubt in doubts(entries):
+        warn(doubt)
     if preview:
         _show_names(entries, as_json)
         return
@@ -56,6 +58,10 @@ def command(
         result = enroll(opened, entries, progress)
         update_templates(opened, progress, calibrate=False)
         state = opened.state()
+    for path in result.other_eyes:
+        warn(
+            f"{path} is in the gallery with other eyes. They were kept: correct them in the window."
+        )
     if as_json:
         print_json(_as_json(result))
         return

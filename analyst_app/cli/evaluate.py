@@ -1,10 +1,10 @@
 """`analyst-app evaluate`"""
 
-import math
 from pathlib import Path
 
 import click
 
+from analyst_app.cli.method_options import method_options
 from analyst_app.cli.terminal import PATH, json_option, print_json, print_table, progress_bar, warn
 from analyst_app.recognition import registry
 from analyst_app.recognition.method import Settings
@@ -25,22 +25,7 @@ from analyst_app.workflows.validation.trial import Sources, Trial
 @click.option("--generic", type=PATH, metavar="LIST", help="Fit the generic model on these faces.")
 @click.option("--model", type=PATH, metavar="FILE", help="Use this model, not the shipped one.")
 @click.option("--strangers", type=PATH, metavar="LIST", help="People who are not in the gallery.")
-@click.option("--methods", default="", metavar="A,B", help="By default, all that apply.")
-@click.option(
-    "--features",
-    type=click.IntRange(1),
-    default=Settings.features,
-    show_default=True,
-    help="m: how many eigenfaces or components to use.",
-)
-@click.option(
-    "--eta",
-    type=click.FloatRange(0, 1),
-    default=Settings.eta,
-    show_default=True,
-    help="The generic set's share in selecting eigenfaces.",
-)
-@click.option("--drop", type=click.IntRange(0), default=0, help="Leading eigenfaces to leave out.")
+@method_options("By default, all that apply.")
 @click.option("--by", "column", metavar="COLUMN", help="Also break the rates down by this column.")
 @click.option("--csv", "curves", type=PATH, metavar="FILE", help="Write the whole curves here.")
 @json_option
@@ -50,10 +35,8 @@ def command(
     generic: Path | None,
     model: Path | None,
     strangers: Path | None,
-    methods: str,
-    features: int,
-    eta: float,
-    drop: int,
+    methods: tuple[str, ...],
+    settings: Settings,
     column: str | None,
     curves: Path | None,
     as_json: bool,
@@ -61,18 +44,15 @@ def command(
     """Measure how often each method finds the right person. A LIST may be a labelled folder."""
     if generic and model:
         raise click.UsageError("Give --generic or --model, not both.")
-    if math.isnan(eta):  # It passes any range check.
-        raise click.BadParameter("it must be a number.", param_hint="--eta")
     if column and as_json:
         raise click.UsageError("--by prints tables, so it cannot go with --json.")
-    names = registry.checked(methods.split(","))
     with progress_bar() as progress:
         trial = Trial.load(Sources(gallery, probes, generic, model, strangers), progress)
         if column and column not in columns(trial):
             raise click.BadParameter(
                 f"choose from: {', '.join(columns(trial))}.", param_hint="--by"
             )
-        evaluation = evaluate(trial, names, Settings(features, eta, drop), progress)
+        evaluation = evaluate(trial, methods, settings, progress)
     for message in evaluation.warnings:
         warn(message)
     for name, reason in evaluation.unavailable.items():

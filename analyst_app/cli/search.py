@@ -8,10 +8,11 @@ from typing import Any
 
 import click
 
+from analyst_app.cli.method_options import method_options
 from analyst_app.cli.terminal import PATH, json_option, print_json, print_table, progress_bar, warn
 from analyst_app.errors import Refusal
 from analyst_app.evidence.picture import Picture, parse_aspect
-from analyst_app.evidence.reading import read_picture
+from analyst_app.evidence.reading import is_video, read_picture
 from analyst_app.progress import Progress
 from analyst_app.recognition import registry
 from analyst_app.recognition.face import Landmarks, Point
@@ -49,13 +50,6 @@ def _points(ctx: click.Context, option: click.Parameter, texts: tuple[str, ...])
     return parsed
 
 
-def _methods(ctx: click.Context, option: click.Parameter, text: str | None) -> tuple[str, ...]:
-    try:
-        return registry.checked((text or "").split(","))
-    except Refusal as error:
-        raise click.BadParameter(str(error)) from error
-
-
 @click.command("search")
 @click.argument("gallery", type=PATH)
 @click.argument("photos", metavar="PHOTO...", type=PATH, nargs=-1, required=True)
@@ -66,30 +60,28 @@ def _methods(ctx: click.Context, option: click.Parameter, text: str | None) -> t
 @click.option("--field", type=click.Choice(["top", "bottom"]), help="Of an interlaced video.")
 @click.option("--aspect", metavar="W:H", help="A video's true shape, such as 16:9.")
 @click.option("--top", type=click.IntRange(1, MAX_TOP), default=DEFAULT_TOP, show_default=True)
-@click.option(
-    "--methods",
-    metavar="A,B",
-    callback=_methods,
-    help="The scores to show. The list is ranked by fused if it is named, else by the first.",
-)
-@click.option("--features", type=click.IntRange(1), default=Settings.features, help="Eigenfaces.")
-@click.option("--eta", type=click.FloatRange(0, 1), default=Settings.eta, help="For `selected`.")
-@click.option("--drop", type=click.IntRange(0), default=0, help="Leading eigenfaces to leave out.")
+@method_options("The scores to show. The list is ranked by fused if named, else by the first.")
 @click.option("--case", type=PATH, help="Record the search in this case, creating it if needed.")
 @click.option("--csv", type=PATH, help="Also write the candidates to this file.")
 @json_option
-def command(gallery: Path, photos: tuple[Path, ...], **options: Any) -> None:
+def command(
+    gallery: Path,
+    photos: tuple[Path, ...],
+    methods: tuple[str, ...],
+    settings: Settings,
+    **options: Any,
+) -> None:
     """Rank a gallery's people for the face in PHOTO. Several photos are views of one person.
 
     Without --eyes the face is found. Give --eyes, --mouth, --face and --frame once for all photos,
     or once for each. A candidate is a lead, never an identification.
     """
-    methods = options["methods"]
     rank_by = methods[0] if methods and registry.FUSED not in methods else registry.FUSED
-    settings = Settings(options["features"], options["eta"], options["drop"])
     with ExitStack() as stack:
         progress = stack.enter_context(progress_bar())
         searcher = Searcher(stack.enter_context(Gallery.open(gallery)))
+        for output in filter(None, (options["case"], options["csv"])):
+            searcher.gallery.require_outside(output)
         query = Query(_views(photos, options, progress), methods, rank_by, options["top"], settings)
         case = options["case"] and Case.open_or_create(options["case"])
         if case:
@@ -118,6 +110,9 @@ def _views(
             raise click.UsageError(f"Give --{name} once for all photos, or once for each.")
         return given * (len(photos) // len(given))
 
+    if not any(map(is_video, photos)):
+        for name in filter(options.get, ("frame", "field", "aspect")):
+            warn(f"--{name} applies only to a video, and was not used.")
     aspect = options["aspect"] and parse_aspect(options["aspect"])
     read = partial(read_picture, field=options["field"], aspect=aspect, progress=progress)
     return tuple(

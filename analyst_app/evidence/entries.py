@@ -1,5 +1,6 @@
 """One photo of one person, as a source lists it."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -22,8 +23,15 @@ class Entry:
     """Which face image of a NIST file, counted from 1."""
     problem: str | None = None
     """Why this entry cannot be used, as a sentence. It stops no other entry."""
+    doubt: str | None = field(default=None, compare=False)
+    """Why its list may have been misread, as a sentence."""
 
     def read(self) -> Picture:
         if self.problem:
             raise Refusal(self.problem)
         return read_still(self.path, self.record)
+
+
+def doubts(entries: Iterable[Entry]) -> list[str]:
+    """Each doubt once."""
+    return list(dict.fromkeys(entry.doubt for entry in entries if entry.doubt))

@@ -29,7 +29,8 @@ _GAP = re.compile(r"[\s;]+")
 def read_eye_file(path: Path) -> Eyes:
     """A CSU file names its photos. A BioID or FERET file is about the photo of its own name."""
     with open_file(path) as file:
-        lines = decode_text(read_whole(file, MAX_BYTES, "an eye file"), str(path)).splitlines()
+        content = read_whole(file, MAX_BYTES, "an eye file")
+    lines = decode_text(content, str(path)).text.splitlines()
     if feret := {m[1].lower(): _cells(m[2]) for m in map(_FERET.match, lines) if m}:
         eyes = feret.get("right_eye", []) + feret.get("left_eye", [])
         cells = eyes + feret.get("mouth", []) if len(eyes) == 4 else eyes

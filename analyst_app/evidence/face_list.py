@@ -22,7 +22,8 @@ _NO_VALUE = {"", "-", "–", "na", "n/a", "#n/a", "nan", "null", "none"}
 
 def read_face_list(path: Path) -> list[Entry]:
     """A bad row becomes an entry with a `problem`; only a bad header refuses the list."""
-    header, rows = _find_table(path)
+    rows, doubt = read_table(path, _is_header)
+    header = _column_names(rows, path)
     _check(header, path)
     # Lists that were joined end to end repeat their header.
     table = [(number, cells) for number, cells in rows if not _is_header(cells)]
@@ -31,7 +32,7 @@ def read_face_list(path: Path) -> list[Entry]:
     columns = [header.index(name) for name in (*EYES, *MOUTH) if name in header]
     marks = decimal_marks(cells[at] for _, cells in table for at in columns if at < len(cells))
     source = path.absolute()
-    return [_entry(header, row, marks, source) for row in table]
+    return [_entry(header, row, marks, source, doubt) for row in table]
 
 
 def write_face_list(path: Path, entries: Sequence[Entry]) -> None:
@@ -73,14 +74,12 @@ def _is_header(cells: list[str]) -> bool:
     return "path" in short and "subject" in short
 
 
-def _find_table(path: Path) -> tuple[list[str], Iterator[Row]]:
-    """The column names, and the rows below them."""
-    rows = read_table(path, _is_header)
+def _column_names(rows: Iterator[Row], path: Path) -> list[str]:
     if (first := next(rows, None)) is None:
         raise Refusal(
             f"{path} is not a face list: it has no header row with columns “path” and “subject”."
         )
-    return [_OWN_COLUMNS.get(_key(title), title) for title in first[1]], rows
+    return [_OWN_COLUMNS.get(_key(title), title) for title in first[1]]
 
 
 def _check(header: list[str], path: Path) -> None:
@@ -93,7 +92,7 @@ def _check(header: list[str], path: Path) -> None:
             raise Refusal(f"{path} has no column {', '.join(missing)}.")
 
 
-def _entry(header: list[str], row: Row, marks: set[str], source: Path) -> Entry:
+def _entry(header: list[str], row: Row, marks: set[str], source: Path, doubt: str | None) -> Entry:
     number, cells = row
     values = dict(zip(header, cells, strict=False))
     listed, subject = values.pop("path", ""), tidy(values.pop("subject", ""))
@@ -118,7 +117,7 @@ def _entry(header: list[str], row: Row, marks: set[str], source: Path) -> Entry:
     except Refusal as refusal:
         return Entry(photo, subject, problem=f"{source.name}, line {number}: {refusal}")
     details = {name: value for name, value in values.items() if name and value}
-    return Entry(photo, subject, landmarks, details, int(record) if record else None)
+    return Entry(photo, subject, landmarks, details, int(record) if record else None, doubt=doubt)
 
 
 def _given(cells: list[str]) -> bool:

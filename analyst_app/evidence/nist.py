@@ -115,9 +115,8 @@ def _details(message: Any, path: Path) -> dict[str, str]:
         for number in range(3, 1000):
             if value := _text(record, number):
                 # nistitl reads every field as Latin-1, but newer files hold UTF-8.
-                value = (
-                    value if value.isascii() else decode_text(value.encode("latin-1"), str(path))
-                )
+                if not value.isascii():
+                    value = decode_text(value.encode("latin-1"), str(path)).text
                 details[_EBTS_FIELDS.get(number, f"field 2.{number:03}")] = tidy(value)
     if control_number := _text(message[0], 9):
         details["transaction number"] = control_number

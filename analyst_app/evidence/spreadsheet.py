@@ -14,6 +14,7 @@ from typing import Any
 from analyst_app.errors import Refusal
 from analyst_app.evidence.files import MEGABYTE, open_file, read_whole
 from analyst_app.evidence.text import decode_text
+from analyst_app.private import replacing
 
 MAX_BYTES = 500 * MEGABYTE
 MAX_UNPACKED_BYTES = 1000 * MEGABYTE
@@ -37,24 +38,32 @@ def write_csv(path: Path, header: Sequence[str], rows: Iterable[Sequence[object]
 
     Pass numbers as numbers, or a minus sign gains one too. None is an empty cell.
     """
-    # Excel reads UTF-8 only after a byte-order mark.
-    with path.open("w", encoding="utf-8-sig", errors="backslashreplace", newline="") as file:
+    if path.exists() and path.suffix.lower() != ".csv":
+        raise Refusal(f"{path} exists and is not a CSV file, so it was not replaced.")
+    with (
+        replacing(path) as partial,
+        # Excel reads UTF-8 only after a byte-order mark.
+        partial.open("w", encoding="utf-8-sig", errors="backslashreplace", newline="") as file,
+    ):
         writer = csv.writer(file)
         writer.writerow(map(_defused, header))
         writer.writerows(map(_defused, row) for row in rows)
 
 
-def read_table(path: Path, is_header: _HeaderTest) -> Iterator[Row]:
+def read_table(path: Path, is_header: _HeaderTest) -> tuple[Iterator[Row], str | None]:
     """The header and the rows below it, without blank ones; nothing if there is no header.
 
     The header settles which sheet or separator is meant, and where the titles above it end.
+    With the rows comes any doubt about their encoding.
     """
     with open_file(path) as file:
         content = read_whole(file, MAX_BYTES, "a list")
     if content.startswith(b"\xd0\xcf\x11\xe0"):
         raise Refusal(f"{path} is an old or password-protected Excel file. Save it as XLSX or CSV.")
-    read = _workbook_rows if content.startswith(b"PK\3\4") else _text_rows
-    return _filled(read(content, path, is_header), path)
+    if content.startswith(b"PK\3\4"):
+        return _filled(_workbook_rows(content, path, is_header), path), None
+    text, doubt = decode_text(content, str(path))
+    return _filled(_text_rows(text, path, is_header), path), doubt
 
 
 def _defused(cell: object) -> object:
@@ -80,8 +89,8 @@ def _filled(rows: Iterable[Row], path: Path) -> Iterator[Row]:
             yield number, [_restored(cell) for cell in cells]
 
 
-def _text_rows(content: bytes, path: Path, is_header: _HeaderTest) -> Iterator[Row]:
-    lines = StringIO(decode_text(content, str(path)), newline="")
+def _text_rows(text: str, path: Path, is_header: _HeaderTest) -> Iterator[Row]:
+    lines = StringIO(text, newline="")
     for number, line in enumerate(islice(lines, MAX_TITLE_ROWS + 1), 1):
         for separator in ",;\t|":
             if is_header(next(csv.reader([line[:_LONGEST_HEADER]], delimiter=separator), [])):

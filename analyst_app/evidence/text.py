@@ -3,27 +3,37 @@
 import codecs
 import locale
 import math
+import re
 import unicodedata
+from typing import NamedTuple
 
 from analyst_app.errors import Refusal
 
 # A few accented names fit several code pages equally well, so the order settles ties: Unicode,
-# then this machine's own page, which is the one that its spreadsheets save in.
+# then this machine's own page, which is the one that its spreadsheets save in. East Asian pages
+# are left to machines that use one: they also fit an accent followed by a letter.
 _ENCODINGS = [
     *("utf_8", "utf_16", "utf_32", "utf_16_le", "utf_16_be"),
     codecs.lookup(locale.getencoding()).name.replace("-", "_"),
-    *(f"cp{page}" for page in (1252, 1251, 1250, 1253, 1254, 1255, 1256, 1257, 932, 949, 950)),
-    "gb18030",
+    *(f"cp{page}" for page in (1252, 1251, 1250, 1253, 1254, 1255, 1256, 1257)),
 ]
 
 
-def decode_text(content: bytes, name: str) -> str:
+class Decoded(NamedTuple):
+    text: str
+    doubt: str | None
+    """For a code page, which no detector tells reliably from a few names."""
+
+
+def decode_text(content: bytes, name: str) -> Decoded:
     from charset_normalizer import CharsetMatch, from_bytes
 
-    def doubt(match: CharsetMatch) -> tuple[bool, float, int]:
-        place = min(map(_ENCODINGS.index, match.could_be_from_charset))
-        certain = match.bom or (place == 0 and b"\0" not in content[:20])
-        return not certain, match.chaos, place
+    def place(match: CharsetMatch) -> int:
+        return min(map(_ENCODINGS.index, match.could_be_from_charset))
+
+    def unlikeliness(match: CharsetMatch) -> tuple[bool, float, int]:
+        certain = match.bom or (place(match) == 0 and b"\0" not in content[:20])
+        return not certain, match.chaos, place(match)
 
     # Lists are not prose, so no reading is ruled out merely for looking odd.
     matches = from_bytes(
@@ -31,8 +41,18 @@ def decode_text(content: bytes, name: str) -> str:
     )
     if not matches:
         raise Refusal(f"{name} is not text in a known encoding. Save it as UTF-8.")
+    match = min(matches, key=unlikeliness)
     # Fixed-width exports pad with zeros, and DOS ends a file with Ctrl+Z.
-    return str(min(matches, key=doubt)).replace("\0", "").removesuffix("\x1a")
+    text = str(match).replace("\0", "").removesuffix("\x1a")
+    encoding = _ENCODINGS[place(match)]
+    if text.isascii() or encoding.startswith("utf"):
+        return Decoded(text, None)
+    word = next(word[0] for word in re.finditer(r"[^\s,;|]+", text) if not word[0].isascii())
+    return Decoded(
+        text,
+        f"{name} does not state its text encoding. It was read as code page {encoding}, "
+        f"which gives “{word[:40]}”. If that is misspelt, use a copy saved as XLSX or UTF-8.",
+    )
 
 
 def tidy(name: str) -> str:

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from analyst_app.errors import Refusal
-from analyst_app.storage.private import refuse_links, replacing
+from analyst_app.private import refuse_links, replacing
 
 Connection = sqlite3.Connection
 

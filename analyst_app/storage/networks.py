@@ -11,10 +11,10 @@ from filelock import FileLock
 
 from analyst_app.errors import Refusal
 from analyst_app.locations import home
+from analyst_app.private import make_private_folder, write_private
 from analyst_app.recognition.locating.yunet import YuNet
 from analyst_app.recognition.model import Network
 from analyst_app.recognition.onnx_network import PRESETS, OnnxNetwork
-from analyst_app.storage.private import make_private_folder, write_private
 
 FORMAT_VERSION = 1
 

@@ -34,11 +34,7 @@ def remove_people(gallery: Gallery, person_ids: Iterable[int]) -> None:
 
 def export_face_list(gallery: Gallery, path: Path, progress: Progress = silent) -> int:
     """Write every photo with its person, points and details; a waiting one has empty eye cells."""
-    if gallery.holds(path):
-        raise Refusal(
-            f"{path} is inside the gallery, where the list would outlive a removal. "
-            "Save it in another folder."
-        )
+    gallery.require_outside(path)
     state = gallery.state()
     entries: list[Entry] = []
     for page in gallery.pages():

@@ -10,10 +10,10 @@ from analyst_app.errors import Refusal
 from analyst_app.evidence.entries import Entry
 from analyst_app.evidence.reading import read_picture
 from analyst_app.locations import home
+from analyst_app.private import make_private_folder, write_private
 from analyst_app.progress import Progress, silent
 from analyst_app.recognition.face import Landmarks
 from analyst_app.storage.gallery import Gallery
-from analyst_app.storage.private import make_private_folder, write_private
 from analyst_app.workflows.enroll import enroll
 from analyst_app.workflows.locate import Locator, chosen_face
 from analyst_app.workflows.query import ProbeView, Query, SearchResult

@@ -6,11 +6,11 @@ from pathlib import Path
 
 from analyst_app.errors import Refusal
 from analyst_app.evidence.files import hash_file
+from analyst_app.private import replacing
 from analyst_app.progress import Progress, silent, tracked
 from analyst_app.storage.case import Case, bundle, records
 from analyst_app.storage.case.files import changed, open_kept
 from analyst_app.storage.case.history import History
-from analyst_app.storage.private import replacing
 from analyst_app.workflows.report import render_report
 from analyst_app.workflows.verify import file_problems
 

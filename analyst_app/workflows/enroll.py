@@ -1,5 +1,6 @@
 """Add photos to a gallery: read, find the eyes, cut and encode on every core, save as it goes."""
 
+import math
 import time
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -19,6 +20,8 @@ from analyst_app.workflows.locate import Locator, cut_face
 from analyst_app.workflows.templates import default_encoders
 
 STAGE = "Enrolling"
+_SAME_POINT = 0.5
+"""Pixels."""
 _SAVE_EVERY = 0.5
 """Seconds. Each save waits for the disk, and a crash loses only the work since the last one."""
 
@@ -39,6 +42,8 @@ class Enrolment:
     enrolled: int = 0
     already: int = 0
     """Photos that the gallery had before."""
+    other_eyes: list[Path] = field(default_factory=list)
+    """Those of them that the source now gives other eyes. The gallery keeps its own."""
     needs_eyes: list[Path] = field(default_factory=list)
     skipped: list[Skipped] = field(default_factory=list)
 
@@ -46,6 +51,7 @@ class Enrolment:
     def summary(self) -> str:
         counts = (
             (self.already, "already in the gallery"),
+            (len(self.other_eyes), "of those listed with other eyes, which were not taken"),
             (len(self.needs_eyes), "waiting for review"),
             (len(self.skipped), "skipped"),
         )
@@ -59,6 +65,7 @@ class _Prepared:
     origin: Origin
     state: Marked | Review | None
     """None when the gallery has this face already."""
+    other_eyes: bool = False
 
 
 def enroll(gallery: Gallery, entries: Sequence[Entry], progress: Progress = silent) -> Enrolment:
@@ -100,12 +107,19 @@ def _prepare(gallery: Gallery, entry: Entry, locator: Locator) -> _Prepared | Sk
     # Outside the guards: a fault of the gallery is not the photo's, and stops the job.
     known = gallery.find_photo(subject, sha256, entry.record)
     if known and known.review is None:
-        return _Prepared(entry, known.origin, None)
+        return _Prepared(entry, known.origin, None, _differ(entry.landmarks, known.landmarks))
     try:
         picture = entry.read()
         return _Prepared(entry, picture.origin, _find_face(picture, entry.landmarks, locator))
     except Exception as error:
         return Skipped(entry.path, describe(error))
+
+
+def _differ(listed: Landmarks | None, kept: Landmarks | None) -> bool:
+    if listed is None or kept is None:
+        return False
+    pairs = ((listed.right_eye, kept.right_eye), (listed.left_eye, kept.left_eye))
+    return any(math.dist(*pair) > _SAME_POINT for pair in pairs)
 
 
 def _find_face(picture: Picture, listed: Landmarks | None, locator: Locator) -> Marked | Review:
@@ -133,3 +147,5 @@ def _save(gallery: Gallery, items: Sequence[_Prepared | Skipped], result: Enrolm
                 result.enrolled += 1
             else:
                 result.already += 1
+            if item.other_eyes:
+                result.other_eyes.append(entry.path)

@@ -16,6 +16,11 @@ _PLACERS = {
 }
 
 
+def placer(name: str) -> str:
+    """Who placed a point, in words."""
+    return _PLACERS.get(name, name)
+
+
 def moment(time: str) -> str:
     """A log's time, which is UTC, without its zone."""
     return time[:19].replace("T", " ")
@@ -39,7 +44,7 @@ def points(landmarks: Landmarks, placed_by: dict[str, str]) -> list[str]:
     for name in ("right_eye", "left_eye", "mouth"):
         if point := getattr(landmarks, name):
             who = placed_by.get(name)
-            by = f" by {_PLACERS.get(who, who)}" if who else ""
+            by = f" by {placer(who)}" if who else ""
             phrases.append(f"{name.replace('_', ' ')} ({point[0]:.1f}, {point[1]:.1f}){by}")
     return phrases
 

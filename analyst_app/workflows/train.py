@@ -1,5 +1,6 @@
 """Fit a generic model on people who will not be searched for."""
 
+import zipfile
 from collections.abc import Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
@@ -7,11 +8,11 @@ from pathlib import Path
 
 from analyst_app.errors import Refusal
 from analyst_app.evidence.sources import read_source
+from analyst_app.private import replacing
 from analyst_app.progress import Progress, silent
 from analyst_app.recognition import registry
 from analyst_app.recognition.model import GenericModel
 from analyst_app.storage.model_file import model_bytes
-from analyst_app.storage.private import replacing
 from analyst_app.workflows.labelled import Failed, Loaded, load_faces
 
 MAX_PHOTOS = 50_000
@@ -51,7 +52,8 @@ def fit(source: Path, methods: Sequence[str], progress: Progress = silent) -> Tr
 
 def model_output(source: Path, output: Path) -> AbstractContextManager[Path]:
     """Open this first, so that a place that cannot be written fails before the long part."""
-    if output.is_dir() or output.resolve() == source.resolve():
+    other_file = output.is_file() and output.stat().st_size and not zipfile.is_zipfile(output)
+    if other_file or output.is_dir() or output.resolve() == source.resolve():
         raise Refusal(f"{output} cannot be the model's file: choose a new file name.")
     return replacing(output)
 

@@ -5,8 +5,9 @@ import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
+from io import BufferedReader
 from pathlib import Path
-from typing import IO
+from typing import IO, cast
 
 from analyst_app.errors import Refusal
 from analyst_app.progress import Progress, silent, tracked
@@ -19,8 +20,6 @@ from analyst_app.storage.case.history import History, logged
 from analyst_app.storage.gallery import is_gallery
 from analyst_app.wording import counted
 from analyst_app.workflows.verify_gallery import verify_gallery
-
-_CHUNK = 1 << 22
 
 
 @dataclass(frozen=True)
@@ -136,15 +135,11 @@ def _head_problems(events: Sequence[Event], head: str | None) -> Iterator[str]:
 
 
 def _digest(name: str, opener: Callable[[], IO[bytes]], problems: list[str]) -> str | None:
-    digest = hashlib.sha256()
     try:
         with opener() as file:
-            while chunk := file.read(_CHUNK):
-                digest.update(chunk)
+            return hashlib.file_digest(cast(BufferedReader, file), "sha256").hexdigest()
     except Refusal as refusal:
         problems.append(str(refusal))
     except (OSError, *bundle.UNREADABLE) as error:
         problems.append(f"{name} is damaged and cannot be read ({error}).")
-    else:
-        return digest.hexdigest()
     return None

@@ -106,7 +106,7 @@ def test_a_list_is_split_broken_down_and_exported(run, tmp_path):
     ("options", "status", "cause"),
     [
         (("--methods", "lda"), 1, "one photo a person"),
-        (("--methods", "magic"), 1, "no method “magic”"),
+        (("--methods", "magic"), 2, "no method “magic”"),
         (("--generic", "absent.csv"), 1, "absent.csv"),
         (("--eta", "2"), 2, "--eta"),
         (("--eta", "nan"), 2, "--eta"),

@@ -84,6 +84,15 @@ def test_names_survive_their_encoding(name, encoding, tmp_path):
     assert read(tmp_path, f"path,subject\na.jpg,{name}\n".encode(encoding))[0].subject == name
 
 
+@pytest.mark.parametrize("name", ["François Peña", "Renée Lefèvre", "João Gonçalves", "Ångström"])
+def test_one_western_name_in_a_long_list_is_not_taken_for_another_script(name, faces, tmp_path):
+    rows = (faces / "london_gallery.csv").read_text().replace(",", ";").splitlines()
+    path, _, points = rows[2].split(";", 2)
+    rows[2] = f"{path};{name};{points}"
+    entry = read(tmp_path, "".join(f"{row}\r\n" for row in rows).encode("cp1252"))[1]
+    assert entry.subject == name and "cp1252" in entry.doubt
+
+
 def test_a_workbook_reads_as_its_author_saw_it(tmp_path):
     book = openpyxl.Workbook()
     book.active.append(["A cover sheet"])

@@ -6,12 +6,12 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 
 from analyst_app.errors import Refusal
+from analyst_app.private import PARTIAL, make_private_folder
 from analyst_app.storage import audit
 from analyst_app.storage.case import records
 from analyst_app.storage.case.files import CaseFiles
 from analyst_app.storage.case.history import History, logged, replay
 from analyst_app.storage.database import Connection, Database, Format
-from analyst_app.storage.private import PARTIAL, make_private_folder
 
 DATABASE = "case.db"
 FORMAT = Format("case", b"FACS", 1, audit.SCHEMA)

@@ -10,10 +10,12 @@ from typing import Self
 
 from analyst_app import __version__
 from analyst_app.errors import Refusal
+from analyst_app.private import make_private_folder, refuse_links, write_private
 from analyst_app.progress import Progress, silent
 from analyst_app.recognition.face import Face
 from analyst_app.recognition.method import Encoder
 from analyst_app.recognition.model import GenericModel
+from analyst_app.recognition.registry import all_names, parts_for
 from analyst_app.storage import audit
 from analyst_app.storage.database import Connection, Database
 from analyst_app.storage.gallery import crops
@@ -23,7 +25,6 @@ from analyst_app.storage.gallery.schema import DATABASE, FORMAT, TEMPLATES
 from analyst_app.storage.gallery.snapshot import Snapshot, read_state
 from analyst_app.storage.gallery.templates import TemplateCache
 from analyst_app.storage.model_file import load_model, shipped_model
-from analyst_app.storage.private import make_private_folder, refuse_links, write_private
 
 _PAGE = 1000
 
@@ -55,8 +56,10 @@ class Gallery:
     @classmethod
     def create(cls, folder: Path, model: Path | None = None) -> Self:
         """Open the gallery in `folder`, first making one if the folder is new or empty."""
-        if model:
-            load_model(model)
+        if model and {part.name for part in parts_for(all_names())}.isdisjoint(
+            load_model(model).parts
+        ):
+            raise Refusal(f"{model} is not a generic model: no method can use it.")
         if not is_gallery(folder):
             # The second look is for another process that is creating the same gallery.
             if (folder.is_file() or any(folder.glob("[!.]*"))) and not is_gallery(folder):
@@ -184,6 +187,14 @@ class Gallery:
     def holds(self, path: Path) -> bool:
         """Its own files are never read as photos: closing one would drop SQLite's locks on it."""
         return Path(os.path.realpath(path)).is_relative_to(self.folder)
+
+    def require_outside(self, path: Path) -> None:
+        """For a list or a case, which names people."""
+        if self.holds(path):
+            raise Refusal(
+                f"{path} is inside the gallery, where it would outlive a removal. "
+                "Choose another folder."
+            )
 
     def log(self, action: str, data: Mapping[str, object]) -> None:
         """Record an event. Refer to people and photos by id: a name would outlive its erasure."""

@@ -108,7 +108,7 @@ def _origin_fields(text: str) -> dict[str, Any]:
 
 def clean_name(subject: str) -> str:
     """One spelling for one name, even from a folder whose name is not valid text."""
-    name = tidy(subject.encode(errors="backslashreplace").decode())
+    name = tidy(subject)
     if not name:
         raise Refusal("A person needs a name.")
     if len(name) > MAX_NAME:

@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 
 from analyst_app.errors import Refusal
-from analyst_app.evidence.entries import Entry
+from analyst_app.evidence.entries import Entry, doubts
 from analyst_app.evidence.sources import read_source
 from analyst_app.progress import Progress, silent
 from analyst_app.recognition import registry
@@ -139,7 +139,8 @@ class Trial:
             ),
             *self._identical_files(),
         )
-        return [*self.left_out, *(_listing(*each) for each in found if each[2])]
+        listed = [*(each.entry for each in self.gallery), *self.entries]
+        return [*doubts(listed), *self.left_out, *(_listing(*each) for each in found if each[2])]
 
     def _identical_files(self) -> Iterator[tuple[str, str, list[str]]]:
         pairs = (

@@ -1,0 +1,131 @@
+import json
+import shutil
+import sys
+
+import numpy as np
+import pytest
+from PIL import Image
+
+from analyst_app.recognition import registry
+from tests.support.drawn import build_gallery, draw, save_photo, subject
+
+
+@pytest.fixture(scope="module")
+def gallery(tmp_path_factory):
+    """Five people with two photos each. Their originals are gone."""
+    folder = tmp_path_factory.mktemp("search")
+    build_gallery(folder, 5, (0, 1)).close()
+    shutil.rmtree(folder / "photos")
+    return folder / "gallery"
+
+
+@pytest.fixture
+def probe(tmp_path):
+    return save_photo(tmp_path, 3, 7)
+
+
+def eyes(entry, order=1):
+    both = (entry.landmarks.right_eye, entry.landmarks.left_eye)[::order]
+    return "--eyes", ",".join(str(value) for eye in both for value in eye)
+
+
+def candidates(result):
+    assert result.exit_code == 0, result.stderr
+    return json.loads(result.stdout)["candidates"]
+
+
+def test_each_person_is_listed_once_best_first(run, gallery, probe):
+    found = candidates(run("search", gallery, probe.path, *eyes(probe), "--json"))
+    assert found[0]["subject"] == probe.subject
+    assert sorted(each["subject"] for each in found) == [subject(n) for n in range(5)]
+    assert [each["rank"] for each in found] == [1, 2, 3, 4, 5]
+    scores = [each["scores"]["fused"] for each in found]
+    assert [each["score"] for each in found] == scores == sorted(scores, reverse=True)
+    assert {"gabor", "selected"} <= found[0]["scores"].keys() == found[0]["ranks"].keys()
+
+
+def test_the_order_of_the_eyes_does_not_matter(run, gallery, probe):
+    one, other = (
+        candidates(run("search", gallery, probe.path, *eyes(probe, order), "--json"))
+        for order in (1, -1)
+    )
+    assert one == other
+
+
+def test_the_first_method_ranks_and_an_unusable_one_says_why(run, gallery, probe):
+    options = ("--methods", "pca,embedding", "--top", 2, "--json")
+    result = run("search", gallery, probe.path, *eyes(probe), *options)
+    assert [list(each["scores"]) for each in candidates(result)] == [["pca"], ["pca"]]
+    assert "embedding cannot be used" in result.stderr
+    assert json.loads(result.stdout)["ranked_by"] == "pca"
+
+
+def test_several_photos_are_pooled_and_the_table_says_what_it_is(run, gallery, probe, tmp_path):
+    second = save_photo(tmp_path, 3, 8)
+    result = run("search", gallery, probe.path, second.path, *eyes(probe), *eyes(second))
+    assert next(row for row in result.stdout.splitlines() if "person-" in row).split()[:2] == [
+        "1",
+        probe.subject,
+    ]
+    assert "not an identification" in result.stdout
+
+
+def test_a_face_is_never_guessed(run, gallery, tmp_path):
+    Image.fromarray(np.hstack([draw(1, 7)[0], draw(3, 7)[0]])).save(tmp_path / "two.png")
+    Image.new("RGB", (200, 200), "grey").save(tmp_path / "wall.png")
+    for name, cause in (("two.png", "--face"), ("wall.png", "no face")):
+        result = run("search", gallery, tmp_path / name, "--json")
+        assert (result.exit_code, result.stdout) == (1, "")
+        assert name in result.stderr and cause in result.stderr
+    chosen = run("search", gallery, tmp_path / "two.png", "--face", 2, "--json")
+    assert candidates(chosen)[0]["subject"] == subject(3)
+
+
+@pytest.mark.parametrize("people", [0, 1, 2])
+def test_the_smallest_galleries(run, people, probe, tmp_path):
+    build_gallery(tmp_path, people).close()
+    methods = ",".join(registry.all_names())
+    result = run("search", tmp_path / "gallery", probe.path, "--methods", methods, "--json")
+    if people:
+        assert len(candidates(result)) == people
+    else:
+        assert result.exit_code == 1 and "no faces" in result.stderr
+
+
+@pytest.mark.parametrize(
+    ("options", "status", "cause"),
+    [
+        (["--eyes", "1,2,3"], 2, "X,Y,X,Y"),
+        (["--eyes", "nan,2,3,4"], 2, "X,Y,X,Y"),
+        (["--eyes", "9,9,60,9", "--face", "1"], 2, "not both"),
+        (["--eta", "nan"], 2, "must be a number"),
+        (["--methods", "magic"], 2, "no method “magic”"),
+        (["--eyes", "9,9,9,9"], 1, "same point"),
+        (["--eyes", "9,9,900,9"], 1, "outside the picture"),
+        (["--frame", "7"], 0, "--frame applies only to a video"),
+    ],
+)
+def test_odd_options_are_named(run, gallery, probe, options, status, cause):
+    result = run("search", gallery, probe.path, *options)
+    assert result.exit_code == status
+    assert cause in result.stderr
+
+
+def test_the_list_is_written_for_its_owner_alone(run, gallery, probe, tmp_path):
+    run("search", gallery, probe.path, *eyes(probe), "--csv", tmp_path / "list.csv")
+    assert (tmp_path / "list.csv").read_text("utf-8").splitlines()[1].startswith("1,person-003,")
+    assert sys.platform == "win32" or (tmp_path / "list.csv").stat().st_mode & 0o077 == 0
+
+
+def test_the_list_never_replaces_evidence(run, gallery, probe):
+    before = probe.path.read_bytes()
+    result = run("search", gallery, probe.path, *eyes(probe), "--csv", probe.path)
+    assert result.exit_code == 1 and "not replaced" in result.stderr
+    assert probe.path.read_bytes() == before
+
+
+@pytest.mark.parametrize("option", ["--csv", "--case"])
+def test_no_names_are_written_where_erasure_would_miss_them(run, gallery, probe, option):
+    result = run("search", gallery, probe.path, *eyes(probe), option, gallery / "names")
+    assert result.exit_code == 1 and "inside the gallery" in result.stderr
+    assert not (gallery / "names").exists()
