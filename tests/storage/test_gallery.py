@@ -1,6 +1,5 @@
 import hashlib
 import os
-import shutil
 import sqlite3
 import tempfile
 from contextlib import closing
@@ -117,7 +116,7 @@ def test_a_refused_rename_changes_nothing(gallery):
 
 def test_a_gallery_keeps_its_own_copy_of_a_model(tmp_path):
     model = tmp_path / "mine.npz"
-    model.write_bytes(model_bytes(GenericModel({"part": {"mean": np.ones(3)}})))
+    model.write_bytes(model_bytes(GenericModel({"eigenfaces": {"mean": np.ones(3)}})))
     sha256 = hashlib.sha256(model.read_bytes()).hexdigest()
     Gallery.create(tmp_path / "gallery", model).close()
     model.unlink()
@@ -125,7 +124,7 @@ def test_a_gallery_keeps_its_own_copy_of_a_model(tmp_path):
         assert gallery.model().sha256 == sha256
         assert problems_of(gallery.database, silent) == []
     next(gallery.folder.glob("*.npz")).write_bytes(
-        model_bytes(GenericModel({"part": {"mean": np.zeros(3)}}))
+        model_bytes(GenericModel({"eigenfaces": {"mean": np.zeros(3)}}))
     )
     with Gallery.open(gallery.folder) as gallery, pytest.raises(Refusal, match="not the model"):
         gallery.model()
@@ -229,16 +228,3 @@ def test_readers_carry_on_and_a_second_writer_is_told(gallery, monkeypatch):
         crowd.assert_true_templates(other, crowd.encoder())
         with pytest.raises(Refusal, match="being changed by another program"):
             crowd.add(other, [9])
-
-
-def test_a_gallery_of_format_1_opens_whole(tmp_path):
-    """The fixture is never regenerated: later releases must read what users already have."""
-    fixture = Path(__file__).parents[1] / "fixtures" / "gallery-1"
-    with Gallery.open(shutil.copytree(fixture, tmp_path / "gallery")) as gallery:
-        (photos,) = gallery.pages()
-        names = ["person-000", "person-001", "person-001", "person-003", "李 007"]
-        assert [photo.subject for photo in photos] == names
-        assert (photos[0].details, photos[4].review.first_click) == ({"reference": "R0"}, (10, 20))
-        assert gallery.face(1).photo_landmarks.eye_distance == pytest.approx(40, abs=4)
-        assert problems_of(gallery.database, silent) == []
-        crowd.assert_true_templates(gallery, crowd.encoder())

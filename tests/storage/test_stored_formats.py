@@ -1,0 +1,56 @@
+"""The fixtures are never regenerated: later releases must read what users already have."""
+
+import shutil
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+
+from analyst_app.progress import silent
+from analyst_app.storage.case import Case
+from analyst_app.storage.case.vocabulary import Component, Finding, Outcome
+from analyst_app.storage.gallery import Gallery
+from analyst_app.storage.gallery.integrity import problems_of
+from analyst_app.storage.model_file import load_model
+from analyst_app.workflows.restore import restore_picture, resume
+from analyst_app.workflows.validation.evaluation import evaluate
+from analyst_app.workflows.validation.trial import Sources, Trial
+from analyst_app.workflows.verify import verify
+from tests.support import crowd, drawn
+
+FIXTURES = Path(__file__).parents[1] / "fixtures"
+
+
+def test_a_gallery_of_format_1_opens_whole(tmp_path):
+    with Gallery.open(shutil.copytree(FIXTURES / "gallery-1", tmp_path / "gallery")) as gallery:
+        (photos,) = gallery.pages()
+        names = ["person-000", "person-001", "person-001", "person-003", "李 007"]
+        assert [photo.subject for photo in photos] == names
+        assert (photos[0].details, photos[4].review.first_click) == ({"reference": "R0"}, (10, 20))
+        assert gallery.face(1).photo_landmarks.eye_distance == pytest.approx(40, abs=4)
+        assert problems_of(gallery.database, silent) == []
+        crowd.assert_true_templates(gallery, crowd.encoder())
+
+
+def test_a_case_of_format_1_opens_whole(tmp_path):
+    folder = shutil.copytree(FIXTURES / "case-1", tmp_path / "case")
+    assert verify(folder).problems == []
+    with closing(Case.open(folder)) as case:
+        result = resume(case).result
+        first = result.candidates[0]
+        assert (case.title, first.subject, len(result.candidates)) == ("2027/014", "person-002", 3)
+        assert result.strangers.chance(first.score) > 0
+        assert result.query.views[0].picture.size == drawn.SIZE
+        review = case.history.review(1, first.person_id)
+        assert review.opinion(None).record.outcome == Outcome.LEAD
+        assert review.noted(None)[Component.NOSE].finding == Finding.SIMILAR
+        (photo,) = review.photos.values()
+        assert restore_picture(case, photo.source).origin.sha256 == first.sha256
+
+
+def test_a_model_of_format_1_opens_whole_and_ranks(tmp_path):
+    model = load_model(FIXTURES / "model-1.npz")
+    assert model.source == "drawn.csv" and model.was_trained_on("person-100")
+    faces = drawn.save_list(tmp_path / "faces.csv", (100, 101, 102), (0, 7))
+    trial = Trial.load(Sources(faces, model=FIXTURES / "model-1.npz"))
+    assert evaluate(trial, ["selected"]).outcomes["selected"].ranks.tolist() == [1, 1, 1]
