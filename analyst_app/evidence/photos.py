@@ -15,7 +15,7 @@ import numpy as np
 from PIL import ExifTags, Image, ImageFile, UnidentifiedImageError
 
 from analyst_app.errors import Refusal
-from analyst_app.evidence.files import MEGABYTE, open_file, read_whole, size_of
+from analyst_app.evidence.files import MEGABYTE, read_whole, size_of
 from analyst_app.evidence.picture import Origin, Picture, turn
 from analyst_app.recognition.arrays import Array, Pixels
 
@@ -43,11 +43,6 @@ def photo_format(head: bytes) -> str | None:
     """The format that a file's first bytes announce."""
     match = _SIGNATURES.match(head)
     return match.lastgroup if match else None
-
-
-def read_photo(path: Path) -> Picture:
-    with open_file(path) as file:
-        return photo_from(file, path)
 
 
 def photo_from(file: BufferedReader, path: Path) -> Picture:

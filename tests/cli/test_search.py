@@ -1,3 +1,4 @@
+import hashlib
 import json
 import shutil
 import sys
@@ -129,3 +130,14 @@ def test_no_names_are_written_where_erasure_would_miss_them(run, gallery, probe,
     result = run("search", gallery, probe.path, *eyes(probe), option, gallery / "names")
     assert result.exit_code == 1 and "inside the gallery" in result.stderr
     assert not (gallery / "names").exists()
+
+
+def test_a_search_with_a_persons_own_photo_does_not_outlive_their_erasure(run, tmp_path):
+    build_gallery(tmp_path, 3).close()
+    gallery, own = tmp_path / "gallery", tmp_path / "photos" / subject(1) / "0.png"
+    assert "itself in the gallery" in run("search", gallery, own).stderr
+    assert run("remove", gallery, subject(1)).exit_code == run("verify", gallery).exit_code == 0
+    kept = b"".join(path.read_bytes() for path in gallery.rglob("*") if path.is_file())
+    assert subject(0).encode() in kept
+    for trace in (subject(1), hashlib.sha256(own.read_bytes()).hexdigest()):
+        assert trace.encode() not in kept

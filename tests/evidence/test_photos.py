@@ -13,9 +13,9 @@ from hypothesis import strategies as st
 from PIL import Image
 
 from analyst_app.errors import Refusal
-from analyst_app.evidence.photos import decode_photo, read_photo
+from analyst_app.evidence.photos import decode_photo
 from analyst_app.evidence.picture import Adjustments, Origin, clock, parse_aspect
-from analyst_app.evidence.reading import is_video, read_picture
+from analyst_app.evidence.reading import is_video, read_picture, read_still
 from analyst_app.recognition.face import Landmarks
 from tests.support.drawn import draw
 from tests.support.stills import FORMS, deep, encoded
@@ -46,7 +46,7 @@ def test_a_truncated_file_is_named_with_its_cause(form, share, tmp_path, capfd):
     content = FORMS[form](PIXELS)
     (tmp_path / "cut").write_bytes(content[: max(20, int(share * len(content)))])
     with pytest.raises(Refusal, match="cut is a truncated or damaged"):
-        read_photo(tmp_path / "cut")
+        read_still(tmp_path / "cut")
     assert capfd.readouterr().err == ""
 
 

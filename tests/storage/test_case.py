@@ -9,7 +9,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from analyst_app.errors import Refusal
-from analyst_app.evidence.photos import decode_photo, read_photo
+from analyst_app.evidence.photos import decode_photo
+from analyst_app.evidence.reading import read_still
 from analyst_app.storage import audit
 from analyst_app.storage.case import Case, is_case, records
 from analyst_app.storage.case.case import DATABASE, FORMAT
@@ -63,7 +64,7 @@ def test_any_text_survives_the_log(author, text):
 @pytest.mark.parametrize("name", ["<b>x.png", "...", "=1+1.P N G", "王小明.png", "a" * 200, "con"])
 def test_evidence_gets_a_harmless_name_and_keeps_its_own_in_the_log(tmp_path, case, name):
     path = probe_view(tmp_path).picture.origin.path.rename(tmp_path / name)
-    casework.keep_evidence(case, read_photo(path))
+    casework.keep_evidence(case, read_still(path))
     (exhibit,) = case.history.exhibits.values()
     (copy,) = (case.folder / "evidence").iterdir()
     assert exhibit.name == name
