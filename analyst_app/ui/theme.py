@@ -24,7 +24,6 @@ ACTION = "#1f6cab"
 """Behind white text: the main button and selections."""
 WARNING = "#f0b43c"
 DANGER = "#ff8d6b"
-GOOD = "#3cc9a0"
 
 GAP = 8
 MARGIN = 12

@@ -5,7 +5,7 @@ from typing import cast
 from PySide6.QtCore import QEvent, QObject, QTimer
 from PySide6.QtWidgets import QWidget
 
-from analyst_app.ui.widgets.controls import action, tool_button
+from analyst_app.ui.widgets.controls import dismiss_button
 from analyst_app.ui.widgets.notices import Banner, Level
 
 _WIDEST, _CLEARANCE, _LINGER_MS = 680, 20, 6000
@@ -15,8 +15,7 @@ class Toast(Banner):
     """Good news fades; a problem stays until it is dismissed."""
 
     def __init__(self, over: QWidget) -> None:
-        dismiss = action(over, "Dismiss the message", lambda: self.say(""), "Esc", "close")
-        super().__init__(tool_button(dismiss))
+        super().__init__(dismiss_button(over, lambda: self.say(""), "Esc"))
         self._over = over
         self.setParent(over)
         self._fade = QTimer(self, singleShot=True, interval=_LINGER_MS)

@@ -57,8 +57,11 @@ class MainWindow(QMainWindow):
 
     def show_view(self, name: str) -> None:
         view = self.view(name)
+        # Not a focus proxy, which would make Tab skip the controls that come before it.
+        focus = view.focusWidget() or getattr(view, "first_focus", view)
         self._stack.setCurrentWidget(view)
-        (view.focusWidget() or view).setFocus()
+        if focus.isVisible():
+            focus.setFocus()
         self.page = name
         self._show_menu()
         self.workspace.pause(not PAGES[name].shows_result)

@@ -222,7 +222,7 @@ def test_repeat_export_and_verify(tmp_path, workspace, case, shown, settle, monk
         return view.notice.text()
 
     assert said_after(view.repeat) == "Search 1 gave the same list."
-    assert "Wrote" in said_after(view.report)
+    assert "Saved" in said_after(view.report)
     assert (tmp_path / "case-2027-014-report.pdf").read_bytes().startswith(b"%PDF")
     said_after(view.bundle)
     assert "report.pdf" in zipfile.ZipFile(tmp_path / "case-2027-014-disclosure.zip").namelist()

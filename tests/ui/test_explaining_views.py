@@ -78,6 +78,7 @@ def test_tiles_and_plots_pick_each_other(qtbot, searched, opened):
     qtbot.mouseClick(view.tiles.viewport(), LEFT, pos=tile)
     assert np.ravel(view.spread.ring.getData()) == pytest.approx(view.spread.points[2])
     assert view.facts.text().startswith("Eigenface 3")
+    qtbot.wait(50)  # A plot's axes take their room only after it is first painted.
     for chart, index in ((view.decay, 1), (view.spread, 0), (view.pair.shares, 9)):
         at = chart.plot.getViewBox().mapViewToScene(QPointF(*chart.points[index]))
         qtbot.mouseMove(chart.plot.viewport(), chart.plot.mapFromScene(at))

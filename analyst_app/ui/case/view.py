@@ -5,7 +5,8 @@ from functools import partial
 from pathlib import Path
 from typing import TypeVar
 
-from PySide6.QtGui import QShowEvent
+from PySide6.QtCore import QUrl
+from PySide6.QtGui import QDesktopServices, QShowEvent
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from analyst_app.progress import Progress
@@ -17,7 +18,7 @@ from analyst_app.ui.case.ledger import Ledger
 from analyst_app.ui.case.second_review import SecondReviewBanner
 from analyst_app.ui.case.sidebar import Sidebar
 from analyst_app.ui.widgets import dialogs
-from analyst_app.ui.widgets.controls import action, action_button, button
+from analyst_app.ui.widgets.controls import action, action_button, button, dismiss_button
 from analyst_app.ui.widgets.layout import Card, column, holder, row, splitter
 from analyst_app.ui.widgets.notices import Banner, EmptyState
 from analyst_app.ui.widgets.text import ElidedLabel
@@ -42,10 +43,13 @@ class CaseView(QWidget):
         self._make_actions()
         self.title, self.folder = ElidedLabel(role="title"), ElidedLabel(role="caption")
         self.second_review = SecondReviewBanner(workspace)
-        self.notice = Banner(button("Dismiss", lambda: self.notice.say(""), role="link"))
+        self._written = QUrl()
+        self.read = button("Open it", lambda: QDesktopServices.openUrl(self._written))
+        self.notice = Banner(self.read, dismiss_button(self, lambda: self.notice.say("")))
         self.gallery_notice = Banner(button("Open a gallery…", self._open_gallery))
         self.sidebar = Sidebar(workspace, self.edit)
         self.ledger = Ledger()
+        self.first_focus = self.ledger.searches
         self._lay_out()
         workspace.case_changed.connect(self._change_case)
         for signal in (
@@ -104,7 +108,7 @@ class CaseView(QWidget):
         top = row(names, *buttons, action_button(self.report, "primary"), grow=names)
         below = row(None, action_button(self.repeat), action_button(self.open))
         ledger = Card("", self.ledger, self.gallery_notice, below, grow=self.ledger)
-        body = splitter("case", (self.sidebar, 320), (ledger, 940))
+        body = splitter("case", (self.sidebar, 320), (ledger, 940), grow=1)
         self.pages = QStackedWidget()
         self.pages.addWidget(empty)
         self.pages.addWidget(holder(column(top, self.second_review, body, grow=body)))
@@ -180,8 +184,10 @@ class CaseView(QWidget):
         self, noun: str, suffix: str, export: Callable[[Case, Path, Progress], list[str]]
     ) -> None:
         def written(warnings: list[str]) -> None:
+            self._written = QUrl.fromLocalFile(str(path))
+            self.read.show()
             self.notice.say(
-                " ".join((f"Wrote {path}.", *warnings)), "warning" if warnings else "info"
+                " ".join((f"Saved {path}.", *warnings)), "warning" if warnings else "info"
             )
 
         if case := self._workspace.case:
@@ -221,6 +227,7 @@ class CaseView(QWidget):
         self, title: str, work: Callable[[Progress], T], done: Callable[[T], None], key: str
     ) -> None:
         self.notice.say("")
+        self.read.hide()
         ended = self._workspace.case_edited.emit
         self._workspace.jobs.start(title, work, done, self._failed, key=key, ended=ended)
 

@@ -47,7 +47,7 @@ class CompareView(QStackedWidget):
         self._make_actions()
         self._lay_out()
         self._connect()
-        self.setFocusProxy(self.probe.pane)
+        self.first_focus = self.findings.checklist
 
     def showEvent(self, event: QShowEvent) -> None:
         self._refresh()
@@ -93,7 +93,7 @@ class CompareView(QStackedWidget):
         sides.setStretch(1, 1)
         photos = holder(column(bar, self.second_review, sides, self.notice, grow=sides))
         parts: tuple[tuple[QWidget, int], ...] = (photos, 850), (self.findings, 410)
-        self.addWidget(holder(column(splitter("compare", *parts), margin=theme.MARGIN)))
+        self.addWidget(holder(column(splitter("compare", *parts, grow=0), margin=theme.MARGIN)))
 
     def _connect(self) -> None:
         workspace = self._workspace

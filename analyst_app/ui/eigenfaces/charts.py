@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QWidget
 from analyst_app.recognition.arrays import Array, Rows
 from analyst_app.ui import theme
 from analyst_app.ui.widgets.layout import column
-from analyst_app.ui.widgets.plot import plot
+from analyst_app.ui.widgets.plot import line_pen, plot
 from analyst_app.ui.widgets.text import ElidedLabel, tooltip
 
 _LEAST = 1e-6
@@ -30,7 +30,7 @@ class _Chart(QWidget):
         self.axes: Rows = np.empty(0, np.intp)
         self.points: Array = np.empty((0, 2))
         """Where each of `axes` is drawn."""
-        self.ring = pg.ScatterPlotItem(size=13, pen=pg.mkPen(theme.WARNING, width=2), brush=None)
+        self.ring = pg.ScatterPlotItem(size=13, pen=line_pen(theme.WARNING), brush=None)
         self.ring.setZValue(1)
         self.plot.addItem(self.ring)
         self.plot.scene().sigMouseClicked.connect(self._pick)

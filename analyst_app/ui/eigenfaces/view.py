@@ -79,7 +79,7 @@ class EigenfacesView(QWidget):
         self.candidates.body.addWidget(action_button(self.adopt, text="Rank the grid by it"))
         axes = splitter("eigenfaces-plots", (basis, 470), (self._plots, 210), vertical=True)
         panels = splitter("eigenfaces", (axes, 660), (self.pair, 390))
-        self.setLayout(row(panels, self.candidates, grow=panels, margin=theme.MARGIN))
+        self.setLayout(self.candidates.beside(panels))
 
     def _connect(self) -> None:
         workspace = self._workspace

@@ -5,7 +5,16 @@ from functools import partial
 
 from PySide6.QtCore import QRectF, QSize, Qt
 from PySide6.QtGui import QImage, QPainter, QShowEvent
-from PySide6.QtWidgets import QListWidget, QStyle, QStyledItemDelegate, QStyleOptionViewItem
+from PySide6.QtWidgets import (
+    QHBoxLayout,
+    QLayout,
+    QListWidget,
+    QSizePolicy,
+    QStyle,
+    QStyledItemDelegate,
+    QStyleOptionViewItem,
+    QWidget,
+)
 
 from analyst_app.progress import Progress, tracked
 from analyst_app.recognition.alignment import portrait
@@ -13,7 +22,7 @@ from analyst_app.ui import theme
 from analyst_app.ui.explain.figure import write_line
 from analyst_app.ui.widgets.controls import action, tool_button
 from analyst_app.ui.widgets.images import draw_fitted
-from analyst_app.ui.widgets.layout import Card
+from analyst_app.ui.widgets.layout import Card, row
 from analyst_app.ui.widgets.table import Index
 from analyst_app.ui.widgets.text import label, tooltip
 from analyst_app.ui.workspace import Workspace
@@ -46,7 +55,9 @@ class CandidateList(Card):
             self.header.addWidget(tool_button(step))
         self.header.setSpacing(0)
         self.body.setContentsMargins(theme.MARGIN, 7, theme.GAP, theme.GAP)
-        self.setFixedWidth(204)
+        self.setMinimumWidth(204)
+        self.setMaximumWidth(280)
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self.list.setAccessibleName("Candidates")
         self.list.setStyleSheet("QListWidget { background: transparent; }")
         self.list.setItemDelegate(_Row(self))
@@ -54,6 +65,13 @@ class CandidateList(Card):
         self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.list.currentRowChanged.connect(self._choose)
         workspace.selection_changed.connect(self._refresh)
+
+    def beside(self, panels: QWidget | QLayout) -> QHBoxLayout:
+        """A whole view, with this list at its right. A wide screen gives names more room."""
+        line = row(panels, self, margin=theme.MARGIN)
+        line.setStretch(0, 6)
+        line.setStretch(1, 1)
+        return line
 
     def rerank(self, ranks: Mapping[int, int] | None, ranked_by: str = "") -> None:
         self._ranks, self._ranked_by = ranks, ranked_by

@@ -65,7 +65,7 @@ def build_scene(result: SearchResult, candidate: Candidate, progress: Progress) 
     crops = [crop(face) for face in faces]
     pyramids = [pyramid(picture) for picture in crops]
     # One scale a level for both faces, so that their strengths can be compared.
-    limits = [shading.reach(np.stack(level)) for level in zip(*pyramids, strict=True)]
+    limits = [shading.reach(_face_only(np.stack(level))) for level in zip(*pyramids, strict=True)]
     probe, reference = (_side(*each, limits) for each in zip(crops, pyramids, strict=True))
     levels = correspondences(*faces)
     maps = [_similarity(crops[1], level) for level in levels]
@@ -81,6 +81,12 @@ def occlusion_map(
     drop = found.drop / shading.reach(found.drop)
     # Hiding almost any region costs a little. Squaring leaves the stain on those that matter.
     return found.method, to_image(shading.tinted(picture, drop * np.abs(drop)))
+
+
+def _face_only(responses: Array) -> Array:
+    """The head's outline answers far more strongly than its features, and would dim them."""
+    edge = responses.shape[-1] // 6
+    return responses[..., edge:-edge, edge:-edge]
 
 
 def _middle(planes: Array, side: int) -> Array:

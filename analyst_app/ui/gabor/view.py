@@ -78,7 +78,7 @@ class GaborView(QWidget):
         panels = column(self._pages, lower)
         panels.setStretch(0, 22)
         panels.setStretch(1, 20)
-        self.setLayout(row(panels, self.candidates, grow=panels, margin=theme.MARGIN))
+        self.setLayout(self.candidates.beside(panels))
 
     def _refresh(self) -> None:
         workspace = self._workspace

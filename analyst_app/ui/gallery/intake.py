@@ -11,7 +11,7 @@ from analyst_app.storage.gallery import Gallery
 from analyst_app.ui import theme
 from analyst_app.ui.gallery.source_dialog import SourceDialog
 from analyst_app.ui.widgets import dialogs
-from analyst_app.ui.widgets.controls import action, button, tool_button
+from analyst_app.ui.widgets.controls import action, button, dismiss_button
 from analyst_app.ui.widgets.layout import column, row
 from analyst_app.ui.widgets.notices import Banner
 from analyst_app.ui.widgets.table import TextTable
@@ -43,8 +43,7 @@ class Intake(QWidget):
         )
         self._review = button("Review now", self.review_wanted.emit)
         self._details = button("Show skipped files", self._show_skipped)
-        dismiss = tool_button(action(self, "Dismiss", self.hide, icon="close"))
-        self.banner = Banner(self._review, self._details, dismiss)
+        self.banner = Banner(self._review, self._details, dismiss_button(self, self.hide))
         self.setLayout(column(self.banner))
         self.hide()
         self._ticks = QTimer(self, interval=_REFRESH_MS)

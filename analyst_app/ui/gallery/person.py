@@ -15,14 +15,9 @@ from analyst_app.ui.widgets.layout import Card, row
 from analyst_app.ui.widgets.text import ElidedLabel, label, tooltip
 from analyst_app.ui.workspace import Workspace
 from analyst_app.wording import counted
+from analyst_app.workflows.narration import placer
 
 _KEY = "gallery-person"
-_PLACERS = {
-    "analyst": "an analyst",
-    "list": "the list or eye file",
-    "yunet": "the YuNet detector",
-    "cascade": "the cascade detector",
-}
 
 
 class PersonPanel(Card):
@@ -140,7 +135,7 @@ def _facts(photo: Photo) -> list[tuple[str, str]]:
     facts += [("Folder", str(photo.origin.path.parent))] if photo.origin.path else []
     facts.append(("SHA-256", photo.origin.sha256))
     if photo.landmarks and photo.placed_by:
-        facts.append(("Eyes placed by", _PLACERS.get(photo.placed_by, photo.placed_by)))
+        facts.append(("Eyes placed by", placer(photo.placed_by)))
         facts.append(("Eye distance", f"{photo.landmarks.eye_distance:.0f} pixels"))
     elif photo.review:
         facts.append(("Needs eyes", photo.review.reason))

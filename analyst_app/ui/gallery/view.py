@@ -37,6 +37,7 @@ class GalleryView(QWidget):
         self.review = ReviewTab(workspace)
         self.log = LogTab(workspace)
         self._parts = (self.people, self.review, self.log)
+        self.first_focus = self.people.grid
         self.tabs = QTabBar(expanding=False)
         self.tabs.setAccessibleName("Parts of the gallery")
         for title in ("People", "Review queue", "Log"):
@@ -141,7 +142,7 @@ class GalleryView(QWidget):
 
             def written(count: int) -> None:
                 self._workspace.record(lambda case: record_export(case, "face list", path))
-                self._workspace.report(f"Wrote {counted(count, 'photo')} to {path}.", "info")
+                self._workspace.report(f"Saved {counted(count, 'photo')} to {path}.", "info")
 
             self._workspace.jobs.start(
                 "Exporting",

@@ -15,7 +15,7 @@ class SearchView(QWidget):
         super().__init__()
         self.probe = ProbePanel(workspace)
         self.results = ResultsPanel(workspace)
-        self.setFocusProxy(self.probe.canvas)
+        self.first_focus = self.probe.canvas
         self.results.setContentsMargins(theme.GAP, 0, 0, 0)
         halves = splitter("search", (self.probe, 412), (self.results, 842))
         self.setLayout(column(halves, margin=theme.MARGIN))

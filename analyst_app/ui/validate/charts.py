@@ -15,7 +15,7 @@ from analyst_app.recognition import registry
 from analyst_app.recognition.arrays import Array
 from analyst_app.recognition.metrics import Curve
 from analyst_app.ui import theme
-from analyst_app.ui.widgets.plot import method_pen, plot
+from analyst_app.ui.widgets.plot import line_pen, method_pen, plot
 
 Draw = Callable[[Any], None]
 
@@ -60,6 +60,7 @@ def swatch(name: str, place: int) -> QImage:
     image.fill(Qt.GlobalColor.transparent)
     pen = _pen(name, place)
     pen.setCosmetic(False)
+    pen.setWidth(2)
     with QPainter(image) as painter:
         painter.setPen(pen)
         painter.drawLine(0, 5, 22, 5)
@@ -70,7 +71,7 @@ def _pen(name: str, place: int) -> QPen:
     """A method keeps its own pen everywhere. Any other series takes one by its place."""
     if name in registry.all_names():
         return method_pen(name)
-    return QPen(pg.mkPen(theme.SERIES[place % len(theme.SERIES)], width=2))
+    return line_pen(theme.SERIES[place % len(theme.SERIES)])
 
 
 def _label(chart: Any, across: str, up: str) -> None:
@@ -134,7 +135,5 @@ def histograms(chart: Any, edges: Array, shares: Mapping[str, Array]) -> None:
     chart.addLegend(offset=(-8, 8), labelTextColor=theme.TEXT)
     for (name, heights), shade in zip(shares.items(), theme.SERIES, strict=False):
         fill = {"fillLevel": 0, "brush": theme.colour(shade, 0.3)}
-        chart.plot(
-            edges, heights, stepMode="center", pen=pg.mkPen(shade, width=2), name=name, **fill
-        )
+        chart.plot(edges, heights, stepMode="center", pen=line_pen(shade), name=name, **fill)
     _label(chart, "Score (higher is closer)", "Share of the scores, %")

@@ -48,7 +48,8 @@ class _Model(QAbstractTableModel):
         return self.table.header[section] if role == _Role.DisplayRole else None
 
     def _alignment(self, column: int) -> Qt.AlignmentFlag:
-        is_text = any(isinstance(row[column], str) for row in self.table.rows[:20])
+        rows = self.table.rows[:20]
+        is_text = not rows or any(isinstance(row[column], str) for row in rows)
         side = Qt.AlignmentFlag.AlignLeft if is_text else Qt.AlignmentFlag.AlignRight
         return side | Qt.AlignmentFlag.AlignVCenter
 

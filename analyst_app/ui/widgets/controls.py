@@ -73,6 +73,10 @@ def action_button(source: QAction, role: str = "", text: str = "") -> QPushButto
     return made
 
 
+def dismiss_button(parent: QObject, run: Callable[[], object], shortcut: str = "") -> QToolButton:
+    return tool_button(action(parent, "Dismiss the message", run, shortcut, "close"))
+
+
 def tool_button(source: QAction, labelled: bool = False) -> QToolButton:
     """A flat button that follows an action: its icon alone, unless `labelled`."""
     made = QToolButton()

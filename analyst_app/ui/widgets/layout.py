@@ -60,13 +60,20 @@ def scrolling(content: QWidget) -> QScrollArea:
     return area
 
 
-def splitter(name: str, *parts: tuple[QWidget, int], vertical: bool = False) -> QSplitter:
-    """(widget, starting size) pairs. The window remembers the sizes under `name`."""
+def splitter(
+    name: str, *parts: tuple[QWidget, int], vertical: bool = False, grow: int | None = None
+) -> QSplitter:
+    """(widget, starting size) pairs. The window remembers the sizes under `name`.
+
+    `grow` is the part that takes all spare room, which is otherwise shared.
+    """
     made = QSplitter(Qt.Orientation.Vertical if vertical else Qt.Orientation.Horizontal)
     made.setObjectName(name)
     made.setChildrenCollapsible(False)
     for widget, _ in parts:
         made.addWidget(widget)
+    if grow is not None:
+        made.setStretchFactor(grow, 1)
     made.setSizes([size for _, size in parts])
     return made
 

@@ -4,7 +4,7 @@ from typing import Any
 
 import pyqtgraph as pg
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QPen
+from PySide6.QtGui import QGuiApplication, QPen
 
 from analyst_app.ui import theme
 
@@ -33,7 +33,12 @@ def plot(name: str, x_label: str = "", y_label: str = "") -> Any:
     return widget
 
 
-def method_pen(name: str, width: float = 2.0) -> QPen:
-    dash = _DASHES[theme.method_style(name)[0]]
-    pen: QPen = pg.mkPen(theme.method_colour(name), width=width, style=dash)
+def line_pen(colour: str, width: float = 2.0, dash: int = 0) -> QPen:
+    """pyqtgraph's widths are in device pixels, which would halve a line on a dense display."""
+    density = QGuiApplication.primaryScreen().devicePixelRatio()
+    pen: QPen = pg.mkPen(colour, width=width * density, style=_DASHES[dash])
     return pen
+
+
+def method_pen(name: str, width: float = 2.0) -> QPen:
+    return line_pen(theme.method_colour(name), width, theme.method_style(name)[0])
