@@ -20,7 +20,7 @@ from analyst_app.workflows.demo import sample_photos
 
 V = TypeVar("V", bound=QWidget)
 IMAGES = Path(__file__).resolve().parent.parent / "docs" / "images"
-_SIZE = (1440, 860)
+_SIZE = (1440, 944)
 _REST_MS = 500
 """Longer than the window waits before it starts work of its own accord."""
 _VALIDATED = ("fused", "gabor-subspace", "gabor", "selected", "pca")
@@ -29,7 +29,8 @@ _FINDINGS = {
     Component.HAIR: Finding.SIMILAR,
     Component.EYEBROWS: Finding.SIMILAR,
     Component.MOUTH: Finding.SIMILAR,
-    Component.EARS: Finding.NOT_VISIBLE,
+    Component.EARS: Finding.SIMILAR,
+    Component.SCARS: Finding.NOT_VISIBLE,
 }
 
 
@@ -84,7 +85,7 @@ class Studio:
 def _compare(studio: Studio) -> None:
     workspace = studio.workspace
     folder = studio.scratch / "Face Analyst cases" / "case-DEMO-1"
-    workspace.adopt_case(Case.create(folder, "DEMO-1", "Examiner", "A walk through the sample"))
+    workspace.adopt_case(Case.create(folder, "DEMO-1", "Demo user", "A walk through the sample"))
     view = studio.show("compare", CompareView)
     findings = view.findings
     for component, finding in _FINDINGS.items():
