@@ -104,10 +104,10 @@ class Probe(QObject):
         self._jobs.cancel(_FINDING)
         self._past.clear()
         self._future.clear()
-        self.video = None
+        self.video = drafts[0].picture.origin.path if drafts and drafts[0].is_frame else None
         self.replaced.emit()
-        self.video_changed.emit()
         self._show(tuple(drafts), 0)
+        self.video_changed.emit()
 
     def add(self, drafts: Sequence[Draft], keep: bool = True) -> None:
         """More views; they stand in for the present ones unless `keep`."""

@@ -199,8 +199,12 @@ class ProbePanel(QWidget):
             self.video.failed.connect(self._workspace.report)
             self._stage.addWidget(self.video)
         if self.video:
-            self.video.open(path)
+            draft = self._shown
+            at = draft.picture.origin if draft and draft.picture.origin.path == path else None
+            self.video.open(path, at)
             self.video.setVisible(path is not None)
+            if draft and at:
+                self.video.follow(at, draft.adjustments)
         self._refresh()
 
     def _use_track(self, views: list[tuple[Picture, Proposal]]) -> None:

@@ -43,14 +43,14 @@ class Player(QObject):
     def playing(self) -> bool:
         return self._timer.isActive()
 
-    def open(self, path: Path | None) -> None:
+    def open(self, path: Path | None, at: Origin | None = None) -> None:
         self._jobs.cancel(_OPENING)
         self._adopt(None)
         if path:
             self._jobs.start(
                 "Opening the video",
                 lambda progress: open_video(path, progress),
-                self._adopt,
+                lambda video: self._adopt(video, at),
                 self._fail,
                 key=_OPENING,
             )
@@ -96,14 +96,17 @@ class Player(QObject):
             self._timer.start()
         self.changed.emit()
 
-    def _adopt(self, video: "Video | None") -> None:
+    def _adopt(self, video: "Video | None", at: Origin | None = None) -> None:
         self.stop()
         if self.video:
             self._jobs.after_current(self.video.close)
         self.video, self.frame, self.aspect, self._shown_aspect = video, 0, None, None
         self.field = video.default_field if video else None
         self.opened.emit()
-        self._want(0)
+        if at:
+            self.follow(at)
+        else:
+            self._want(0)
 
     def _want(self, frame: int) -> None:
         if self.video:

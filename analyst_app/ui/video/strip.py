@@ -57,9 +57,9 @@ class VideoStrip(QWidget):
         self._connect()
         self._show_video()
 
-    def open(self, path: Path | None) -> None:
-        """Show a video's first frame. None lets go of the present video."""
-        self.player.open(path)
+    def open(self, path: Path | None, at: Origin | None = None) -> None:
+        """Show a video's first frame, unless `at` is on screen already. None closes the video."""
+        self.player.open(path, at)
 
     def follow(self, origin: Origin, adjustments: Adjustments | None = None) -> None:
         """Learn what is on screen, which undo may have changed. A scan sees it the same way."""
@@ -133,7 +133,7 @@ class VideoStrip(QWidget):
         video = self.player.video
         self._jobs.cancel(_SCANNING)
         self._jobs.cancel(_CHOOSING)
-        self.scan, self._adjustments = None, Adjustments()
+        self.scan = None
         self.tracks.clear()
         self._found.hide()
         self.setEnabled(video is not None)

@@ -2,6 +2,8 @@
 
 import pytest
 
+from analyst_app.storage.case import Case
+from analyst_app.ui.reopen import reopen_case
 from tests.support import drawn
 from tests.support.footage import write_video
 
@@ -61,3 +63,21 @@ def test_a_photo_replaces_the_video(watching, photo):
     watching.open(photo=photo.path, landmarks=photo.landmarks)
     assert not watching.probe.video.isVisible()
     assert searched_frames(watching) == [None]
+
+
+def test_a_reopened_case_brings_back_the_timeline_at_the_marked_frame(watching, tmp_path):
+    workspace = watching.workspace
+    workspace.adopt_case(Case.create(tmp_path / "case", "7", "Examiner", "A reason"))
+    step(watching, 2)
+    mark(watching, 3)
+    workspace.adopt_case(None)
+    watching.wait()
+    (tmp_path / "clip.mp4").unlink()
+    reopen_case(workspace, tmp_path / "case")
+    watching.wait()
+    assert searched_frames(watching) == [watching.probe.video.frame_box.value()] == [2]
+    assert len(workspace.case.history.runs) == 1
+    step(watching, 1)
+    mark(watching, 3)
+    assert (watching.first, searched_frames(watching)) == (drawn.subject(3), [3])
+    assert (len(workspace.case.history.exhibits), watching.messages) == (1, [])
