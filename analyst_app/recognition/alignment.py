@@ -26,9 +26,14 @@ def similarity(source: Sequence[Point], target: Sequence[Point]) -> Array:
     return np.array([[turn.real, -turn.imag, shift.real], [turn.imag, turn.real, shift.imag]])
 
 
+def frontal(x: float, y: float, eye_distance: float) -> tuple[Point, Point, Point]:
+    """The eyes and mouth of a level, frontal face whose eyes are centred on (x, y)."""
+    return (x - eye_distance / 2, y), (x + eye_distance / 2, y), (x, y + MOUTH_DROP * eye_distance)
+
+
 def three_point(landmarks: Landmarks, target: Sequence[Point]) -> Array:
     """The similarity to a (right eye, left eye, mouth) layout; a turned head keeps its size."""
-    return similarity((landmarks.right_eye, landmarks.left_eye, landmarks.mouth_or_typical), target)
+    return similarity(landmarks.points, target)
 
 
 def warp(pixels: Pixels, matrix: Array, size: tuple[int, int]) -> Pixels:
@@ -65,10 +70,7 @@ def unmask(vector: Array, fill: float = math.nan) -> Array:
 
 
 def portrait_matrix(face: Face, width: int, height: int) -> Array:
-    span = 0.36 * width
-    x, y = (width - 1) / 2, 0.42 * height
-    layout = ((x - span / 2, y), (x + span / 2, y), (x, y + MOUTH_DROP * span))
-    return three_point(face.landmarks, layout)
+    return three_point(face.landmarks, frontal((width - 1) / 2, 0.42 * height, 0.36 * width))
 
 
 def portrait(face: Face, width: int, height: int) -> Pixels:

@@ -72,7 +72,7 @@ class Camera:
 
 def misclicked(landmarks: Landmarks, error: float, rng: np.random.Generator) -> Landmarks:
     """The points, each off by about `error` pixels along each axis."""
-    points = np.array([landmarks.right_eye, landmarks.left_eye, landmarks.mouth_or_typical])
+    points = np.array(landmarks.points)
     right, left, mouth = (points + rng.normal(0, error, (3, 2))).tolist()
     return Landmarks(tuple(right), tuple(left), tuple(mouth))
 

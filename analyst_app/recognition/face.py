@@ -53,6 +53,10 @@ class Landmarks:
         return x - MOUTH_DROP * (y2 - y1), y + MOUTH_DROP * (x2 - x1)
 
     @property
+    def points(self) -> tuple[Point, Point, Point]:
+        return self.right_eye, self.left_eye, self.mouth_or_typical
+
+    @property
     def size(self) -> float:
         """The eye distance that this face would have if it looked at the camera."""
         drop = math.dist(self.eye_centre, self.mouth_or_typical)

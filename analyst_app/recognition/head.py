@@ -5,19 +5,15 @@ from functools import cache
 import cv2
 import numpy as np
 
-from analyst_app.recognition.alignment import three_point, warp
+from analyst_app.recognition.alignment import frontal, three_point, warp
 from analyst_app.recognition.arrays import Array
-from analyst_app.recognition.face import MOUTH_DROP, Face, Landmarks
+from analyst_app.recognition.face import Face, Landmarks
 
 _SIDE, _EYE_DISTANCE = 144, 32
 _CENTRE = (_SIDE - 1) / 2
 _PIXELS = np.arange(_SIDE, dtype=np.float32)
 _AXIS = (_PIXELS - _CENTRE) / _EYE_DISTANCE
-_LAYOUT = (
-    (_CENTRE - _EYE_DISTANCE / 2, _CENTRE),
-    (_CENTRE + _EYE_DISTANCE / 2, _CENTRE),
-    (_CENTRE, _CENTRE + MOUTH_DROP * _EYE_DISTANCE),
-)
+_LAYOUT = frontal(_CENTRE, _CENTRE, _EYE_DISTANCE)
 
 
 @cache
@@ -37,10 +33,8 @@ def _depth() -> Array:
 
 def upright(face: Face) -> Face:
     """The face laid over the shape, as `turned` expects it."""
-    marks = face.landmarks
-    matrix = three_point(marks, _LAYOUT)
-    points = (marks.right_eye, marks.left_eye, marks.mouth_or_typical)
-    moved = (tuple((matrix @ (*point, 1)).tolist()) for point in points)
+    matrix = three_point(face.landmarks, _LAYOUT)
+    moved = (tuple((matrix @ (*point, 1)).tolist()) for point in face.landmarks.points)
     return Face(warp(face.pixels, matrix, (_SIDE, _SIDE)), Landmarks(*moved))
 
 
@@ -54,9 +48,8 @@ def turned(face: Face, yaw: float) -> Face:
         visible = np.minimum.accumulate(seen_at[:, ::-1], 1)[:, ::-1]
     columns = np.array([np.interp(_PIXELS, row, _PIXELS) for row in visible], np.float32)
     rows = np.repeat(_PIXELS[:, None], _SIDE, 1)
-    marks = face.landmarks
     points = [
         (float(np.interp(x, _PIXELS, seen_at[int(np.clip(y, 0, _SIDE - 1))])), y)
-        for x, y in (marks.right_eye, marks.left_eye, marks.mouth_or_typical)
+        for x, y in face.landmarks.points
     ]
     return Face(cv2.remap(face.pixels, columns, rows, cv2.INTER_LINEAR), Landmarks(*points))

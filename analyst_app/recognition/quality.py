@@ -4,15 +4,15 @@ from functools import lru_cache
 
 import numpy as np
 
-from analyst_app.recognition.alignment import three_point, warp
+from analyst_app.recognition.alignment import frontal, three_point, warp
 from analyst_app.recognition.arrays import Array
-from analyst_app.recognition.face import MOUTH_DROP, Face
+from analyst_app.recognition.face import Face
 
 GOOD_RESOLUTION = 26.0
 """From here up, a probe is compared with the gallery as it is."""
 
-_SIDE, _EYE_DISTANCE = 96, 48
-_LAYOUT = ((23.5, 26.0), (71.5, 26.0), (47.5, 26.0 + MOUTH_DROP * _EYE_DISTANCE))
+_SIDE = 96
+_LAYOUT = frontal(47.5, 26, 48)
 _WINDOW = np.outer(np.hanning(_SIDE), np.hanning(_SIDE)) ** 0.5
 _RINGS = np.rint(_SIDE * np.hypot(np.fft.fftfreq(_SIDE)[:, None], np.fft.rfftfreq(_SIDE)))
 _RINGS = _RINGS.astype(np.intp).ravel()

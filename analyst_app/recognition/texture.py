@@ -6,9 +6,9 @@ from functools import cached_property
 import cv2
 import numpy as np
 
-from analyst_app.recognition.alignment import three_point, warp
+from analyst_app.recognition.alignment import frontal, three_point, warp
 from analyst_app.recognition.arrays import Array, Pixels, unit
-from analyst_app.recognition.face import MOUTH_DROP, Face
+from analyst_app.recognition.face import Face, Point
 
 _ORIENTATIONS = 8
 
@@ -28,15 +28,21 @@ class Texture:
     """Wavelengths whose amplitude alone is kept, which no change of lighting reverses."""
     bandwidth: float = 0.45
 
-    def crop(self, face: Face) -> Pixels:
+    @property
+    def layout(self) -> tuple[Point, Point, Point]:
+        return frontal((self.width - 1) / 2, self.eye_height, self.eye_distance)
+
+    def matrix(self, face: Face) -> Array:
         """Halfway between a rigid fit and an exact one: it undoes some of a turn of the head
         without forgetting the face's proportions."""
-        x, y, half = (self.width - 1) / 2, self.eye_height, self.eye_distance / 2
-        layout = ((x - half, y), (x + half, y), (x, y + MOUTH_DROP * self.eye_distance))
-        marks = face.landmarks
-        points = (marks.right_eye, marks.left_eye, marks.mouth_or_typical)
-        exact = cv2.getAffineTransform(np.array(points, np.float32), np.array(layout, np.float32))
-        return warp(face.grey, (exact + three_point(marks, layout)) / 2, (self.width, self.height))
+        ends = (np.array(points, np.float32) for points in (face.landmarks.points, self.layout))
+        halfway: Array = (
+            cv2.getAffineTransform(*ends) + three_point(face.landmarks, self.layout)
+        ) / 2
+        return halfway
+
+    def crop(self, face: Face) -> Pixels:
+        return warp(face.grey, self.matrix(face), (self.width, self.height))
 
     def jets(self, face: Face) -> Array:
         """(rows, columns / 2, channels): the face's left half, averaged with its mirrored right.

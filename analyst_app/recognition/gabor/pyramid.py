@@ -5,9 +5,9 @@ from functools import cache
 import cv2
 import numpy as np
 
-from analyst_app.recognition.alignment import three_point, warp
+from analyst_app.recognition.alignment import frontal, three_point, warp
 from analyst_app.recognition.arrays import Array, Pixels
-from analyst_app.recognition.face import MOUTH_DROP, Face
+from analyst_app.recognition.face import Face
 from analyst_app.recognition.gabor import bank
 from analyst_app.recognition.gabor.bank import SIDES, SIZE
 
@@ -19,9 +19,7 @@ _DARKEST = 10.0
 
 def crop(face: Face) -> Pixels:
     """The grey 128 x 128 crop. It is fitted to the mouth too, so a turned head keeps its size."""
-    x, half = (SIZE - 1) / 2, _EYE_SPAN / 2
-    mouth = (x, _EYE_LINE + MOUTH_DROP * _EYE_SPAN)
-    layout = ((x - half, _EYE_LINE), (x + half, _EYE_LINE), mouth)
+    layout = frontal((SIZE - 1) / 2, _EYE_LINE, _EYE_SPAN)
     return warp(face.grey, three_point(face.landmarks, layout), (SIZE, SIZE))
 
 
