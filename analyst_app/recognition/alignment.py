@@ -36,16 +36,18 @@ def three_point(landmarks: Landmarks, target: Sequence[Point]) -> Array:
     return similarity(landmarks.points, target)
 
 
-def warp(pixels: Pixels, matrix: Array, size: tuple[int, int]) -> Pixels:
-    """Apply a (2, 3) matrix to get a (width, height) picture, low-passing before it shrinks."""
+def warp(pixels: Pixels, matrix: Array, size: tuple[int, int], fill: int | None = None) -> Pixels:
+    """Apply a (2, 3) matrix to get a (width, height) picture, low-passing before it shrinks.
+
+    Beyond the source is the grey level `fill`, or else its edge drawn out.
+    """
     zoom = math.sqrt(abs(matrix[0, 0] * matrix[1, 1] - matrix[0, 1] * matrix[1, 0]))
     if zoom < 0.9:
         pixels = cv2.GaussianBlur(pixels, (0, 0), 0.4 * math.sqrt(zoom**-2 - 1))
     # Linear interpolation shows as facets when a tiny face is enlarged.
     interpolation = cv2.INTER_CUBIC if zoom > 1.8 else cv2.INTER_LINEAR
-    return cv2.warpAffine(
-        pixels, matrix, size, flags=interpolation, borderMode=cv2.BORDER_REPLICATE
-    )
+    border = cv2.BORDER_REPLICATE if fill is None else cv2.BORDER_CONSTANT
+    return cv2.warpAffine(pixels, matrix, size, None, interpolation, border, (fill or 0,) * 3)
 
 
 def aligned(face: Face) -> Pixels:
@@ -74,5 +76,5 @@ def portrait_matrix(face: Face, width: int, height: int) -> Array:
 
 
 def portrait(face: Face, width: int, height: int) -> Pixels:
-    """A level colour picture of the head, for showing to people."""
-    return warp(face.pixels, portrait_matrix(face, width, height), (width, height))
+    """A level colour picture of the head, for showing to people: nothing in it is made up."""
+    return warp(face.pixels, portrait_matrix(face, width, height), (width, height), fill=40)

@@ -53,7 +53,8 @@ class Strangers:
 
     def chance(self, score: float) -> float:
         """The share of such searches whose best score would be at least this."""
-        return float(self._survival(np.array([score]))[0])
+        # A few people cannot vouch for a very small chance, whatever the curve says.
+        return max(float(self._survival(np.array([score]))[0]), 0.1 / self.people)
 
     def density(self, scores: Array) -> Array:
         """The distribution's curve over rising scores, for drawing."""

@@ -23,7 +23,12 @@ def test_a_longer_tail_than_expected_raises_the_bar():
         Strangers.estimate((s - s.mean()) / s.std(), 1.0)
         for s in (rng.standard_normal(1000), rng.exponential(size=1000))
     )
-    assert long.chance(5.5) > 100 * usual.chance(5.5)
+    assert long.chance(5.0) > 50 * usual.chance(5.0)
+
+
+def test_a_small_gallery_makes_no_extreme_claim():
+    scores = np.r_[50, np.random.default_rng(0).standard_normal(33)]
+    assert in_words(Strangers.estimate(scores, 1.0).chance(50)) == "about 1 search in 300"
 
 
 def test_a_person_enrolled_twice_still_stands_out():
