@@ -60,8 +60,7 @@ class MainWindow(QMainWindow):
         # Not a focus proxy, which would make Tab skip the controls that come before it.
         focus = view.focusWidget() or getattr(view, "first_focus", view)
         self._stack.setCurrentWidget(view)
-        if focus.isVisible():
-            focus.setFocus()
+        (focus if focus.isVisible() else view).setFocus()
         self.page = name
         self._show_menu()
         self.workspace.pause(not PAGES[name].shows_result)

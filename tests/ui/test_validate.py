@@ -102,6 +102,9 @@ def test_clicking_a_miss_opens_its_search(qtbot, tab, workspace, settle):
     assert asked.args == ["search"]
     assert workspace.result.candidates[0].subject == "person-004"
     assert "the probe shows person-000" in workspace.result.warnings[0]
+    assert workspace.options.rank_by == "gabor"
+    workspace.probe.reset()
+    assert (workspace.options.rank_by, workspace.options.top) == ("fused", 20)
 
 
 def test_results_are_exported_and_attached(view, tab, workspace, settle, monkeypatch, tmp_path):

@@ -40,7 +40,7 @@ class LogTab(QWidget):
         self.head = ElidedLabel(role="muted")
         self.verdict = Banner()
         widths = {
-            "Entry": 70,
+            "No.": 70,
             "Time (UTC)": 160,
             "Account": 110,
             "Action": 130,
@@ -113,4 +113,11 @@ def _read(gallery: Gallery) -> list[_Line]:
 
 def _cells(line: _Line) -> tuple[str, ...]:
     event, name, about = line
-    return f"{event.number:,}", moment(event.time), event.user, event.action, name, about
+    return (
+        f"{event.number:,}",
+        moment(event.time),
+        event.user,
+        event.action.capitalize(),
+        name,
+        about,
+    )

@@ -45,6 +45,7 @@ class CandidateDetail(Card):
     def _forget(self) -> None:
         self._workspace.jobs.cancel(_STEADINESS)
         self._ranks, self._problem = None, ""
+        self._refresh()
         self._rest.start()
 
     def _measure(self) -> None:

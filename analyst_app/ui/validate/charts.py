@@ -23,6 +23,8 @@ FOUND = "Probes found, %"
 _PICTURE = QSize(960, 520)
 _MOST_POINTS = 200
 _MOST_NAMED = 25
+_FEWEST_BARS = 6
+"""Room is left for this many, so that one or two do not fill the chart."""
 
 
 def redraw(chart: Any, draw: Draw) -> None:
@@ -127,7 +129,9 @@ def bars(chart: Any, method: str, groups: Mapping[str, Curve]) -> None:
     axis = chart.getAxis("left")
     axis.setTicks([list(zip(y, names, strict=False)), []])
     axis.setWidth(theme.GAP + max(map(chart.fontMetrics().horizontalAdvance, names), default=0))
-    chart.setRange(xRange=(0, 100), yRange=(y[-1] - 0.5, 0.5), padding=0.03)
+    chart.setRange(
+        xRange=(0, 100), yRange=(0.5 - max(len(groups), _FEWEST_BARS), 0.5), padding=0.03
+    )
     chart.setLabel("bottom", "Ranked first, %")
 
 
@@ -136,4 +140,5 @@ def histograms(chart: Any, edges: Array, shares: Mapping[str, Array]) -> None:
     for (name, heights), shade in zip(shares.items(), theme.SERIES, strict=False):
         fill = {"fillLevel": 0, "brush": theme.colour(shade, 0.3)}
         chart.plot(edges, heights, stepMode="center", pen=line_pen(shade), name=name, **fill)
+    chart.setYRange(0, 1.25 * max(float(each.max()) for each in shares.values()))  # For the legend.
     _label(chart, "Score (higher is closer)", "Share of the scores, %")

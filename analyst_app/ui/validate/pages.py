@@ -214,8 +214,18 @@ class MissesPage(_MethodPage):
             )
 
     def _show_search(self, result: SearchResult) -> None:
-        self.workspace.show_result(result)
-        self.workspace.show_view("search")
+        """The miss's method and length of list must not carry over to the next real search."""
+        workspace = self.workspace
+        workspace.restore_probe([])  # Gives back the options that an earlier miss set aside.
+        own = workspace.options
+
+        def give_back() -> None:
+            workspace.options = own
+            workspace.options_changed.emit()
+
+        workspace.show_result(result)
+        workspace.probe.replaced.connect(give_back, Qt.ConnectionType.SingleShotConnection)
+        workspace.show_view("search")
 
 
 PAGES = (CurvesPage, NeededPage, SweepsPage, ScoresPage, BreakdownPage, MissesPage)
