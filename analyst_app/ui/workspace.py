@@ -8,7 +8,6 @@ from typing import Any
 
 from PySide6.QtCore import QObject, Signal
 
-from analyst_app.recognition.face import Landmarks
 from analyst_app.recognition.method import Settings
 from analyst_app.storage.case import Case
 from analyst_app.storage.gallery import Gallery, GalleryState
@@ -167,9 +166,6 @@ class Workspace(QObject):
             self.options = replace(self.options, **changes)
             self.options_changed.emit()
             self.search()
-
-    def open_probe(self, path: Path, landmarks: Landmarks | None = None) -> None:
-        self.probe.open([path], landmarks=landmarks)
 
     def pause(self, paused: bool) -> None:
         """Hold searches back while no result is in sight: each one is logged."""

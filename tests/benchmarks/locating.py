@@ -1,9 +1,6 @@
-"""Measure automatic eyes: `python -m tests.benchmarks.locating [pupils finding lfw ...]`."""
+"""Automatic eyes: how near, how often found, how fast, and what they cost in rank."""
 
-import argparse
 import math
-import os
-import tempfile
 import time
 from dataclasses import replace
 
@@ -15,15 +12,14 @@ from analyst_app.recognition.cohort import MemoryCohort
 from analyst_app.recognition.locating.cascade import Cascade
 from analyst_app.recognition.method import Settings
 from analyst_app.recognition.ranking import Ranker
-from analyst_app.workflows import models
 from analyst_app.workflows.locate import Locator, cut_face
 from analyst_app.workflows.toolkit import load_toolkit
-from tests.conftest import SHARED
+from tests.benchmarks.measuring import home, listed
 from tests.support.locating import eye_error, in_large_photo
 
 
 def photos(name):
-    entries = read_source(SHARED / "faces" / f"{name}.csv")
+    entries = read_source(listed(name))
     return [(entry.read().pixels, entry.landmarks, entry.subject) for entry in entries]
 
 
@@ -113,27 +109,19 @@ def toolkits():
 
 
 def enrolling(*names):
-    listed, probes = map(photos, names)
-    galleries = {"listed": listed}
+    marked, probes = map(photos, names)
+    galleries = {"listed": marked}
     for locator in locators():
-        outcomes = [(pixels, *locator.find_subject(pixels), who) for pixels, _, who in listed]
+        outcomes = [(pixels, *locator.find_subject(pixels), who) for pixels, _, who in marked]
         galleries[locator.detector.name] = [
             (pixels, found.landmarks, who) for pixels, found, why, who in outcomes if not why
         ]
     for kind, toolkit in toolkits().items():
         for points, gallery in galleries.items():
             print(
-                f"{names[0]}, {kind}, {points} points ({len(listed) - len(gallery)} queued): "
+                f"{names[0]}, {kind}, {points} points ({len(marked) - len(gallery)} queued): "
                 f"rank-1 {rank_one(toolkit, gallery, probes):.1%}"
             )
-
-
-def orl():
-    enrolling("orl_gallery", "orl_probes")
-
-
-def lfw():
-    enrolling("lfw_gallery_256", "lfw_probes")
 
 
 def mouth():
@@ -145,17 +133,13 @@ def mouth():
         )
 
 
-def main():
-    parts = {part.__name__: part for part in (pupils, finding, large, speed, orl, lfw, mouth)}
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("parts", nargs="*", help=f"Any of {', '.join(parts)}. All by default.")
-    with tempfile.TemporaryDirectory() as home:
-        os.environ["ANALYST_APP_HOME"] = home
-        models.add(SHARED / "models")
-        models.add(SHARED / "models" / "mobilefacenet.onnx", "imagenet")
-        for name in parser.parse_args().parts or parts:
-            parts[name]()
+def eyes(options):
+    with home(options.folder, True):
+        for part in (pupils, finding, large, speed, mouth):
+            part()
 
 
-if __name__ == "__main__":
-    main()
+def automatic(options):
+    with home(options.folder, True):
+        enrolling("orl_gallery", "orl_probes")
+        enrolling("lfw_gallery_256", "lfw_probes")

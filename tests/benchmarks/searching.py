@@ -34,7 +34,7 @@ def _release_to_grid(analyst, entry):
     """The marker comes from far off, so that the search meets a shortlist it has not seen."""
     marks = entry.landmarks
     astray = type(marks)(marks.mouth, marks.left_eye)
-    analyst.workspace.open_probe(entry.path, astray)
+    analyst.workspace.probe.open([entry.path], landmarks=astray)
     analyst.wait()
     canvas = analyst.canvas
     analyst.press(canvas.to_widget(marks.mouth))

@@ -97,7 +97,9 @@ def _activities(analyst, folder):
 
     entries = read_source(listed("lfw_gallery_256"))
     return {
-        "open and search": lambda: [analyst.workspace.open_probe(folder / "large.jpg", marks)],
+        "open and search": lambda: [
+            analyst.workspace.probe.open([folder / "large.jpg"], landmarks=marks)
+        ],
         "drag a marker": drag,
         "zoom": zoom,
         "adjust": lambda: (slider.setValue(value) for value in range(100, 130, 5)),

@@ -60,7 +60,7 @@ class Analyst:
         self.workspace.show_view("search")
         self.wait()
         if photo:
-            self.workspace.open_probe(photo, landmarks)
+            self.workspace.probe.open([photo], landmarks=landmarks)
             self.wait()
 
     def close(self):

@@ -22,7 +22,7 @@ LEFT = Qt.MouseButton.LeftButton
 def searched(workspace, settle, tmp_path):
     workspace.adopt_gallery(sample_gallery(tmp_path, people=6))
     probe = sample_entry(3, 5)
-    workspace.open_probe(probe.path, probe.landmarks)
+    workspace.probe.open([probe.path], landmarks=probe.landmarks)
     settle(workspace.jobs)
     assert workspace.selected.subject == probe.subject
     return workspace

@@ -97,7 +97,7 @@ class Monkey:
 
     def open_probe(self):
         photo = self.random.choice(self.photos)
-        self.workspace.open_probe(photo.path, photo.landmarks)
+        self.workspace.probe.open([photo.path], landmarks=photo.landmarks)
 
     def click(self):
         self.analyst.click(self._place())

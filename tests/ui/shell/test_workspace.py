@@ -16,7 +16,7 @@ def test_a_newer_probe_supersedes_a_search_in_flight(searched, tmp_path):
     workspace, shown = searched.workspace, []
     other = drawn.save_photo(tmp_path / "probes", 3, 1)
     workspace.result_changed.connect(lambda: shown.append(workspace.result))
-    workspace.open_probe(other.path, other.landmarks)
+    workspace.probe.open([other.path], landmarks=other.landmarks)
     workspace.search()
     searched.wait()
     assert shown[-2] is None and searched.first == drawn.subject(3)
