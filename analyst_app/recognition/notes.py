@@ -75,7 +75,7 @@ def _pose(face: Face) -> Note:
     turn = math.degrees(by_narrowing + by_shift) / 2
     tilt = abs(math.degrees(math.atan2(across.imag, across.real)))
     if turn < _SLIGHT_TURN:
-        text = "Facing the camera, or nearly"
+        text = "No clear turn of the head"
     else:
         text = "Turned well to one side" if turn > _WIDE_TURN else "Turned a little"
     tilted = f"; tilted {tilt:.0f}°, which is corrected" if tilt >= 10 else ""
