@@ -1,6 +1,7 @@
-"""A rough shape that fits any head, to turn training photos with."""
+"""A rough shape of any head. News photos are mostly frontal, so training turns them on it."""
 
-from functools import cache
+from dataclasses import dataclass
+from functools import cached_property
 
 import cv2
 import numpy as np
@@ -9,47 +10,56 @@ from analyst_app.recognition.alignment import frontal, three_point, warp
 from analyst_app.recognition.arrays import Array
 from analyst_app.recognition.face import Face, Landmarks
 
-_SIDE, _EYE_DISTANCE = 144, 32
-_CENTRE = (_SIDE - 1) / 2
-_PIXELS = np.arange(_SIDE, dtype=np.float32)
-_AXIS = (_PIXELS - _CENTRE) / _EYE_DISTANCE
-_LAYOUT = frontal(_CENTRE, _CENTRE, _EYE_DISTANCE)
 
+@dataclass(frozen=True)
+class Head:
+    """The shape, drawn on a square picture. Lengths are in its pixels."""
 
-@cache
-def _depth() -> Array:
-    """Towards the camera from the eyes, in eye distances: an ellipsoid, a nose and a muzzle."""
-    x, y = _AXIS[None], _AXIS[:, None]
+    side: int
+    eye_distance: float
+    eye_height: float
 
-    def bump(width: float, level: float, height: Array | float) -> Array:
-        shape: Array = np.exp(-((x / width) ** 2 + ((y - level) / height) ** 2) / 2)
-        return shape
+    def upright(self, face: Face) -> Face:
+        """The face laid over the shape, as `turned` expects it."""
+        layout = frontal(self._middle, self.eye_height, self.eye_distance)
+        matrix = three_point(face.landmarks, layout)
+        moved = (tuple((matrix @ (*point, 1)).tolist()) for point in face.landmarks.points)
+        return Face(warp(face.pixels, matrix, (self.side, self.side)), Landmarks(*moved))
 
-    skull = np.sqrt(np.clip(1 - (x / 1.2) ** 2 - ((y - 0.25) / 1.9) ** 2, 0, None))
-    nose = bump(0.2, 0.62, np.where(y < 0.62, 0.4, 0.14))
-    depth: Array = 1.15 * skull + 0.33 * nose + 0.12 * bump(0.4, 1.2, 0.45) - 1
-    return depth
+    def turned(self, face: Face, yaw: float) -> Face:
+        """An upright face seen from one side; `yaw` is in radians."""
+        pixels = np.arange(self.side, dtype=np.float32)
+        ahead = self._depth * self.eye_distance
+        seen_at = (pixels - self._middle) * np.cos(yaw) + ahead * np.sin(yaw) + self._middle
+        # Whatever would be seen out of order is hidden behind the nose or the cheek.
+        if yaw >= 0:
+            visible = np.maximum.accumulate(seen_at, 1)
+        else:
+            visible = np.minimum.accumulate(seen_at[:, ::-1], 1)[:, ::-1]
+        columns = np.array([np.interp(pixels, row, pixels) for row in visible], np.float32)
+        rows = np.repeat(pixels[:, None], self.side, 1)
+        points = [
+            (float(np.interp(x, pixels, seen_at[int(np.clip(y, 0, self.side - 1))])), y)
+            for x, y in face.landmarks.points
+        ]
+        return Face(cv2.remap(face.pixels, columns, rows, cv2.INTER_LINEAR), Landmarks(*points))
 
+    @property
+    def _middle(self) -> float:
+        return (self.side - 1) / 2
 
-def upright(face: Face) -> Face:
-    """The face laid over the shape, as `turned` expects it."""
-    matrix = three_point(face.landmarks, _LAYOUT)
-    moved = (tuple((matrix @ (*point, 1)).tolist()) for point in face.landmarks.points)
-    return Face(warp(face.pixels, matrix, (_SIDE, _SIDE)), Landmarks(*moved))
+    @cached_property
+    def _depth(self) -> Array:
+        """Towards the camera from the eyes, in eye distances: an ellipsoid, a nose and a muzzle."""
+        pixels = np.arange(self.side, dtype=np.float32)
+        x = (pixels - self._middle) / self.eye_distance
+        y = (pixels[:, None] - self.eye_height) / self.eye_distance
 
+        def bump(width: float, level: float, height: Array | float) -> Array:
+            shape: Array = np.exp(-((x / width) ** 2 + ((y - level) / height) ** 2) / 2)
+            return shape
 
-def turned(face: Face, yaw: float) -> Face:
-    """An upright face seen from one side; `yaw` is in radians."""
-    seen_at = (_AXIS * np.cos(yaw) + _depth() * np.sin(yaw)) * _EYE_DISTANCE + _CENTRE
-    # Whatever would be seen out of order is hidden behind the nose or the cheek.
-    if yaw >= 0:
-        visible = np.maximum.accumulate(seen_at, 1)
-    else:
-        visible = np.minimum.accumulate(seen_at[:, ::-1], 1)[:, ::-1]
-    columns = np.array([np.interp(_PIXELS, row, _PIXELS) for row in visible], np.float32)
-    rows = np.repeat(_PIXELS[:, None], _SIDE, 1)
-    points = [
-        (float(np.interp(x, _PIXELS, seen_at[int(np.clip(y, 0, _SIDE - 1))])), y)
-        for x, y in face.landmarks.points
-    ]
-    return Face(cv2.remap(face.pixels, columns, rows, cv2.INTER_LINEAR), Landmarks(*points))
+        skull = np.sqrt(np.clip(1 - (x / 1.2) ** 2 - ((y - 0.25) / 1.9) ** 2, 0, None))
+        nose = bump(0.2, 0.62, np.where(y < 0.62, 0.4, 0.14))
+        depth: Array = 1.15 * skull + 0.33 * nose + 0.12 * bump(0.4, 1.2, 0.45) - 1
+        return depth

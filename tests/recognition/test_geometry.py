@@ -6,9 +6,10 @@ from hypothesis import assume, given
 from hypothesis import strategies as st
 
 from analyst_app.errors import Refusal
-from analyst_app.recognition import alignment, head
+from analyst_app.recognition import alignment
 from analyst_app.recognition.arrays import best_first
 from analyst_app.recognition.face import Face, Landmarks
+from analyst_app.recognition.head import Head
 from tests.support.drawn import drawn_face
 
 points = st.tuples(st.floats(0, 399), st.floats(0, 399))
@@ -72,6 +73,7 @@ def test_shrinking_does_not_alias():
 
 
 def test_turning_a_head_narrows_the_eyes_and_keeps_their_level():
+    head = Head(144, 32, 60)
     upright = head.upright(drawn_face(1))
     marks = head.turned(upright, 0.7).landmarks
     assert marks.eye_distance / upright.landmarks.eye_distance == pytest.approx(0.76, abs=0.05)

@@ -19,8 +19,7 @@ _DIRECTIONS = 12
 
 
 def as_points(landmarks: Landmarks) -> Array:
-    points = (landmarks.right_eye, landmarks.left_eye, landmarks.mouth_or_typical)
-    return np.array([complex(*point) for point in points])
+    return np.array([complex(*point) for point in landmarks.points])
 
 
 def as_landmarks(points: Array) -> Landmarks:

@@ -11,10 +11,10 @@ from functools import cached_property, partial
 import numpy as np
 
 from analyst_app.progress import Progress
-from analyst_app.recognition import head
 from analyst_app.recognition.arrays import Array, Rows, unit
 from analyst_app.recognition.degrade import Camera, misclicked
 from analyst_app.recognition.face import Face
+from analyst_app.recognition.head import Head
 from analyst_app.recognition.local_metric import fit_metric, templates
 from analyst_app.recognition.matchers import once_per_cohort
 from analyst_app.recognition.method import Cohort, Encoder, Matcher, Method, Settings, sample
@@ -24,6 +24,7 @@ from analyst_app.recognition.quality import GOOD_RESOLUTION, resolution
 from analyst_app.recognition.settling import average_features, settled
 from analyst_app.recognition.texture import Texture
 
+_HEAD = Head(144, eye_distance=32, eye_height=71.5)
 _MOST_FACES = 10_000
 _GENERIC_PULL = 10
 """A gallery of this many faces is centred halfway between the generic mean and its own."""
@@ -87,7 +88,7 @@ class _Tier:
 
 
 def _turned(face: Face, rng: np.random.Generator) -> Face:
-    seen = head.turned(head.upright(face), rng.uniform(-0.75, 0.75))
+    seen = _HEAD.turned(_HEAD.upright(face), rng.uniform(-0.75, 0.75))
     return replace(seen, landmarks=misclicked(seen.landmarks, 0.03 * seen.landmarks.size, rng))
 
 
