@@ -13,11 +13,14 @@ from analyst_app.recognition.subspaces import person_means
 _PATCH = 2
 
 
-def whitening(scatter: Array, shrinkage: float) -> Array:
-    """Columns that make a covariance round, but for `shrinkage` times its mean variance."""
+def whitening(scatter: Array, shrinkage: float, power: float = 0.5) -> Array:
+    """Columns that make a covariance round, but for `shrinkage` times its mean variance.
+
+    A `power` under a half goes only part of the way.
+    """
     variances, directions = np.linalg.eigh(scatter)
     floor = shrinkage * variances.mean() + 1e-12
-    columns: Array = directions / np.sqrt(variances.clip(0) + floor)
+    columns: Array = directions / (variances.clip(0) + floor) ** power
     return columns
 
 

@@ -2,7 +2,7 @@
 
 import threading
 from collections.abc import Callable
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import Any, TypeVar
 from weakref import WeakKeyDictionary
 
@@ -83,14 +83,28 @@ def by_distance(cohort: Cohort, encoder: Encoder, weights: Array) -> Matcher:
     return match
 
 
-def by_cosine(cohort: Cohort, encoder: Encoder, axes: Array) -> Matcher:
-    """The cosine between templates, once projected on (count, width) `axes`."""
+def by_cosine(
+    cohort: Cohort,
+    encoder: Encoder,
+    axes: Array,
+    centre: Array | None = None,
+    template_of: Callable[[Face], Array] | None = None,
+) -> Matcher:
+    """The cosine between templates, seen from `centre` along (count, width) `axes`.
+
+    `template_of` is for a probe whose template is made with more care than the gallery's.
+    """
+    template_of = template_of or partial(probe_template, encoder)
     axes = axes.astype(np.float32)
-    fetch = _measured(cohort, encoder, lambda block: np.linalg.norm(block @ axes.T, axis=1) + 1e-6)
+    origin = np.zeros(len(axes), np.float32) if centre is None else axes @ centre
+    fetch = _measured(
+        cohort, encoder, lambda block: np.linalg.norm(block @ axes.T - origin, axis=1) + 1e-6
+    )
 
     def match(face: Face, rows: Rows | None) -> Array:
+        direction = unit(axes @ template_of(face) - origin)
         templates, lengths = fetch(rows)
-        cosines: Array = templates @ (unit(axes @ probe_template(encoder, face)) @ axes) / lengths
+        cosines: Array = (templates @ (direction @ axes) - direction @ origin) / lengths
         return cosines.clip(-1, 1)
 
     return match

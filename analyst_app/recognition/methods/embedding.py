@@ -2,7 +2,7 @@
 
 import zlib
 from collections.abc import Sequence
-from functools import partial
+from functools import lru_cache, partial
 
 import numpy as np
 
@@ -11,14 +11,16 @@ from analyst_app.recognition.arrays import Array, Pixels, Rows, unit
 from analyst_app.recognition.degrade import Camera
 from analyst_app.recognition.denoise import NOISE_FILTERS, SIZES, denoised
 from analyst_app.recognition.face import Face
+from analyst_app.recognition.local_metric import whitening
 from analyst_app.recognition.matched_gallery import MatchedGallery
-from analyst_app.recognition.matchers import once_per_cohort
-from analyst_app.recognition.method import Cohort, Encoder, Matcher, Method, Settings
+from analyst_app.recognition.matchers import by_cosine, once_per_cohort
+from analyst_app.recognition.method import Cohort, Encoder, Matcher, Method, Settings, sample
 from analyst_app.recognition.model import Arrays, Network, NotApplicable, Toolkit
 from analyst_app.recognition.quality import GOOD_RESOLUTION, resolution
 
 LAYOUT = ((38.2946, 51.6963), (73.5318, 51.5014), (56.14, 92.285))
 _SIZE = (112, 112)
+_MOST_SAMPLED = 5000
 _FILMED_ROWS = 1024
 _FILMED_AT = (9.5, 11.5, 14.0)
 """Pixels between the eyes, for each copy of a face that a faulty camera makes."""
@@ -51,10 +53,14 @@ def _embed_filmed(network: Network, filters: Arrays, faces: Sequence[Face]) -> A
     return np.stack(rows)
 
 
-def _encoders(toolkit: Toolkit) -> list[Encoder]:
-    network = toolkit.network
-    if network is None:
+def _network(toolkit: Toolkit) -> Network:
+    if toolkit.network is None:
         raise NotApplicable("No face network is installed.")
+    return toolkit.network
+
+
+def _encoders(toolkit: Toolkit) -> list[Encoder]:
+    network = _network(toolkit)
     return [
         Encoder("embedding", network.fingerprint, partial(_embed, network)),
         Encoder(
@@ -87,17 +93,26 @@ def _probe_embedding(network: Network, filters: Arrays, face: Face) -> Array:
     return unit(_embed_alternately(network, [face, *faces]).mean(0))
 
 
+def _evened(cohort: Cohort, encoder: Encoder) -> tuple[Array, Array]:
+    """Axes and a centre that play down a little what many of the gallery's faces share."""
+    known = cohort.templates(encoder, sample(cohort, _MOST_SAMPLED))
+    count, width = known.shape
+    # Both fade to the plain cosine in a gallery too small to tell.
+    centre = known.sum(0) / (count + 30)
+    scatter = (known - centre).T @ (known - centre)
+    return whitening(scatter, 0.3 + width / count, power=0.15).T, centre
+
+
 def _prepare(toolkit: Toolkit, cohort: Cohort, settings: Settings) -> Matcher:
     sharp, filmed = _encoders(toolkit)
-    network = toolkit.network
-    assert network is not None
+    embed = lru_cache(8)(partial(_probe_embedding, _network(toolkit), toolkit.model[NOISE_FILTERS]))
+    plain = by_cosine(cohort, sharp, *_evened(cohort, sharp), embed)
 
     def match(face: Face, rows: Rows | None) -> Array:
         share = float(np.interp(resolution(face), (12, 16, GOOD_RESOLUTION), (0.92, 0.62, 0)))
-        probe = _probe_embedding(network, toolkit.model[NOISE_FILTERS], face)
-        scores: Array = cohort.templates(sharp, rows) @ probe
+        scores = plain(face, rows)
         if share and (matched := _matched_gallery(cohort, sharp, filmed)):
-            scores += share * (matched.cosines(probe, rows) - scores)
+            scores += share * (matched.cosines(embed(face), rows) - scores)
         return scores
 
     return match
