@@ -56,6 +56,11 @@ def colour(name: str, alpha: float = 1.0) -> QColor:
 
 def font(pixels: int = 13, bold: bool = False) -> QFont:
     """For painted text. Digits have one width, so that columns of numbers line up."""
+    return QFont(_font(pixels, bold))
+
+
+@cache
+def _font(pixels: int, bold: bool) -> QFont:
     chosen = QApplication.font()
     chosen.setPixelSize(pixels)
     chosen.setWeight(QFont.Weight.DemiBold if bold else QFont.Weight.Normal)

@@ -1,7 +1,6 @@
 """From a released marker to a filled grid in a large gallery, beside OpenCV's LBPH."""
 
 import re
-import statistics
 import time
 from concurrent.futures import ProcessPoolExecutor
 from multiprocessing import get_context
@@ -9,12 +8,15 @@ from pathlib import Path
 
 import cv2
 import numpy as np
-from PySide6.QtCore import QPointF
+from PySide6.QtCore import QEventLoop
+from PySide6.QtWidgets import QApplication
 
 from analyst_app.evidence.sources import read_source
 from analyst_app.recognition.alignment import aligned
+from analyst_app.recognition.face import Landmarks
 from tests.benchmarks.large import large_gallery
 from tests.benchmarks.measuring import command_cost, compare, home, listed, loaded, timed
+from tests.benchmarks.window import real_window
 
 _PROBES = ("lfw_probes", "cctv_probes")
 _LBPH_FACES = 10_000
@@ -30,38 +32,46 @@ def _lbph():
     return timed(lambda: peer.predict(probe), 9) * 1000 / _LBPH_FACES
 
 
-def _release_to_grid(analyst, entry):
-    """The marker comes from far off, so that the search meets a shortlist it has not seen."""
-    marks = entry.landmarks
-    astray = type(marks)(marks.mouth, marks.left_eye)
-    analyst.workspace.probe.open([entry.path], landmarks=astray)
-    analyst.wait()
-    canvas = analyst.canvas
-    analyst.press(canvas.to_widget(marks.mouth))
-    analyst.move(end := canvas.to_widget(marks.right_eye))
+def _drag_eye(analyst, start, end):
+    """Milliseconds from letting go until the new candidates are painted."""
+    canvas, workspace, loop = analyst.canvas, analyst.workspace, QEventLoop()
+    analyst.press(canvas.to_widget(start))
+    analyst.move(canvas.to_widget(end))
     analyst.pause(30)
-    before, begun = analyst.workspace.result, time.perf_counter()
-    analyst.release(end + QPointF())
-    while analyst.workspace.result in (None, before):
-        analyst.pause(2)
-    analyst.results.repaint()
+
+    def arrived():
+        if workspace.result:
+            loop.quit()
+
+    workspace.result_changed.connect(arrived)
+    begun = time.perf_counter()
+    analyst.release(canvas.to_widget(end))
+    loop.exec()
+    QApplication.processEvents()
     taken = 1000 * (time.perf_counter() - begun)
+    workspace.result_changed.disconnect(arrived)
     analyst.wait()
     return taken
 
 
+def _place_and_correct(analyst, entry):
+    """First from far off, so that the whole shortlist is new; then by a tenth of the face."""
+    marks = entry.landmarks
+    analyst.workspace.probe.open([entry.path], landmarks=Landmarks(marks.mouth, marks.left_eye))
+    analyst.wait()
+    x, y = marks.right_eye
+    near = (x, y + 0.1 * marks.size)
+    return _drag_eye(analyst, marks.mouth, near), _drag_eye(analyst, near, (x, y))
+
+
 def _in_the_window(gallery):
     """Median milliseconds for each kind of probe, and megabytes resident apart from files."""
-    from tests.benchmarks.window import real_window
-
     with real_window() as analyst:
         analyst.open(gallery)
-        times = [
-            statistics.median(
-                _release_to_grid(analyst, e) for e in read_source(listed(name))[:45:3]
-            )
-            for name in _PROBES
-        ]
+        times = {}
+        for name in _PROBES:
+            pairs = [_place_and_correct(analyst, e) for e in read_source(listed(name))[:45:3]]
+            times[f"{name}, placed"], times[f"{name}, corrected"] = np.median(pairs, axis=0)
         resident = re.search(r"RssAnon:\s*(\d+)", Path("/proc/self/status").read_text())
     return times, int(resident[1]) / 1024
 
@@ -78,11 +88,13 @@ def _measure(options, faces):
 
 def search(options):
     theirs = 100 * _lbph()
-    for name, ours in zip(_PROBES, _measure(options, 100_000), strict=True):
+    for name, ours in _measure(options, 100_000).items():
         compare(f"marker released to grid filled, {name}", ours, theirs, "target 15x")
 
 
 def million(options):
     usual, large = _measure(options, 100_000), _measure(options, 1_000_000)
-    for name, small, big in zip(_PROBES, usual, large, strict=True):
-        print(f"{name} at 1,000,000: {big:.0f} ms, {big / small:.1f} times 100,000 (target 10)")
+    for name, big in large.items():
+        print(
+            f"{name} at 1,000,000: {big:.0f} ms, {big / usual[name]:.1f} times 100,000 (target 10)"
+        )

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 from analyst_app.recognition.gabor import bank
 from analyst_app.recognition.gabor.matching import correspondences, level_scores
-from analyst_app.recognition.gabor.patches import reference_template
+from analyst_app.recognition.gabor.patches import reference_templates
 from analyst_app.recognition.gabor.pyramid import crop, pyramid
 from tests.support.subspaces import face
 
@@ -81,6 +81,6 @@ def test_side_light_hardly_changes_the_score():
 
 
 def test_what_is_drawn_is_what_was_scored():
-    templates = np.stack([reference_template(face(person)) for person in range(3)] * 30)
+    templates = reference_templates([face(person) for person in range(3)] * 30)
     drawn = [level.score for level in correspondences(face(1, 1), face(1))]
     assert level_scores(face(1, 1), templates)[:, 88] == pytest.approx(drawn, abs=1e-4)

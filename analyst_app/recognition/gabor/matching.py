@@ -15,7 +15,7 @@ from analyst_app.recognition.gabor.patches import (
     Patches,
     offers,
     reference_patches,
-    reference_template,
+    reference_templates,
     square_grid,
 )
 
@@ -107,7 +107,7 @@ def _match(templates: Array, offered: Sequence[Offer]) -> Iterator[_Matches]:
 
 
 def level_scores(probe: Face, templates: Array) -> Array:
-    """(levels, references) scores of `reference_template`s. Higher is closer, and 1 is the most."""
+    """(levels, references) scores of `reference_templates`. Higher is closer, and 1 is the most."""
     offered = offers(probe)
     blocks = (templates[start : start + _BLOCK] for start in range(0, len(templates), _BLOCK))
     return np.hstack([[matches.score for matches in _match(block, offered)] for block in blocks])
@@ -133,7 +133,7 @@ class Correspondences:
 def correspondences(probe: Face, reference: Face) -> list[Correspondences]:
     """What `level_scores` did for one pair, level by level."""
     found = []
-    levels = _match(reference_template(reference)[None], offers(probe))
+    levels = _match(reference_templates([reference]), offers(probe))
     for level, matches in zip(LEVELS, levels, strict=True):
         step = bank.SIZE / level.side
         centres = (level.corners + (level.patch - 1) / 2).reshape(matches.moves[0].shape)

@@ -1,5 +1,6 @@
 """The patches of a pyramid that are matched: the face region's, and those a probe offers."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -83,35 +84,38 @@ class Patches:
 def _compressed(responses: Array) -> Array:
     """Responses of nearly even strength, so that a cheek in shadow counts as a lit eye does."""
     size = np.abs(responses)
-    strength = cv2.GaussianBlur(size.mean(0), (0, 0), _NEIGHBOURHOOD)
-    relative = size / (strength + _FAINTEST * strength.mean() + _SILENCE)
-    compressed: Array = responses * (relative**_POWER / (size + _SILENCE))
+    strength = np.stack([cv2.GaussianBlur(s, (0, 0), _NEIGHBOURHOOD) for s in size.mean(1)])[
+        :, None
+    ]
+    size += _SILENCE
+    relative = size / (strength + _FAINTEST * strength.mean((2, 3), keepdims=True) + _SILENCE)
+    compressed: Array = responses * (np.exp(_POWER * np.log(relative)) / size)
     return compressed
 
 
 def _cut(responses: Array, level: Level, starts: slice) -> Patches:
-    """The patches whose corners lie at `starts` on both axes, row by row."""
-
-    def cut(planes: Array) -> Array:
-        windows = sliding_window_view(planes, (level.patch, level.patch), (1, 2))
-        patches = np.array(windows[:, starts, starts].transpose(1, 2, 0, 3, 4), order="C")
-        return patches.reshape(-1, level.width)
-
-    compressed = _compressed(responses)
-    amplitudes, waves = cut(np.abs(compressed)), cut(compressed)
-    amplitudes -= amplitudes.mean(1, keepdims=True)
+    """Of several faces' responses, the patches whose corners lie at `starts`, row by row."""
+    windows = sliding_window_view(_compressed(responses), (level.patch, level.patch), (2, 3))
+    waves = np.array(windows[:, :, starts, starts].transpose(0, 2, 3, 1, 4, 5), order="C")
+    waves = waves.reshape(len(waves), -1, level.width)
+    amplitudes = np.abs(waves)
+    amplitudes -= amplitudes.mean(-1, keepdims=True)
     for values in (amplitudes, waves.view(np.float32)):
-        values *= 1 / (np.sqrt(np.vecdot(values, values))[:, None] + _SILENCE)
-    return Patches(amplitudes, waves.reshape(len(waves), len(ANGLES), -1))
+        values *= 1 / (np.sqrt(np.vecdot(values, values))[..., None] + _SILENCE)
+    return Patches(amplitudes, waves.reshape(*waves.shape[:2], len(ANGLES), -1))
 
 
-def reference_template(face: Face) -> Array:
-    """The face region's patches at every level, as one float32 vector."""
+def reference_templates(faces: Sequence[Face]) -> Array:
+    """For each face, its face region's patches at every level, as one float32 vector.
+
+    All at once: many short steps a face would keep the threads waiting for each other.
+    """
     pieces = []
-    for level, responses in zip(LEVELS, pyramid(crop(face)), strict=True):
+    levels = pyramid(np.stack([crop(face) for face in faces]))
+    for level, responses in zip(LEVELS, levels, strict=True):
         patches = _cut(responses, level, slice(level.margin, -level.margin, level.patch))
-        pieces += [patches.amplitudes.ravel(), patches.responses.view(np.float32).ravel()]
-    return np.concatenate(pieces)
+        pieces += [patches.amplitudes, patches.responses.view(np.float32)]
+    return np.hstack([piece.reshape(len(faces), -1) for piece in pieces])
 
 
 def reference_patches(templates: Array) -> list[Patches]:
@@ -139,11 +143,11 @@ class Offer:
 
 def offers(face: Face) -> list[Offer]:
     found = []
-    for level, responses in zip(LEVELS, pyramid(crop(face)), strict=True):
+    for level, responses in zip(LEVELS, pyramid(crop(face)[None]), strict=True):
         first = level.margin - level.farthest
         count = level.side - 2 * first - level.patch + 1
         patches = _cut(responses, level, slice(first, first + count))
         moves = square_grid(np.arange(-level.farthest, level.farthest + 1))
         places = (level.corners[:, None] + moves - first) @ (1, count)
-        found.append(Offer(patches.amplitudes[places], places, patches.responses))
+        found.append(Offer(patches.amplitudes[0, places], places, patches.responses[0]))
     return found

@@ -2,7 +2,6 @@
 
 from functools import cache
 
-import cv2
 import numpy as np
 
 from analyst_app.recognition.alignment import frontal, three_point, warp
@@ -41,9 +40,14 @@ def _bands() -> list[tuple[Array, Array]]:
     return bands
 
 
-def pyramid(picture: Pixels) -> list[Array]:
-    """A crop's (orientations, side, side) complex responses at each level."""
+def pyramid(pictures: Pixels) -> list[Array]:
+    """The (..., orientations, side, side) complex responses of one or more crops, at each level."""
+    from scipy import fft
+
     # Light multiplies a face, so its logarithm only adds, slowly, which no filter passes.
-    logarithm = np.log(picture.astype(np.float32) + np.float32(_DARKEST))
-    spectrum = cv2.dft(logarithm, flags=cv2.DFT_COMPLEX_OUTPUT).view(np.complex64).ravel()
-    return [np.fft.ifft2(spectrum[places] * gains, norm="forward") for places, gains in _bands()]
+    logarithm = np.log(pictures.astype(np.float32) + np.float32(_DARKEST))
+    spectrum = fft.fft2(logarithm).reshape(*pictures.shape[:-2], -1)
+    return [
+        fft.ifft2(spectrum.take(places, -1) * gains, norm="forward", overwrite_x=True)
+        for places, gains in _bands()
+    ]

@@ -10,14 +10,12 @@ from analyst_app.recognition.arrays import Array, Rows
 from analyst_app.recognition.face import Face
 from analyst_app.recognition.gabor.bank import SIDES
 from analyst_app.recognition.gabor.matching import level_scores
-from analyst_app.recognition.gabor.patches import reference_template
+from analyst_app.recognition.gabor.patches import reference_templates
 from analyst_app.recognition.matchers import once_per_cohort
 from analyst_app.recognition.method import Cohort, Encoder, Matcher, Method, Settings
 from analyst_app.recognition.model import Toolkit
 
-_ENCODER = Encoder(
-    "Gabor", "1", lambda faces: np.stack([reference_template(face) for face in faces]), stored=False
-)
+_ENCODER = Encoder("Gabor", "1", reference_templates, stored=False)
 _REACH = 400
 
 

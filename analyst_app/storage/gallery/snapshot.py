@@ -22,6 +22,7 @@ _STEP, _COSTLY_STEP = 256, 32
 """Faces encoded between saves: the most that an interrupted update loses. They divide BLOCK."""
 _UPDATING = "Updating templates"
 _ATTEMPTS = 4
+_MOST_DECODED = 128
 _SLICE = 20_000
 
 Work = list[tuple[range, list[Encoder]]]
@@ -36,17 +37,25 @@ class Snapshot:
         self._database = database
         self._cache = cache
         self._stored: dict[Encoder, tuple[Stamp, Array]] = {}
+        self._decoded: dict[int, Face] = {}
         self._recent = RecentTemplates(self.faces)
         # Costly templates queue apart, so that an ordinary search never waits for them.
         self._turns = {costly: threading.Lock() for costly in (False, True)}
         self._updated = (0, 0)
 
     def faces(self, rows: Rows) -> Sequence[Face]:
-        with self._database.read() as db:
-            found = crops.read(db, rows.tolist())
-        if not all(row in found for row in rows.tolist()):
+        """The latest few are kept: a search reads its shortlist, and then its candidates."""
+        wanted = rows.tolist()
+        faces = {row: face for row in wanted if (face := self._decoded.get(row))}
+        if missing := [row for row in wanted if row not in faces]:
+            with self._database.read() as db:
+                faces |= {row: crop.face() for row, crop in crops.read(db, missing).items()}
+        if not all(row in faces for row in wanted):
             raise Refusal("A face was removed from the gallery meanwhile. Search again.")
-        return [found[row].face() for row in rows.tolist()]
+        if len(self._decoded) > _MOST_DECODED:
+            self._decoded = {}
+        self._decoded.update(faces)
+        return [faces[row] for row in wanted]
 
     def templates(self, encoder: Encoder, rows: Rows | None = None) -> Array:
         if encoder.stored:

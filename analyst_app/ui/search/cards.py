@@ -15,8 +15,11 @@ PHOTO_SHAPE = 1.16
 _PAD, _NAME, _RARITY, _METHOD = 7, 23, 16, 21
 _LONGEST_BAR = 0.8
 """The best score stops short of the edge and has no track: a bar is not a share of anything."""
-_LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
-_RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+# Plain numbers: combining Qt's flags for each of a grid's 300 texts is slow.
+_ONE_LINE = Qt.AlignmentFlag.AlignVCenter.value | Qt.TextFlag.TextSingleLine.value
+_LEFT = _ONE_LINE | Qt.AlignmentFlag.AlignLeft.value
+_RIGHT = _ONE_LINE | Qt.AlignmentFlag.AlignRight.value
+_CENTRE = _ONE_LINE | Qt.AlignmentFlag.AlignHCenter.value
 
 
 def rank_text(result: SearchResult, candidate: Candidate, method: str) -> str:
@@ -74,7 +77,7 @@ class CardPainter:
             shape = QPainterPath()
             shape.addRoundedRect(badge, 4, 4)
             self.painter.fillPath(shape, theme.colour(theme.WELL, 0.85))
-            self._write(badge, str(rank), theme.TEXT, Qt.AlignmentFlag.AlignCenter)
+            self._write(badge, str(rank), theme.TEXT, _CENTRE)
 
     def scores(self, result: SearchResult, candidate: Candidate) -> None:
         top = _NAME
@@ -119,9 +122,9 @@ class CardPainter:
     def _width(self, text: str) -> int:
         return self.painter.fontMetrics().horizontalAdvance(text)
 
-    def _write(self, line: QRectF, text: str, shade: str, align: Qt.AlignmentFlag = _LEFT) -> None:
+    def _write(self, line: QRectF, text: str, shade: str, align: int = _LEFT) -> None:
         shown = self.painter.fontMetrics().elidedText(
             text, Qt.TextElideMode.ElideRight, int(line.width())
         )
         self.painter.setPen(theme.colour(shade))
-        self.painter.drawText(line, align | Qt.TextFlag.TextSingleLine, shown)
+        self.painter.drawText(line, align, shown)
