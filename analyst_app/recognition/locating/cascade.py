@@ -21,7 +21,10 @@ _IN_BOX = {
 """Where the eyes and mouth usually lie in each cascade's box, as shares of its side."""
 _WINDOW = 20
 _SMALL_PICTURE, _LARGEST_PICTURE, _SECOND_LOOK = 96, 1600, 96
-_HALF_SURE_VOTES = 4
+_QUICK_STEP, _FINE_STEP = 0.18, 0.1
+"""How much larger each window size is than the last."""
+_HALF_SURE = 0.42
+"""Votes times the step, since finer steps give a face more votes."""
 
 
 class Cascade:
@@ -37,7 +40,7 @@ class Cascade:
         level = Level(cv2.cvtColor(pixels, cv2.COLOR_RGB2GRAY))
         level = level.resized(max(zoom, _SMALL_PICTURE / longest))
         padded = level.padded(min(*level.pixels.shape, 160) // 8, cv2.BORDER_REPLICATE)
-        found = list(self._look(padded, _FRONTAL, np.eye(2, 3)))
+        found = list(self._look(padded, _FRONTAL, np.eye(2, 3), _QUICK_STEP))
         if not any(each.confidence > 0.6 for each in found):
             found += self._second_look(level, progress)
         return distinct(found)
@@ -51,9 +54,9 @@ class Cascade:
         looks = [(_FRONTAL, cv2.getRotationMatrix2D(centre, tilt, 1)) for tilt in (0, -22, 22)]
         looks += [(_PROFILE, np.eye(2, 3)), (_PROFILE, np.array([[-1.0, 0, width - 1], [0, 1, 0]]))]
         for cascade, matrix in tracked(looks, "Finding faces", progress):
-            yield from self._look(level, cascade, matrix)
+            yield from self._look(level, cascade, matrix, _FINE_STEP)
 
-    def _look(self, level: Level, cascade: str, matrix: Array) -> Iterator[Detection]:
+    def _look(self, level: Level, cascade: str, matrix: Array, step: float) -> Iterator[Detection]:
         """`matrix` takes the points of the picture that is searched to those of `level`."""
         grey = cv2.warpAffine(
             level.pixels,
@@ -62,11 +65,11 @@ class Cascade:
             flags=cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP,
             borderMode=cv2.BORDER_REPLICATE,
         )
-        boxes, votes = self._classifier(cascade).detectMultiScale2(grey, 1.1, 1)
+        boxes, votes = self._classifier(cascade).detectMultiScale2(grey, 1 + step, 1)
         for (x, y, side, _), count in zip(boxes, votes, strict=True):
             points = ((x, y) + side * _IN_BOX[cascade]) @ matrix[:, :2].T + matrix[:, 2]
             marks = Landmarks.ordered(*map(tuple, points.tolist()))
-            confidence = float(count / (count + _HALF_SURE_VOTES))
+            confidence = float(count / (count + _HALF_SURE / step))
             yield Detection(marks.moved(level.scale, level.offset), confidence)
 
     def _classifier(self, cascade: str) -> cv2.CascadeClassifier:
