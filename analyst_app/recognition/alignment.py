@@ -58,7 +58,7 @@ def aligned(face: Face) -> Pixels:
 
 def normalise(crop: Pixels) -> Array:
     """An aligned crop as a vector: masked, equalised, with zero mean and unit deviation."""
-    vector = cv2.equalizeHist(crop[MASK]).ravel().astype(np.float32)
+    vector: Array = cv2.equalizeHist(crop[MASK]).ravel().astype(np.float32)
     vector -= vector.mean()
     vector /= max(float(vector.std()), 1e-6)
     return vector

@@ -39,9 +39,11 @@ def settled(face: Face, texture: Texture, average: Array) -> Face:
     right, bottom = np.rint(layout.max(0) + 0.31 * texture.eye_distance).astype(int)
     inner = np.ascontiguousarray(average[top:bottom, left:right])
     start = np.array([[1, 0, left], [0, 1, top]], np.float32)
+    features = _features(texture, face)
+    everywhere = np.ones(features.shape, np.uint8)
     try:
         _, fit = cv2.findTransformECC(
-            inner, _features(texture, face), start, cv2.MOTION_AFFINE, _ITERATIONS, None, 3
+            inner, features, start, cv2.MOTION_AFFINE, _ITERATIONS, everywhere, 3
         )
     except cv2.error:  # It is nothing like the average face, so its points stand.
         return face
