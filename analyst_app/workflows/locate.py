@@ -3,8 +3,10 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cache
+from itertools import chain
 
 from analyst_app.errors import Refusal
+from analyst_app.evidence.picture import turn
 from analyst_app.locations import resource
 from analyst_app.progress import Progress, silent, tracked
 from analyst_app.recognition.arrays import Pixels
@@ -17,7 +19,7 @@ from analyst_app.storage.model_file import load_model
 from analyst_app.storage.networks import installed_yunet
 
 REFINER_PART = "points"
-_DOUBTFUL_FIT = 0.5
+_DOUBTFUL_FIT, _UPRIGHT_FIT = 0.5, 0.8
 _SURE_DETECTION = 0.8
 _LEAST_EVIDENCE = 1.25
 """A weaker detection counts as a face only if its confidence and the refiner's fit sum to this."""
@@ -32,6 +34,8 @@ class Proposal:
     doubt: str | None
     """Why a person should check these points before they are used."""
     confidence: float
+    fit: float = 1.0
+    """How well the points sit on a face, from about 0 to 1."""
 
 
 @dataclass(frozen=True)
@@ -70,7 +74,17 @@ class Locator:
         if not faces:
             return None, "No face was found."
         subject, dominates = subject_of(faces, width, height)
-        return subject, subject.doubt if dominates else f"{len(faces)} faces were found."
+        if not dominates:
+            return subject, f"{len(faces)} faces were found."
+        if subject.fit < _UPRIGHT_FIT and self._fits_better_turned(pixels, subject):
+            return subject, "The photo seems to be sideways or upside down."
+        return subject, subject.doubt
+
+    def _fits_better_turned(self, pixels: Pixels, subject: Proposal) -> bool:
+        """Detectors find a face that is not upright too, and take its mouth for eyes."""
+        smallest = SMALLEST_RIVAL * FACE_WIDTH * subject.landmarks.size
+        others = (self.find(turn(pixels, turns), smallest=smallest) for turns in (2, 1, 3))
+        return any(other.fit > subject.fit for other in chain.from_iterable(others))
 
     def _refined(self, pixels: Pixels, found: Detection) -> Proposal | None:
         """None for what is no face, or is a face whose eyes are outside the picture."""
@@ -87,7 +101,7 @@ class Locator:
         if found.confidence < _SURE_DETECTION and found.confidence + fit < _LEAST_EVIDENCE:
             return None
         doubt = "The eyes could not be placed with confidence." if fit < _DOUBTFUL_FIT else None
-        return Proposal(landmarks, self.detector.name, doubt, found.confidence)
+        return Proposal(landmarks, self.detector.name, doubt, found.confidence, fit)
 
 
 def _mouth_inside(landmarks: Landmarks, width: int, height: int) -> Landmarks:
