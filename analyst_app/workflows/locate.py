@@ -19,7 +19,7 @@ from analyst_app.storage.model_file import load_model
 from analyst_app.storage.networks import installed_yunet
 
 REFINER_PART = "points"
-_DOUBTFUL_FIT, _UPRIGHT_FIT = 0.5, 0.8
+_DOUBTFUL_FIT, _UPRIGHT_FIT = 0.5, 0.72
 _SURE_DETECTION = 0.8
 _LEAST_EVIDENCE = 1.25
 """A weaker detection counts as a face only if its confidence and the refiner's fit sum to this."""
