@@ -18,6 +18,7 @@ from analyst_app.recognition.parallel import map_batches
 from analyst_app.recognition.quality import GOOD_RESOLUTION, resolution
 from analyst_app.recognition.rarity import Strangers
 from analyst_app.recognition.registry import FUSED, FUSED_FROM, METHODS, encoders_for
+from analyst_app.recognition.stacking import stacks
 
 SHORTLIST = 32
 
@@ -45,13 +46,20 @@ class Ranking:
 
 
 class _Probe:
-    """Views of one person. Their scores are averaged, by the detail that each one holds."""
+    """Views of one person. Their scores are averaged, by the detail that each one holds.
+
+    A stack of frames is one more view, which counts for as much as its frames together.
+    """
 
     def __init__(
         self, views: Sequence[Face], matchers: Mapping[str, Matcher], progress: Progress
     ) -> None:
         self.resolutions = [resolution(view) for view in views]
-        self._views, self._matchers, self._progress = views, matchers, progress
+        weights = {view: resolution(view) ** 2 for view in views}
+        weights |= {stack: sum(map(weights.__getitem__, frames)) for stack, frames in stacks(views)}
+        self._views = list(weights)
+        self._shares = [weight / sum(weights.values()) for weight in weights.values()]
+        self._matchers, self._progress = matchers, progress
 
     def scan(self, names: Sequence[str]) -> dict[str, Array]:
         """Score every row. Cheap methods run side by side; a costly one spreads its own work."""
@@ -61,12 +69,11 @@ class _Probe:
         return {name: rows[name] if name in rows else self.score(name, None) for name in names}
 
     def score(self, name: str, rows: Rows | None) -> Array:
-        weights = np.square(self.resolutions) / np.square(self.resolutions).sum()
         views = tracked(self._views, f"Scoring with {name}", self._progress)
         scores = (self._matchers[name](view, rows) for view in views)
-        if len(weights) == 1:
+        if len(self._views) == 1:
             return next(scores)
-        return reduce(np.add, map(np.multiply, scores, weights.tolist()))
+        return reduce(np.add, map(np.multiply, scores, self._shares))
 
 
 class Ranker:

@@ -1,6 +1,7 @@
 """Rank-1 and rank-10 on the reference lists, which nothing was fitted on."""
 
 from dataclasses import replace
+from functools import partial
 from unittest import mock
 
 import numpy as np
@@ -115,16 +116,23 @@ def cameras(options):
 
 
 def frames(options):
-    """Each probe through five random cameras, at 10 px between the eyes."""
+    """Five frames a probe, at about 10 px between the eyes."""
 
-    def five(probe):
+    def five(camera_at, probe):
         rng, marks = _rng(probe), probe.face.landmarks
-        size = 10 * marks.size / marks.eye_distance
-        return [Camera.random(rng, size).film(probe.face, rng) for _ in range(5)]
+        sizes = rng.uniform(9.5, 10.5, 5) * marks.size / marks.eye_distance
+        return [camera_at(rng, size).film(probe.face, rng) for size in sizes]
+
+    def blurred_and_noisy(rng, size):
+        return Camera(
+            size, 0.6, gain=rng.uniform(0.6, 1.1), noise=3, jpeg_quality=72, click_error=0.4
+        )
 
     with home(options.folder, True):
         lfw = _Lfw()
-        print(f"one frame {lfw.rates(lambda probe: five(probe)[:1])}, five {lfw.rates(five)}")
+        for name, camera_at in (("one camera", blurred_and_noisy), ("five random", Camera.random)):
+            one = lfw.rates(lambda probe, at=camera_at: five(at, probe)[:1])
+            print(f"{name}: one frame {one}, five {lfw.rates(partial(five, camera_at))}")
 
 
 def shortlist(options):

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from analyst_app.evidence.sources import read_source
-from analyst_app.recognition.alignment import three_point, warp
+from analyst_app.recognition.alignment import aligned, normalise, three_point, warp
 from analyst_app.recognition.arrays import unit
 from analyst_app.recognition.cohort import MemoryCohort
 from analyst_app.recognition.degrade import Camera
@@ -16,6 +16,7 @@ from analyst_app.recognition.method import Settings
 from analyst_app.recognition.methods.embedding import LAYOUT
 from analyst_app.recognition.quality import GOOD_RESOLUTION, resolution
 from analyst_app.recognition.ranking import Ranker
+from analyst_app.recognition.stacking import stacks
 from analyst_app.recognition.texture import Texture
 from analyst_app.storage.model_file import shipped_model
 from analyst_app.workflows import models
@@ -99,3 +100,13 @@ def test_the_noise_filters_bring_footage_nearer_the_truth():
         before.append(np.square(filmed(face).grey - truth).mean())
         after.append(np.square(denoised(filmed(face), filters).grey - truth).mean())
     assert np.mean(after) < 0.9 * np.mean(before)
+
+
+def test_only_poor_frames_of_one_moment_are_stacked():
+    frames = [filmed(sample_face(0), seed) for seed in range(4)]
+    ((stack, members),) = stacks([filmed(sample_face(1)), sample_face(0), *frames])
+    assert set(members) == set(frames)
+    truth, stacked, *singles = (
+        normalise(aligned(face)) for face in (sample_face(0), stack, *frames)
+    )
+    assert truth @ stacked > np.mean([truth @ single for single in singles])
