@@ -115,24 +115,33 @@ def cameras(options):
             print(f"{name}: fused {fused}, plain {_rates(plain)}")
 
 
+def _like_cctv_probes(rng):
+    size, gain = rng.uniform(9.5, 10.5), rng.uniform(0.6, 1.1)
+    return Camera(size, blur=0.6, gain=gain, noise=3, jpeg_quality=72, click_error=0.4)
+
+
+_FRAMES = {
+    "one camera, 10 px": _like_cctv_probes,
+    "random cameras, 10 px": lambda rng: Camera.random(rng, rng.uniform(9.5, 10.5)),
+    "random cameras, 8 to 16 px": lambda rng: Camera.random(rng, rng.uniform(8, 16)),
+}
+
+
 def frames(options):
-    """Five frames a probe, at about 10 px between the eyes."""
-
-    def five(camera_at, probe):
+    def filmed(camera_of, count, probe):
         rng, marks = _rng(probe), probe.face.landmarks
-        sizes = rng.uniform(9.5, 10.5, 5) * marks.size / marks.eye_distance
-        return [camera_at(rng, size).film(probe.face, rng) for size in sizes]
-
-    def blurred_and_noisy(rng, size):
-        return Camera(
-            size, 0.6, gain=rng.uniform(0.6, 1.1), noise=3, jpeg_quality=72, click_error=0.4
-        )
+        # A camera's size is that of the face seen from the front; these are between the eyes.
+        turn = marks.size / marks.eye_distance
+        cameras = (camera_of(rng) for _ in range(count))
+        return [
+            replace(c, eye_distance=c.eye_distance * turn).film(probe.face, rng) for c in cameras
+        ]
 
     with home(options.folder, True):
         lfw = _Lfw()
-        for name, camera_at in (("one camera", blurred_and_noisy), ("five random", Camera.random)):
-            one = lfw.rates(lambda probe, at=camera_at: five(at, probe)[:1])
-            print(f"{name}: one frame {one}, five {lfw.rates(partial(five, camera_at))}")
+        for name, camera_of in _FRAMES.items():
+            one, five = (lfw.rates(partial(filmed, camera_of, count)) for count in (1, 5))
+            print(f"{name}: one frame {one}, five {five}")
 
 
 def shortlist(options):
