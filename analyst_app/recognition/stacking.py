@@ -51,8 +51,8 @@ def _onto(reference: Array, view: Face) -> Array | None:
         return None
     if correlation < _ALIKE:
         return None
-    fit[:, 2] -= fit[:, :2] @ (_LEFT, _TOP)
-    lined_up: Array = cv2.invertAffineTransform(fit) @ np.vstack([matrix, (0, 0, 1)])
+    whole = fit @ np.array([[1.0, 0, -_LEFT], [0, 1, -_TOP], [0, 0, 1]])
+    lined_up: Array = cv2.invertAffineTransform(whole) @ np.vstack([matrix, (0, 0, 1)])
     return lined_up
 
 
@@ -75,4 +75,5 @@ def _average(pictures: Sequence[Array]) -> Array:
         mean[..., 1:] = coloured[..., 1:].mean(0)
     # With less noise, some of the blur can be undone.
     mean += 0.4 * min(len(planes) - 1, 4) * (mean - cv2.GaussianBlur(mean, (0, 0), 1.5))
-    return cv2.cvtColor(np.rint(mean).clip(0, 255).astype(np.uint8), cv2.COLOR_YCrCb2RGB)
+    rgb: Array = cv2.cvtColor(np.rint(mean).clip(0, 255).astype(np.uint8), cv2.COLOR_YCrCb2RGB)
+    return rgb
