@@ -17,7 +17,7 @@ from analyst_app.recognition.model import NotApplicable, Toolkit
 from analyst_app.recognition.parallel import map_batches
 from analyst_app.recognition.quality import GOOD_RESOLUTION, resolution
 from analyst_app.recognition.rarity import Strangers
-from analyst_app.recognition.registry import FUSED, FUSED_FROM, METHODS, encoders_for
+from analyst_app.recognition.registry import FUSED, METHODS, behind, encoders_for
 from analyst_app.recognition.stacking import stacks
 
 SHORTLIST = 32
@@ -109,7 +109,7 @@ class Ranker:
         """
         costly = {name for name in methods if not whole and self._is_beyond_reach(name)}
         fusing = FUSED in methods or bool(costly)
-        names = [name for name in METHODS if name in methods or (fusing and name in FUSED_FROM)]
+        names = [method.name for method in behind((*methods, FUSED) if fusing else methods)]
         ready = {name: self.matcher_or_reason(name, settings) for name in names}
         matchers = {name: each for name, each in ready.items() if not isinstance(each, str)}
         probe = _Probe(views, matchers, progress)

@@ -41,7 +41,7 @@ _LISTED: tuple[Method, ...] = (
 METHODS = {method.name: method for method in _LISTED}
 
 FUSED = "fused"
-FUSED_FROM = (*fusion.SCANNED, fusion.RESCORING)
+_FUSED_FROM = (*fusion.SCANNED, fusion.RESCORING)
 _FUSED_SUMMARY = "The strongest methods at hand, normalised and weighted by the probe's quality."
 _SHOWN_FIRST = ("embedding", "gabor-subspace", "gabor", "selected")
 
@@ -70,7 +70,7 @@ def default_methods(toolkit: Toolkit) -> tuple[str, ...]:
 
 def behind(names: Iterable[str]) -> list[Method]:
     """The methods that must run to give these columns."""
-    wanted = {each for name in names for each in (FUSED_FROM if name == FUSED else (name,))}
+    wanted = {each for name in names for each in (_FUSED_FROM if name == FUSED else (name,))}
     return [method for name, method in METHODS.items() if name in wanted]
 
 

@@ -46,11 +46,6 @@ class Subspace:
         origin: Array = self.axes @ self.mean
         return origin
 
-    def reconstruct(self, coefficients: Array, chosen: Rows) -> Array:
-        """The vector that the chosen axes alone give back."""
-        vector: Array = self.mean + coefficients[..., chosen] @ self.axes[chosen]
-        return vector
-
 
 def evenly(count: int, most: int) -> Rows:
     """Up to `most` of the numbers below `count`, evenly spread."""

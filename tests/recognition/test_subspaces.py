@@ -45,7 +45,7 @@ def test_copies_add_no_axes():
 def test_all_axes_give_a_training_face_back():
     samples = generic_vectors()[:10]
     space = principal_components(samples)
-    restored = space.reconstruct(space.project(samples[3]), np.arange(9))
+    restored = space.mean + space.project(samples[3])[:9] @ space.axes[:9]
     np.testing.assert_allclose(restored, samples[3], atol=1e-3)
 
 
