@@ -3,6 +3,9 @@
 import numpy as np
 import pytest
 
+from analyst_app.evidence.sources import read_source
+from analyst_app.workflows import models
+from analyst_app.workflows.labelled import load_faces
 from analyst_app.workflows.validation.evaluation import evaluate
 from analyst_app.workflows.validation.trial import Sources, Trial
 
@@ -22,3 +25,32 @@ def test_fused_meets_its_floor_and_its_best_member(faces, gallery, probes, floor
     rates = {name: np.mean(each.ranks == 1) for name, each in outcomes.items()}
     assert rates["fused"] >= floor
     assert rates["fused"] >= max(rates.values()) - max(0.01, 1 / len(trial.probes))
+
+
+def quick_trial(faces, probes, strangers, count=128):
+    """Every sixth probe or so, and as many strangers, against 256 people."""
+    listed = {name: read_source(faces / f"{name}.csv") for name in (probes, strangers)}
+    some = (load_faces(each[:: len(each) // count][:count]) for each in listed.values())
+    lists = (faces / f"{name}.csv" for name in ("lfw_gallery_256", probes))
+    sources = Sources(*lists, strangers=faces / f"{strangers}.csv")
+    gallery = load_faces(read_source(sources.gallery))
+    return Trial(sources, gallery, next(some), strangers=next(some))
+
+
+@pytest.mark.parametrize(
+    ("with_network", "probes", "strangers", "rank_one", "true_leads"),
+    [
+        (True, "lfw_probes", "lfw_strangers", 0.98, 0.88),
+        (True, "cctv_probes", "cctv_strangers", 0.66, 0.28),
+        (False, "lfw_probes", "lfw_strangers", 0.58, 0.2),
+    ],
+)
+def test_people_are_found_and_strangers_seldom_stand_out(
+    faces, networks, with_network, probes, strangers, rank_one, true_leads
+):
+    if with_network:
+        models.add(networks / "mobilefacenet.onnx", "imagenet")
+    found = evaluate(quick_trial(faces, probes, strangers), ["fused"])
+    assert np.mean(found.outcomes["fused"].ranks == 1) >= rank_one
+    assert found.leads.true >= true_leads
+    assert found.leads.false <= 3 / 128
