@@ -12,10 +12,10 @@ from PySide6.QtWidgets import QLabel, QLineEdit, QTreeWidget, QWidget
 
 from analyst_app.storage.case import Case
 from analyst_app.storage.case.records import Mark
-from analyst_app.storage.case.vocabulary import Component, Finding, Outcome
-from analyst_app.ui import application, commands
-from analyst_app.ui.compare import CompareView
-from analyst_app.ui.validate import ValidateView
+from analyst_app.storage.case.vocabulary import FacialComponent, Finding, Outcome
+from analyst_app.ui.shell import application, commands
+from analyst_app.ui.views.compare import CompareView
+from analyst_app.ui.views.validate import ValidateView
 from analyst_app.workflows.demo import sample_photos
 
 V = TypeVar("V", bound=QWidget)
@@ -25,12 +25,12 @@ _REST_MS = 500
 """Longer than the window waits before it starts work of its own accord."""
 _VALIDATED = ("fused", "gabor-subspace", "gabor", "selected", "pca")
 _FINDINGS = {
-    Component.OUTLINE: Finding.SIMILAR,
-    Component.HAIR: Finding.SIMILAR,
-    Component.EYEBROWS: Finding.SIMILAR,
-    Component.MOUTH: Finding.SIMILAR,
-    Component.EARS: Finding.SIMILAR,
-    Component.SCARS: Finding.NOT_VISIBLE,
+    FacialComponent.OUTLINE: Finding.SIMILAR,
+    FacialComponent.HAIR: Finding.SIMILAR,
+    FacialComponent.EYEBROWS: Finding.SIMILAR,
+    FacialComponent.MOUTH: Finding.SIMILAR,
+    FacialComponent.EARS: Finding.SIMILAR,
+    FacialComponent.SCARS: Finding.NOT_VISIBLE,
 }
 
 
@@ -90,7 +90,7 @@ def _compare(studio: Studio) -> None:
     findings = view.findings
     for component, finding in _FINDINGS.items():
         findings.checklist.found.emit(component, finding)
-    findings.checklist.selectRow(Component.MOUTH.number - 1)
+    findings.checklist.selectRow(FacialComponent.MOUTH.number - 1)
     for side in (view.probe, view.candidate):
         shown = side.pane.shown
         assert shown and shown.key

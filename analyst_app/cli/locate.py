@@ -4,14 +4,14 @@ from pathlib import Path
 
 import click
 
+from analyst_app.base.errors import Refusal, describe
+from analyst_app.base.progress import tracked
 from analyst_app.cli.terminal import PATH, json_option, print_json, print_table, progress_bar
-from analyst_app.errors import Refusal, describe
 from analyst_app.evidence.reading import read_picture
-from analyst_app.progress import tracked
-from analyst_app.recognition.notes import Note, quality_notes
+from analyst_app.faces.quality_checks import QualityCheck, quality_checks
 from analyst_app.workflows.locate import Locator, Proposal, cut_face
 
-Faces = list[tuple[Proposal, list[Note]]]
+Faces = list[tuple[Proposal, list[QualityCheck]]]
 
 
 @click.command("locate")
@@ -33,7 +33,7 @@ def command(photos: tuple[Path, ...], frame: int | None, as_json: bool) -> None:
                 outcomes.append((path, [], describe(error)))
                 continue
             found = locator.find(pixels)
-            notes = [quality_notes(cut_face(pixels, face.landmarks)) for face in found]
+            notes = [quality_checks(cut_face(pixels, face.landmarks)) for face in found]
             outcomes.append((path, list(zip(found, notes, strict=True)), None))
     if as_json:
         print_json({"photos": [_as_json(*outcome) for outcome in outcomes]})

@@ -8,27 +8,27 @@ from typing import Any
 import click
 
 from analyst_app import __version__
-from analyst_app.errors import describe
+from analyst_app.base.errors import describe
 
-# Each is `command` in the module of that name, imported only when it is called.
-COMMANDS = (
-    "case",
-    "demo",
-    "enroll",
-    "evaluate",
-    "export",
-    "locate",
-    "models",
-    "open",
-    "papers",
-    "relink",
-    "remove",
-    "repeat",
-    "report",
-    "search",
-    "train",
-    "verify",
-)
+# Each is `command` in its module, which is imported only when it is called.
+COMMANDS = {
+    "case": "case.details",
+    "demo": "demo",
+    "enroll": "gallery.enroll",
+    "evaluate": "methods.evaluate",
+    "export": "gallery.export",
+    "locate": "locate",
+    "models": "methods.models",
+    "open": "open",
+    "papers": "methods.papers",
+    "relink": "gallery.relink",
+    "remove": "gallery.remove",
+    "repeat": "case.repeat",
+    "report": "case.report",
+    "search": "search",
+    "train": "methods.train",
+    "verify": "verify",
+}
 
 
 class _Commands(click.Group):
@@ -38,7 +38,8 @@ class _Commands(click.Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in COMMANDS:
             return None
-        command: click.Command = importlib.import_module(f"analyst_app.cli.{cmd_name}").command
+        module = importlib.import_module(f"analyst_app.cli.{COMMANDS[cmd_name]}")
+        command: click.Command = module.command
         return command
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:

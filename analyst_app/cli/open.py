@@ -5,7 +5,7 @@ from pathlib import Path
 import click
 
 from analyst_app import ui
-from analyst_app.errors import Refusal
+from analyst_app.base.errors import Refusal
 
 
 @click.command()

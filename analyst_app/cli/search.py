@@ -8,22 +8,22 @@ from typing import Any
 
 import click
 
-from analyst_app.cli.method_options import method_options
+from analyst_app.base.errors import Refusal
+from analyst_app.base.progress import Progress
+from analyst_app.cli.methods.options import method_options
 from analyst_app.cli.terminal import PATH, json_option, print_json, print_table, progress_bar, warn
-from analyst_app.errors import Refusal
 from analyst_app.evidence.picture import Picture, parse_aspect
 from analyst_app.evidence.reading import is_video, read_picture
-from analyst_app.progress import Progress
+from analyst_app.faces.face import Landmarks, Point
 from analyst_app.recognition import registry
-from analyst_app.recognition.face import Landmarks, Point
-from analyst_app.recognition.method import Settings
-from analyst_app.recognition.rarity import in_words
+from analyst_app.recognition.open_set import in_words
+from analyst_app.recognition.protocols import Settings
 from analyst_app.storage.case import Case
 from analyst_app.storage.gallery import Gallery
-from analyst_app.workflows import casework
-from analyst_app.workflows.candidates import export_candidates
+from analyst_app.workflows.case import recording
 from analyst_app.workflows.locate import Locator, chosen_face
-from analyst_app.workflows.query import (
+from analyst_app.workflows.search.candidates import export_candidates
+from analyst_app.workflows.search.query import (
     DEFAULT_TOP,
     MAX_TOP,
     Candidate,
@@ -31,12 +31,14 @@ from analyst_app.workflows.query import (
     Query,
     SearchResult,
 )
-from analyst_app.workflows.search import Searcher
+from analyst_app.workflows.search.searcher import Searcher
 
-Points = tuple[Point, ...]
+GivenPoints = tuple[Point, ...]
 
 
-def _points(ctx: click.Context, option: click.Parameter, texts: tuple[str, ...]) -> list[Points]:
+def _points(
+    ctx: click.Context, option: click.Parameter, texts: tuple[str, ...]
+) -> list[GivenPoints]:
     shape = option.metavar or ""
     parsed = []
     for text in texts:
@@ -88,11 +90,11 @@ def command(
             stack.callback(case.close)
         result = searcher.search(query, progress)
         if case:
-            casework.record_search(case, result, searcher.gallery)
+            recording.record_search(case, result, searcher.gallery)
         if options["csv"]:
             export_candidates(result, options["csv"])
             if case:
-                casework.record_export(case, "candidate list", options["csv"])
+                recording.record_export(case, "candidate list", options["csv"])
     print_result(result, options["as_json"])
 
 
@@ -124,7 +126,7 @@ def _views(
 
 
 def _view(
-    picture: Picture, eyes: Points | None, mouth: Points | None, face: int | None
+    picture: Picture, eyes: GivenPoints | None, mouth: GivenPoints | None, face: int | None
 ) -> ProbeView:
     name = picture.origin.label
     lips, placed_by = None, {}
@@ -165,7 +167,7 @@ def print_result(result: SearchResult, as_json: bool = False) -> None:
             }
         )
         return
-    rarity = ["A stranger scores this high in"] if result.strangers else []
+    rarity = ["A stranger scores this high in"] if result.non_mated else []
     header = ["Rank", "Person", *(f"{name} (rank)" for name in result.methods), *rarity]
     print_table(header, (_as_row(candidate, result) for candidate in result.candidates))
     for name, people in result.shortlisted.items():

@@ -6,8 +6,8 @@ import stat
 from io import BufferedReader
 from pathlib import Path
 
-from analyst_app.errors import Refusal, describe
-from analyst_app.progress import Progress, silent
+from analyst_app.base.errors import Refusal, describe
+from analyst_app.base.progress import Progress, silent
 
 MEGABYTE = 1_000_000
 _CHUNK = 1 << 22

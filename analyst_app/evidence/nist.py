@@ -10,12 +10,12 @@ from typing import Any
 import cv2
 import numpy as np
 
-from analyst_app.errors import Refusal
+from analyst_app.base.arrays import Pixels
+from analyst_app.base.errors import Refusal
 from analyst_app.evidence.files import MEGABYTE, open_file, read_whole
+from analyst_app.evidence.lists.text import decode_text, tidy
 from analyst_app.evidence.photos import decode_pixels
 from analyst_app.evidence.picture import Origin, Picture
-from analyst_app.evidence.text import decode_text, tidy
-from analyst_app.recognition.arrays import Pixels
 
 MAX_BYTES = 100 * MEGABYTE
 MAX_RECORDS, MAX_FIELDS = 300, 5000

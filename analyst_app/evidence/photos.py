@@ -14,10 +14,10 @@ import cv2
 import numpy as np
 from PIL import ExifTags, Image, ImageFile, UnidentifiedImageError
 
-from analyst_app.errors import Refusal
+from analyst_app.base.arrays import Array, Pixels
+from analyst_app.base.errors import Refusal
 from analyst_app.evidence.files import MEGABYTE, read_whole, size_of
 from analyst_app.evidence.picture import Origin, Picture, turn
-from analyst_app.recognition.arrays import Array, Pixels
 
 MAX_PIXELS = 200_000_000
 MAX_BYTES = 2000 * MEGABYTE

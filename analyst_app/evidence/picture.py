@@ -9,9 +9,9 @@ from typing import Any, Literal
 import cv2
 import numpy as np
 
-from analyst_app.errors import Refusal
-from analyst_app.recognition.arrays import Pixels
-from analyst_app.recognition.face import Landmarks, Point
+from analyst_app.base.arrays import Pixels
+from analyst_app.base.errors import Refusal
+from analyst_app.faces.face import Landmarks, Point
 
 Field = Literal["top", "bottom"]
 """One half of an interlaced frame: its even or its odd lines."""

@@ -3,12 +3,12 @@
 import re
 from pathlib import Path
 
-from analyst_app.errors import Refusal
+from analyst_app.base.errors import Refusal
+from analyst_app.base.progress import Progress, silent
 from analyst_app.evidence.files import open_file
 from analyst_app.evidence.nist import is_nist, read_nist_face
 from analyst_app.evidence.photos import photo_format, photo_from
 from analyst_app.evidence.picture import Field, Origin, Picture
-from analyst_app.progress import Progress, silent
 
 _HEAD = 512
 _VIDEO = re.compile(

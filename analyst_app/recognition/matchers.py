@@ -8,9 +8,9 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from analyst_app.recognition.arrays import Array, Rows, unit
-from analyst_app.recognition.face import Face
-from analyst_app.recognition.method import Cohort, Encoder, Matcher
+from analyst_app.base.arrays import Array, Rows, unit
+from analyst_app.faces.face import Face
+from analyst_app.recognition.protocols import Encoder, GalleryFaces, Matcher
 
 T = TypeVar("T")
 
@@ -19,15 +19,15 @@ _BLOCK_VALUES = 1 << 17
 
 
 def once_per_cohort(compute: Callable[..., T]) -> Callable[..., T]:
-    """Remember `compute(cohort, *arguments)` for as long as the cohort lives."""
-    known: WeakKeyDictionary[Cohort, dict[tuple[Any, ...], T]] = WeakKeyDictionary()
+    """Remember `compute(gallery, *arguments)` for as long as the gallery lives."""
+    known: WeakKeyDictionary[GalleryFaces, dict[tuple[Any, ...], T]] = WeakKeyDictionary()
     lock = threading.RLock()
 
-    def remembered(cohort: Cohort, *arguments: Any) -> T:
+    def remembered(gallery: GalleryFaces, *arguments: Any) -> T:
         with lock:
-            results = known.setdefault(cohort, {})
+            results = known.setdefault(gallery, {})
             if arguments not in results:
-                results[arguments] = compute(cohort, *arguments)
+                results[arguments] = compute(gallery, *arguments)
             return results[arguments]
 
     return remembered
@@ -41,13 +41,13 @@ def probe_template(encoder: Encoder, face: Face) -> Array:
 
 
 def _measured(
-    cohort: Cohort, encoder: Encoder, measure: Callable[[Array], Array]
+    gallery: GalleryFaces, encoder: Encoder, measure: Callable[[Array], Array]
 ) -> Callable[[Rows | None], tuple[Array, Array]]:
     """Gives the templates of some rows, and `measure` of each; that of all rows is kept."""
     kept: list[Array] = []
 
     def fetch(rows: Rows | None) -> tuple[Array, Array]:
-        templates = np.asarray(cohort.templates(encoder, rows))
+        templates = np.asarray(gallery.templates(encoder, rows))
         if rows is None and kept:
             return templates, kept[0]
         measures = np.empty(len(templates), np.float32)
@@ -70,10 +70,10 @@ def squared_distances(templates: Array, lengths: Array, probe: Array, weights: A
     return np.maximum(squares, 0, out=squares)
 
 
-def by_distance(cohort: Cohort, encoder: Encoder, weights: Array) -> Matcher:
+def by_distance(gallery: GalleryFaces, encoder: Encoder, weights: Array) -> Matcher:
     """Minus the Euclidean distance, with each squared difference weighted. Zero drops a column."""
     weights = weights.astype(np.float32)
-    fetch = _measured(cohort, encoder, lambda block: np.square(block) @ weights)
+    fetch = _measured(gallery, encoder, lambda block: np.square(block) @ weights)
 
     def match(face: Face, rows: Rows | None) -> Array:
         scores = squared_distances(*fetch(rows), probe_template(encoder, face), weights)
@@ -84,7 +84,7 @@ def by_distance(cohort: Cohort, encoder: Encoder, weights: Array) -> Matcher:
 
 
 def by_cosine(
-    cohort: Cohort,
+    gallery: GalleryFaces,
     encoder: Encoder,
     axes: Array,
     centre: Array | None = None,
@@ -98,7 +98,7 @@ def by_cosine(
     axes = axes.astype(np.float32)
     origin = np.zeros(len(axes), np.float32) if centre is None else axes @ centre
     fetch = _measured(
-        cohort, encoder, lambda block: np.linalg.norm(block @ axes.T - origin, axis=1) + 1e-6
+        gallery, encoder, lambda block: np.linalg.norm(block @ axes.T - origin, axis=1) + 1e-6
     )
 
     def match(face: Face, rows: Rows | None) -> Array:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from analyst_app.recognition.arrays import Array, Rows
+from analyst_app.base.arrays import Array, Rows
 
 MISSED = np.iinfo(np.int32).max
 """The rank of a probe that could not be searched, or whose person was not there to find."""

@@ -7,11 +7,11 @@ from itertools import product
 import cv2
 import numpy as np
 
-from analyst_app.progress import Progress
-from analyst_app.recognition.alignment import portrait, portrait_matrix
-from analyst_app.recognition.arrays import Array, Pixels
-from analyst_app.recognition.face import Face, Point
-from analyst_app.recognition.parallel import map_batches
+from analyst_app.base.arrays import Array, Pixels
+from analyst_app.base.parallel import map_batches
+from analyst_app.base.progress import Progress
+from analyst_app.faces.alignment import portrait, portrait_matrix
+from analyst_app.faces.face import Face, Point
 
 _SIZE = (192, 224)
 _RADIUS = 22

@@ -1,4 +1,4 @@
-"""Score a probe against a cohort with any methods, and rank the people."""
+"""Score a probe against a gallery with any methods, and rank the people."""
 
 import threading
 from collections.abc import Mapping, Sequence
@@ -7,18 +7,18 @@ from functools import reduce
 
 import numpy as np
 
-from analyst_app.errors import Refusal
-from analyst_app.progress import Progress, silent, tracked
-from analyst_app.recognition import fusion
-from analyst_app.recognition.arrays import Array, Rows, best_first
-from analyst_app.recognition.face import Face
-from analyst_app.recognition.method import Cohort, Matcher, Settings
-from analyst_app.recognition.model import NotApplicable, Toolkit
-from analyst_app.recognition.parallel import map_batches
-from analyst_app.recognition.quality import GOOD_RESOLUTION, resolution
-from analyst_app.recognition.rarity import Strangers
+from analyst_app.base.arrays import Array, Rows, best_first
+from analyst_app.base.errors import Refusal
+from analyst_app.base.parallel import map_batches
+from analyst_app.base.progress import Progress, silent, tracked
+from analyst_app.faces.face import Face
+from analyst_app.faces.quality import GOOD_RESOLUTION, resolution
+from analyst_app.faces.stacking import stacks
+from analyst_app.recognition.methods import fused as fusion
+from analyst_app.recognition.models import Models, NotApplicable
+from analyst_app.recognition.open_set import NonMatedModel
+from analyst_app.recognition.protocols import GalleryFaces, Matcher, Settings
 from analyst_app.recognition.registry import FUSED, METHODS, behind, encoders_for
-from analyst_app.recognition.stacking import stacks
 
 SHORTLIST = 32
 
@@ -32,7 +32,7 @@ class Ranking:
     shortlisted: frozenset[str]
     unavailable: Mapping[str, str]
     """Why each method that was asked for and is not in `scores` cannot apply."""
-    strangers: Strangers | None
+    non_mated: NonMatedModel | None
     """What `fused` gives people who are not in the gallery; None if that cannot be estimated."""
     row_scores: Mapping[str, Array]
 
@@ -63,7 +63,7 @@ class _Probe:
 
     def scan(self, names: Sequence[str]) -> dict[str, Array]:
         """Score every row. Cheap methods run side by side; a costly one spreads its own work."""
-        cheap = [name for name in names if METHODS[name].reach is None]
+        cheap = [name for name in names if METHODS[name].max_exhaustive is None]
         scores = map_batches(lambda one: self.score(one[0], None), cheap, batch=1)
         rows = dict(zip(cheap, scores, strict=True))
         return {name: rows[name] if name in rows else self.score(name, None) for name in names}
@@ -77,18 +77,18 @@ class _Probe:
 
 
 class Ranker:
-    """Searches one cohort. It keeps each method's preparation, and is safe from any thread."""
+    """Searches one gallery. It keeps each method's preparation, and is safe from any thread."""
 
-    def __init__(self, toolkit: Toolkit, cohort: Cohort) -> None:
-        self.toolkit, self.cohort = toolkit, cohort
-        self._occupied = np.flatnonzero(cohort.people >= 0)
+    def __init__(self, models: Models, gallery: GalleryFaces) -> None:
+        self.models, self.gallery = models, gallery
+        self._occupied = np.flatnonzero(gallery.people >= 0)
         if not len(self._occupied):
             raise Refusal("The gallery has no faces to search.")
-        self._by_person = self._occupied[np.argsort(cohort.people[self._occupied], kind="stable")]
-        owners = cohort.people[self._by_person]
+        self._by_person = self._occupied[np.argsort(gallery.people[self._occupied], kind="stable")]
+        owners = gallery.people[self._by_person]
         self._starts = np.flatnonzero(np.r_[True, owners[1:] != owners[:-1]])
         self.people: Rows = owners[self._starts]
-        self._row_is_person = np.array_equal(self.people, cohort.people)
+        self._row_is_person = np.array_equal(self.people, gallery.people)
         self._matchers: dict[str, tuple[Settings | None, Matcher | str]] = {}
         self._lock = threading.Lock()
 
@@ -128,7 +128,7 @@ class Ranker:
 
     def _fuse(
         self, probe: _Probe, rows: dict[str, Array], costly: set[str], shortlist: int
-    ) -> Strangers | None:
+    ) -> NonMatedModel | None:
         """Add `fused` to the rows' scores, and the costly methods' scores of its leaders."""
         weights = fusion.Fusion.at(max(probe.resolutions), fusion.NETWORK in rows)
         fused = rows[FUSED] = weights.blend(rows, self._occupied)
@@ -137,13 +137,13 @@ class Ranker:
             rows[name] = np.full(len(fused), -np.inf, np.float32)
             rows[name][listed] = probe.score(name, listed)
         if not weights.rescoring:
-            return Strangers.estimate(self._per_person(fused), weights.usual_stretch)
+            return NonMatedModel.estimate(self._per_person(fused), weights.usual_stretch)
         # Always as many, so that asking for a longer list changes no score.
         leaders, name = listed[:SHORTLIST], fusion.RESCORING
         scores = rows[name][leaders] if name in rows else probe.score(name, leaders)
         bonus = weights.rescoring * (scores - np.median(scores))
         fused[leaders] += bonus
-        strangers = Strangers.estimate(self._per_person(fused), weights.usual_stretch)
+        strangers = NonMatedModel.estimate(self._per_person(fused), weights.usual_stretch)
         # The rest count as the worst leader, so that none overtakes a person who was rescored.
         fused += bonus.min()
         fused[leaders] -= bonus.min()
@@ -153,10 +153,10 @@ class Ranker:
         self, methods: Sequence[str], views: Sequence[Face], progress: Progress
     ) -> None:
         """Make whatever stored templates these methods lack for these views, with progress."""
-        encoders = encoders_for(self.toolkit, methods)
+        encoders = encoders_for(self.models, methods)
         if all(resolution(view) >= GOOD_RESOLUTION for view in views):
-            encoders = [encoder for encoder in encoders if not encoder.most_rows]
-        self.cohort.load(encoders, progress)
+            encoders = [encoder for encoder in encoders if not encoder.calibration_size]
+        self.gallery.load(encoders, progress)
 
     def best_row(self, row_scores: Array, index: int) -> int:
         """The row of the photo that gave the person at `index` their score."""
@@ -164,19 +164,19 @@ class Ranker:
         return int(rows[np.argmax(row_scores[rows])])
 
     def matcher_or_reason(self, name: str, settings: Settings) -> Matcher | str:
-        """A method prepared for this cohort, or why it cannot apply."""
+        """A method prepared for this gallery, or why it cannot apply."""
         method = METHODS[name]
         key = settings if method.tunable else None
         with self._lock:
             if name not in self._matchers or self._matchers[name][0] != key:
                 try:
-                    self._matchers[name] = key, method.prepare(self.toolkit, self.cohort, settings)
+                    self._matchers[name] = key, method.prepare(self.models, self.gallery, settings)
                 except NotApplicable as reason:
                     self._matchers[name] = key, str(reason)
             return self._matchers[name][1]
 
     def _is_beyond_reach(self, name: str) -> bool:
-        reach = METHODS[name].reach if name in METHODS else None
+        reach = METHODS[name].max_exhaustive if name in METHODS else None
         return reach is not None and len(self._occupied) > reach
 
     def _rows_of(self, index: int) -> Rows:

@@ -3,21 +3,21 @@
 from collections.abc import Iterable
 from contextlib import suppress
 
-from analyst_app.errors import Refusal
-from analyst_app.recognition import fusion
-from analyst_app.recognition.method import Encoder, Method
-from analyst_app.recognition.methods.embedding import EMBEDDING
-from analyst_app.recognition.methods.gabor import GABOR, GABOR_16, GABOR_32
-from analyst_app.recognition.methods.gabor_subspace import GABOR_SUBSPACE
-from analyst_app.recognition.methods.ica import ICA
-from analyst_app.recognition.methods.kpca import KPCA
-from analyst_app.recognition.methods.lda import LDA, LDA_SHIFT
-from analyst_app.recognition.methods.likelihood import BAYES, PPCA
-from analyst_app.recognition.methods.pc2a import PC2A
-from analyst_app.recognition.methods.pca import PCA, PCA_MAHALANOBIS
-from analyst_app.recognition.methods.pixels import PIXELS
-from analyst_app.recognition.methods.selected import SELECTED, SELECTED_WHITENED
-from analyst_app.recognition.model import NotApplicable, Part, Toolkit
+from analyst_app.base.errors import Refusal
+from analyst_app.recognition.methods import fused
+from analyst_app.recognition.methods.embedding.method import EMBEDDING
+from analyst_app.recognition.methods.gabor_graph.method import GABOR, GABOR_16, GABOR_32
+from analyst_app.recognition.methods.gabor_subspace.method import GABOR_SUBSPACE
+from analyst_app.recognition.methods.subspace.ica import ICA
+from analyst_app.recognition.methods.subspace.kpca import KPCA
+from analyst_app.recognition.methods.subspace.lda import LDA, LDA_SHIFT
+from analyst_app.recognition.methods.subspace.likelihood import BAYES, PPCA
+from analyst_app.recognition.methods.subspace.pc2a import PC2A
+from analyst_app.recognition.methods.subspace.pca import PCA, PCA_MAHALANOBIS
+from analyst_app.recognition.methods.subspace.pixels import PIXELS
+from analyst_app.recognition.methods.subspace.selected import SELECTED, SELECTED_WHITENED
+from analyst_app.recognition.models import ModelComponent, Models, NotApplicable
+from analyst_app.recognition.protocols import Encoder, Method
 
 _LISTED: tuple[Method, ...] = (
     EMBEDDING,
@@ -41,7 +41,7 @@ _LISTED: tuple[Method, ...] = (
 METHODS = {method.name: method for method in _LISTED}
 
 FUSED = "fused"
-_FUSED_FROM = (*fusion.SCANNED, fusion.RESCORING)
+_FUSED_FROM = (*fused.SCANNED, fused.RESCORING)
 _FUSED_SUMMARY = "The strongest methods at hand, normalised and weighted by the probe's quality."
 _SHOWN_FIRST = ("embedding", "gabor-subspace", "gabor", "selected")
 
@@ -63,9 +63,9 @@ def summary(name: str) -> str:
     return _FUSED_SUMMARY if name == FUSED else METHODS[name].summary
 
 
-def default_methods(toolkit: Toolkit) -> tuple[str, ...]:
+def default_methods(models: Models) -> tuple[str, ...]:
     """The few columns that inform most, `fused` first."""
-    return (FUSED, *(name for name in _SHOWN_FIRST if toolkit.network or name != "embedding"))
+    return (FUSED, *(name for name in _SHOWN_FIRST if models.network or name != "embedding"))
 
 
 def behind(names: Iterable[str]) -> list[Method]:
@@ -74,24 +74,26 @@ def behind(names: Iterable[str]) -> list[Method]:
     return [method for name, method in METHODS.items() if name in wanted]
 
 
-def parts_for(names: Iterable[str]) -> list[Part]:
-    return list(dict.fromkeys(part for method in behind(names) for part in method.parts))
+def components_for(names: Iterable[str]) -> list[ModelComponent]:
+    return list(dict.fromkeys(part for method in behind(names) for part in method.components))
 
 
-def encoders_for(toolkit: Toolkit, names: Iterable[str]) -> list[Encoder]:
+def encoders_for(models: Models, names: Iterable[str]) -> list[Encoder]:
     """The stored templates that these methods may read."""
     encoders: list[Encoder] = []
     for method in behind(names):
         with suppress(NotApplicable):
-            encoders += method.encoders(toolkit)
+            encoders += method.encoders(models)
     return [encoder for encoder in dict.fromkeys(encoders) if encoder.stored]
 
 
-def stored_encoders(toolkit: Toolkit) -> list[Encoder]:
+def stored_encoders(models: Models) -> list[Encoder]:
     """The templates that a gallery keeps of every face, for the default methods."""
-    return [each for each in encoders_for(toolkit, default_methods(toolkit)) if not each.most_rows]
+    return [
+        each for each in encoders_for(models, default_methods(models)) if not each.calibration_size
+    ]
 
 
-def calibration_encoders(toolkit: Toolkit) -> list[Encoder]:
+def calibration_encoders(models: Models) -> list[Encoder]:
     """Costly templates of a gallery's first rows, which only searches with poor photos read."""
-    return [each for each in encoders_for(toolkit, default_methods(toolkit)) if each.most_rows]
+    return [each for each in encoders_for(models, default_methods(models)) if each.calibration_size]

@@ -5,8 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from analyst_app.recognition.arrays import Array, Rows, unit
-from analyst_app.recognition.model import Arrays
+from analyst_app.base.arrays import Array, Arrays, Rows, unit
 
 MOST_SAMPLES = 4000
 """The eigenproblem is cubic in the samples, and more than this hardly moves the leading axes."""

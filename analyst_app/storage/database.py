@@ -8,8 +8,8 @@ from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
-from analyst_app.errors import Refusal
-from analyst_app.private import refuse_links, replacing
+from analyst_app.base.errors import Refusal
+from analyst_app.base.private import refuse_links, replacing
 
 Connection = sqlite3.Connection
 

@@ -10,10 +10,10 @@ from pathlib import Path
 
 import numpy as np
 
-from analyst_app.errors import Refusal
-from analyst_app.locations import resource
-from analyst_app.recognition.arrays import Array
-from analyst_app.recognition.model import GenericModel
+from analyst_app.base.arrays import Array
+from analyst_app.base.errors import Refusal
+from analyst_app.base.locations import resource
+from analyst_app.recognition.models import GenericModel
 
 FORMAT_VERSION = 1
 MAX_BYTES = 1 << 30
@@ -26,7 +26,7 @@ def model_bytes(model: GenericModel) -> bytes:
     """Large float matrices become int8 with a scale a row: a quarter the size, about 1% error."""
     header = {"version": FORMAT_VERSION, "source": model.source, "people": sorted(model.people)}
     arrays: dict[str, Array] = {_HEADER: np.frombuffer(json.dumps(header).encode(), np.uint8)}
-    for part, fitted in model.parts.items():
+    for part, fitted in model.components.items():
         for name, array in fitted.items():
             key = f"{part}/{name}"
             arrays[key] = array = np.asarray(array)

@@ -9,12 +9,12 @@ from pathlib import Path
 
 from filelock import FileLock
 
-from analyst_app.errors import Refusal
-from analyst_app.locations import home
-from analyst_app.private import make_private_folder, write_private
-from analyst_app.recognition.locating.yunet import YuNet
-from analyst_app.recognition.model import Network
-from analyst_app.recognition.onnx_network import PRESETS, OnnxNetwork
+from analyst_app.base.errors import Refusal
+from analyst_app.base.locations import home
+from analyst_app.base.private import make_private_folder, write_private
+from analyst_app.faces.detection.yunet import YuNet
+from analyst_app.recognition.methods.embedding.onnx_network import PRESETS, OnnxNetwork
+from analyst_app.recognition.models import Network
 
 FORMAT_VERSION = 1
 

@@ -3,12 +3,12 @@
 import os
 from pathlib import Path
 
-from analyst_app.errors import Refusal
+from analyst_app.base.errors import Refusal
 
 
 def why_no_window() -> str | None:
     try:
-        from analyst_app.ui.application import has_display
+        from analyst_app.ui.shell.application import has_display
     except ImportError as error:
         return f"Qt could not be loaded ({error}). See docs/install.md for the libraries it needs."
     if has_display():
@@ -22,7 +22,7 @@ def launch(folder: Path | None = None, demo: bool = False) -> None:
     """Open the window, on a gallery or case or on the demo, and return when it closes."""
     if reason := why_no_window():
         raise Refusal(f"The window cannot open. {reason}")
-    from analyst_app.ui import application, commands
+    from analyst_app.ui.shell import application, commands
 
     window = application.open_window()
     if demo:

@@ -4,9 +4,9 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from analyst_app.evidence.picture import Adjustments, Picture
-from analyst_app.recognition.face import Landmarks
+from analyst_app.faces.face import Landmarks
 from analyst_app.ui.widgets.marking import Points, points_of
-from analyst_app.workflows.query import ProbeView
+from analyst_app.workflows.search.query import ProbeView
 
 ANALYST = "analyst"
 _POINT_NAMES = ("right_eye", "left_eye", "mouth")

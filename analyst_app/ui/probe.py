@@ -8,14 +8,14 @@ from weakref import WeakKeyDictionary
 
 from PySide6.QtCore import QObject, Signal
 
+from analyst_app.base.progress import Progress, tracked
 from analyst_app.evidence.picture import Picture
 from analyst_app.evidence.reading import is_video, read_picture
-from analyst_app.progress import Progress, tracked
-from analyst_app.recognition.face import Landmarks
+from analyst_app.faces.face import Landmarks
 from analyst_app.ui.draft import Draft
-from analyst_app.ui.jobs import Jobs
+from analyst_app.ui.shell.jobs import Jobs
 from analyst_app.workflows.locate import Locator, Proposal
-from analyst_app.workflows.query import ProbeView
+from analyst_app.workflows.search.query import ProbeView
 
 _READING, _FINDING = "probe", "probe-faces"
 _UNDO_STEPS = 200

@@ -6,20 +6,20 @@ from typing import Any
 
 from PySide6.QtCore import QObject, Signal
 
+from analyst_app.base.progress import Progress
 from analyst_app.evidence.picture import Origin
-from analyst_app.progress import Progress
 from analyst_app.storage.case import Case
 from analyst_app.storage.gallery import Gallery
 from analyst_app.ui.draft import Draft
-from analyst_app.ui.jobs import Jobs
-from analyst_app.workflows import casework, narration
-from analyst_app.workflows.query import SearchResult
+from analyst_app.ui.shell.jobs import Jobs
+from analyst_app.workflows.case import log_text, recording
+from analyst_app.workflows.search.query import SearchResult
 
 
 def picture_label(case: Case | None, origin: Origin) -> str:
     """A case's copy goes by its original's name."""
     kept = case and origin.sha256 in case.history.exhibits
-    return narration.picture_name(case.history, origin) if case and kept else origin.label
+    return log_text.picture_name(case.history, origin) if case and kept else origin.label
 
 
 class Recorder(QObject):
@@ -38,16 +38,16 @@ class Recorder(QObject):
 
     def draft(self, draft: Draft) -> None:
         def write(case: Case) -> None:
-            casework.keep_evidence(case, draft.picture)
-            casework.record_adjustments(case, draft.picture, draft.adjustments)
+            recording.keep_evidence(case, draft.picture)
+            recording.record_adjustments(case, draft.picture, draft.adjustments)
             if draft.view:
-                casework.record_points(case, draft.view)
+                recording.record_points(case, draft.view)
 
         self.record(write)
 
     def search(self, result: SearchResult, gallery: Gallery) -> None:
         self.record(
-            lambda case: casework.record_search(case, result, gallery),
+            lambda case: recording.record_search(case, result, gallery),
             lambda number: self.numbered.emit(result, number),
         )
 
@@ -58,7 +58,7 @@ class Recorder(QObject):
         def work(progress: Progress) -> None:
             write()
             if case:
-                casework.record_export(case, kind, path)
+                recording.record_export(case, kind, path)
 
         def done(_: None) -> None:
             self.reported.emit(f"Saved {path}.", "info")

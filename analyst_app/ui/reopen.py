@@ -2,26 +2,26 @@
 
 from pathlib import Path
 
-from analyst_app.progress import Progress
+from analyst_app.base.progress import Progress
 from analyst_app.storage.case import Case
-from analyst_app.ui import preferences
 from analyst_app.ui.draft import Draft
+from analyst_app.ui.shell import preferences
 from analyst_app.ui.workspace import OPENING_CASE, Workspace
-from analyst_app.workflows.restore import Session, resume
+from analyst_app.workflows.case.restore import ResumePoint, resume
 
 
 def reopen_case(workspace: Workspace, folder: Path) -> None:
-    def read(progress: Progress) -> tuple[Case, Session]:
+    def read(progress: Progress) -> tuple[Case, ResumePoint]:
         case = Case.open(folder)
         return case, resume(case)
 
-    def show(opened: tuple[Case, Session]) -> None:
+    def show(opened: tuple[Case, ResumePoint]) -> None:
         _resume(workspace, *opened)
 
     workspace.jobs.start("Opening the case", read, show, key=OPENING_CASE)
 
 
-def _resume(workspace: Workspace, case: Case, session: Session) -> None:
+def _resume(workspace: Workspace, case: Case, session: ResumePoint) -> None:
     workspace.closing.emit()
     if session.views or session.unmarked:
         workspace.restore_probe([])

@@ -8,7 +8,7 @@ from PySide6.QtCore import QSize
 from PySide6.QtGui import QColor, QFont, QIcon, QPainter, QPalette
 from PySide6.QtWidgets import QApplication
 
-from analyst_app.locations import resource
+from analyst_app.base.locations import resource
 
 WELL = "#141414"
 """Behind photos and plots, and inside fields."""

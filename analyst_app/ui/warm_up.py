@@ -2,9 +2,9 @@
 
 import time
 
-from analyst_app.progress import Progress
+from analyst_app.base.progress import Progress
 from analyst_app.storage.gallery import Gallery
-from analyst_app.workflows.templates import update_templates
+from analyst_app.workflows.gallery.templates import update_templates
 
 _LARGE, _HEAD_START = 10_000, 0.4
 """Checking this many templates takes every core, so the first thumbnails go ahead of it."""

@@ -8,19 +8,19 @@ from typing import Any
 
 from PySide6.QtCore import QObject, Signal
 
-from analyst_app.recognition.method import Settings
+from analyst_app.recognition.protocols import Settings
 from analyst_app.storage.case import Case
 from analyst_app.storage.gallery import Gallery, GalleryState
-from analyst_app.ui import preferences
 from analyst_app.ui.draft import Draft
-from analyst_app.ui.jobs import Jobs
 from analyst_app.ui.probe import Probe
 from analyst_app.ui.recorder import Recorder
+from analyst_app.ui.shell import preferences
+from analyst_app.ui.shell.jobs import Jobs
 from analyst_app.ui.warm_up import warm_up
-from analyst_app.ui.widgets.notices import Level
-from analyst_app.workflows.query import Candidate, Query, SearchResult
-from analyst_app.workflows.review import blind_label, blind_order
-from analyst_app.workflows.search import Searcher
+from analyst_app.ui.widgets.notices import Severity
+from analyst_app.workflows.case.review import blind_label, blind_order
+from analyst_app.workflows.search.query import Candidate, Query, SearchResult
+from analyst_app.workflows.search.searcher import Searcher
 
 SEARCH, OPENING_CASE = "search", "open-case"
 """Keys of jobs."""
@@ -75,7 +75,7 @@ class Workspace(QObject):
         self._recorder.reported.connect(self.reported)
         self.probe.edited.connect(self._recorder.draft)
 
-    def report(self, message: str, level: Level = "error") -> None:
+    def report(self, message: str, level: Severity = "error") -> None:
         self.reported.emit(message, level)
 
     def show_view(self, name: str) -> None:

@@ -6,18 +6,18 @@ from dataclasses import dataclass
 from importlib import metadata
 from pathlib import Path
 
-from analyst_app.errors import Refusal
-from analyst_app.evidence.entries import Entry
+from analyst_app.base.errors import Refusal
+from analyst_app.base.locations import home
+from analyst_app.base.private import make_private_folder, write_private
+from analyst_app.base.progress import Progress, silent
+from analyst_app.evidence.lists.listed_photo import ListedPhoto
 from analyst_app.evidence.reading import read_picture
-from analyst_app.locations import home
-from analyst_app.private import make_private_folder, write_private
-from analyst_app.progress import Progress, silent
-from analyst_app.recognition.face import Landmarks
+from analyst_app.faces.face import Landmarks
 from analyst_app.storage.gallery import Gallery
-from analyst_app.workflows.enroll import enroll
+from analyst_app.workflows.gallery.enroll import enroll
 from analyst_app.workflows.locate import Locator, chosen_face
-from analyst_app.workflows.query import ProbeView, Query, SearchResult
-from analyst_app.workflows.search import Searcher
+from analyst_app.workflows.search.query import ProbeView, Query, SearchResult
+from analyst_app.workflows.search.searcher import Searcher
 
 CREDIT = "ORL Database of Faces, Olivetti Research Laboratory (Samaria and Harter 1994)"
 _INTACT_BYTES = 10_318
@@ -82,7 +82,7 @@ def search_demo(demo: Demo, progress: Progress = silent) -> SearchResult:
         return Searcher(gallery).search(Query((view,)), progress)
 
 
-def _lay_out(samples: dict[str, list[Path]], enrolled: Path, probes: Path) -> Iterator[Entry]:
+def _lay_out(samples: dict[str, list[Path]], enrolled: Path, probes: Path) -> Iterator[ListedPhoto]:
     """Copy every photo and give those to enrol. Whoever has only one photo is the stranger."""
     for person, photos in samples.items():
         known = photos[:-1][:_ENROLLED]
@@ -92,4 +92,4 @@ def _lay_out(samples: dict[str, list[Path]], enrolled: Path, probes: Path) -> It
             if not copy.exists():
                 write_private(copy, photo.read_bytes())
             if photo in known:
-                yield Entry(copy, person, details={"Source": CREDIT})
+                yield ListedPhoto(copy, person, details={"Source": CREDIT})

@@ -5,20 +5,20 @@ from dataclasses import dataclass, replace
 from functools import cache
 from itertools import chain
 
-from analyst_app.errors import Refusal
+from analyst_app.base.arrays import Pixels
+from analyst_app.base.errors import Refusal
+from analyst_app.base.locations import resource
+from analyst_app.base.progress import Progress, silent, tracked
 from analyst_app.evidence.picture import turn
-from analyst_app.locations import resource
-from analyst_app.progress import Progress, silent, tracked
-from analyst_app.recognition.arrays import Pixels
-from analyst_app.recognition.face import Face, Landmarks
-from analyst_app.recognition.locating.cascade import Cascade
-from analyst_app.recognition.locating.detection import Detection, Detector, distinct
-from analyst_app.recognition.locating.regression import Refiner
-from analyst_app.recognition.locating.subject import FACE_WIDTH, SMALLEST_RIVAL, subject_of
+from analyst_app.faces.detection.cascade import Cascade
+from analyst_app.faces.detection.detector import Detection, Detector, distinct
+from analyst_app.faces.detection.refiner import Refiner
+from analyst_app.faces.detection.subject import FACE_WIDTH, SMALLEST_RIVAL, subject_of
+from analyst_app.faces.face import Face, Landmarks
 from analyst_app.storage.model_file import load_model
 from analyst_app.storage.networks import installed_yunet
 
-REFINER_PART = "points"
+REFINER_COMPONENT = "points"
 _DOUBTFUL_FIT, _UPRIGHT_FIT = 0.5, 0.72
 _SURE_DETECTION = 0.8
 _LEAST_EVIDENCE = 1.25
@@ -141,4 +141,4 @@ def cut_face(pixels: Pixels, landmarks: Landmarks) -> Face:
 
 @cache
 def shipped_refiner() -> Refiner:
-    return Refiner(load_model(resource("points.npz")).parts[REFINER_PART])
+    return Refiner(load_model(resource("points.npz")).components[REFINER_COMPONENT])

@@ -6,13 +6,13 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from analyst_app.base.arrays import Pixels
+from analyst_app.base.progress import Progress, silent, tracked
 from analyst_app.evidence.picture import Adjustments, DamagedFrame, Field, Picture
-from analyst_app.progress import Progress, silent, tracked
-from analyst_app.recognition.alignment import portrait
-from analyst_app.recognition.arrays import Pixels
-from analyst_app.recognition.face import Face
-from analyst_app.recognition.quality import resolution
-from analyst_app.recognition.tracking import Glimpse, has_changed, match, outline
+from analyst_app.faces.alignment import portrait
+from analyst_app.faces.face import Face
+from analyst_app.faces.quality import resolution
+from analyst_app.faces.tracking import TrackState, has_changed, match, outline
 from analyst_app.workflows.locate import Locator, Proposal, cut_face
 
 if TYPE_CHECKING:
@@ -142,7 +142,7 @@ def _looks(video: "Video", frames: range) -> Iterator[int]:
 @dataclass
 class _Tracker:
     tracks: list[Track] = field(default_factory=list)
-    _in_view: dict[int, Glimpse] = field(default_factory=dict)
+    _in_view: dict[int, TrackState] = field(default_factory=dict)
     """The latest glimpse of each track that may yet continue, by the track's index."""
 
     @property
@@ -151,7 +151,7 @@ class _Tracker:
 
     def add(self, frame: int, seconds: float, pixels: Pixels, proposals: list[Proposal]) -> None:
         faces = [cut_face(pixels, proposal.landmarks) for proposal in proposals]
-        glimpses = [Glimpse.of(face, seconds) for face in faces]
+        glimpses = [TrackState.of(face, seconds) for face in faces]
         self._in_view = {
             index: glimpse
             for index, glimpse in self._in_view.items()

@@ -9,8 +9,9 @@ from io import BufferedReader
 from pathlib import Path
 from typing import IO, cast
 
-from analyst_app.errors import Refusal
-from analyst_app.progress import Progress, silent, tracked
+from analyst_app.base.errors import Refusal
+from analyst_app.base.progress import Progress, silent, tracked
+from analyst_app.base.wording import counted
 from analyst_app.storage import audit
 from analyst_app.storage.audit import Event
 from analyst_app.storage.case import bundle, is_case, records
@@ -18,8 +19,7 @@ from analyst_app.storage.case.case import read_log
 from analyst_app.storage.case.files import changed, open_kept
 from analyst_app.storage.case.history import History, logged
 from analyst_app.storage.gallery import is_gallery
-from analyst_app.wording import counted
-from analyst_app.workflows.verify_gallery import verify_gallery
+from analyst_app.workflows.gallery.verify import verify_gallery
 
 
 @dataclass(frozen=True)

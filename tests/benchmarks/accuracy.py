@@ -6,16 +6,16 @@ from unittest import mock
 
 import numpy as np
 
-from analyst_app.evidence.face_list import write_face_list
-from analyst_app.evidence.sources import read_source
+from analyst_app.base.arrays import unit
+from analyst_app.evidence.lists.face_list import write_face_list
+from analyst_app.evidence.lists.sources import read_source
+from analyst_app.faces.alignment import three_point, warp
+from analyst_app.faces.simulation.camera import Camera
 from analyst_app.recognition import ranking
-from analyst_app.recognition.alignment import three_point, warp
-from analyst_app.recognition.arrays import unit
-from analyst_app.recognition.cohort import MemoryCohort
-from analyst_app.recognition.degrade import Camera
-from analyst_app.recognition.method import Settings
-from analyst_app.recognition.methods.embedding import LAYOUT
-from analyst_app.workflows.toolkit import load_toolkit
+from analyst_app.recognition.memory_gallery import MemoryGallery
+from analyst_app.recognition.methods.embedding.method import LAYOUT
+from analyst_app.recognition.protocols import Settings
+from analyst_app.workflows.loaded_models import load_models
 from analyst_app.workflows.validation.evaluation import evaluate, for_each
 from analyst_app.workflows.validation.trial import Sources, Trial
 from tests.benchmarks.measuring import command_cost, growth, home, listed, loaded
@@ -50,7 +50,7 @@ def _table(protocols, singles):
         result = evaluate(Trial.load(sources), ["fused", *singles])
         rates = [f"{name} {_rates(each.ranks)}" for name, each in result.outcomes.items()]
         if result.leads:
-            rates.append(f"false leads {result.leads.false:.1%}, true {result.leads.true:.1%}")
+            rates.append(f"false leads {result.leads.fpir:.1%}, true {result.leads.tpir:.1%}")
         print(f"{gallery} : {probes}: {', '.join(rates)}")
 
 
@@ -77,12 +77,12 @@ class _Lfw:
     def __init__(self):
         self.gallery, self.probes = loaded("lfw_gallery_1000"), loaded("lfw_probes")
         subjects = [each.entry.subject for each in self.gallery]
-        cohort = MemoryCohort([each.face for each in self.gallery], subjects)
-        self.ranker = ranking.Ranker(load_toolkit(), cohort)
+        cohort = MemoryGallery([each.face for each in self.gallery], subjects)
+        self.ranker = ranking.Ranker(load_models(), cohort)
 
     def rates(self, views_of, **options):
         def rank(probe):
-            own = np.searchsorted(self.ranker.cohort.subjects, [probe.entry.subject])
+            own = np.searchsorted(self.ranker.gallery.subjects, [probe.entry.subject])
             found = self.ranker.rank(views_of(probe), ["fused"], Settings(), **options)
             return found.places("fused", own)[0]
 
@@ -93,7 +93,7 @@ class _Lfw:
         crops = [
             warp(face.pixels, three_point(face.landmarks, LAYOUT), (112, 112)) for face in faces
         ]
-        return unit(self.ranker.toolkit.network.embed(np.stack(crops)))
+        return unit(self.ranker.models.network.embed(np.stack(crops)))
 
 
 def _rng(probe):

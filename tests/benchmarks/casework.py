@@ -8,7 +8,7 @@ from contextlib import closing
 from pathlib import Path
 
 from analyst_app.storage.case import Case
-from analyst_app.workflows.casework import record_search
+from analyst_app.workflows.case.recording import record_search
 from tests.benchmarks.measuring import command_cost, growth, home
 from tests.support.cases import probe_view, review_first_candidate, search
 from tests.support.drawn import build_gallery

@@ -3,8 +3,8 @@
 import statistics
 
 from analyst_app.storage.gallery import Gallery
-from analyst_app.workflows.curate import remove_people
-from analyst_app.workflows.templates import default_encoders
+from analyst_app.workflows.gallery.curate import remove_people
+from analyst_app.workflows.gallery.templates import default_encoders
 from tests.benchmarks.large import large_gallery
 from tests.benchmarks.measuring import home, loaded, timed
 from tests.benchmarks.window import longest_gap, real_window
@@ -15,11 +15,11 @@ def _editing(folder):
     face = loaded("lfw_strangers", 1)[0].face
     with Gallery.open(folder) as gallery:
         extra, encoders = gallery.state().faces, default_encoders(gallery)
-        gallery.cohort(encoders)
+        gallery.snapshot(encoders)
 
         def add_one():
             crowd.add(gallery, [extra], encoders, lambda number: face)
-            gallery.cohort(encoders)
+            gallery.snapshot(encoders)
 
         def remove_it():
             remove_people(gallery, [gallery.person_named(crowd.name_of(extra)).id])

@@ -9,9 +9,9 @@ from functools import cache
 
 import numpy as np
 
-from analyst_app.recognition.arrays import unit
+from analyst_app.base.arrays import unit
 from analyst_app.storage.gallery import Gallery, Marked
-from analyst_app.workflows.templates import default_encoders, update_templates
+from analyst_app.workflows.gallery.templates import default_encoders, update_templates
 from tests.benchmarks.measuring import loaded
 from tests.support import crowd
 

@@ -6,14 +6,14 @@ from dataclasses import replace
 
 import numpy as np
 
-from analyst_app.evidence.sources import read_source
+from analyst_app.evidence.lists.sources import read_source
+from analyst_app.faces.detection.cascade import Cascade
 from analyst_app.recognition import registry
-from analyst_app.recognition.cohort import MemoryCohort
-from analyst_app.recognition.locating.cascade import Cascade
-from analyst_app.recognition.method import Settings
+from analyst_app.recognition.memory_gallery import MemoryGallery
+from analyst_app.recognition.protocols import Settings
 from analyst_app.recognition.ranking import Ranker
+from analyst_app.workflows.loaded_models import load_models
 from analyst_app.workflows.locate import Locator, cut_face
-from analyst_app.workflows.toolkit import load_toolkit
 from tests.benchmarks.measuring import home, listed
 from tests.support.locating import eye_error, in_large_photo
 
@@ -91,11 +91,11 @@ def speed():
         print(f"{name}: {(time.process_time() - start) / len(gallery) * 1000:.1f} ms of CPU")
 
 
-def rank_one(toolkit, gallery, probes):
+def rank_one(models, gallery, probes):
     """`fused`. A probe whose person was not enrolled is a miss."""
     faces = [cut_face(pixels, landmarks) for pixels, landmarks, _ in gallery]
-    cohort = MemoryCohort(faces, [subject for _, _, subject in gallery])
-    ranker, hits = Ranker(toolkit, cohort), 0
+    cohort = MemoryGallery(faces, [subject for _, _, subject in gallery])
+    ranker, hits = Ranker(models, cohort), 0
     for pixels, landmarks, subject in probes:
         ranking = ranker.rank([cut_face(pixels, landmarks)], (registry.FUSED,), Settings())
         best = ranking.people[np.nanargmax(ranking.scores[registry.FUSED])]
@@ -104,8 +104,8 @@ def rank_one(toolkit, gallery, probes):
 
 
 def toolkits():
-    toolkit = load_toolkit()
-    return {"no network": replace(toolkit, network=None), "test network": toolkit}
+    models = load_models()
+    return {"no network": replace(models, network=None), "test network": models}
 
 
 def enrolling(*names):
@@ -116,11 +116,11 @@ def enrolling(*names):
         galleries[locator.detector.name] = [
             (pixels, found.landmarks, who) for pixels, found, why, who in outcomes if not why
         ]
-    for kind, toolkit in toolkits().items():
+    for kind, models in toolkits().items():
         for points, gallery in galleries.items():
             print(
                 f"{names[0]}, {kind}, {points} points ({len(marked) - len(gallery)} queued): "
-                f"rank-1 {rank_one(toolkit, gallery, probes):.1%}"
+                f"rank-1 {rank_one(models, gallery, probes):.1%}"
             )
 
 
@@ -129,7 +129,7 @@ def mouth():
     eyes_only = [(pixels, replace(marks, mouth=None), who) for pixels, marks, who in probes]
     for points, given in (("listed", probes), ("proposed", eyes_only)):
         print(
-            f"london_turned, {points} mouth: rank-1 {rank_one(load_toolkit(), gallery, given):.1%}"
+            f"london_turned, {points} mouth: rank-1 {rank_one(load_models(), gallery, given):.1%}"
         )
 
 

@@ -8,9 +8,9 @@ import time
 from contextlib import contextmanager
 from unittest import mock
 
-from analyst_app.evidence.sources import read_source
-from analyst_app.workflows import models
-from analyst_app.workflows.labelled import load_faces
+from analyst_app.evidence.lists.sources import read_source
+from analyst_app.workflows import network_setup
+from analyst_app.workflows.training.labelled import load_faces
 from tests.conftest import SHARED
 
 # From a small process of its own, because a child's peak memory starts at its parent's.
@@ -67,6 +67,6 @@ def home(folder, networks):
     place = folder / ("home-networks" if networks else "home-bare")
     with mock.patch.dict(os.environ, ANALYST_APP_HOME=str(place)):
         if networks:
-            models.add(SHARED / "models" / "face_detection_yunet_2023mar.onnx", None)
-            models.add(SHARED / "models" / "mobilefacenet.onnx", "imagenet")
+            network_setup.add(SHARED / "models" / "face_detection_yunet_2023mar.onnx", None)
+            network_setup.add(SHARED / "models" / "mobilefacenet.onnx", "imagenet")
         yield

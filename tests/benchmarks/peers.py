@@ -8,13 +8,13 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from analyst_app.evidence.face_list import write_face_list
-from analyst_app.evidence.sources import read_source
-from analyst_app.recognition.alignment import aligned, normalise
-from analyst_app.recognition.arrays import best_first
+from analyst_app.base.arrays import best_first
+from analyst_app.evidence.lists.face_list import write_face_list
+from analyst_app.evidence.lists.sources import read_source
+from analyst_app.faces.alignment import aligned, normalise
 from analyst_app.recognition.subspaces import principal_components
 from analyst_app.storage.gallery import Gallery
-from analyst_app.workflows.templates import default_encoders, update_templates
+from analyst_app.workflows.gallery.templates import default_encoders, update_templates
 from tests.benchmarks.large import large_gallery
 from tests.benchmarks.measuring import command_cost, compare, home, listed, loaded, timed
 
@@ -56,7 +56,7 @@ def scoring(options):
         Gallery.open(large_gallery(options.folder, 100_000)) as gallery,
     ):
         encoder = next(each for each in default_encoders(gallery) if each.name == "embedding")
-        cohort = gallery.cohort([encoder])
+        cohort = gallery.snapshot([encoder])
         in_memory = np.array(cohort.templates(encoder))
         probe = in_memory[7]
         ours = timed(lambda: best_first(cohort.templates(encoder) @ probe, 20), 99)

@@ -11,9 +11,9 @@ import numpy as np
 from PySide6.QtCore import QEventLoop
 from PySide6.QtWidgets import QApplication
 
-from analyst_app.evidence.sources import read_source
-from analyst_app.recognition.alignment import aligned
-from analyst_app.recognition.face import Landmarks
+from analyst_app.evidence.lists.sources import read_source
+from analyst_app.faces.alignment import aligned
+from analyst_app.faces.face import Landmarks
 from tests.benchmarks.large import large_gallery
 from tests.benchmarks.measuring import command_cost, compare, home, listed, loaded, timed
 from tests.benchmarks.window import real_window

@@ -14,9 +14,9 @@ import cv2
 from PIL import Image
 from PySide6.QtCore import QPointF, QTimer
 
-from analyst_app.evidence.sources import read_source
-from analyst_app.ui import application
-from analyst_app.workflows.enroll import enroll
+from analyst_app.evidence.lists.sources import read_source
+from analyst_app.ui.shell import application
+from analyst_app.workflows.gallery.enroll import enroll
 from tests.benchmarks.measuring import home, listed
 from tests.support import drawn
 from tests.support.window import Analyst

@@ -13,15 +13,15 @@ from dataclasses import replace
 
 import pytest
 
+from analyst_app.report.disclose import export_bundle
 from analyst_app.storage import audit
 from analyst_app.storage.case import Case, records
 from analyst_app.storage.case.case import DATABASE, FORMAT
 from analyst_app.storage.case.vocabulary import CAUTION
 from analyst_app.storage.database import Database
 from analyst_app.storage.gallery import Gallery
-from analyst_app.workflows import casework
-from analyst_app.workflows.disclose import export_bundle
-from analyst_app.workflows.scores import score_text
+from analyst_app.workflows.case import recording
+from analyst_app.workflows.search.score_text import score_text
 from tests.support.cases import build_case, overwrite, probe_view, search, tamper
 from tests.support.drawn import fill, save_photos
 
@@ -37,11 +37,11 @@ def made(tmp_path_factory, qapp):
         result = search(gallery, probe_view(folder))
         with closing(build_case(folder, gallery, result)) as case:
             for nudge in (1, 2):
-                casework.record_search(
+                recording.record_search(
                     case, search(gallery, probe_view(folder, 2, 7, nudge)), gallery
                 )
-            casework.add_note(case, "word " * 3000 + "lastword")
-            casework.attach_validation(
+            recording.add_note(case, "word " * 3000 + "lastword")
+            recording.attach_validation(
                 case, "Door camera", ["m", *"abcdefghi"], [[*"123456789", "61.5%"]]
             )
             export_bundle(case, folder / "bundle.zip")
@@ -156,7 +156,7 @@ def test_a_rewritten_log_shows_only_against_a_reports_head(run, folder):
     assert run("verify", folder, "--head", head.upper()).exit_code == 0
     tamper(folder, "DELETE FROM log WHERE number > 9", "UPDATE sqlite_sequence SET seq = 9")
     with closing(Database(folder / DATABASE, FORMAT)) as database, database.write() as db:
-        audit.append(db, *records.encode(records.Note("", "Nothing happened")))
+        audit.append(db, *records.encode(records.CaseNote("", "Nothing happened")))
     assert run("verify", folder).exit_code == 0
     result = run("verify", folder, "--head", head)
     assert (result.exit_code, "cut short or rewritten" in result.stdout) == (1, True)

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import pytest
 
-from analyst_app.evidence.face_list import write_face_list
+from analyst_app.evidence.lists.face_list import write_face_list
 from tests.support.drawn import save_photo
 
 

@@ -7,7 +7,7 @@ from dataclasses import replace
 
 import pytest
 
-from analyst_app.evidence.face_list import write_face_list
+from analyst_app.evidence.lists.face_list import write_face_list
 from analyst_app.recognition import registry
 from tests.support.drawn import save_list, save_photos
 

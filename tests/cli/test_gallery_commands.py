@@ -5,9 +5,9 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from analyst_app.evidence.face_list import read_face_list
+from analyst_app.evidence.lists.face_list import read_face_list
 from analyst_app.storage.gallery import Gallery
-from analyst_app.workflows.verify_gallery import verify_gallery
+from analyst_app.workflows.gallery.verify import verify_gallery
 from tests.support import crowd
 from tests.support.drawn import draw, save_list, save_photo, save_photos, subject
 

@@ -3,10 +3,10 @@ import shutil
 
 import pytest
 
-from analyst_app.errors import Refusal
-from analyst_app.progress import Cancelled
+from analyst_app.base.errors import Refusal
+from analyst_app.base.progress import Cancelled
 from analyst_app.storage.networks import YUNET, active_embedding, active_network, installed
-from analyst_app.workflows import models
+from analyst_app.workflows import network_setup
 from analyst_app.workflows.locate import Locator
 from tests.support.hub import CONTENT, SOURCE, local_hub
 from tests.support.onnx_files import pooling_network
@@ -78,7 +78,7 @@ def test_a_cancelled_download_leaves_nothing(hub):
             raise Cancelled
 
     with pytest.raises(Cancelled):
-        models.download(SOURCE, cancel)
+        network_setup.download(SOURCE, cancel)
     assert installed() == []
 
 

@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from analyst_app.locations import resource
+from analyst_app.base.locations import resource
 from analyst_app.recognition import registry
 from analyst_app.storage.model_file import load_model
 from tests.support.drawn import save_list, save_photo
@@ -14,8 +14,8 @@ def test_a_small_model_serves_a_gallery_that_keeps_its_own_copy(run, tmp_path):
     trained = run("train", generic, "-o", model)
     assert "Trained on 5 photos of 3 people; 1 skipped." in trained.stdout
     assert "1.png is empty" in trained.stderr
-    wanted = {part.name for part in registry.parts_for(registry.all_names())}
-    assert set(load_model(model).parts) == wanted
+    wanted = {part.name for part in registry.components_for(registry.all_names())}
+    assert set(load_model(model).components) == wanted
 
     gallery, known = tmp_path / "gallery", save_list(tmp_path / "known.csv", 3)
     probe = save_photo(tmp_path, 1, 7)

@@ -7,13 +7,13 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from analyst_app.errors import Refusal
-from analyst_app.evidence import spreadsheet
-from analyst_app.evidence.entries import Entry
-from analyst_app.evidence.face_list import read_face_list, write_face_list
-from analyst_app.evidence.spreadsheet import write_csv
-from analyst_app.evidence.text import tidy
-from analyst_app.recognition.face import Landmarks
+from analyst_app.base.errors import Refusal
+from analyst_app.evidence.lists import spreadsheet
+from analyst_app.evidence.lists.face_list import read_face_list, write_face_list
+from analyst_app.evidence.lists.listed_photo import ListedPhoto
+from analyst_app.evidence.lists.spreadsheet import write_csv
+from analyst_app.evidence.lists.text import tidy
+from analyst_app.faces.face import Landmarks
 
 HEADER = "path,subject,right_eye_x,right_eye_y,left_eye_x,left_eye_y,mouth_x,mouth_y,note"
 CLEAN = f"""{HEADER}
@@ -27,9 +27,9 @@ CONTINENTAL = CLEAN.replace(",", ";").replace(".", ",").replace(",jpg", ".jpg")
 def expected(folder):
     marks = Landmarks((27.9, 51.3), (61.8, 51), (45.2, 88.4))
     return [
-        Entry(folder / "a/1.jpg", "007", marks, {"note": "first"}),
-        Entry(folder / "a/2.jpg", "François Peña", Landmarks((1027, 1251), (1461.5, 1251))),
-        Entry(folder / "b/Müller.jpg", "Müller"),
+        ListedPhoto(folder / "a/1.jpg", "007", marks, {"note": "first"}),
+        ListedPhoto(folder / "a/2.jpg", "François Peña", Landmarks((1027, 1251), (1461.5, 1251))),
+        ListedPhoto(folder / "b/Müller.jpg", "Müller"),
     ]
 
 
@@ -169,7 +169,7 @@ TEXT = (
 )
 POINT = st.tuples(*[st.integers(0, 200_000).map(lambda number: number / 100)] * 2)
 ENTRY = st.builds(
-    Entry,
+    ListedPhoto,
     st.sampled_from(["a.jpg", "-b/=c, d.png", "漢/1"]).map(Path),
     TEXT,
     st.none() | st.builds(Landmarks.ordered, POINT, POINT, st.none() | POINT),

@@ -8,11 +8,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from analyst_app.errors import Refusal
-from analyst_app.evidence.eye_files import read_eye_file
+from analyst_app.base.errors import Refusal
+from analyst_app.evidence.lists.eye_files import read_eye_file
+from analyst_app.evidence.lists.sources import read_source
 from analyst_app.evidence.reading import read_picture
-from analyst_app.evidence.sources import read_source
-from analyst_app.recognition.face import Landmarks
+from analyst_app.faces.face import Landmarks
 from tests.support.drawn import draw
 from tests.support.footage import counting, write_video
 from tests.support.stills import FORMS, encoded, nist_file

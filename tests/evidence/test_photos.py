@@ -12,11 +12,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 from PIL import Image
 
-from analyst_app.errors import Refusal
+from analyst_app.base.errors import Refusal
 from analyst_app.evidence.photos import decode_photo
 from analyst_app.evidence.picture import Adjustments, Origin, clock, parse_aspect
 from analyst_app.evidence.reading import is_video, read_picture, read_still
-from analyst_app.recognition.face import Landmarks
+from analyst_app.faces.face import Landmarks
 from tests.support.drawn import draw
 from tests.support.stills import FORMS, deep, encoded
 

@@ -4,11 +4,11 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from analyst_app.errors import Refusal
-from analyst_app.evidence import folders
+from analyst_app.base.errors import Refusal
+from analyst_app.evidence.lists import folders
+from analyst_app.evidence.lists.sources import read_source
 from analyst_app.evidence.reading import read_picture, reread
-from analyst_app.evidence.sources import read_source
-from analyst_app.recognition.face import Landmarks
+from analyst_app.faces.face import Landmarks
 from tests.support.stills import encoded, nist_file
 
 PIXELS = np.random.default_rng(0).integers(0, 256, (30, 20, 3), np.uint8)

@@ -11,11 +11,11 @@ import av
 import numpy as np
 import pytest
 
-from analyst_app.errors import Refusal
+from analyst_app.base.errors import Refusal
+from analyst_app.base.progress import Cancelled
 from analyst_app.evidence.reading import is_video, read_picture, reread
 from analyst_app.evidence.video import Video
 from analyst_app.evidence.video.stream import Stream
-from analyst_app.progress import Cancelled
 from tests.support.footage import KINDS, counting, number_in, write_video
 
 COUNT = 130

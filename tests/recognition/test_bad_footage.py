@@ -4,24 +4,24 @@ import cv2
 import numpy as np
 import pytest
 
-from analyst_app.evidence.sources import read_source
-from analyst_app.recognition.alignment import aligned, normalise, three_point, warp
-from analyst_app.recognition.arrays import unit
-from analyst_app.recognition.cohort import MemoryCohort
-from analyst_app.recognition.degrade import Camera
-from analyst_app.recognition.denoise import NOISE_FILTERS, denoised
-from analyst_app.recognition.face import Face, Landmarks
-from analyst_app.recognition.matched_gallery import MatchedGallery
-from analyst_app.recognition.method import Settings
-from analyst_app.recognition.methods.embedding import LAYOUT
-from analyst_app.recognition.quality import GOOD_RESOLUTION, resolution
+from analyst_app.base.arrays import unit
+from analyst_app.evidence.lists.sources import read_source
+from analyst_app.faces.alignment import aligned, normalise, three_point, warp
+from analyst_app.faces.face import Face, Landmarks
+from analyst_app.faces.quality import GOOD_RESOLUTION, resolution
+from analyst_app.faces.simulation.camera import Camera
+from analyst_app.faces.stacking import stacks
+from analyst_app.recognition.memory_gallery import MemoryGallery
+from analyst_app.recognition.methods.embedding.denoise import NOISE_FILTERS, denoised
+from analyst_app.recognition.methods.embedding.matched_gallery import MatchedGallery
+from analyst_app.recognition.methods.embedding.method import LAYOUT
+from analyst_app.recognition.methods.gabor_subspace.texture import Texture
+from analyst_app.recognition.protocols import Settings
 from analyst_app.recognition.ranking import Ranker
-from analyst_app.recognition.stacking import stacks
-from analyst_app.recognition.texture import Texture
 from analyst_app.storage.model_file import shipped_model
-from analyst_app.workflows import models
-from analyst_app.workflows.labelled import load_faces
-from analyst_app.workflows.toolkit import load_toolkit
+from analyst_app.workflows import network_setup
+from analyst_app.workflows.loaded_models import load_models
+from analyst_app.workflows.training.labelled import load_faces
 from tests.support.sample import sample_face
 
 POOR = Camera(10, blur=0.6, noise=4, jpeg_quality=60, click_error=0.3)
@@ -71,16 +71,16 @@ def test_the_map_from_the_filmed_rows_carries_over_to_the_rest():
 
 
 def test_matching_the_gallery_beats_the_plain_network_and_more_views_beat_one(faces, networks):
-    models.add(networks / "mobilefacenet.onnx", "imagenet")
+    network_setup.add(networks / "mobilefacenet.onnx", "imagenet")
     loaded = load_faces(read_source(faces / "generic_226x3.csv")[:180])
     gallery, probes = ([each.face for each in loaded[start::3]] for start in (0, 1))
-    ranker = Ranker(load_toolkit(), MemoryCohort(gallery, [f"{n:02}" for n in range(60)]))
+    ranker = Ranker(load_models(), MemoryGallery(gallery, [f"{n:02}" for n in range(60)]))
     camera = replace(POOR, eye_distance=9)
     views = [[camera.film(face, np.random.default_rng(n)) for n in range(3)] for face in probes]
 
     def plain(some):
         crops = [warp(f.pixels, three_point(f.landmarks, LAYOUT), (112, 112)) for f in some]
-        return unit(ranker.toolkit.network.embed(np.stack(crops)))
+        return unit(ranker.models.network.embed(np.stack(crops)))
 
     def right(scores):
         return np.count_nonzero(np.argmax(scores, 1) == np.arange(60))

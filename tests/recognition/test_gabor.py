@@ -8,10 +8,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from analyst_app.recognition.gabor import bank
-from analyst_app.recognition.gabor.matching import correspondences, level_scores
-from analyst_app.recognition.gabor.patches import reference_templates
-from analyst_app.recognition.gabor.pyramid import crop, pyramid
+from analyst_app.recognition.methods.gabor_graph import bank
+from analyst_app.recognition.methods.gabor_graph.matching import correspondences, level_scores
+from analyst_app.recognition.methods.gabor_graph.patches import reference_templates
+from analyst_app.recognition.methods.gabor_graph.pyramid import crop, pyramid
 from tests.support.subspaces import face
 
 

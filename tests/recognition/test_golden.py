@@ -11,13 +11,13 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+from analyst_app.faces.simulation.camera import Camera
 from analyst_app.recognition import registry
-from analyst_app.recognition.cohort import MemoryCohort
-from analyst_app.recognition.degrade import Camera
-from analyst_app.recognition.method import Settings
+from analyst_app.recognition.memory_gallery import MemoryGallery
+from analyst_app.recognition.protocols import Settings
 from analyst_app.recognition.ranking import Ranker
-from analyst_app.workflows import models
-from analyst_app.workflows.toolkit import load_toolkit
+from analyst_app.workflows import network_setup
+from analyst_app.workflows.loaded_models import load_models
 from tests.support.drawn import drawn_face, subject
 
 GOLDEN = Path(__file__).parents[1] / "fixtures" / "golden.json"
@@ -36,9 +36,9 @@ def recorded(key, found):
 
 
 def test_no_template_changes_under_an_unchanged_fingerprint(networks):
-    models.add(networks / "mobilefacenet.onnx", "imagenet")
+    network_setup.add(networks / "mobilefacenet.onnx", "imagenet")
     faces = [drawn_face(0), drawn_face(1, 1)]
-    for encoder in registry.encoders_for(load_toolkit(), registry.all_names()):
+    for encoder in registry.encoders_for(load_models(), registry.all_names()):
         templates = encoder.encode(faces)
         directions = np.cos(np.outer(np.arange(templates.shape[1]), np.arange(1, 5)))
         found = templates @ directions / np.linalg.norm(templates, axis=1, keepdims=True)
@@ -53,10 +53,10 @@ def test_no_template_changes_under_an_unchanged_fingerprint(networks):
 @pytest.mark.parametrize("network", ["network", "no network"])
 def test_every_method_scores_as_recorded(networks, network):
     if network == "network":
-        models.add(networks / "mobilefacenet.onnx", "imagenet")
+        network_setup.add(networks / "mobilefacenet.onnx", "imagenet")
     pairs = [(person, 0) for person in range(40)] + [(person, 2) for person in range(6)]
-    gallery = MemoryCohort([drawn_face(*pair) for pair in pairs], [subject(p) for p, _ in pairs])
-    ranker, face = Ranker(load_toolkit(), gallery), drawn_face(3, 1)
+    gallery = MemoryGallery([drawn_face(*pair) for pair in pairs], [subject(p) for p, _ in pairs])
+    ranker, face = Ranker(load_models(), gallery), drawn_face(3, 1)
     frames = [POOR.film(face, np.random.default_rng(seed)) for seed in range(3)]
     for kind, views in {"photo": [face], "frame": frames[:1], "frames": frames}.items():
         every = kind == "photo" and network == "network"
@@ -64,6 +64,6 @@ def test_every_method_scores_as_recorded(networks, network):
         for name, scores in ranking.scores.items():
             expected = recorded(f"score {name}, {kind}, {network}", scores[:6])
             np.testing.assert_allclose(scores[:6], expected, atol=0.01 * scores.std(), err_msg=name)
-        chances = np.log([ranking.strangers.chance(score) for score in (2.5, 3, 3.5, 4)])
+        chances = np.log([ranking.non_mated.chance(score) for score in (2.5, 3, 3.5, 4)])
         expected = recorded(f"chance, {kind}, {network}", chances)
         np.testing.assert_allclose(chances, expected, atol=0.03)

@@ -5,11 +5,11 @@ import cv2
 import numpy as np
 import pytest
 
-from analyst_app.errors import Refusal
-from analyst_app.recognition.alignment import three_point, warp
-from analyst_app.recognition.locating.views import as_landmarks
-from analyst_app.recognition.methods.embedding import LAYOUT
-from analyst_app.recognition.onnx_network import PRESETS, OnnxNetwork
+from analyst_app.base.errors import Refusal
+from analyst_app.faces.alignment import three_point, warp
+from analyst_app.faces.detection.patch_features import as_landmarks
+from analyst_app.recognition.methods.embedding.method import LAYOUT
+from analyst_app.recognition.methods.embedding.onnx_network import PRESETS, OnnxNetwork
 from tests.support.drawn import draw
 from tests.support.onnx_files import FLOAT16, pooling_network
 

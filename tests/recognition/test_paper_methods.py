@@ -7,19 +7,19 @@ import weakref
 import numpy as np
 import pytest
 
-from analyst_app.recognition.arrays import unit
-from analyst_app.recognition.cohort import MemoryCohort
-from analyst_app.recognition.eigenfaces import EIGENFACES, eigenfaces, vectors
-from analyst_app.recognition.face import Face
-from analyst_app.recognition.method import Settings
-from analyst_app.recognition.methods.ica import independent_components
-from analyst_app.recognition.methods.likelihood import (
+from analyst_app.base.arrays import unit
+from analyst_app.faces.face import Face
+from analyst_app.recognition.memory_gallery import MemoryGallery
+from analyst_app.recognition.methods.subspace.eigenfaces import EIGENFACES, eigenfaces, vectors
+from analyst_app.recognition.methods.subspace.ica import independent_components
+from analyst_app.recognition.methods.subspace.likelihood import (
     gallery_intra_eigenfaces,
     generic_intra_eigenfaces,
 )
-from analyst_app.recognition.methods.pc2a import projection_combined
-from analyst_app.recognition.methods.selected import selection
-from analyst_app.recognition.model import NotApplicable
+from analyst_app.recognition.methods.subspace.pc2a import projection_combined
+from analyst_app.recognition.methods.subspace.selected import selection
+from analyst_app.recognition.models import NotApplicable
+from analyst_app.recognition.protocols import Settings
 from analyst_app.recognition.registry import METHODS
 from tests.support.subspaces import PAPER_METHODS, cohort_of, face, photos_of, small_toolkit
 
@@ -48,7 +48,7 @@ def test_finds_each_person_and_scores_a_shortlist_alike(name):
 def test_a_gallery_of_blank_pictures_is_scored_or_refused(name, subjects):
     blank = Face(np.full_like(face(0).pixels, 90), face(0).landmarks)
     try:
-        match = matcher(name, MemoryCohort([blank] * len(subjects), list(subjects)))
+        match = matcher(name, MemoryGallery([blank] * len(subjects), list(subjects)))
     except NotApplicable:
         assert name in ("lda", "lda-shift", "ppca")
     else:
@@ -81,10 +81,10 @@ def test_distances_follow_their_definitions():
 
 
 def test_selected_whitened_is_a_cosine_about_the_mean_face():
-    cohort, toolkit = cohort_of(), small_toolkit()
-    coefficients = eigenfaces(toolkit).project(vectors([*cohort.faces(range(6)), face(2, 1)]))
-    chosen = selection(toolkit, cohort, Settings(10))
-    white = unit((coefficients / toolkit.model[EIGENFACES]["within"] ** 0.5)[:, chosen])
+    cohort, models = cohort_of(), small_toolkit()
+    coefficients = eigenfaces(models).project(vectors([*cohort.faces(range(6)), face(2, 1)]))
+    chosen = selection(models, cohort, Settings(10))
+    white = unit((coefficients / models.generic[EIGENFACES]["within"] ** 0.5)[:, chosen])
     scores = matcher("selected-whitened", cohort, features=10)(face(2, 1), None)
     np.testing.assert_allclose(scores, white[:6] @ white[6], atol=1e-4)
 
@@ -118,9 +118,9 @@ def test_the_projection_map_is_column_mean_by_row_mean_over_the_mean():
 
 
 def test_each_independent_component_excites_its_own_source_alone():
-    toolkit = small_toolkit()
-    unmixing = toolkit.model.parts["ica"]["unmixing"]
-    sources = independent_components(toolkit) @ eigenfaces(toolkit).axes.T @ unmixing.T
+    models = small_toolkit()
+    unmixing = models.generic.components["ica"]["unmixing"]
+    sources = independent_components(models) @ eigenfaces(models).axes.T @ unmixing.T
     np.testing.assert_allclose(unit(sources), np.eye(len(sources)), atol=1e-3)
 
 

@@ -3,12 +3,12 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from analyst_app.progress import Cancelled
+from analyst_app.base.parallel import map_batches
+from analyst_app.base.progress import Cancelled
 from analyst_app.recognition import registry
-from analyst_app.recognition.cohort import MemoryCohort
-from analyst_app.recognition.method import Settings
-from analyst_app.recognition.model import Toolkit
-from analyst_app.recognition.parallel import map_batches
+from analyst_app.recognition.memory_gallery import MemoryGallery
+from analyst_app.recognition.models import Models
+from analyst_app.recognition.protocols import Settings
 from analyst_app.recognition.ranking import SHORTLIST, Ranker
 from analyst_app.storage.model_file import shipped_model
 from tests.support.drawn import drawn_face, subject
@@ -18,8 +18,8 @@ COLUMNS = ("fused", "gabor", "selected")
 
 def ranker_of(people, photos=(0,)):
     pairs = [(person, photo) for photo in photos for person in range(people)]
-    cohort = MemoryCohort([drawn_face(*pair) for pair in pairs], [subject(p) for p, _ in pairs])
-    return Ranker(Toolkit(shipped_model()), cohort)
+    cohort = MemoryGallery([drawn_face(*pair) for pair in pairs], [subject(p) for p, _ in pairs])
+    return Ranker(Models(shipped_model()), cohort)
 
 
 @pytest.fixture(scope="module")
@@ -30,7 +30,9 @@ def ranker():
 def test_a_shortlist_changes_no_fused_score(ranker, monkeypatch):
     probe = [drawn_face(7, 1)]
     whole = ranker.rank(probe, COLUMNS, Settings())
-    monkeypatch.setitem(registry.METHODS, "gabor", replace(registry.METHODS["gabor"], reach=10))
+    monkeypatch.setitem(
+        registry.METHODS, "gabor", replace(registry.METHODS["gabor"], max_exhaustive=10)
+    )
     for length in (SHORTLIST, 40):
         listed = ranker.rank(probe, COLUMNS, Settings(), shortlist=length)
         assert (whole.shortlisted, listed.shortlisted) == (set(), {"gabor"})
@@ -54,23 +56,23 @@ def test_a_person_scores_as_their_closest_photo():
 
 
 def test_a_vacant_row_is_never_ranked():
-    cohort = ranker_of(4).cohort
+    cohort = ranker_of(4).gallery
     cohort.people[1] = -1
-    ranking = Ranker(Toolkit(shipped_model()), cohort).rank([drawn_face(1)], COLUMNS, Settings())
+    ranking = Ranker(Models(shipped_model()), cohort).rank([drawn_face(1)], COLUMNS, Settings())
     assert ranking.people.tolist() == [0, 2, 3]
     assert len(ranking.scores["fused"]) == 3
 
 
 def test_people_who_tie_share_the_worst_rank():
-    cohort = MemoryCohort([drawn_face(0), drawn_face(0), drawn_face(1)], [*"abc"])
-    ranking = Ranker(Toolkit(shipped_model()), cohort).rank([drawn_face(0, 1)], COLUMNS, Settings())
+    cohort = MemoryGallery([drawn_face(0), drawn_face(0), drawn_face(1)], [*"abc"])
+    ranking = Ranker(Models(shipped_model()), cohort).rank([drawn_face(0, 1)], COLUMNS, Settings())
     assert ranking.places("selected", np.arange(3)).tolist() == [2, 2, 3]
 
 
 def test_one_person_is_a_gallery_too():
     ranking = ranker_of(1).rank([drawn_face(0, 1)], registry.all_names(), Settings())
     assert all(np.isfinite(scores).all() for scores in ranking.scores.values())
-    assert ranking.strangers is None
+    assert ranking.non_mated is None
     assert ranking.unavailable["embedding"] == "No face network is installed."
 
 

@@ -7,11 +7,11 @@ from hypothesis import strategies as st
 from sklearn.decomposition import PCA, KernelPCA
 from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 
-from analyst_app.recognition.arrays import unit
-from analyst_app.recognition.eigenfaces import eigenfaces, vectors
-from analyst_app.recognition.method import Settings
-from analyst_app.recognition.methods.kpca import fit_kernel_pca, kernel_components
-from analyst_app.recognition.methods.selected import selection
+from analyst_app.base.arrays import unit
+from analyst_app.recognition.methods.subspace.eigenfaces import eigenfaces, vectors
+from analyst_app.recognition.methods.subspace.kpca import fit_kernel_pca, kernel_components
+from analyst_app.recognition.methods.subspace.selected import selection
+from analyst_app.recognition.protocols import Settings
 from analyst_app.recognition.subspaces import fisherfaces, person_means, principal_components
 from tests.support.subspaces import GENERIC_PEOPLE, cohort_of, photos_of, small_toolkit
 

@@ -8,14 +8,14 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from analyst_app.errors import Refusal
+from analyst_app.base.errors import Refusal
 from analyst_app.evidence.photos import decode_photo
 from analyst_app.evidence.reading import read_still
 from analyst_app.storage import audit
 from analyst_app.storage.case import Case, is_case, records
 from analyst_app.storage.case.case import DATABASE, FORMAT
 from analyst_app.storage.database import Database
-from analyst_app.workflows import casework
+from analyst_app.workflows.case import recording
 from tests.support.cases import overwrite, probe_view, tamper
 
 posix = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX modes and links")
@@ -37,8 +37,8 @@ def forge(case, action, data):
 def test_details_may_start_empty_and_every_statement_stays(tmp_path):
     with closing(Case.open_or_create(tmp_path / "new")) as case:
         assert case.history.details.unstated == ["number", "examiner", "reason"]
-        casework.state_details(case, "7", "B", "Order")
-        casework.state_details(case, "7", "B", "Order")
+        recording.state_details(case, "7", "B", "Order")
+        recording.state_details(case, "7", "B", "Order")
     with closing(Case.open(tmp_path / "new")) as case:
         assert [each.record.number for each in case.history.entries] == ["", "7"]
         assert case.title == "7"
@@ -55,7 +55,7 @@ def test_a_folder_in_use_is_not_taken_over(tmp_path, case):
 
 @given(st.text(st.characters(exclude_categories=["Cs"])), st.text())
 def test_any_text_survives_the_log(author, text):
-    note = records.Note(author + "\udce9", text)
+    note = records.CaseNote(author + "\udce9", text)
     action, data = records.encode(note)
     assert records.decode(audit.Event(1, "", "", action, json.dumps(data), "", "")) == note
 
@@ -64,7 +64,7 @@ def test_any_text_survives_the_log(author, text):
 @pytest.mark.parametrize("name", ["<b>x.png", "...", "=1+1.P N G", "王小明.png", "a" * 200, "con"])
 def test_evidence_gets_a_harmless_name_and_keeps_its_own_in_the_log(tmp_path, case, name):
     path = probe_view(tmp_path).picture.origin.path.rename(tmp_path / name)
-    casework.keep_evidence(case, read_still(path))
+    recording.keep_evidence(case, read_still(path))
     (exhibit,) = case.history.exhibits.values()
     (copy,) = (case.folder / "evidence").iterdir()
     assert exhibit.name == name
@@ -74,7 +74,7 @@ def test_evidence_gets_a_harmless_name_and_keeps_its_own_in_the_log(tmp_path, ca
 
 @posix
 def test_only_the_owner_can_read_and_evidence_is_read_only(tmp_path, case):
-    casework.record_points(case, probe_view(tmp_path))
+    recording.record_points(case, probe_view(tmp_path))
     assert all(not path.stat().st_mode & 0o077 for path in (case.folder, *case.folder.rglob("*")))
     assert [path.stat().st_mode & 0o777 for path in case.folder.glob("evidence/*")] == [0o400]
 
@@ -83,14 +83,14 @@ def test_an_original_that_changed_after_it_was_read_is_not_kept(tmp_path, case):
     picture = probe_view(tmp_path).picture
     picture.origin.path.write_bytes(b"something else")
     with pytest.raises(Refusal, match="has changed since it was read"):
-        casework.keep_evidence(case, picture)
+        recording.keep_evidence(case, picture)
     assert not case.history.exhibits
     assert not list(case.folder.glob("evidence/*"))
 
 
 def test_a_pasted_picture_is_kept_and_a_changed_copy_is_never_shown(tmp_path, case):
     content = probe_view(tmp_path).picture.origin.path.read_bytes()
-    casework.keep_evidence(case, decode_photo(content))
+    recording.keep_evidence(case, decode_photo(content))
     (exhibit,) = case.history.exhibits.values()
     assert (case.folder / exhibit.file).read_bytes() == content
     overwrite(case.folder / exhibit.file, content + b"\0")
@@ -101,8 +101,8 @@ def test_a_pasted_picture_is_kept_and_a_changed_copy_is_never_shown(tmp_path, ca
 def test_two_writers_share_one_chain(case):
     with closing(Case.open(case.folder)) as other:
         for number in range(4):
-            casework.add_note((case, other)[number % 2], str(number))
-    notes = case.refresh().every(records.Note)
+            recording.add_note((case, other)[number % 2], str(number))
+    notes = case.refresh().every(records.CaseNote)
     assert [(note.number, note.record.text) for note in notes] == list(enumerate("0123", 2))
 
 
@@ -169,7 +169,7 @@ def test_links_lead_no_read_or_write_out_of_the_case(tmp_path, case):
     outside.mkdir()
     (case.folder / "evidence").symlink_to(outside)
     with pytest.raises(Refusal, match="link"):
-        casework.record_points(case, view)
+        recording.record_points(case, view)
     assert not list(outside.iterdir())
 
     sha256 = view.picture.origin.sha256

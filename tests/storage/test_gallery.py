@@ -10,12 +10,12 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from analyst_app.errors import Refusal
-from analyst_app.progress import silent
-from analyst_app.recognition.face import Face
-from analyst_app.recognition.model import GenericModel
+from analyst_app.base.errors import Refusal
+from analyst_app.base.progress import silent
+from analyst_app.faces.face import Face
+from analyst_app.recognition.models import GenericModel
 from analyst_app.storage import database
-from analyst_app.storage.gallery import Gallery, Marked, Review
+from analyst_app.storage.gallery import Gallery, Marked, PendingEyes
 from analyst_app.storage.gallery.crops import Crop
 from analyst_app.storage.gallery.integrity import problems_of
 from analyst_app.storage.gallery.records import clean_name
@@ -67,7 +67,7 @@ def test_any_history_leaves_true_counts_templates_and_log(history):
                 crowd.assert_true_templates(gallery, plain)
             with gallery.edit() as editor:
                 if step in ("add", "queue"):
-                    state = marked if step == "add" else Review("No face.")
+                    state = marked if step == "add" else PendingEyes("No face.")
                     name = photo.subject if photo and pick % 3 == 0 else name
                     editor.add_photo(name, {}, crowd.origin_of(number), state)
                     expected[crowd.origin_of(number)] = clean_name(name)
@@ -90,7 +90,9 @@ def test_people_are_in_natural_order_and_found_without_case_or_accents(tmp_path)
     with Gallery.create(tmp_path) as gallery:
         with gallery.edit() as editor:
             for number, name in enumerate(["s10", "José 100%", "s2", "'; DROP TABLE people; --"]):
-                editor.add_photo(name, {"town": f"T{number}"}, crowd.origin_of(number), Review(""))
+                editor.add_photo(
+                    name, {"town": f"T{number}"}, crowd.origin_of(number), PendingEyes("")
+                )
         assert gallery.people(0, 10) == [4, 2, 3, 1]
         assert [gallery.position_of(person) for person in (4, 1, 9)] == [0, 3, None]
         assert gallery.matching("JOSE t1") == gallery.matching("%") == [2]

@@ -3,11 +3,11 @@ import re
 
 import pytest
 
-from analyst_app.progress import silent
-from analyst_app.storage.gallery import Gallery, Marked, Review
+from analyst_app.base.progress import silent
+from analyst_app.storage.gallery import Gallery, Marked, PendingEyes
 from analyst_app.storage.gallery.crops import Crop
 from analyst_app.storage.gallery.integrity import problems_of
-from analyst_app.workflows.curate import remove_people
+from analyst_app.workflows.gallery.curate import remove_people
 from tests.support import crowd
 
 ENCODERS = [crowd.encoder(fingerprint="old"), crowd.encoder(fingerprint="new")]
@@ -58,7 +58,7 @@ def test_no_stray_copy_of_a_name_outlives_its_row(tmp_path):
         with gallery.edit() as editor:
             for number in numbers:
                 name = crowd.name_of(number) + "x" * chance.randrange(60)
-                editor.add_photo(name, {}, crowd.origin_of(number), Review(""))
+                editor.add_photo(name, {}, crowd.origin_of(number), PendingEyes(""))
         gone = chance.sample(range(1500), 1125)
         remove_people(gallery, [place + 1 for place in gone])
         found = re.findall(rb"(?:Name|file)-(\d{7})", crowd.bytes_under(tmp_path))
@@ -75,7 +75,7 @@ def test_earlier_names_and_crops_go_too(gallery):
     with gallery.edit() as editor:
         editor.describe(2, crowd.name_of(7), {})
         editor.place(2, Marked.of(face(7), crowd.EYES, "analyst"))
-    gallery.cohort(ENCODERS)
+    gallery.snapshot(ENCODERS)
     remove_people(gallery, [2])
     assert remaining(gallery, [1, 7]) == []
 

@@ -4,7 +4,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from analyst_app.progress import Cancelled
+from analyst_app.base.progress import Cancelled
 from analyst_app.storage.gallery import Gallery
 from analyst_app.storage.gallery.templates import BLOCK
 from tests.support import crowd
@@ -32,7 +32,7 @@ def cache_of(gallery):
 def made_by_a_search(gallery, fingerprint="1"):
     """How many faces had to be encoded; the result is checked too."""
     seen = []
-    gallery.cohort([crowd.encoder(fingerprint=fingerprint, seen=seen)])
+    gallery.snapshot([crowd.encoder(fingerprint=fingerprint, seen=seen)])
     count = len(seen)
     crowd.assert_true_templates(gallery, crowd.encoder(fingerprint=fingerprint))
     return count
@@ -42,14 +42,14 @@ def test_a_search_reads_no_crop_and_repeats_for_nothing(gallery):
     statements = []
     with gallery.database.read() as db:
         db.set_trace_callback(statements.append)
-    cohort = gallery.cohort([crowd.encoder()])
+    cohort = gallery.snapshot([crowd.encoder()])
     assert statements and not any("crops" in statement for statement in statements)
     assert not cohort.templates(crowd.encoder()).flags.owndata
-    assert gallery.cohort([crowd.encoder()]) is cohort
+    assert gallery.snapshot([crowd.encoder()]) is cohort
 
 
 def test_adding_one_face_encodes_only_that_face(gallery):
-    before = gallery.cohort([crowd.encoder()])
+    before = gallery.snapshot([crowd.encoder()])
     crowd.add(gallery, [FACES], [crowd.encoder()])
     assert made_by_a_search(gallery) == 0
     crowd.add(gallery, [FACES + 1])
@@ -76,25 +76,25 @@ def test_an_interrupted_update_resumes(gallery):
             raise Cancelled
 
     with pytest.raises(Cancelled):
-        gallery.cohort([crowd.encoder(fingerprint="2")], stop_halfway)
+        gallery.snapshot([crowd.encoder(fingerprint="2")], stop_halfway)
     with Gallery.open(gallery.folder) as reopened:
         assert made_by_a_search(reopened, "2") == FACES - BLOCK - 256
 
 
 def test_a_costly_template_covers_only_the_first_rows_and_holds_no_search_up(gallery):
     seen = []
-    costly = replace(crowd.encoder("costly", seen=seen), most_rows=70)
+    costly = replace(crowd.encoder("costly", seen=seen), calibration_size=70)
 
     def search_meanwhile(stage, done, total):
-        gallery.cohort([crowd.encoder(fingerprint="2")])
+        gallery.snapshot([crowd.encoder(fingerprint="2")])
 
-    templates = gallery.cohort([costly], search_meanwhile).templates(costly)
+    templates = gallery.snapshot([costly], search_meanwhile).templates(costly)
     assert len(seen) == 70
     np.testing.assert_array_equal(templates, costly.encode([crowd.speck(n) for n in range(70)]))
     with gallery.edit() as editor:
         editor.remove_person(3)
         editor.remove_person(100)
-    assert gallery.cohort([costly]).templates(costly).any(axis=1).sum() == 69
+    assert gallery.snapshot([costly]).templates(costly).any(axis=1).sum() == 69
 
 
 def flip_a_bit(content):
@@ -113,7 +113,7 @@ def flip_a_bit(content):
     ],
 )
 def test_damage_is_noticed_while_open_and_only_its_blocks_are_remade(gallery, damage, remade):
-    gallery.cohort([crowd.encoder()])
+    gallery.snapshot([crowd.encoder()])
     path = cache_of(gallery)
     path.write_bytes(damage(bytearray(path.read_bytes())))
     assert made_by_a_search(gallery) == remade
@@ -150,6 +150,6 @@ def test_a_face_erased_while_its_template_is_being_made_is_not_written(gallery):
             with gallery.edit() as editor:
                 editor.remove_person(4)
 
-    gallery.cohort([crowd.encoder(fingerprint="2")], erase_meanwhile)
+    gallery.snapshot([crowd.encoder(fingerprint="2")], erase_meanwhile)
     assert gallery.state().people == FACES - 1
     assert template not in crowd.bytes_under(gallery.folder / "templates")

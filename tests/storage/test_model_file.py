@@ -8,10 +8,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import array_shapes, arrays
 
-from analyst_app.errors import Refusal
-from analyst_app.locations import resource
+from analyst_app.base.errors import Refusal
+from analyst_app.base.locations import resource
 from analyst_app.recognition import registry
-from analyst_app.recognition.model import GenericModel
+from analyst_app.recognition.models import GenericModel
 from analyst_app.storage import model_file
 from analyst_app.storage.model_file import load_model, model_bytes, shipped_model
 
@@ -33,7 +33,7 @@ def archive(header=None, **members):
 def test_small_arrays_come_back_exactly(tmp_path_factory, array, source):
     model = GenericModel({"part": {"array": array}}, source, frozenset("a"))
     back = reloaded(tmp_path_factory.mktemp("model"), model_bytes(model))
-    np.testing.assert_array_equal(back.parts["part"]["array"], array, strict=True)
+    np.testing.assert_array_equal(back.components["part"]["array"], array, strict=True)
     assert (back.source, back.people) == (source, {"a"})
 
 
@@ -41,7 +41,7 @@ def test_a_large_matrix_takes_a_byte_a_value_and_loses_a_hundredth(tmp_path):
     matrix = np.random.default_rng(0).standard_normal((100, 2000), np.float32)
     content = model_bytes(GenericModel({"part": {"axes": matrix}}))
     assert len(content) < 1.02 * matrix.size
-    assert np.std(reloaded(tmp_path, content).parts["part"]["axes"] - matrix) < 0.01
+    assert np.std(reloaded(tmp_path, content).components["part"]["axes"] - matrix) < 0.01
 
 
 @pytest.mark.parametrize("content", [b"", b"text", archive()[:-30], archive({"people": 3})])
@@ -72,7 +72,9 @@ def test_a_file_that_unpacks_past_the_limit_is_refused(tmp_path, monkeypatch):
 
 
 def test_the_shipped_models_have_every_part_within_30_megabytes():
-    assert set(shipped_model().parts) == {p.name for p in registry.parts_for(registry.all_names())}
+    assert set(shipped_model().components) == {
+        p.name for p in registry.components_for(registry.all_names())
+    }
     assert shipped_model().source == "generic_large.csv"
     files = list(resource("").glob("*.npz"))
     assert all(map(zipfile.is_zipfile, files))

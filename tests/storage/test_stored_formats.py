@@ -6,13 +6,13 @@ from pathlib import Path
 
 import pytest
 
-from analyst_app.progress import silent
+from analyst_app.base.progress import silent
 from analyst_app.storage.case import Case
-from analyst_app.storage.case.vocabulary import Component, Finding, Outcome
+from analyst_app.storage.case.vocabulary import FacialComponent, Finding, Outcome
 from analyst_app.storage.gallery import Gallery
 from analyst_app.storage.gallery.integrity import problems_of
 from analyst_app.storage.model_file import load_model
-from analyst_app.workflows.restore import restore_picture, resume
+from analyst_app.workflows.case.restore import restore_picture, resume
 from analyst_app.workflows.validation.evaluation import evaluate
 from analyst_app.workflows.validation.trial import Sources, Trial
 from analyst_app.workflows.verify import verify
@@ -39,11 +39,11 @@ def test_a_case_of_format_1_opens_whole(tmp_path):
         result = resume(case).result
         first = result.candidates[0]
         assert (case.title, first.subject, len(result.candidates)) == ("2027/014", "person-002", 3)
-        assert result.strangers.chance(first.score) > 0
+        assert result.non_mated.chance(first.score) > 0
         assert result.query.views[0].picture.size == drawn.SIZE
         review = case.history.review(1, first.person_id)
         assert review.opinion(None).record.outcome == Outcome.LEAD
-        assert review.noted(None)[Component.NOSE].finding == Finding.SIMILAR
+        assert review.noted(None)[FacialComponent.NOSE].finding == Finding.SIMILAR
         (photo,) = review.photos.values()
         assert restore_picture(case, photo.source).origin.sha256 == first.sha256
 

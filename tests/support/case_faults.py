@@ -8,9 +8,9 @@ from PIL import Image
 
 from analyst_app.storage.case import Case, records
 from analyst_app.storage.case.vocabulary import Outcome
-from analyst_app.workflows import casework
-from analyst_app.workflows.comparison import Sitting
-from analyst_app.workflows.restore import resume
+from analyst_app.workflows.case import recording
+from analyst_app.workflows.case.comparison import ReviewSession
+from analyst_app.workflows.case.restore import resume
 
 
 def saving(say, folder, results):
@@ -19,16 +19,16 @@ def saving(say, folder, results):
     with closing(Case.open_or_create(folder)) as case:
         for number, result in enumerate(results, 1):
             if number > len(case.history.runs):
-                casework.record_search(case, result, gallery)
+                recording.record_search(case, result, gallery)
             say(2 * number - 1)
             if number > len(case.history.every(records.Opinion)):
-                Sitting(number, None, False).decide(case, Outcome.NO_VIABLE_CANDIDATE)
+                ReviewSession(number, None, False).decide(case, Outcome.NO_VIABLE_CANDIDATE)
             say(2 * number)
 
 
 def exporting(say, folder, path):
-    from analyst_app.workflows.disclose import export_bundle, export_report
-    from analyst_app.workflows.report.lettering import fonts_loaded
+    from analyst_app.report.disclose import export_bundle, export_report
+    from analyst_app.report.text_layout import fonts_loaded
 
     with closing(Case.open(folder)) as case, fonts_loaded():
         (export_report if path.suffix == ".pdf" else export_bundle)(case, path)
@@ -37,8 +37,8 @@ def exporting(say, folder, path):
 
 def as_a_reader(say, folder, pdf):
     """Open and print a case that cannot be written, then try to add to it."""
-    from analyst_app.workflows.disclose import export_report
-    from analyst_app.workflows.report.lettering import fonts_loaded
+    from analyst_app.report.disclose import export_report
+    from analyst_app.report.text_layout import fonts_loaded
     from analyst_app.workflows.verify import verify
 
     Image.init()  # The other account may not be able to import Pillow's readers.
@@ -48,4 +48,4 @@ def as_a_reader(say, folder, pdf):
         with closing(Case.open(folder)) as case:
             say((resume(case).number, verify(folder).problems))
             say(export_report(case, pdf)[-1])
-            casework.add_note(case, "Late")
+            recording.add_note(case, "Late")

@@ -5,11 +5,11 @@ from contextlib import closing
 
 from analyst_app.storage.case import Case
 from analyst_app.storage.case.records import Mark
-from analyst_app.storage.case.vocabulary import Component, Finding, Outcome
-from analyst_app.workflows import casework
-from analyst_app.workflows.comparison import Shown, Sitting, offered_photos
-from analyst_app.workflows.query import ProbeView, Query
-from analyst_app.workflows.search import Searcher
+from analyst_app.storage.case.vocabulary import FacialComponent, Finding, Outcome
+from analyst_app.workflows.case import recording
+from analyst_app.workflows.case.comparison import ReviewSession, Shown, offered_photos
+from analyst_app.workflows.search.query import ProbeView, Query
+from analyst_app.workflows.search.searcher import Searcher
 from tests.support.drawn import save_photo
 
 BY_HAND = dict.fromkeys(("right_eye", "left_eye", "mouth"), "analyst")
@@ -29,13 +29,13 @@ def search(gallery, *views, **options):
 def review_first_candidate(case, gallery, result, number, blind=False, outcome=Outcome.LEAD):
     """Look at the photo, note the nose with a mark on each side, and decide."""
     candidate = result.candidates[0]
-    sitting = Sitting(number, candidate.person_id, blind)
+    sitting = ReviewSession(number, candidate.person_id, blind)
     photo = offered_photos(candidate, gallery, case, number)[0].show()
     sitting.look_at(case, photo)
-    sitting.note(case, Component.NOSE, finding=Finding.SIMILAR, note="Broad, with a low tip")
+    sitting.note(case, FacialComponent.NOSE, finding=Finding.SIMILAR, note="Broad, with a low tip")
     for shown in (Shown.of_probe(result.query.views[0]), photo):
         (x, y), size = shown.landmarks.eye_centre, shown.landmarks.size
-        sitting.toggle_mark(case, Component.NOSE, Mark(shown.key, (x, y + 0.6 * size)))
+        sitting.toggle_mark(case, FacialComponent.NOSE, Mark(shown.key, (x, y + 0.6 * size)))
     sitting.decide(case, outcome, "Nothing differs")
     return sitting
 
@@ -43,7 +43,7 @@ def review_first_candidate(case, gallery, result, number, blind=False, outcome=O
 def build_case(folder, gallery, result):
     """An open case in folder/case, with one search and one reviewed candidate."""
     case = Case.create(folder / "case", "2027/014", "A. Examiner", "Warrant 88")
-    review_first_candidate(case, gallery, result, casework.record_search(case, result, gallery))
+    review_first_candidate(case, gallery, result, recording.record_search(case, result, gallery))
     return case
 
 

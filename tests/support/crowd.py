@@ -8,8 +8,8 @@ from pathlib import Path
 import numpy as np
 
 from analyst_app.evidence.picture import Origin
-from analyst_app.recognition.face import Face, Landmarks
-from analyst_app.recognition.method import Encoder
+from analyst_app.faces.face import Face, Landmarks
+from analyst_app.recognition.protocols import Encoder
 from analyst_app.storage.gallery import Marked
 
 EYES = Landmarks((6.0, 7.0), (13.0, 7.0))
@@ -55,7 +55,7 @@ def add(gallery, numbers, encoders=(), face=speck):
 
 def assert_true_templates(gallery, *encoders):
     """Every row holds its own crop's template, and every vacant row is zero."""
-    cohort = gallery.cohort(encoders)
+    cohort = gallery.snapshot(encoders)
     occupied = np.flatnonzero(cohort.people >= 0)
     assert len(occupied) == gallery.state().faces
     for each in encoders if len(occupied) else ():

@@ -4,10 +4,10 @@ import cv2
 import numpy as np
 from PIL import Image
 
-from analyst_app.evidence.entries import Entry
-from analyst_app.evidence.face_list import write_face_list
-from analyst_app.recognition.alignment import similarity, warp
-from analyst_app.recognition.face import Face, Landmarks
+from analyst_app.evidence.lists.face_list import write_face_list
+from analyst_app.evidence.lists.listed_photo import ListedPhoto
+from analyst_app.faces.alignment import similarity, warp
+from analyst_app.faces.face import Face, Landmarks
 from analyst_app.storage.gallery import Gallery, Marked
 
 SIZE = (240, 300)
@@ -38,12 +38,12 @@ def drawn_face(person, photo=0):
 
 
 def save_photo(folder, person, photo=0, name=None, size=SIZE):
-    """Write folder/<subject>/<photo>.png; returns its `Entry`, with path and landmarks."""
+    """Write folder/<subject>/<photo>.png; returns its `ListedPhoto`, with path and landmarks."""
     pixels, landmarks = draw(person, photo, size)
     path = folder / subject(person) / f"{photo}.png"
     path.parent.mkdir(parents=True, exist_ok=True)
     Image.fromarray(pixels).save(path, compress_level=1)
-    return Entry(path, name or subject(person), landmarks)
+    return ListedPhoto(path, name or subject(person), landmarks)
 
 
 def save_photos(folder, people, photos=(0,)):

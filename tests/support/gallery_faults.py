@@ -6,11 +6,11 @@ import resource
 import time
 from contextlib import contextmanager
 
-from analyst_app.errors import describe
-from analyst_app.recognition.face import Face
+from analyst_app.base.errors import describe
+from analyst_app.faces.face import Face
 from analyst_app.storage.gallery import Gallery
-from analyst_app.workflows import enroll as enrolment
-from analyst_app.workflows.curate import remove_people
+from analyst_app.workflows.gallery import enroll as enrolment
+from analyst_app.workflows.gallery.curate import remove_people
 from tests.support import crowd
 
 _context = multiprocessing.get_context("forkserver")

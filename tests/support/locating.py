@@ -5,7 +5,7 @@ import math
 import cv2
 import numpy as np
 
-from analyst_app.recognition.locating.subject import FACE_WIDTH
+from analyst_app.faces.detection.subject import FACE_WIDTH
 
 
 def eye_error(found, truth):

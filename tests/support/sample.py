@@ -4,15 +4,15 @@ from functools import cache
 
 import pytest
 
-from analyst_app.errors import Refusal
-from analyst_app.evidence.entries import Entry
-from analyst_app.evidence.face_list import write_face_list
+from analyst_app.base.errors import Refusal
+from analyst_app.evidence.lists.face_list import write_face_list
+from analyst_app.evidence.lists.listed_photo import ListedPhoto
 from analyst_app.evidence.reading import read_picture
-from analyst_app.recognition.locating.cascade import Cascade
+from analyst_app.faces.detection.cascade import Cascade
 from analyst_app.storage.gallery import Gallery
 from analyst_app.workflows.demo import sample_photos
 from analyst_app.workflows.locate import Locator, cut_face, shipped_refiner
-from analyst_app.workflows.query import ProbeView
+from analyst_app.workflows.search.query import ProbeView
 from tests.support.drawn import fill
 
 
@@ -31,7 +31,7 @@ def sample_entry(person, photo=0):
     name, photos = _people()[person]
     locator = Locator(Cascade(), shipped_refiner())
     found, _ = locator.find_subject(read_picture(photos[photo]).pixels)
-    return Entry(photos[photo], name, found and found.landmarks)
+    return ListedPhoto(photos[photo], name, found and found.landmarks)
 
 
 def sample_entries(people=6, photos=(0,)):

@@ -2,10 +2,10 @@
 
 from functools import cache
 
-from analyst_app.progress import silent
+from analyst_app.base.progress import silent
 from analyst_app.recognition import registry
-from analyst_app.recognition.cohort import MemoryCohort
-from analyst_app.recognition.model import GenericModel, Toolkit
+from analyst_app.recognition.memory_gallery import MemoryGallery
+from analyst_app.recognition.models import GenericModel, Models
 from tests.support.drawn import drawn_face, subject
 
 PAPER_METHODS = tuple(
@@ -23,10 +23,10 @@ def photos_of(people, photos):
 
 
 def cohort_of(people=range(6), photos=(0,)):
-    return MemoryCohort(*photos_of(people, photos))
+    return MemoryGallery(*photos_of(people, photos))
 
 
 @cache
 def small_toolkit():
-    parts = registry.parts_for(PAPER_METHODS)
-    return Toolkit(GenericModel.fit(*photos_of(GENERIC_PEOPLE, range(3)), parts, "drawn", silent))
+    parts = registry.components_for(PAPER_METHODS)
+    return Models(GenericModel.fit(*photos_of(GENERIC_PEOPLE, range(3)), parts, "drawn", silent))

@@ -5,7 +5,7 @@ import time
 from PySide6.QtCore import QEventLoop, QPoint, QPointF, Qt, QTimer
 from PySide6.QtTest import QTest
 
-from analyst_app.ui.window import MainWindow
+from analyst_app.ui.shell.window import MainWindow
 
 LEFT, PLAIN = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
 

@@ -6,7 +6,7 @@ import threading
 import pytest
 
 from analyst_app.ui import theme
-from analyst_app.ui.jobs import Jobs
+from analyst_app.ui.shell.jobs import Jobs
 from analyst_app.ui.workspace import Workspace
 
 

@@ -10,13 +10,13 @@ from PySide6.QtWidgets import QLabel, QPlainTextEdit
 
 from analyst_app.evidence.picture import Adjustments
 from analyst_app.storage.case import Case, records
-from analyst_app.storage.case.vocabulary import Component, Finding, Outcome
-from analyst_app.ui.case import CaseView, dialogs
-from analyst_app.ui.case.form import Form
-from analyst_app.ui.compare import CompareView
+from analyst_app.storage.case.vocabulary import FacialComponent, Finding, Outcome
 from analyst_app.ui.reopen import reopen_case
+from analyst_app.ui.views.case import CaseView, dialogs
+from analyst_app.ui.views.case.form import FormDialog
+from analyst_app.ui.views.compare import CompareView
 from analyst_app.ui.widgets import dialogs as file_dialogs
-from analyst_app.workflows.query import ProbeView
+from analyst_app.workflows.search.query import ProbeView
 from tests.support.cases import build_case, overwrite, probe_view, search
 from tests.support.drawn import build_gallery
 
@@ -54,7 +54,7 @@ def shown(qtbot, workspace, settle):
 
 
 def answer(qtbot, parent, fields):
-    form = [each for each in parent.findChildren(Form) if each.isVisible()][-1]
+    form = [each for each in parent.findChildren(FormDialog) if each.isVisible()][-1]
     for name, text in fields.items():
         qtbot.keyClicks(form.fields[name], text)
     qtbot.mouseClick(form.agree, LEFT)
@@ -107,7 +107,7 @@ def test_a_review_from_new_case_to_reopening(tmp_path, qtbot, workspace, result,
     workspace.show_result(result)
     view = shown(CompareView)
     dialogs.new_case(workspace, view)
-    form = view.findChild(Form)
+    form = view.findChild(FormDialog)
     qtbot.keyClicks(form.fields[dialogs.NUMBER], "../x")
     assert form.text(dialogs.FOLDER).endswith("case-x")
     assert not form.agree.isEnabled()
@@ -117,14 +117,14 @@ def test_a_review_from_new_case_to_reopening(tmp_path, qtbot, workspace, result,
     settle(workspace.jobs)
 
     findings, pane = view.findings, view.candidate.pane
-    click_cell(qtbot, findings.checklist, Component.EARS, 3)
+    click_cell(qtbot, findings.checklist, FacialComponent.EARS, 3)
     place = QPoint(200, 240)
     point = pane.to_photo(QPointF(place))
     for spot in (place, QPoint(150, 200), QPoint(152, 201)):  # The third takes the second away.
         qtbot.mouseClick(pane, LEFT, pos=spot)
         settle(workspace.jobs)
     qtbot.keyClicks(findings.note, "<b>lobe</b>")
-    click_cell(qtbot, findings.checklist, Component.SCARS, 1)
+    click_cell(qtbot, findings.checklist, FacialComponent.SCARS, 1)
     qtbot.keyClick(findings.checklist, Qt.Key.Key_N)
     qtbot.mouseClick(findings.buttons[Outcome.EXCLUDED], LEFT)
     answer(qtbot, view, {dialogs.REASONS: "Ears differ"})
@@ -136,7 +136,9 @@ def test_a_review_from_new_case_to_reopening(tmp_path, qtbot, workspace, result,
 
     reopen_case(workspace, folder)
     settle(workspace.jobs)
-    ears, scars = (findings.observations[each] for each in (Component.EARS, Component.SCARS))
+    ears, scars = (
+        findings.observations[each] for each in (FacialComponent.EARS, FacialComponent.SCARS)
+    )
     assert (ears.finding, ears.note) == (Finding.DIFFERENT, "<b>lobe</b>")
     assert (scars.finding, scars.note) == (Finding.NOT_VISIBLE, "half typed")
     assert [mark.point for _, mark in pane.marks] == [pytest.approx(point, abs=0.01)]

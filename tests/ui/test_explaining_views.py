@@ -7,12 +7,12 @@ import pytest
 from PySide6.QtCore import QPoint, QPointF, Qt
 from PySide6.QtWidgets import QLabel
 
-from analyst_app.recognition.method import Settings
-from analyst_app.recognition.methods.selected import selection
-from analyst_app.ui.eigenfaces import EigenfacesView
-from analyst_app.ui.eigenfaces.tiles import MEAN
-from analyst_app.ui.gabor import GaborView
-from analyst_app.workflows.scores import score_text
+from analyst_app.recognition.methods.subspace.selected import selection
+from analyst_app.recognition.protocols import Settings
+from analyst_app.ui.views.eigenfaces import EigenfacesView
+from analyst_app.ui.views.eigenfaces.tiles import MEAN
+from analyst_app.ui.views.gabor import GaborView
+from analyst_app.workflows.search.score_text import score_text
 from tests.support.sample import sample_entry, sample_gallery
 
 LEFT = Qt.MouseButton.LeftButton
@@ -63,7 +63,7 @@ def test_with_nothing_open_a_view_says_what_to_do(opened, kind):
 
 def test_every_eigenface_is_shown_and_the_selected_are_numbered(searched, opened):
     view, ranker = opened(EigenfacesView), searched.searcher.ranker()
-    chosen = selection(ranker.toolkit, ranker.cohort, searched.settings).tolist()
+    chosen = selection(ranker.models, ranker.gallery, searched.settings).tolist()
     count = len(view.scene.tiles.basis.axes)
     assert view.tiles.axes == [MEAN, *range(count)]
     assert view.tiles.turns == {axis: turn for turn, axis in enumerate(chosen, 1)}

@@ -5,11 +5,11 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication, QTableWidgetItem
 
-from analyst_app.progress import silent
-from analyst_app.storage.gallery import Gallery, Review
+from analyst_app.base.progress import silent
+from analyst_app.storage.gallery import Gallery, PendingEyes
 from analyst_app.storage.gallery.integrity import problems_of
-from analyst_app.ui.gallery import GalleryView
-from analyst_app.ui.gallery.view import LOG, REVIEW
+from analyst_app.ui.views.gallery import GalleryView
+from analyst_app.ui.views.gallery.view import LOG, REVIEW
 from analyst_app.ui.widgets import dialogs
 from tests.support import crowd
 from tests.support.drawn import build_gallery, save_photos, subject
@@ -47,7 +47,7 @@ def queue(tmp_path, gallery, view, workspace, done):
     entries = save_photos(tmp_path / "waiting", [5, 6, 7])
     with gallery.edit() as editor:
         for entry in entries:
-            review = Review("Doubtful.", entry.landmarks, "cascade")
+            review = PendingEyes("Doubtful.", entry.landmarks, "cascade")
             editor.add_photo(entry.subject, {}, entry.read().origin, review)
     workspace.gallery_edited()
     view.tabs.setCurrentIndex(REVIEW)
@@ -84,7 +84,9 @@ def test_a_flat_folder_is_previewed_then_enrolled_in_a_new_gallery(tmp_path, vie
 
 
 def test_only_the_tiles_in_sight_are_read(tmp_path, qtbot, view, workspace, done, monkeypatch):
-    monkeypatch.setattr("analyst_app.workflows.templates.stored_encoders", lambda toolkit: [])
+    monkeypatch.setattr(
+        "analyst_app.workflows.gallery.templates.stored_encoders", lambda models: []
+    )
     workspace.adopt_gallery(crowd.add(Gallery.create(tmp_path), range(1000)))
     done()
     grid = view.people.grid

@@ -4,7 +4,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QPushButton, QRadioButton
 
 from analyst_app.storage.networks import active_embedding
-from analyst_app.ui.models_dialog import ModelsDialog
+from analyst_app.ui.shell.networks_dialog import NetworksDialog
 from analyst_app.ui.widgets import dialogs
 from tests.support.hub import local_hub
 from tests.support.onnx_files import pooling_network
@@ -18,7 +18,7 @@ def hub(monkeypatch):
 
 @pytest.fixture
 def dialog(qtbot, hub, workspace, settle):
-    made = ModelsDialog(workspace)
+    made = NetworksDialog(workspace)
     qtbot.addWidget(made)
     made.show()
     settle(workspace.jobs)

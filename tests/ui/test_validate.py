@@ -7,10 +7,10 @@ import pytest
 from PIL import Image
 from PySide6.QtCore import Qt
 
-from analyst_app.evidence.face_list import write_face_list
+from analyst_app.evidence.lists.face_list import write_face_list
 from analyst_app.storage.case import Case, records
 from analyst_app.storage.model_file import load_model
-from analyst_app.ui.validate import ValidateView
+from analyst_app.ui.views.validate import ValidateView
 from analyst_app.ui.widgets import dialogs
 from tests.support.drawn import save_list, save_photos
 
@@ -131,7 +131,7 @@ def test_a_model_is_trained_measured_and_used(view, tab, workspace, settle, monk
     for action in (view.train_action, view.run_action):
         action.trigger()
         settle(workspace.jobs)
-    assert view.evaluation.ranker.toolkit.model.sha256 == load_model(lists / "own.npz").sha256
+    assert view.evaluation.ranker.models.generic.sha256 == load_model(lists / "own.npz").sha256
     monkeypatch.setattr(dialogs, "save_file", lambda *_: lists / "gallery")
     view.use_model.click()
     settle(workspace.jobs)

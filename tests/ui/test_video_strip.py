@@ -1,7 +1,7 @@
 import pytest
 from PySide6.QtCore import QPoint, Qt
 
-from analyst_app.ui.video import VideoStrip
+from analyst_app.ui.views.video import VideoStrip
 from tests.support.footage import counting, number_in, scene, write_video
 from tests.support.sample import sample_entry, sample_gallery
 from tests.support.window import Analyst

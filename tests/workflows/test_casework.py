@@ -5,18 +5,18 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from analyst_app.errors import Refusal
+from analyst_app.base.errors import Refusal
 from analyst_app.evidence.picture import Adjustments
 from analyst_app.evidence.reading import read_picture
 from analyst_app.storage.case import Case, records
-from analyst_app.storage.case.vocabulary import Component, Finding, Outcome
-from analyst_app.workflows import casework, review
-from analyst_app.workflows.comparison import Sitting, offered_photos
-from analyst_app.workflows.curate import remove_people
-from analyst_app.workflows.query import ProbeView
-from analyst_app.workflows.repeat import repeat
-from analyst_app.workflows.restore import restore, resume
-from analyst_app.workflows.search import Searcher
+from analyst_app.storage.case.vocabulary import FacialComponent, Finding, Outcome
+from analyst_app.workflows.case import recording, review
+from analyst_app.workflows.case.comparison import ReviewSession, offered_photos
+from analyst_app.workflows.case.repeat import repeat
+from analyst_app.workflows.case.restore import restore, resume
+from analyst_app.workflows.gallery.curate import remove_people
+from analyst_app.workflows.search.query import ProbeView
+from analyst_app.workflows.search.searcher import Searcher
 from tests.support.cases import build_case, probe_view, review_first_candidate, search
 from tests.support.drawn import build_gallery, draw, fill, save_photos
 from tests.support.footage import write_video
@@ -62,7 +62,7 @@ def test_a_copy_opens_whole_with_no_gallery_and_no_originals(
     assert again.provenance == result.provenance
     assert photo.original.origin.sha256 == result.candidates[0].sha256
     assert unreviewed.original is None
-    assert noted[Component.NOSE].finding is Finding.SIMILAR
+    assert noted[FacialComponent.NOSE].finding is Finding.SIMILAR
 
 
 def test_a_path_in_the_log_is_never_followed(case):
@@ -82,20 +82,20 @@ def test_another_gallerys_person_of_the_same_number_is_not_offered(tmp_path, res
 def test_a_nudge_adds_one_crop_and_keeps_the_review(tmp_path, gallery, result, case):
     before = set(case.history.files())
     nudged = search(gallery, probe_view(tmp_path, nudge=0.6))
-    assert casework.record_search(case, nudged, gallery) == 2
+    assert recording.record_search(case, nudged, gallery) == 2
     assert len(set(case.history.files()) - before) <= 2
     assert len(case.history.every(records.PointsPlaced)) == 2
     opinion = case.history.review(2, result.candidates[0].person_id).opinion(None)
     assert opinion.record.outcome is Outcome.LEAD
 
     other = search(gallery, probe_view(tmp_path, photo=8))
-    number = casework.record_search(case, other, gallery)
+    number = recording.record_search(case, other, gallery)
     assert not case.history.review(number, result.candidates[0].person_id).judged
 
 
 def test_points_placed_after_the_last_search_are_where_work_resumes(tmp_path, case):
     view = replace(probe_view(tmp_path, nudge=2), adjustments=Adjustments(gamma=1.4))
-    casework.record_points(case, view)
+    recording.record_points(case, view)
     session = resume(case)
     assert session.result is None
     assert [(each.landmarks, each.adjustments) for each in session.views] == [
@@ -108,7 +108,7 @@ def test_points_placed_after_the_last_search_are_where_work_resumes(tmp_path, ca
 
 def test_a_probe_with_no_points_yet_is_restored(tmp_path, case):
     picture = probe_view(tmp_path, photo=9).picture
-    casework.keep_evidence(case, picture)
+    recording.keep_evidence(case, picture)
     assert np.array_equal(resume(case).unmarked.pixels, picture.pixels)
 
 
@@ -116,7 +116,7 @@ def test_a_video_is_kept_whole_with_the_frame_that_was_searched(tmp_path, galler
     frames = [draw(person, 3, (240, 304)) for person in range(4)]
     write_video(tmp_path / "door.mp4", [pixels for pixels, _ in frames])
     picture = read_picture(tmp_path / "door.mp4", 2)
-    number = casework.record_search(
+    number = recording.record_search(
         case, search(gallery, ProbeView(picture, frames[2][1])), gallery
     )
     restored = restore(case, number).query.views[0].picture
@@ -161,10 +161,12 @@ def test_a_second_reviewer_sees_only_their_own_and_each_mode_is_logged(gallery, 
 
 def test_outcomes_belong_to_a_candidate_or_to_the_search(result, case):
     with pytest.raises(Refusal):
-        Sitting(1, None, False).decide(case, Outcome.LEAD)
+        ReviewSession(1, None, False).decide(case, Outcome.LEAD)
     with pytest.raises(Refusal):
-        Sitting(1, result.candidates[0].person_id, False).decide(case, Outcome.PROBE_UNSUITABLE)
-    Sitting(1, None, True).decide(case, Outcome.NO_VIABLE_CANDIDATE)
+        ReviewSession(1, result.candidates[0].person_id, False).decide(
+            case, Outcome.PROBE_UNSUITABLE
+        )
+    ReviewSession(1, None, True).decide(case, Outcome.NO_VIABLE_CANDIDATE)
     assert case.history.review(1, None).opinion(None).record.reviewer.blind
 
 

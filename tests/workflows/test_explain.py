@@ -3,13 +3,13 @@
 import numpy as np
 import pytest
 
-from analyst_app.recognition.eigenfaces import vectors
-from analyst_app.recognition.method import Settings
-from analyst_app.recognition.model import NotApplicable
+from analyst_app.recognition.methods.subspace.eigenfaces import vectors
+from analyst_app.recognition.models import NotApplicable
+from analyst_app.recognition.protocols import Settings
 from analyst_app.workflows.explain.bases import FAMILIES, basis_of
 from analyst_app.workflows.explain.standing import standing
-from analyst_app.workflows.query import Query
-from analyst_app.workflows.search import Searcher
+from analyst_app.workflows.search.query import Query
+from analyst_app.workflows.search.searcher import Searcher
 from tests.support.sample import sample_gallery, sample_view
 
 SETTINGS = Settings(features=4, eta=0.3, drop=2)

@@ -3,9 +3,9 @@
 import numpy as np
 import pytest
 
-from analyst_app.evidence.sources import read_source
-from analyst_app.workflows import models
-from analyst_app.workflows.labelled import load_faces
+from analyst_app.evidence.lists.sources import read_source
+from analyst_app.workflows import network_setup
+from analyst_app.workflows.training.labelled import load_faces
 from analyst_app.workflows.validation.evaluation import evaluate
 from analyst_app.workflows.validation.trial import Sources, Trial
 
@@ -49,8 +49,8 @@ def test_people_are_found_and_strangers_seldom_stand_out(
     faces, networks, with_network, probes, strangers, rank_one, true_leads
 ):
     if with_network:
-        models.add(networks / "mobilefacenet.onnx", "imagenet")
+        network_setup.add(networks / "mobilefacenet.onnx", "imagenet")
     found = evaluate(quick_trial(faces, probes, strangers), ["fused"])
     assert np.mean(found.outcomes["fused"].ranks == 1) >= rank_one
-    assert found.leads.true >= true_leads
-    assert found.leads.false <= 3 / 128
+    assert found.leads.tpir >= true_leads
+    assert found.leads.fpir <= 3 / 128

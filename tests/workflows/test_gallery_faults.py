@@ -8,10 +8,10 @@ from pathlib import Path
 
 import pytest
 
-from analyst_app.progress import silent
+from analyst_app.base.progress import silent
 from analyst_app.storage.gallery import Gallery, is_gallery
 from analyst_app.storage.gallery.integrity import problems_of
-from analyst_app.workflows.verify_gallery import verify_gallery
+from analyst_app.workflows.gallery.verify import verify_gallery
 from tests.support import crowd
 from tests.support.drawn import save_photo
 
@@ -129,7 +129,7 @@ def test_two_processes_enrol_the_same_photos_beside_a_reader(tmp_path, entries):
         assert first.recv() == 4
         with Gallery.open(folder) as reader:
             while process.is_alive():
-                cohort = reader.cohort(faults.encoders())
+                cohort = reader.snapshot(faults.encoders())
                 assert cohort.templates(faults.encoders()[0]).any(axis=1).all()
         assert faults.heard(first)[-1] == faults.heard(second)[-1] == 24
     assert sound_state(folder).faces == 24

@@ -10,15 +10,15 @@ from hypothesis import given
 from hypothesis import strategies as st
 from PIL import Image
 
-from analyst_app.errors import Refusal
-from analyst_app.evidence.sources import read_source
-from analyst_app.recognition.face import Face, Landmarks
-from analyst_app.recognition.locating.detection import Level
-from analyst_app.recognition.locating.regression import Refiner
+from analyst_app.base.errors import Refusal
+from analyst_app.evidence.lists.sources import read_source
+from analyst_app.faces.detection.detector import ScaledPicture
+from analyst_app.faces.detection.refiner import Refiner
+from analyst_app.faces.face import Face, Landmarks
 from analyst_app.storage.model_file import load_model
-from analyst_app.workflows import models
-from analyst_app.workflows.locate import REFINER_PART, Locator, chosen_face, cut_face
-from analyst_app.workflows.train_points import train_points
+from analyst_app.workflows import network_setup
+from analyst_app.workflows.locate import REFINER_COMPONENT, Locator, chosen_face, cut_face
+from analyst_app.workflows.training.refiner import train_points
 from tests.support.drawn import draw, drawn_face, save_list
 from tests.support.locating import eye_error, in_large_photo
 
@@ -26,13 +26,13 @@ from tests.support.locating import eye_error, in_large_photo
 @pytest.fixture(params=["cascade", "yunet"])
 def locator(request):
     if request.param == "yunet":
-        models.add(request.getfixturevalue("networks"))
+        network_setup.add(request.getfixturevalue("networks"))
     return Locator.load()
 
 
 @pytest.fixture
 def yunet(networks):
-    models.add(networks)
+    network_setup.add(networks)
     return Locator.load()
 
 
@@ -147,7 +147,12 @@ def test_any_possible_eyes_give_the_same_face_twice(numbers):
 def test_a_level_maps_its_points_back(zoom, margin, corner):
     pixels = np.zeros((90, 90), np.float32)
     pixels[40:51, 50:61] = 1
-    level = Level(pixels).resized(zoom).padded(margin, cv2.BORDER_CONSTANT).window(corner, 3, 999)
+    level = (
+        ScaledPicture(pixels)
+        .resized(zoom)
+        .padded(margin, cv2.BORDER_CONSTANT)
+        .window(corner, 3, 999)
+    )
     moments = cv2.moments(level.pixels)
     centre = np.array([moments["m10"], moments["m01"]]) / moments["m00"]
     assert centre * level.scale + level.offset == pytest.approx((55, 45), abs=0.2)
@@ -155,7 +160,7 @@ def test_a_level_maps_its_points_back(zoom, margin, corner):
 
 def test_a_trained_refiner_corrects_rough_points(tmp_path):
     train_points(save_list(tmp_path / "list.csv", 30), tmp_path / "points.npz")
-    refiner = Refiner(load_model(tmp_path / "points.npz").parts[REFINER_PART])
+    refiner = Refiner(load_model(tmp_path / "points.npz").components[REFINER_COMPONENT])
     face = drawn_face(99)
     points, _ = refiner.refine(Face(face.pixels, face.landmarks.moved(1, (7, -6))))
     assert eye_error(points, face.landmarks) < 0.07

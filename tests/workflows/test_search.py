@@ -5,12 +5,12 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from analyst_app.errors import Refusal
-from analyst_app.workflows import models
-from analyst_app.workflows.candidates import export_candidates
-from analyst_app.workflows.curate import remove_people
-from analyst_app.workflows.query import Query
-from analyst_app.workflows.search import Searcher
+from analyst_app.base.errors import Refusal
+from analyst_app.workflows import network_setup
+from analyst_app.workflows.gallery.curate import remove_people
+from analyst_app.workflows.search.candidates import export_candidates
+from analyst_app.workflows.search.query import Query
+from analyst_app.workflows.search.searcher import Searcher
 from tests.support.sample import sample_entry, sample_gallery, sample_view
 
 
@@ -67,7 +67,7 @@ def test_a_removed_person_is_gone_from_the_next_search(searcher):
 
 def test_installing_a_network_is_noticed(searcher, networks):
     assert searcher.search(query()).provenance.network is None
-    models.add(networks / "mobilefacenet.onnx", "imagenet")
+    network_setup.add(networks / "mobilefacenet.onnx", "imagenet")
     result = searcher.search(query())
     assert result.provenance.network == "mobilefacenet.onnx"
     assert result.candidates[0].ranks["embedding"] == 1

@@ -3,11 +3,11 @@ import cv2
 import numpy as np
 import pytest
 
+from analyst_app.base.progress import Cancelled
 from analyst_app.evidence.picture import Adjustments
-from analyst_app.progress import Cancelled
-from analyst_app.recognition.face import Face
-from analyst_app.recognition.tracking import Glimpse, match
-from analyst_app.workflows import models, tracks
+from analyst_app.faces.face import Face
+from analyst_app.faces.tracking import TrackState, match
+from analyst_app.workflows import network_setup, tracks
 from analyst_app.workflows.locate import Locator
 from analyst_app.workflows.tracks import Viewing, best_views, find_tracks, open_video
 from tests.support.footage import scene, write_video
@@ -28,7 +28,7 @@ def spans(scan):
 @pytest.fixture(params=["cascade", "yunet"])
 def detector(request):
     if request.param == "yunet":
-        models.add(request.getfixturevalue("networks"))
+        network_setup.add(request.getfixturevalue("networks"))
 
 
 def test_each_person_gets_a_track_with_their_own_frames(detector, tmp_path):
@@ -120,7 +120,7 @@ def test_a_sideways_squeezed_camera_is_scanned_as_the_analyst_sees_it(tmp_path):
 def test_faces_that_cross_keep_their_own_tracks():
     def glimpse(person, x, seconds):
         marks = sample_entry(person).landmarks.moved(1, (x, 0))
-        return Glimpse.of(Face.cut(scene((photo(person), x, 0)), marks), seconds)
+        return TrackState.of(Face.cut(scene((photo(person), x, 0)), marks), seconds)
 
     before = [glimpse(0, 60, 0), glimpse(3, 130, 0)]
     assert match(before, [glimpse(3, 70, 0.2), glimpse(0, 120, 0.2)]) == {0: 1, 1: 0}

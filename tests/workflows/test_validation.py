@@ -5,12 +5,12 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from analyst_app.errors import Refusal
-from analyst_app.progress import Cancelled
-from analyst_app.recognition.method import Settings
+from analyst_app.base.errors import Refusal
+from analyst_app.base.progress import Cancelled
+from analyst_app.recognition.protocols import Settings
 from analyst_app.recognition.registry import METHODS
-from analyst_app.workflows.query import ProbeView, Query
-from analyst_app.workflows.search import Searcher
+from analyst_app.workflows.search.query import ProbeView, Query
+from analyst_app.workflows.search.searcher import Searcher
 from analyst_app.workflows.validation import evaluation, sweeps
 from analyst_app.workflows.validation.evaluation import evaluate
 from analyst_app.workflows.validation.trial import Sources, Trial
@@ -43,12 +43,12 @@ def test_fused_scores_and_leads_are_those_of_a_real_search(trial, tmp_path):
 
         mates, strangers = [*map(first, trial.probes)], [*map(first, trial.strangers)]
     assert result.outcomes["fused"].mated == pytest.approx([each.score for each in mates], rel=0.02)
-    assert result.leads.true == np.mean([each.stands_out for each in mates]) > 0
-    assert result.leads.false == np.mean([each.stands_out for each in strangers])
+    assert result.leads.tpir == np.mean([each.stands_out for each in mates]) > 0
+    assert result.leads.fpir == np.mean([each.stands_out for each in strangers])
 
 
 def test_a_costly_method_ranks_everybody_where_affordable_and_says_when_not(plain, monkeypatch):
-    monkeypatch.setitem(METHODS, "pixels", replace(METHODS["pixels"], reach=4))
+    monkeypatch.setitem(METHODS, "pixels", replace(METHODS["pixels"], max_exhaustive=4))
     whole = evaluate(plain, ["pixels"])
     assert (len(whole.outcomes["pixels"].non_mated), whole.warnings) == (6 * 35, [])
     monkeypatch.setattr(evaluation, "WHOLE_UP_TO", 4)
@@ -56,7 +56,7 @@ def test_a_costly_method_ranks_everybody_where_affordable_and_says_when_not(plai
 
 
 def test_only_the_parts_that_are_needed_are_fitted(trial):
-    assert list(trial.toolkit(["pca", "gabor"]).model.parts) == ["eigenfaces"]
+    assert list(trial.models(["pca", "gabor"]).generic.components) == ["eigenfaces"]
 
 
 def test_each_step_of_a_sweep_is_an_evaluation_with_that_setting(trial):

@@ -9,9 +9,9 @@ import numpy as np
 from av import VideoFrame
 from av.video.reformatter import Interpolation, VideoReformatter
 
-from analyst_app.errors import Refusal
+from analyst_app.base.arrays import Array, Pixels
+from analyst_app.base.errors import Refusal
 from analyst_app.evidence.picture import Field
-from analyst_app.recognition.arrays import Array, Pixels
 
 MAX_STRETCH = 8
 

@@ -7,11 +7,11 @@ from itertools import islice
 
 import numpy as np
 
-from analyst_app.errors import Refusal
+from analyst_app.base.arrays import Array
+from analyst_app.base.errors import Refusal
+from analyst_app.base.progress import Progress
 from analyst_app.evidence.video.display import Display
 from analyst_app.evidence.video.stream import RAW_FORMATS, Bookmark, Numbered, Stream
-from analyst_app.progress import Progress
-from analyst_app.recognition.arrays import Array
 
 MAX_FRAMES = 10_000_000
 _USUAL_RATE = 25.0

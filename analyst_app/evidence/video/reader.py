@@ -12,12 +12,12 @@ import numpy as np
 from av import VideoFrame
 from av.video.reformatter import VideoReformatter
 
-from analyst_app.errors import Refusal
+from analyst_app.base.errors import Refusal
+from analyst_app.base.progress import Progress, silent
 from analyst_app.evidence.files import hash_file
 from analyst_app.evidence.picture import DamagedFrame, Field, Origin, Picture
 from analyst_app.evidence.video.index import FrameIndex, index_frames
 from analyst_app.evidence.video.stream import Stream
-from analyst_app.progress import Progress, silent
 
 _KEPT_PIXELS = 40_000_000
 """Of frames just decoded, so that stepping back seldom decodes again."""

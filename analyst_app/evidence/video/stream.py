@@ -12,7 +12,7 @@ from typing import Any, TypeAlias
 import av
 from av import VideoFrame
 
-from analyst_app.errors import Refusal
+from analyst_app.base.errors import Refusal
 from analyst_app.evidence.files import open_file
 
 MAX_FRAME_PIXELS = 50_000_000

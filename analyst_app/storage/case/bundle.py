@@ -17,7 +17,7 @@ from typing import IO
 import msgspec
 
 from analyst_app import __version__
-from analyst_app.errors import Refusal
+from analyst_app.base.errors import Refusal
 from analyst_app.storage.audit import Event
 from analyst_app.storage.case.files import open_kept
 

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
 
-from analyst_app.errors import Refusal
-from analyst_app.private import PARTIAL, make_private_folder
+from analyst_app.base.errors import Refusal
+from analyst_app.base.private import PARTIAL, make_private_folder
 from analyst_app.storage import audit
 from analyst_app.storage.case import records
 from analyst_app.storage.case.files import CaseFiles

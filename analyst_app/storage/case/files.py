@@ -11,12 +11,12 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from analyst_app.errors import Refusal
+from analyst_app.base.arrays import Pixels
+from analyst_app.base.errors import Refusal
+from analyst_app.base.private import refuse_links, replacing
 from analyst_app.evidence.files import hash_file, open_file, read_whole
 from analyst_app.evidence.photos import MAX_BYTES, decode_pixels
 from analyst_app.evidence.picture import Picture
-from analyst_app.private import refuse_links, replacing
-from analyst_app.recognition.arrays import Pixels
 from analyst_app.storage.case.history import derived_file
 from analyst_app.storage.case.records import Exhibit, Role
 

@@ -9,10 +9,10 @@ from typing import Generic, TypeVar
 from analyst_app.storage.audit import Event
 from analyst_app.storage.case import records
 from analyst_app.storage.case.records import Record, picture_key
-from analyst_app.storage.case.vocabulary import Component
+from analyst_app.storage.case.vocabulary import FacialComponent
 
 R = TypeVar("R", bound=Record, covariant=True)
-Kind = TypeVar("Kind", bound=Record)
+RecordType = TypeVar("RecordType", bound=Record)
 
 
 @dataclass(frozen=True)
@@ -34,12 +34,12 @@ class Run:
     search: records.Search
 
     @cached_property
-    def listed(self) -> dict[int, records.Listed]:
+    def listed(self) -> dict[int, records.ListedCandidate]:
         return {candidate.person_id: candidate for candidate in self.search.candidates}
 
 
 @dataclass(eq=False)
-class Review:
+class Examination:
     """All that was said about one person against one probe, or about one whole search.
 
     It outlives a nudged marker: every search of that probe which lists the person shares it.
@@ -47,10 +47,10 @@ class Review:
 
     run: Run
     """The search on which it was last judged."""
-    candidate: records.Listed | None
+    candidate: records.ListedCandidate | None
     photos: dict[str, records.PhotoReviewed] = field(default_factory=dict)
     """By picture key."""
-    observations: dict[str | None, dict[Component, records.Observation]] = field(
+    observations: dict[str | None, dict[FacialComponent, records.Observation]] = field(
         default_factory=dict
     )
     """By `seat`."""
@@ -61,7 +61,7 @@ class Review:
         own = (each for each in reversed(self.opinions) if seat(each.record.reviewer) == chair)
         return next(own, None)
 
-    def noted(self, chair: str | None) -> dict[Component, records.Observation]:
+    def noted(self, chair: str | None) -> dict[FacialComponent, records.Observation]:
         """One seat's observations, less those that were cleared."""
         own = self.observations.get(chair, {})
         return {part: said for part, said in own.items() if said.finding or said.note or said.marks}
@@ -87,10 +87,10 @@ class History:
 
     entries: tuple[Logged[Record], ...] = ()
 
-    def every(self, kind: type[Kind]) -> list[Logged[Kind]]:
+    def every(self, kind: type[RecordType]) -> list[Logged[RecordType]]:
         return [each for each in self.entries if isinstance(each.record, kind)]  # type: ignore[misc]
 
-    def backwards(self, kind: type[Kind]) -> Iterator[Kind]:
+    def backwards(self, kind: type[RecordType]) -> Iterator[RecordType]:
         return (each.record for each in reversed(self.entries) if isinstance(each.record, kind))
 
     @property
@@ -144,14 +144,14 @@ class History:
             raise LookupError(f"search {number}")
         return self.runs[number - 1]
 
-    def review(self, search: int, person_id: int | None) -> Review:
+    def review(self, search: int, person_id: int | None) -> Examination:
         """Empty if nothing has been said yet."""
         key, empty = self._subject(search, person_id)
         return self.reviews.get(key, empty)
 
     @cached_property
-    def reviews(self) -> dict[object, Review]:
-        reviews: dict[object, Review] = {}
+    def reviews(self) -> dict[object, Examination]:
+        reviews: dict[object, Examination] = {}
         for each in self.entries:
             said = each.record
             if isinstance(said, records.PhotoReviewed | records.Observation | records.Opinion):
@@ -167,14 +167,14 @@ class History:
                     review.opinions.append(each)  # type: ignore[arg-type]
         return reviews
 
-    def _subject(self, search: int, person_id: int | None) -> tuple[object, Review]:
+    def _subject(self, search: int, person_id: int | None) -> tuple[object, Examination]:
         run = self.run(search)
         if person_id is None:
-            return search, Review(run, None)
+            return search, Examination(run, None)
         candidate = run.listed[person_id]
         # The name is part of the key, because a gallery made anew numbers its people anew.
         key = (run.probe, run.search.gallery_folder, person_id, candidate.subject)
-        return key, Review(run, candidate)
+        return key, Examination(run, candidate)
 
     def files(self) -> dict[str, str]:
         """The SHA-256 of every file that the log names, by its place in the case folder."""

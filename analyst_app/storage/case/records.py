@@ -7,11 +7,11 @@ import msgspec
 from msgspec import Meta, Struct
 
 from analyst_app.evidence.picture import Adjustments, Origin
-from analyst_app.recognition.face import Landmarks, Point
-from analyst_app.recognition.method import Settings
-from analyst_app.recognition.rarity import Strangers
+from analyst_app.faces.face import Landmarks, Point
+from analyst_app.recognition.open_set import NonMatedModel
+from analyst_app.recognition.protocols import Settings
 from analyst_app.storage.audit import Event
-from analyst_app.storage.case.vocabulary import Component, Finding, Outcome
+from analyst_app.storage.case.vocabulary import FacialComponent, Finding, Outcome
 from analyst_app.storage.provenance import Provenance
 
 # These two patterns are what keeps a stranger's log from naming a file outside its folder.
@@ -38,7 +38,7 @@ class MarkedView(Struct, frozen=True):
     adjustments: Adjustments
 
 
-class Crop(Struct, frozen=True):
+class StoredFace(Struct, frozen=True):
     """A `Face`, with its pixels in a derived file."""
 
     pixels: Sha256
@@ -51,7 +51,7 @@ class Crop(Struct, frozen=True):
             raise ValueError("a crop's points cannot be a face")
 
 
-class Listed(Struct, frozen=True):
+class ListedCandidate(Struct, frozen=True):
     """A candidate as the search gave it."""
 
     rank: int
@@ -61,7 +61,7 @@ class Listed(Struct, frozen=True):
     details: dict[str, str]
     path: str
     sha256: str
-    face: Crop
+    face: StoredFace
     score: float
     scores: dict[str, float]
     ranks: dict[str, int]
@@ -84,11 +84,11 @@ class Mark(Struct, frozen=True):
     point: Point
 
 
-class Entry(Struct, frozen=True, tag_field="action"):
+class CaseRecord(Struct, frozen=True, tag_field="action"):
     """The tag is the log entry's action."""
 
 
-class Details(Entry, frozen=True, tag="case details"):
+class Details(CaseRecord, frozen=True, tag="case details"):
     number: str
     examiner: str
     reason: str
@@ -98,7 +98,7 @@ class Details(Entry, frozen=True, tag="case details"):
         return [name for name in self.__struct_fields__ if not getattr(self, name)]
 
 
-class Exhibit(Entry, frozen=True, tag="evidence added"):
+class Exhibit(CaseRecord, frozen=True, tag="evidence added"):
     file: EvidenceFile
     sha256: Sha256
     size: int
@@ -107,16 +107,16 @@ class Exhibit(Entry, frozen=True, tag="evidence added"):
     copied_from: str
 
 
-class PointsPlaced(Entry, frozen=True, tag="points placed"):
+class PointsPlaced(CaseRecord, frozen=True, tag="points placed"):
     view: MarkedView
 
 
-class Adjusted(Entry, frozen=True, tag="probe adjusted"):
+class Adjusted(CaseRecord, frozen=True, tag="probe adjusted"):
     source: Source
     adjustments: Adjustments
 
 
-class Search(Entry, frozen=True, tag="search"):
+class Search(CaseRecord, frozen=True, tag="search"):
     views: Annotated[tuple[MarkedView, ...], Meta(min_length=1)]
     asked_methods: tuple[str, ...]
     rank_by: str
@@ -124,17 +124,17 @@ class Search(Entry, frozen=True, tag="search"):
     settings: Settings
     provenance: Provenance
     gallery_folder: str
-    faces: tuple[Crop, ...]
+    faces: tuple[StoredFace, ...]
     quality: tuple[tuple[str, ...], ...]
     """The quality notes of each view."""
     methods: dict[str, str]
     """The columns that were scored, in order, each with its summary."""
     ranked_by: str
-    candidates: tuple[Listed, ...]
+    candidates: tuple[ListedCandidate, ...]
     score_ranges: dict[str, tuple[float, float]]
     shortlisted: dict[str, int]
     unavailable: dict[str, str]
-    strangers: Strangers | None
+    strangers: NonMatedModel | None
     outlook: str | None
     warnings: tuple[str, ...]
 
@@ -143,7 +143,7 @@ class Search(Entry, frozen=True, tag="search"):
             raise ValueError("each view needs its face and its quality notes")
 
 
-class Repeated(Entry, frozen=True, tag="search repeated"):
+class Repeated(CaseRecord, frozen=True, tag="search repeated"):
     search: int
     same: bool
     changes: tuple[str, ...]
@@ -151,7 +151,7 @@ class Repeated(Entry, frozen=True, tag="search repeated"):
     """The number of the search that holds the new list, when it differed."""
 
 
-class PhotoReviewed(Entry, frozen=True, tag="photo reviewed"):
+class PhotoReviewed(CaseRecord, frozen=True, tag="photo reviewed"):
     search: int
     person_id: int
     reviewer: Reviewer
@@ -159,19 +159,19 @@ class PhotoReviewed(Entry, frozen=True, tag="photo reviewed"):
     landmarks: Landmarks
 
 
-class Observation(Entry, frozen=True, tag="feature noted"):
+class Observation(CaseRecord, frozen=True, tag="feature noted"):
     """Replaces the same reviewer's earlier one for this component."""
 
     search: int
     person_id: int
     reviewer: Reviewer
-    component: Component
+    component: FacialComponent
     finding: Finding | None = None
     note: str = ""
     marks: tuple[Mark, ...] = ()
 
 
-class Opinion(Entry, frozen=True, tag="decision"):
+class Opinion(CaseRecord, frozen=True, tag="decision"):
     search: int
     person_id: int | None
     """None for a decision about the whole search."""
@@ -180,19 +180,19 @@ class Opinion(Entry, frozen=True, tag="decision"):
     note: str = ""
 
 
-class SecondReview(Entry, frozen=True, tag="second review"):
+class SecondReview(CaseRecord, frozen=True, tag="second review"):
     reviewer: str
     begun: bool
     """False when it ends."""
     blind: bool = False
 
 
-class Note(Entry, frozen=True, tag="note"):
+class CaseNote(CaseRecord, frozen=True, tag="note"):
     author: str
     text: str
 
 
-class Validation(Entry, frozen=True, tag="validation attached"):
+class Validation(CaseRecord, frozen=True, tag="validation attached"):
     title: str
     header: Annotated[tuple[str, ...], Meta(min_length=1)]
     rows: tuple[tuple[str, ...], ...]
@@ -204,7 +204,7 @@ class Validation(Entry, frozen=True, tag="validation attached"):
             raise ValueError("a row is not as long as the header")
 
 
-class Export(Entry, frozen=True, tag="export"):
+class Export(CaseRecord, frozen=True, tag="export"):
     kind: str
     path: str
     sha256: Sha256
@@ -221,7 +221,7 @@ Record = (
     | Observation
     | Opinion
     | SecondReview
-    | Note
+    | CaseNote
     | Validation
     | Export
 )

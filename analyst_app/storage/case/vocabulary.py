@@ -3,7 +3,7 @@
 from enum import StrEnum
 
 
-class Component(StrEnum):
+class FacialComponent(StrEnum):
     """The facial components of FISWG's feature list for morphological analysis."""
 
     SKIN = "skin"
@@ -29,7 +29,7 @@ class Component(StrEnum):
     @property
     def number(self) -> int:
         """What labels this component's marks on a photo."""
-        return list(Component).index(self) + 1
+        return list(FacialComponent).index(self) + 1
 
 
 class Finding(StrEnum):

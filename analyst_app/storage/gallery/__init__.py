@@ -2,7 +2,7 @@
 
 from analyst_app.storage.gallery.editor import Editor, Marked
 from analyst_app.storage.gallery.gallery import Gallery, is_gallery
-from analyst_app.storage.gallery.records import GalleryState, Person, Photo, Review
+from analyst_app.storage.gallery.records import GalleryState, PendingEyes, Person, Photo
 from analyst_app.storage.gallery.snapshot import Snapshot
 
 __all__ = [
@@ -10,9 +10,9 @@ __all__ = [
     "Gallery",
     "GalleryState",
     "Marked",
+    "PendingEyes",
     "Person",
     "Photo",
-    "Review",
     "Snapshot",
     "is_gallery",
 ]

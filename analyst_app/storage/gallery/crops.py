@@ -8,8 +8,8 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from analyst_app.errors import Refusal
-from analyst_app.recognition.face import Face, Landmarks, Point
+from analyst_app.base.errors import Refusal
+from analyst_app.faces.face import Face, Landmarks, Point
 from analyst_app.storage.database import Connection
 from analyst_app.storage.gallery.records import from_json, to_json
 

@@ -10,18 +10,18 @@ from typing import Any
 import msgspec
 import numpy as np
 
-from analyst_app.errors import Refusal
+from analyst_app.base.arrays import Array
+from analyst_app.base.errors import Refusal
 from analyst_app.evidence.picture import Origin
-from analyst_app.recognition.arrays import Array
-from analyst_app.recognition.face import Face, Landmarks, Point
-from analyst_app.recognition.method import Encoder
+from analyst_app.faces.face import Face, Landmarks, Point
+from analyst_app.recognition.protocols import Encoder
 from analyst_app.storage import audit
 from analyst_app.storage.database import Connection
 from analyst_app.storage.gallery import crops
 from analyst_app.storage.gallery.records import (
+    PendingEyes,
     Person,
     Photo,
-    Review,
     clean_name,
     folded,
     from_json,
@@ -29,7 +29,7 @@ from analyst_app.storage.gallery.records import (
     sort_key,
     to_json,
 )
-from analyst_app.storage.gallery.schema import TABLE, Kind, seal
+from analyst_app.storage.gallery.schema import TABLE, RowKind, seal
 from analyst_app.storage.gallery.templates import TemplateCache
 
 _SEVERAL = "; "
@@ -74,7 +74,7 @@ class Editor:
         subject: str,
         details: Mapping[str, str],
         origin: Origin,
-        state: Marked | Review | None,
+        state: Marked | PendingEyes | None,
     ) -> bool:
         """Enrol a photo, or finish it if it waits. False if it adds no photo and no face.
 
@@ -105,7 +105,7 @@ class Editor:
     def save_click(self, photo: int, point: Point | None) -> None:
         """Keep the first eye of a waiting photo until the second is clicked."""
         if review := self._row("photo", photo)["review"]:
-            clicked = replace(from_json(review, Review), first_click=point)
+            clicked = replace(from_json(review, PendingEyes), first_click=point)
             self._update("photo", photo, review=to_json(clicked))
 
     def relink(self, photo: int, origin: Origin) -> None:
@@ -189,9 +189,9 @@ class Editor:
         self._log("add person", "person", person)
         return person
 
-    def _occupy(self, state: Marked | Review) -> dict[str, object]:
+    def _occupy(self, state: Marked | PendingEyes) -> dict[str, object]:
         """The columns of a photo that has this face, or waits for this reason."""
-        if isinstance(state, Review):
+        if isinstance(state, PendingEyes):
             self._counts["waiting"] += 1
             return {"review": to_json(state)}
         self._counts["faces"] += 1
@@ -210,22 +210,22 @@ class Editor:
         row = self._db.execute("SELECT id FROM people WHERE subject = ?", [subject]).fetchone()
         return int(row["id"]) if row else None
 
-    def _row(self, kind: Kind, number: int) -> sqlite3.Row:
+    def _row(self, kind: RowKind, number: int) -> sqlite3.Row:
         rows = self._db.execute(f"SELECT * FROM {TABLE[kind]} WHERE id = ?", [number])
         return required(rows, kind)
 
-    def _insert(self, kind: Kind, **columns: object) -> int:
+    def _insert(self, kind: RowKind, **columns: object) -> int:
         columns["salt"] = secrets.token_hex(16)
         names, places = ", ".join(columns), ", ".join(f":{name}" for name in columns)
         added = self._db.execute(f"INSERT INTO {TABLE[kind]} ({names}) VALUES ({places})", columns)
         return added.lastrowid or 0
 
-    def _update(self, kind: Kind, number: int, **columns: object) -> None:
+    def _update(self, kind: RowKind, number: int, **columns: object) -> None:
         changes = ", ".join(f"{name} = ?" for name in columns)
         values = [*columns.values(), number]
         self._db.execute(f"UPDATE {TABLE[kind]} SET {changes} WHERE id = ?", values)
 
-    def _log(self, action: str, kind: Kind, number: int, **data: object) -> None:
+    def _log(self, action: str, kind: RowKind, number: int, **data: object) -> None:
         entry = {kind: number, **data, "seal": seal(self._db, kind, number)}
         self._digest = audit.append(self._db, action, entry).hash
 
@@ -237,7 +237,7 @@ def find_photo(db: Connection, subject: str, sha256: str, record: int | None) ->
     return next((photo for photo in photos if photo.origin.record == record), None)
 
 
-def required(rows: sqlite3.Cursor, kind: Kind) -> sqlite3.Row:
+def required(rows: sqlite3.Cursor, kind: RowKind) -> sqlite3.Row:
     row: sqlite3.Row | None = rows.fetchone()
     if row is None:
         raise Refusal(f"That {kind} is no longer in the gallery.")
@@ -253,8 +253,8 @@ def _description(subject: str, details: Mapping[str, str]) -> dict[str, str]:
     }
 
 
-def _points(state: Marked | Review) -> dict[str, Any]:
-    if isinstance(state, Review):
+def _points(state: Marked | PendingEyes) -> dict[str, Any]:
+    if isinstance(state, PendingEyes):
         return {"waits_for": "review"}
     points = msgspec.to_builtins(state.landmarks, enc_hook=float)
     return {"points": points, "placed_by": state.placed_by}

@@ -9,13 +9,13 @@ from pathlib import Path
 from typing import Self
 
 from analyst_app import __version__
-from analyst_app.errors import Refusal
-from analyst_app.private import make_private_folder, refuse_links, write_private
-from analyst_app.progress import Progress, silent
-from analyst_app.recognition.face import Face
-from analyst_app.recognition.method import Encoder
-from analyst_app.recognition.model import GenericModel
-from analyst_app.recognition.registry import all_names, parts_for
+from analyst_app.base.errors import Refusal
+from analyst_app.base.private import make_private_folder, refuse_links, write_private
+from analyst_app.base.progress import Progress, silent
+from analyst_app.faces.face import Face
+from analyst_app.recognition.models import GenericModel
+from analyst_app.recognition.protocols import Encoder
+from analyst_app.recognition.registry import all_names, components_for
 from analyst_app.storage import audit
 from analyst_app.storage.database import Connection, Database
 from analyst_app.storage.gallery import crops
@@ -56,8 +56,8 @@ class Gallery:
     @classmethod
     def create(cls, folder: Path, model: Path | None = None) -> Self:
         """Open the gallery in `folder`, first making one if the folder is new or empty."""
-        if model and {part.name for part in parts_for(all_names())}.isdisjoint(
-            load_model(model).parts
+        if model and {part.name for part in components_for(all_names())}.isdisjoint(
+            load_model(model).components
         ):
             raise Refusal(f"{model} is not a generic model: no method can use it.")
         if not is_gallery(folder):
@@ -102,7 +102,7 @@ class Gallery:
             sha256: str | None = db.execute("SELECT model FROM gallery").fetchone()[0]
         return sha256
 
-    def cohort(self, encoders: Sequence[Encoder] = (), progress: Progress = silent) -> Snapshot:
+    def snapshot(self, encoders: Sequence[Encoder] = (), progress: Progress = silent) -> Snapshot:
         """The faces as they are now, with these templates. One object until anything changes."""
         with self._lock, self.database.read() as db:
             snapshot = self._snapshot

@@ -4,10 +4,10 @@ import hashlib
 from collections.abc import Iterator
 from dataclasses import astuple
 
-from analyst_app.progress import Progress
+from analyst_app.base.progress import Progress
 from analyst_app.storage import audit
 from analyst_app.storage.database import Connection, Database
-from analyst_app.storage.gallery.schema import SEALED, TABLE, Kind
+from analyst_app.storage.gallery.schema import SEALED, TABLE, RowKind
 from analyst_app.storage.gallery.snapshot import read_state
 
 _REPORT_EVERY = 1000
@@ -24,9 +24,9 @@ def problems_of(database: Database, progress: Progress) -> list[str]:
         return [*problems, *_altered_crops(db, progress), *_miscounts(db)]
 
 
-def _replay(db: Connection, progress: Progress) -> tuple[dict[Kind, dict[int, str]], str | None]:
+def _replay(db: Connection, progress: Progress) -> tuple[dict[RowKind, dict[int, str]], str | None]:
     """The last seal that the log gives for each row, and the last model that it names."""
-    seals: dict[Kind, dict[int, str]] = {kind: {} for kind in TABLE}
+    seals: dict[RowKind, dict[int, str]] = {kind: {} for kind in TABLE}
     model, head = None, audit.head(db)
     for event in audit.events(db):
         if head and event.number % _REPORT_EVERY == 0:
@@ -40,7 +40,7 @@ def _replay(db: Connection, progress: Progress) -> tuple[dict[Kind, dict[int, st
     return seals, model
 
 
-def _unsealed(db: Connection, kind: Kind, logged: dict[int, str]) -> Iterator[str]:
+def _unsealed(db: Connection, kind: RowKind, logged: dict[int, str]) -> Iterator[str]:
     for number, *sealed in db.execute(f"SELECT id, {SEALED[kind]} FROM {TABLE[kind]}"):
         seal = logged.pop(number, None)
         if seal is None:

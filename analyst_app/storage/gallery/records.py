@@ -9,11 +9,11 @@ from typing import Any, TypeVar
 
 import msgspec
 
-from analyst_app.errors import Refusal
+from analyst_app.base.errors import Refusal
+from analyst_app.base.wording import counted
+from analyst_app.evidence.lists.text import tidy
 from analyst_app.evidence.picture import Origin
-from analyst_app.evidence.text import tidy
-from analyst_app.recognition.face import Landmarks, Point
-from analyst_app.wording import counted
+from analyst_app.faces.face import Landmarks, Point
 
 T = TypeVar("T")
 
@@ -46,7 +46,7 @@ class Person:
 
 
 @dataclass(frozen=True)
-class Review:
+class PendingEyes:
     """Why a photo waits for a person to place its eyes."""
 
     reason: str
@@ -65,7 +65,7 @@ class Photo:
     landmarks: Landmarks | None
     """In the original's pixels. None while the photo waits for review."""
     placed_by: str | None
-    review: Review | None
+    review: PendingEyes | None
 
     QUERY = "SELECT photos.*, subject, details FROM photos JOIN people ON people.id = person"
 
@@ -79,7 +79,7 @@ class Photo:
             Origin.from_json(_origin_fields(row["origin"])),
             row["landmarks"] and from_json(row["landmarks"], Landmarks),
             row["placed_by"],
-            row["review"] and from_json(row["review"], Review),
+            row["review"] and from_json(row["review"], PendingEyes),
         )
 
 

@@ -54,15 +54,15 @@ CREATE TABLE template_blocks (
 """
 FORMAT = Format("gallery", b"FAga", 1, _TABLES + audit.SCHEMA)
 
-Kind = Literal["person", "photo"]
-TABLE: dict[Kind, str] = {"person": "people", "photo": "photos"}
-SEALED: dict[Kind, str] = {
+RowKind = Literal["person", "photo"]
+TABLE: dict[RowKind, str] = {"person": "people", "photo": "photos"}
+SEALED: dict[RowKind, str] = {
     "person": "salt, subject, details",
     "photo": "salt, person, sha256, origin, landmarks, placed_by, slot, geometry, crop_sha256",
 }
 
 
-def seal(db: Connection, kind: Kind, number: int) -> str | None:
+def seal(db: Connection, kind: RowKind, number: int) -> str | None:
     """What the log says of a row in place of its content; None once the row is gone.
 
     It shows whether the row was altered, and says nothing once the row's random salt is erased.

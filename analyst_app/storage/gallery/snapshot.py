@@ -6,13 +6,13 @@ from contextlib import contextmanager
 
 import numpy as np
 
-from analyst_app.errors import Refusal
-from analyst_app.progress import Progress, silent
-from analyst_app.recognition.arrays import Array, Rows
-from analyst_app.recognition.cohort import RecentTemplates
-from analyst_app.recognition.face import Face
-from analyst_app.recognition.method import Encoder
-from analyst_app.recognition.parallel import map_batches
+from analyst_app.base.arrays import Array, Rows
+from analyst_app.base.errors import Refusal
+from analyst_app.base.parallel import map_batches
+from analyst_app.base.progress import Progress, silent
+from analyst_app.faces.face import Face
+from analyst_app.recognition.memory_gallery import RecentTemplates
+from analyst_app.recognition.protocols import Encoder
 from analyst_app.storage.database import Connection, Database
 from analyst_app.storage.gallery import crops
 from analyst_app.storage.gallery.records import GalleryState
@@ -80,7 +80,7 @@ class Snapshot:
     def load(self, encoders: Sequence[Encoder], progress: Progress) -> None:
         """Map these encoders' templates, first making whichever are missing or damaged."""
         for costly, turn in self._turns.items():
-            group = [e for e in encoders if e.stored and bool(e.most_rows) == costly]
+            group = [e for e in encoders if e.stored and bool(e.calibration_size) == costly]
             self._load(group, turn, progress)
 
     def _load(self, encoders: list[Encoder], turn: threading.Lock, progress: Progress) -> None:
@@ -112,14 +112,14 @@ class Snapshot:
         return None
 
     def _rows(self, encoder: Encoder) -> int:
-        return len(self.people[: encoder.most_rows])
+        return len(self.people[: encoder.calibration_size])
 
     def _gaps(self, kept: dict[Encoder, list[Block]]) -> Work:
         """Runs of rows to make, in order. Encoders that lack the same run share its decoding."""
         runs: dict[tuple[int, int], list[Encoder]] = {}
         for encoder, blocks in kept.items():
             filled = {block.number: block.filled for block in blocks}
-            rows, step = self._rows(encoder), _COSTLY_STEP if encoder.most_rows else _STEP
+            rows, step = self._rows(encoder), _COSTLY_STEP if encoder.calibration_size else _STEP
             for first in range(0, rows, BLOCK):
                 start = first + filled.get(first // BLOCK, 0)
                 while start < min(first + BLOCK, rows):

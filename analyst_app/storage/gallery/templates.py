@@ -18,17 +18,12 @@ from typing import BinaryIO, NamedTuple
 
 import numpy as np
 
-from analyst_app.errors import Refusal
-from analyst_app.private import (
-    flush_to_disk,
-    make_private_folder,
-    open_private,
-    refuse_links,
-)
-from analyst_app.progress import Progress
-from analyst_app.recognition.arrays import Array
-from analyst_app.recognition.method import Encoder
-from analyst_app.recognition.parallel import map_batches
+from analyst_app.base.arrays import Array
+from analyst_app.base.errors import Refusal
+from analyst_app.base.parallel import map_batches
+from analyst_app.base.private import flush_to_disk, make_private_folder, open_private, refuse_links
+from analyst_app.base.progress import Progress
+from analyst_app.recognition.protocols import Encoder
 from analyst_app.storage.database import Connection
 
 BLOCK = 1024

@@ -17,12 +17,12 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QApplication, QWidget
 
+from analyst_app.base.arrays import Pixels
 from analyst_app.evidence.picture import Adjustments
-from analyst_app.recognition.arrays import Pixels
-from analyst_app.recognition.face import Landmarks, Point
+from analyst_app.faces.face import Landmarks, Point
+from analyst_app.report.qt_images import to_image
 from analyst_app.ui import theme
-from analyst_app.ui.widgets.viewport import Size, View, render
-from analyst_app.workflows.qt_images import to_image
+from analyst_app.ui.widgets.viewport import Size, Viewport, render
 
 _MOST_ZOOM = 64.0
 _ZOOM_STEP = 1.25
@@ -43,7 +43,7 @@ class PhotoCanvas(QWidget):
     clicked = Signal(object)
     """The photo's point under a left click that did not drag."""
     view_changed = Signal(object)
-    """The user zoomed or panned to this `View`. `set_view` does not emit it."""
+    """The user zoomed or panned to this `Viewport`. `set_view` does not emit it."""
 
     def __init__(self, name: str = "Photo") -> None:
         super().__init__()
@@ -52,7 +52,7 @@ class PhotoCanvas(QWidget):
         self.setMouseTracking(True)
         self.setMinimumSize(160, 120)
         self.pixels: Pixels | None = None
-        self.view = View()
+        self.view = Viewport()
         self.framed: tuple[Point, Point] | None = None
         """The centre and extent to keep in sight on resizing, until the user takes over."""
         self._tone, self._turns = Adjustments(), 0
@@ -66,7 +66,7 @@ class PhotoCanvas(QWidget):
             self.fit()
         self.update()
 
-    def set_view(self, view: View) -> None:
+    def set_view(self, view: Viewport) -> None:
         self.view, self._drawn, self.framed = view, None, None
         self.update()
 
@@ -115,10 +115,10 @@ class PhotoCanvas(QWidget):
 
     def _frame(self, centre: Point, extent: Point, angle: float) -> None:
         zoom = min(self.width() / extent[0], self.height() / extent[1], _MOST_ZOOM)
-        self.set_view(View(centre, zoom, angle))
+        self.set_view(Viewport(centre, zoom, angle))
         self.framed = centre, extent
 
-    def _steer(self, view: View) -> None:
+    def _steer(self, view: Viewport) -> None:
         self.set_view(view)
         self.view_changed.emit(view)
 
@@ -137,7 +137,7 @@ class PhotoCanvas(QWidget):
                 self._paint_photo(painter, self.pixels)
                 self.paint_over(painter)
 
-    def _image(self, pixels: Pixels, view: View, size: Size) -> QImage:
+    def _image(self, pixels: Pixels, view: Viewport, size: Size) -> QImage:
         image = to_image(self._tone.apply(render(pixels, view, size, self.devicePixelRatioF())))
         image.setDevicePixelRatio(self.devicePixelRatioF())
         return image

@@ -4,8 +4,8 @@ from PySide6.QtCore import QBuffer, QRectF, QSize, QSizeF, Qt
 from PySide6.QtGui import QIcon, QImage, QImageWriter, QPainter, QPaintEvent, QPixmap
 from PySide6.QtWidgets import QWidget
 
-from analyst_app.recognition.arrays import Pixels
-from analyst_app.workflows.qt_images import to_image
+from analyst_app.base.arrays import Pixels
+from analyst_app.report.qt_images import to_image
 
 
 def photo_icon(image: QImage) -> QIcon:

@@ -6,12 +6,12 @@ from collections.abc import Sequence
 from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QFocusEvent, QKeyEvent, QMouseEvent, QPainter, QPainterPath, QPen
 
-from analyst_app.errors import Refusal
-from analyst_app.recognition.arrays import Pixels
-from analyst_app.recognition.face import Landmarks, Point
+from analyst_app.base.arrays import Pixels
+from analyst_app.base.errors import Refusal
+from analyst_app.faces.face import Landmarks, Point
 from analyst_app.ui import theme
 from analyst_app.ui.widgets.canvas import ARROWS, PhotoCanvas
-from analyst_app.ui.widgets.viewport import View
+from analyst_app.ui.widgets.viewport import Viewport
 
 Points = tuple[Point, ...]
 """Up to two eyes, in any order, and then the mouth."""
@@ -212,7 +212,7 @@ class MarkingCanvas(PhotoCanvas):
         if area.adjusted(-24, -24, 24, 24).contains(self.to_widget(point)):
             area.moveLeft(theme.GAP)
         magnified = max(min(3 * self.view.zoom, 8.0), 1.5 * self.view.zoom, 1.0)
-        close = View(point, magnified, self.view.angle)
+        close = Viewport(point, magnified, self.view.angle)
         lens = QPainterPath()
         lens.addRoundedRect(area, theme.RADIUS, theme.RADIUS)
         painter.setClipPath(lens)

@@ -9,7 +9,7 @@ from analyst_app.ui import theme
 from analyst_app.ui.widgets.layout import column, holder, row
 from analyst_app.ui.widgets.text import label, restyle
 
-Level = Literal["info", "warning", "error"]
+Severity = Literal["info", "warning", "error"]
 
 
 def show_icon(target: QLabel, name: str, size: int) -> None:
@@ -50,7 +50,7 @@ class Banner(QFrame):
         self.setLayout(line)
         self.hide()
 
-    def say(self, text: str, level: Level = "info") -> None:
+    def say(self, text: str, level: Severity = "info") -> None:
         self._words.setText(text)
         self.setAccessibleName(text)
         show_icon(self._icon, level, 18)

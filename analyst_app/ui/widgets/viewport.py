@@ -6,8 +6,8 @@ from dataclasses import dataclass, replace
 import cv2
 import numpy as np
 
-from analyst_app.recognition.arrays import Array, Pixels
-from analyst_app.recognition.face import Point
+from analyst_app.base.arrays import Array, Pixels
+from analyst_app.faces.face import Point
 
 Size = tuple[int, int]
 
@@ -15,7 +15,7 @@ _MOST_SAMPLES = 2_000_000
 
 
 @dataclass(frozen=True)
-class View:
+class Viewport:
     centre: Point = (0.0, 0.0)
     """The photo's point in the middle of the widget."""
     zoom: float = 1.0
@@ -35,7 +35,7 @@ class View:
         point = (complex(*place) - complex(*size) / 2) / self._factor + complex(*self.centre)
         return point.real, point.imag
 
-    def pinned(self, point: Point, place: Point, size: Size) -> "View":
+    def pinned(self, point: Point, place: Point, size: Size) -> "Viewport":
         """Panned so that a point of the photo lies at a place in the widget."""
         x, y = self.to_photo(place, size)
         return replace(self, centre=(self.centre[0] + point[0] - x, self.centre[1] + point[1] - y))
@@ -47,7 +47,7 @@ class View:
         return np.array([[turn.real, -turn.imag, x], [turn.imag, turn.real, y]])
 
 
-def render(pixels: Pixels, view: View, size: Size, density: float) -> Pixels:
+def render(pixels: Pixels, view: Viewport, size: Size, density: float) -> Pixels:
     """The visible part at device resolution. The cost follows the widget, not the photo."""
     width, height = (max(1, math.ceil(side * density)) for side in size)
     # Several samples a pixel keep a shrunken photo from aliasing.

@@ -5,13 +5,13 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from analyst_app.recognition.arrays import Array, Rows, unit
-from analyst_app.recognition.eigenfaces import eigenfaces
-from analyst_app.recognition.method import Settings
-from analyst_app.recognition.methods import ica, lda, likelihood, selected
-from analyst_app.recognition.model import NotApplicable
+from analyst_app.base.arrays import Array, Rows, unit
+from analyst_app.recognition.methods.subspace import ica, lda, likelihood, selected
+from analyst_app.recognition.methods.subspace.eigenfaces import eigenfaces
+from analyst_app.recognition.methods.subspace.selection import Variation
+from analyst_app.recognition.models import NotApplicable
+from analyst_app.recognition.protocols import Settings
 from analyst_app.recognition.ranking import Ranker
-from analyst_app.recognition.selection import Variation
 from analyst_app.recognition.subspaces import Subspace
 
 FAMILIES = {
@@ -66,8 +66,8 @@ class Basis:
 def basis_of(method: str, ranker: Ranker) -> Basis:
     """Raises `NotApplicable`, with the reason, when the gallery or model cannot give one."""
     if method in FAMILIES["Eigenface"]:
-        basis = _from(method, eigenfaces(ranker.toolkit), whitened=method == "pca-mahalanobis")
-        return replace(basis, variation=selected.variation(ranker.toolkit, ranker.cohort))
+        basis = _from(method, eigenfaces(ranker.models), whitened=method == "pca-mahalanobis")
+        return replace(basis, variation=selected.variation(ranker.models, ranker.gallery))
     if isinstance(reason := ranker.matcher_or_reason(method, Settings()), str):
         raise NotApplicable(reason)
     return _OTHERS[method](ranker)
@@ -80,23 +80,23 @@ def _from(method: str, space: Subspace, whitened: bool = False) -> Basis:
 
 def _intra(method: str, space: Subspace, ranker: Ranker) -> Basis:
     # Their own mean is that of differences between photos: a blank.
-    return _from(method, replace(space, mean=eigenfaces(ranker.toolkit).mean), whitened=True)
+    return _from(method, replace(space, mean=eigenfaces(ranker.models).mean), whitened=True)
 
 
 def _independent(ranker: Ranker) -> Basis:
-    space, axes = eigenfaces(ranker.toolkit), ica.independent_components(ranker.toolkit)
-    unmixing = ranker.toolkit.model[ica.ICA.parts[-1]]["unmixing"]
+    space, axes = eigenfaces(ranker.models), ica.independent_components(ranker.models)
+    unmixing = ranker.models.generic[ica.ICA.components[-1]]["unmixing"]
     return Basis("ica", space.mean, axes, unmixing @ space.axes, None)
 
 
 _OTHERS: dict[str, Callable[[Ranker], Basis]] = {
-    "lda": lambda ranker: _from("lda", lda.gallery_fisherfaces(ranker.cohort)),
-    "lda-shift": lambda ranker: _from("lda-shift", lda.shifted_fisherfaces(ranker.cohort)),
+    "lda": lambda ranker: _from("lda", lda.gallery_fisherfaces(ranker.gallery)),
+    "lda-shift": lambda ranker: _from("lda-shift", lda.shifted_fisherfaces(ranker.gallery)),
     "bayes": lambda ranker: _intra(
-        "bayes", likelihood.generic_intra_eigenfaces(ranker.toolkit), ranker
+        "bayes", likelihood.generic_intra_eigenfaces(ranker.models), ranker
     ),
     "ppca": lambda ranker: _intra(
-        "ppca", likelihood.gallery_intra_eigenfaces(ranker.cohort), ranker
+        "ppca", likelihood.gallery_intra_eigenfaces(ranker.gallery), ranker
     ),
     "ica": _independent,
 }

@@ -4,16 +4,16 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from analyst_app.progress import Progress, silent
-from analyst_app.recognition.arrays import Array
-from analyst_app.recognition.eigenfaces import vectors
-from analyst_app.recognition.face import Face
-from analyst_app.recognition.method import Settings
-from analyst_app.recognition.model import NotApplicable
+from analyst_app.base.arrays import Array
+from analyst_app.base.progress import Progress, silent
+from analyst_app.faces.face import Face
+from analyst_app.recognition.methods.subspace.eigenfaces import vectors
+from analyst_app.recognition.models import NotApplicable
+from analyst_app.recognition.protocols import Settings
 from analyst_app.recognition.ranking import Ranker
-from analyst_app.workflows.candidates import shortlist_for
 from analyst_app.workflows.explain.bases import Basis
-from analyst_app.workflows.query import Candidate, SearchResult
+from analyst_app.workflows.search.candidates import shortlist_for
+from analyst_app.workflows.search.query import Candidate, SearchResult
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,7 +54,7 @@ def standing(
     face, score = candidate.face, None
     for index in reached[ranker.people[reached] == candidate.person_id]:
         row = ranker.best_row(ranking.row_scores[method], index)
-        face, score = ranker.cohort.faces(np.array([row]))[0], float(scores[index])
+        face, score = ranker.gallery.faces(np.array([row]))[0], float(scores[index])
     faces, used = (result.faces[0], face), basis.used(settings)
     pair = vectors(faces)
     return Standing(

@@ -7,17 +7,17 @@ from typing import NamedTuple, TypeVar
 
 import numpy as np
 
-from analyst_app.errors import Refusal
-from analyst_app.progress import Progress, silent
+from analyst_app.base.arrays import Array, Rows
+from analyst_app.base.errors import Refusal
+from analyst_app.base.parallel import map_batches
+from analyst_app.base.progress import Progress, silent
 from analyst_app.recognition import registry
-from analyst_app.recognition.arrays import Array, Rows
-from analyst_app.recognition.method import Settings
 from analyst_app.recognition.metrics import MISSED, Curve, own_rank
-from analyst_app.recognition.parallel import map_batches
+from analyst_app.recognition.open_set import STANDS_OUT
+from analyst_app.recognition.protocols import Settings
 from analyst_app.recognition.ranking import Ranker, Ranking
-from analyst_app.recognition.rarity import STANDS_OUT
 from analyst_app.recognition.registry import FUSED
-from analyst_app.workflows.labelled import Loaded
+from analyst_app.workflows.training.labelled import Loaded
 from analyst_app.workflows.validation.trial import Trial
 
 T = TypeVar("T")
@@ -28,7 +28,7 @@ _NON_MATED_A_PROBE = 64
 
 
 @dataclass(frozen=True, eq=False)
-class Outcome:
+class MethodResult:
     """One method's results. `ranks` has one for each of the trial's `entries`."""
 
     ranks: Rows
@@ -42,12 +42,12 @@ class Outcome:
 
 
 @dataclass(frozen=True)
-class Leads:
+class OpenSetRates:
     """Shares of searches whose first candidate is shown as rarer than 1 in 100."""
 
-    false: float
+    fpir: float
     """Of the strangers."""
-    true: float
+    tpir: float
     """Of all probes, counted only when that candidate is the probe's own person."""
 
 
@@ -56,13 +56,13 @@ class Evaluation:
     trial: Trial
     ranker: Ranker
     settings: Settings
-    outcomes: Mapping[str, Outcome]
+    outcomes: Mapping[str, MethodResult]
     unavailable: Mapping[str, str]
-    leads: Leads | None
+    leads: OpenSetRates | None
     warnings: Sequence[str]
 
 
-class _Found(NamedTuple):
+class _ProbeResult(NamedTuple):
     """What one method made of one probe."""
 
     rank: int
@@ -97,7 +97,7 @@ def evaluate(
     asked = registry.checked(methods) or registry.all_names()
     names = registry.checked((*asked, FUSED) if trial.sources.strangers else asked)
     needed = names if len(trial.gallery) <= WHOLE_UP_TO else (*names, FUSED)
-    ranker = Ranker(trial.toolkit(needed, progress), trial.cohort(progress))
+    ranker = Ranker(trial.models(needed, progress), trial.gallery_faces(progress))
     unavailable = _unavailable(ranker, names, settings, progress)
     names = tuple(name for name in names if name not in unavailable)
     if not names:
@@ -106,7 +106,7 @@ def evaluate(
     search = partial(_search, trial, ranker, settings)
     searches = for_each(trial.probes, partial(search, names), "Searching for the probes", progress)
     found = {name: [each[name] for each in searches] for name in names}
-    warnings = trial.warnings(ranker.toolkit.model)
+    warnings = trial.warnings(ranker.models.generic)
     if listed := [name for name in names if any(each.shortlisted for each in found[name])]:
         warnings.append(
             f"In a gallery this large, {', '.join(listed)} only reordered the shortlist of "
@@ -125,9 +125,9 @@ def evaluate(
 
 def _search(
     trial: Trial, ranker: Ranker, settings: Settings, names: Sequence[str], probe: Loaded
-) -> dict[str, _Found]:
+) -> dict[str, _ProbeResult]:
     own = trial.subjects.get(probe.entry.subject)
-    found: dict[str, _Found] = {}
+    found: dict[str, _ProbeResult] = {}
     # `fused` runs apart, so that it keeps whatever shortlist it has in a real search.
     for group in ([n for n in names if n == FUSED], [n for n in names if n != FUSED]):
         if group:
@@ -148,12 +148,12 @@ def _unavailable(
     return reasons
 
 
-def _found(ranker: Ranker, ranking: Ranking, name: str, own: int | None) -> _Found:
+def _found(ranker: Ranker, ranking: Ranking, name: str, own: int | None) -> _ProbeResult:
     scores = ranking.scores[name]
     first, scored, is_own = int(scores.argmax()), np.isfinite(scores), ranking.people == own
     others = scores[scored & ~is_own]
-    strangers = ranking.strangers if name == FUSED else None
-    return _Found(
+    strangers = ranking.non_mated if name == FUSED else None
+    return _ProbeResult(
         MISSED if own is None else own_rank(scores, ranking.people, own),
         ranker.best_row(ranking.row_scores[name], first),
         scores[scored & is_own],
@@ -163,9 +163,9 @@ def _found(ranker: Ranker, ranking: Ranking, name: str, own: int | None) -> _Fou
     )
 
 
-def _outcome(trial: Trial, found: Sequence[_Found]) -> Outcome:
+def _outcome(trial: Trial, found: Sequence[_ProbeResult]) -> MethodResult:
     ranks = np.array([each.rank for each in found] + [MISSED] * len(trial.failed))
-    return Outcome(
+    return MethodResult(
         ranks,
         Curve.of(ranks, trial.owners, len(trial.subjects)),
         np.array([each.first_row for each in found], np.intp),
@@ -174,8 +174,10 @@ def _outcome(trial: Trial, found: Sequence[_Found]) -> Outcome:
     )
 
 
-def _leads(trial: Trial, probes: Sequence[_Found], strangers: Sequence[_Found]) -> Leads:
-    return Leads(
+def _leads(
+    trial: Trial, probes: Sequence[_ProbeResult], strangers: Sequence[_ProbeResult]
+) -> OpenSetRates:
+    return OpenSetRates(
         sum(bool(each.stands_out) for each in strangers) / len(strangers),
         sum(each.rank == 1 for each in probes if each.stands_out) / len(trial.entries),
     )

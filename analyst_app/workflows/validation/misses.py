@@ -4,20 +4,20 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from analyst_app.errors import Refusal
-from analyst_app.evidence.entries import Entry
-from analyst_app.progress import Progress, silent
+from analyst_app.base.errors import Refusal
+from analyst_app.base.progress import Progress, silent
+from analyst_app.evidence.lists.listed_photo import ListedPhoto
 from analyst_app.recognition.metrics import MISSED
 from analyst_app.storage.gallery import GalleryState, Photo
-from analyst_app.workflows.candidates import provenance_of, run_query
-from analyst_app.workflows.labelled import Loaded
-from analyst_app.workflows.query import DEFAULT_TOP, MAX_TOP, ProbeView, Query, SearchResult
+from analyst_app.workflows.search.candidates import provenance_of, run_query
+from analyst_app.workflows.search.query import DEFAULT_TOP, MAX_TOP, ProbeView, Query, SearchResult
+from analyst_app.workflows.training.labelled import Loaded
 from analyst_app.workflows.validation.evaluation import Evaluation
 
 
 @dataclass(frozen=True)
 class Miss:
-    entry: Entry
+    entry: ListedPhoto
     rank: int | None = None
     """That of the probe's own person; None when no rank would do, as `reason` says."""
     reason: str = ""
@@ -50,7 +50,7 @@ def replay(
 
     def photo_of(row: int) -> Photo:
         # Negative ids, so that no view can take these for photos or people of an open gallery.
-        photo, person = trial.gallery[row], -1 - int(ranker.cohort.people[row])
+        photo, person = trial.gallery[row], -1 - int(ranker.gallery.people[row])
         labels = (photo.entry.subject, photo.entry.details)
         return Photo(
             -1 - row, person, *labels, photo.origin, photo.landmarks, photo.placed_by, None
@@ -62,9 +62,7 @@ def replay(
     query = Query((view,), rank_by=method, top=top, settings=evaluation.settings)
     name = trial.sources.gallery.name
     state = GalleryState(len(trial.subjects), len(trial.gallery), 0, "")
-    result = run_query(
-        ranker, query, photo_of, provenance_of(ranker.toolkit, name, state), progress
-    )
+    result = run_query(ranker, query, photo_of, provenance_of(ranker.models, name, state), progress)
     place = f"came at rank {miss.rank:,}" if miss.rank else "is not in that gallery"
     notice = f"From a validation: the probe shows {probe.entry.subject}, who {place}."
     return replace(result, warnings=(notice, *result.warnings))

@@ -6,11 +6,11 @@ from pathlib import Path
 
 import numpy as np
 
-from analyst_app.progress import Progress, silent, tracked
-from analyst_app.recognition.arrays import Array
-from analyst_app.recognition.eigenfaces import EIGENFACES, vectors
-from analyst_app.recognition.method import Settings
-from analyst_app.recognition.model import GenericModel, Toolkit
+from analyst_app.base.arrays import Array
+from analyst_app.base.progress import Progress, silent, tracked
+from analyst_app.recognition.methods.subspace.eigenfaces import EIGENFACES, vectors
+from analyst_app.recognition.models import GenericModel, Models
+from analyst_app.recognition.protocols import Settings
 from analyst_app.recognition.registry import METHODS
 from analyst_app.recognition.subspaces import principal_components
 from analyst_app.workflows.validation import sweeps
@@ -133,9 +133,9 @@ def _load(lists: Path, gallery: str, probes: str, progress: Progress, generic: s
 def _rank_one(trial: Trial, systems: Sequence[_System]) -> Array:
     """Cruz-Llanas et al. have no generic set: their eigenfaces are all those of the gallery."""
     space = principal_components(vectors([each.face for each in trial.gallery]))
-    toolkit, cohort = Toolkit(GenericModel({EIGENFACES.name: space.arrays()})), trial.cohort()
+    models, cohort = Models(GenericModel({EIGENFACES.name: space.arrays()})), trial.gallery_faces()
     matchers = [
-        METHODS[each.method].prepare(toolkit, cohort, Settings(each.features, drop=each.drop))
+        METHODS[each.method].prepare(models, cohort, Settings(each.features, drop=each.drop))
         for each in systems
     ]
     rates: Array = np.mean(sweeps.measure(trial, cohort, matchers, silent) == 1, axis=1)

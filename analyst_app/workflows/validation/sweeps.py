@@ -5,15 +5,15 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from analyst_app.errors import Refusal
-from analyst_app.progress import Progress, silent, tracked
-from analyst_app.recognition.arrays import Rows
-from analyst_app.recognition.method import Cohort, Matcher, Settings
+from analyst_app.base.arrays import Rows
+from analyst_app.base.errors import Refusal
+from analyst_app.base.progress import Progress, silent, tracked
+from analyst_app.base.wording import counted
 from analyst_app.recognition.metrics import MISSED, own_rank
-from analyst_app.recognition.model import NotApplicable
+from analyst_app.recognition.models import NotApplicable
+from analyst_app.recognition.protocols import GalleryFaces, Matcher, Settings
 from analyst_app.recognition.registry import METHODS
-from analyst_app.wording import counted
-from analyst_app.workflows.labelled import Loaded
+from analyst_app.workflows.training.labelled import Loaded
 from analyst_app.workflows.validation.evaluation import WHOLE_UP_TO, for_each
 from analyst_app.workflows.validation.trial import Trial, split
 
@@ -42,7 +42,9 @@ class Sweep:
         return [float(np.mean(ranks <= rank)) for ranks in self.ranks[method].values()]
 
 
-def measure(trial: Trial, cohort: Cohort, matchers: Sequence[Matcher], progress: Progress) -> Rows:
+def measure(
+    trial: Trial, cohort: GalleryFaces, matchers: Sequence[Matcher], progress: Progress
+) -> Rows:
     """(matchers, entries): the rank that each matcher gives each probe's own person."""
 
     def search(probe: Loaded) -> list[int]:
@@ -69,10 +71,10 @@ def sweep_features(trial: Trial, settings: Settings, progress: Progress = silent
 def sweep_generic(trial: Trial, settings: Settings, progress: Progress = silent) -> Sweep:
     if not trial.generic:
         raise Refusal("Choose a generic list and run again: this sweep fits parts of that list.")
-    cohort, runs = trial.cohort(), []
+    cohort, runs = trial.gallery_faces(), []
     for step, photos in tracked(list(_generic_subsets(trial.generic)), "Fitting", progress):
-        toolkit = replace(trial, generic=photos).toolkit(_SELECTION)
-        runs += [(n, step, METHODS[n].prepare(toolkit, cohort, settings)) for n in _SELECTION]
+        models = replace(trial, generic=photos).models(_SELECTION)
+        runs += [(n, step, METHODS[n].prepare(models, cohort, settings)) for n in _SELECTION]
     return _sweep(trial, cohort, "Generic set", runs, progress)
 
 
@@ -97,12 +99,12 @@ def _sweep_settings(
     steps: Mapping[str, Settings],
     progress: Progress,
 ) -> Sweep:
-    toolkit, cohort = trial.toolkit(methods, progress), trial.cohort(progress)
+    models, cohort = trial.models(methods, progress), trial.gallery_faces(progress)
     runs: list[_Run] = []
     for name in tracked(methods, "Preparing the methods", progress):
         try:
             prepare = METHODS[name].prepare
-            runs += [(name, step, prepare(toolkit, cohort, each)) for step, each in steps.items()]
+            runs += [(name, step, prepare(models, cohort, each)) for step, each in steps.items()]
         except NotApplicable:
             if not runs:
                 raise
@@ -110,7 +112,7 @@ def _sweep_settings(
 
 
 def _sweep(
-    trial: Trial, cohort: Cohort, varied: str, runs: Sequence[_Run], progress: Progress
+    trial: Trial, cohort: GalleryFaces, varied: str, runs: Sequence[_Run], progress: Progress
 ) -> Sweep:
     measured = measure(trial, cohort, [matcher for _, _, matcher in runs], progress)
     pooled: dict[str, dict[str, Rows]] = {}

@@ -8,11 +8,11 @@ from pathlib import Path
 
 import numpy as np
 
-from analyst_app.evidence.spreadsheet import write_csv
-from analyst_app.recognition.arrays import Array, Rows
+from analyst_app.base.arrays import Array, Rows
+from analyst_app.base.wording import counted
+from analyst_app.evidence.lists.spreadsheet import write_csv
 from analyst_app.recognition.metrics import Curve, rank_needed
-from analyst_app.wording import counted
-from analyst_app.workflows.validation.evaluation import Evaluation, Outcome
+from analyst_app.workflows.validation.evaluation import Evaluation, MethodResult
 from analyst_app.workflows.validation.groups import groups
 from analyst_app.workflows.validation.misses import Miss
 from analyst_app.workflows.validation.sweeps import Sweep
@@ -56,20 +56,20 @@ def cell_text(cell: Cell) -> str:
 
 def conditions(evaluation: Evaluation) -> list[str]:
     """What was measured, in the sentences that must travel with the figures."""
-    trial, settings, toolkit = evaluation.trial, evaluation.settings, evaluation.ranker.toolkit
-    network = toolkit.network.name if toolkit.network else "none"
+    trial, settings, models = evaluation.trial, evaluation.settings, evaluation.ranker.models
+    network = models.network.name if models.network else "none"
     dropped = f", first {settings.drop} dropped" if settings.drop else ""
     sentences = [
         f"{counted(len(trial.entries), 'probe')} against "
         f"{counted(len(trial.subjects), 'person', 'people')} in "
-        f"{counted(len(trial.gallery), 'photo')}. Generic model: {toolkit.model.source}; "
+        f"{counted(len(trial.gallery), 'photo')}. Generic model: {models.generic.source}; "
         f"network: {network}; m = {settings.features}{dropped}; eta = {settings.eta:g}."
     ]
     if leads := evaluation.leads:
         sentences.append(
-            f"A candidate stood out, as rarer than 1 in 100, for {leads.false:.1%} of "
+            f"A candidate stood out, as rarer than 1 in 100, for {leads.fpir:.1%} of "
             f"{counted(len(trial.true_strangers), 'stranger')} (false leads). The right person "
-            f"came first and stood out for {leads.true:.1%} of the probes (true leads)."
+            f"came first and stood out for {leads.tpir:.1%} of the probes (true leads)."
         )
     return sentences
 
@@ -118,7 +118,7 @@ def sweep_table(sweep: Sweep, rank: int) -> Table:
     return Table(f"Probes found within rank {rank}, %", (sweep.varied, *sweep.steps), rows)
 
 
-def distributions(outcome: Outcome) -> tuple[Array, dict[str, Array]]:
+def distributions(outcome: MethodResult) -> tuple[Array, dict[str, Array]]:
     """Histograms of the scores: the bins' edges, and the percentage of each kind in each bin."""
     kinds = {"Mated": outcome.mated, "Non-mated": outcome.non_mated}
     bins = min(12 + math.isqrt(len(outcome.mated)), 40)

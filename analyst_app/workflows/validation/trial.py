@@ -8,18 +8,18 @@ from pathlib import Path
 
 import numpy as np
 
-from analyst_app.errors import Refusal
-from analyst_app.evidence.entries import Entry, doubts
-from analyst_app.evidence.sources import read_source
-from analyst_app.progress import Progress, silent
+from analyst_app.base.arrays import Rows
+from analyst_app.base.errors import Refusal
+from analyst_app.base.progress import Progress, silent
+from analyst_app.base.wording import counted
+from analyst_app.evidence.lists.listed_photo import ListedPhoto, doubts
+from analyst_app.evidence.lists.sources import read_source
 from analyst_app.recognition import registry
-from analyst_app.recognition.arrays import Rows
-from analyst_app.recognition.cohort import MemoryCohort
-from analyst_app.recognition.model import GenericModel, Toolkit
+from analyst_app.recognition.memory_gallery import MemoryGallery
+from analyst_app.recognition.models import GenericModel, Models
 from analyst_app.storage.model_file import load_model
-from analyst_app.wording import counted
-from analyst_app.workflows.labelled import Failed, Loaded, load_faces
-from analyst_app.workflows.toolkit import load_toolkit
+from analyst_app.workflows.loaded_models import load_models
+from analyst_app.workflows.training.labelled import Failed, Loaded, load_faces
 
 _EXAMPLES = 5
 
@@ -88,10 +88,10 @@ class Trial:
     @cached_property
     def subjects(self) -> dict[str, int]:
         """Each gallery person's number in `cohort`."""
-        return {name: number for number, name in enumerate(self.cohort().subjects.tolist())}
+        return {name: number for number, name in enumerate(self.gallery_faces().subjects.tolist())}
 
     @cached_property
-    def entries(self) -> list[Entry]:
+    def entries(self) -> list[ListedPhoto]:
         """Every probe: those that loaded, then those that failed. Results are in this order."""
         return [each.entry for each in self.probes] + [each.entry for each in self.failed]
 
@@ -104,18 +104,18 @@ class Trial:
     def true_strangers(self) -> list[Loaded]:
         return [each for each in self.strangers if each.entry.subject not in self.subjects]
 
-    def cohort(self, progress: Progress = silent) -> MemoryCohort:
+    def gallery_faces(self, progress: Progress = silent) -> MemoryGallery:
         subjects = [each.entry.subject for each in self.gallery]
-        return MemoryCohort([each.face for each in self.gallery], subjects, progress)
+        return MemoryGallery([each.face for each in self.gallery], subjects, progress)
 
-    def toolkit(self, methods: Iterable[str], progress: Progress = silent) -> Toolkit:
+    def models(self, methods: Iterable[str], progress: Progress = silent) -> Models:
         """From a generic list, only the parts that these methods need are fitted."""
         if self.sources.generic is None:
-            return load_toolkit(load_model(self.sources.model) if self.sources.model else None)
+            return load_models(load_model(self.sources.model) if self.sources.model else None)
         faces = [each.face for each in self.generic]
         subjects = [each.entry.subject for each in self.generic]
-        parts, name = registry.parts_for(methods), self.sources.generic.name
-        return load_toolkit(GenericModel.fit(faces, subjects, parts, name, progress))
+        parts, name = registry.components_for(methods), self.sources.generic.name
+        return load_models(GenericModel.fit(faces, subjects, parts, name, progress))
 
     def warnings(self, model: GenericModel) -> list[str]:
         """What was not measured, and what makes the figures look better than they are."""
@@ -159,7 +159,7 @@ class Trial:
             yield f"Identical in the {sides}, which distorts the figures", "file", copies
 
 
-def _load(entries: Sequence[Entry], progress: Progress) -> tuple[list[Loaded], list[Failed]]:
+def _load(entries: Sequence[ListedPhoto], progress: Progress) -> tuple[list[Loaded], list[Failed]]:
     outcomes = load_faces(entries, progress)
     return (
         [each for each in outcomes if isinstance(each, Loaded)],

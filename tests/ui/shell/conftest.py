@@ -2,7 +2,7 @@ import shutil
 
 import pytest
 
-from analyst_app.workflows.templates import update_templates
+from analyst_app.workflows.gallery.templates import update_templates
 from tests.support import drawn
 from tests.support.window import Analyst
 

@@ -16,9 +16,9 @@ from PySide6.QtWidgets import (
 
 from analyst_app.storage.case import Case, records
 from analyst_app.storage.case.vocabulary import Outcome
-from analyst_app.ui.pages import PAGES
-from analyst_app.ui.rail import Rail
-from analyst_app.workflows.scores import score_text
+from analyst_app.ui.shell.pages import PAGES
+from analyst_app.ui.shell.rail import Rail
+from analyst_app.workflows.search.score_text import score_text
 from tests.support import drawn
 
 MARKUP = "<b>x</b>&y"

@@ -3,7 +3,7 @@ import threading
 from PySide6.QtCore import QObject
 from shiboken6 import delete
 
-from analyst_app.errors import Refusal
+from analyst_app.base.errors import Refusal
 
 
 def endless(progress):

@@ -7,8 +7,8 @@ from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QApplication
 
+from analyst_app.report.qt_images import to_image
 from analyst_app.ui.widgets import dialogs
-from analyst_app.workflows.qt_images import to_image
 from tests.support import drawn
 from tests.support.window import LEFT, PLAIN
 

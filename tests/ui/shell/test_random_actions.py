@@ -14,11 +14,11 @@ from PIL import Image
 from PySide6.QtCore import QPointF, QTimer
 from PySide6.QtWidgets import QAbstractButton, QAbstractSlider, QApplication, QScrollBar
 
-from analyst_app.errors import Refusal, describe
+from analyst_app.base.errors import Refusal, describe
 from analyst_app.storage.case import Case
-from analyst_app.ui import commands, jobs
-from analyst_app.ui.pages import PAGES
 from analyst_app.ui.reopen import reopen_case
+from analyst_app.ui.shell import commands, jobs
+from analyst_app.ui.shell.pages import PAGES
 from analyst_app.ui.widgets import dialogs
 from analyst_app.ui.widgets.marking import points_of
 from analyst_app.workflows.verify import verify

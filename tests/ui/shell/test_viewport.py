@@ -5,10 +5,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from analyst_app.ui.widgets.viewport import View, render
+from analyst_app.ui.widgets.viewport import Viewport, render
 
 points = st.tuples(st.floats(-1e4, 1e4), st.floats(-1e4, 1e4))
-views = st.builds(View, points, st.floats(0.01, 64), st.floats(-7, 7))
+views = st.builds(Viewport, points, st.floats(0.01, 64), st.floats(-7, 7))
 SIZE = (401, 300)
 
 
@@ -27,7 +27,7 @@ def test_pinning_puts_the_point_under_the_cursor(view, point, place):
 def test_a_pixel_is_drawn_where_its_coordinates_say(density, angle):
     photo = np.zeros((40, 50), np.uint8)
     photo[17, 23] = 255
-    view = View((21.3, 18.9), 9.0, angle)
+    view = Viewport((21.3, 18.9), 9.0, angle)
     drawn = render(photo, view, SIZE, density)
     rows, columns = np.indices(drawn.shape) + 0.5
     centre = [np.average(axis, weights=drawn) / density for axis in (columns, rows)]
@@ -37,4 +37,4 @@ def test_a_pixel_is_drawn_where_its_coordinates_say(density, angle):
 def test_a_panorama_wider_than_sixteen_bits_is_drawn():
     photo = np.zeros((4, 70_000), np.uint8)
     photo[:, 69_000:] = 200
-    assert render(photo, View((69_500, 2), 2.0), SIZE, 1).min() == 200
+    assert render(photo, Viewport((69_500, 2), 2.0), SIZE, 1).min() == 200

@@ -7,9 +7,9 @@ from PySide6.QtWidgets import (
     QSplitter,
 )
 
-from analyst_app.ui import commands
-from analyst_app.ui.pages import PAGES
-from analyst_app.ui.shortcuts import ShortcutSheet
+from analyst_app.ui.shell import commands
+from analyst_app.ui.shell.pages import PAGES
+from analyst_app.ui.shell.shortcuts import ShortcutSheet
 from tests.support.window import Analyst
 
 
@@ -78,7 +78,8 @@ def test_the_shortcut_sheet_lists_the_menus(searched):
 
 
 def test_launching_imports_nothing_heavy():
-    script = "import sys, analyst_app.ui.application, analyst_app.ui.search; print(*sys.modules)"
+    modules = "analyst_app.ui.shell.application, analyst_app.ui.views.search"
+    script = f"import sys, {modules}; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", script], text=True).split()
     heavy = {"pyqtgraph", "scipy", "sklearn", "av", "onnxruntime", "openpyxl", "huggingface_hub"}
     assert heavy & set(loaded) == set()

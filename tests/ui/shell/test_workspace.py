@@ -7,7 +7,7 @@ from PIL import Image
 from analyst_app.storage.case import Case, records
 from analyst_app.ui.reopen import reopen_case
 from analyst_app.ui.widgets import dialogs
-from analyst_app.workflows.curate import remove_people
+from analyst_app.workflows.gallery.curate import remove_people
 from tests.support import drawn
 from tests.support.window import Analyst
 

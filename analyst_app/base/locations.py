@@ -1,0 +1,20 @@
+"""Where the program's own files live."""
+
+import os
+from pathlib import Path
+
+import platformdirs
+
+_PACKAGE = Path(__file__).resolve().parents[1]
+
+
+def resource(name: str) -> Path:
+    """A shipped file: inside the package when installed, beside it in a checkout."""
+    installed = _PACKAGE / "resources"
+    return (installed if installed.is_dir() else _PACKAGE.parent / "resources") / name
+
+
+def home() -> Path:
+    """The folder for the user's settings and networks. It may not exist yet."""
+    chosen = os.environ.get("ANALYST_APP_HOME")
+    return Path(chosen) if chosen else platformdirs.user_data_path("analyst-app", appauthor=False)

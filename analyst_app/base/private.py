@@ -1,0 +1,86 @@
+"""Files and folders that only their owner can read, written whole or not at all."""
+
+import getpass
+import os
+import subprocess
+import sys
+import tempfile
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import BinaryIO
+
+from analyst_app.base.errors import Refusal
+
+PARTIAL = ".partial"
+"""Ends the name of a file that is still being written."""
+
+
+def make_private_folder(folder: Path) -> None:
+    """Create a folder, or take over an existing one, for its owner alone."""
+    folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    if sys.platform == "win32":
+        grant = f"{getpass.getuser()}:(OI)(CI)F"
+        # Drives without access lists, such as FAT sticks, refuse; they are usable all the same.
+        subprocess.run(
+            ["icacls", str(folder), "/inheritance:r", "/grant:r", grant],
+            capture_output=True,
+            creationflags=subprocess.CREATE_NO_WINDOW,
+        )
+    else:
+        folder.chmod(0o700)
+
+
+def open_private(path: Path) -> BinaryIO:
+    """Open a file to read and write in place, creating it for its owner alone."""
+    return open(path, "r+b", opener=lambda name, flags: os.open(name, flags | os.O_CREAT, 0o600))
+
+
+def flush_to_disk(file: BinaryIO) -> None:
+    file.flush()
+    os.fsync(file.fileno())
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[Path]:
+    """A private, empty file beside `path`, which takes its place if the block succeeds."""
+    try:
+        handle, name = tempfile.mkstemp(PARTIAL, ".", path.parent)
+    except OSError as error:
+        raise Refusal(f"{path} cannot be written: {error.strerror}.") from error
+    os.close(handle)
+    partial = Path(name)
+    try:
+        yield partial
+        with partial.open("r+b") as file:
+            flush_to_disk(file)
+        partial.replace(path)
+        _flush_folder(path.parent)
+    except OSError as error:
+        if error.filename not in (None, name):
+            raise
+        raise Refusal(f"{path} cannot be written: {error.strerror or error}.") from error
+    finally:
+        partial.unlink(missing_ok=True)
+
+
+def write_private(path: Path, content: bytes) -> None:
+    with replacing(path) as partial:
+        partial.write_bytes(content)
+
+
+def _flush_folder(folder: Path) -> None:
+    """A rename survives a power cut only once its folder is on disk."""
+    if sys.platform != "win32":
+        handle = os.open(folder, os.O_RDONLY)
+        try:
+            os.fsync(handle)
+        finally:
+            os.close(handle)
+
+
+def refuse_links(paths: Iterable[Path]) -> None:
+    """A folder from a stranger must not lead our writes elsewhere."""
+    for path in paths:
+        if path.resolve() != path.parent.resolve() / path.name:
+            raise Refusal(f"{path} is a link to somewhere else, which is not allowed here.")

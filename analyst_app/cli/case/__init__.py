@@ -1,0 +1,1 @@
+"""Commands that read, amend or report a case."""

@@ -1,0 +1,32 @@
+"""`analyst-app case`."""
+
+from contextlib import closing
+from pathlib import Path
+
+import click
+from msgspec.structs import asdict
+
+from analyst_app.cli.terminal import PATH, print_table
+from analyst_app.storage.case import Case, is_case
+from analyst_app.workflows.case import log_text
+from analyst_app.workflows.case.recording import add_note, state_details
+
+
+@click.command()
+@click.argument("folder", metavar="CASE", type=PATH)
+@click.option("--number", help="The case number.")
+@click.option("--examiner", help="Who examines it.")
+@click.option("--reason", help="The reason or authority for searching.")
+@click.option("--note", help="A note to add.")
+def command(folder: Path, note: str | None, **stated: str | None) -> None:
+    """Show a case's log. Stating a detail amends the case, or creates it."""
+    given = {name: value for name, value in stated.items() if value is not None}
+    case = Case.create(folder, **given) if given and not is_case(folder) else Case.open(folder)
+    with closing(case):
+        if given:
+            state_details(case, **{**asdict(case.history.details), **given})
+        if note:
+            add_note(case, note)
+    history = case.history
+    rows = (log_text.log_row(history, entry) for entry in history.entries)
+    print_table(log_text.LOG_HEADER, rows)

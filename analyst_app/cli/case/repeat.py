@@ -1,0 +1,35 @@
+"""`analyst-app repeat`."""
+
+from contextlib import closing
+from pathlib import Path
+
+import click
+from msgspec.structs import asdict
+
+from analyst_app.cli.terminal import PATH, json_option, print_json, progress_bar
+from analyst_app.storage.case import Case
+from analyst_app.storage.gallery import Gallery
+from analyst_app.workflows.case.log_text import repetition
+from analyst_app.workflows.case.repeat import repeat
+from analyst_app.workflows.search.searcher import Searcher
+
+
+@click.command()
+@click.argument("case_folder", metavar="CASE", type=PATH)
+@click.argument("gallery_folder", metavar="GALLERY", type=PATH)
+@click.option("--search", "number", type=click.IntRange(1), help="Which one (default: the last).")
+@json_option
+def command(case_folder: Path, gallery_folder: Path, number: int | None, as_json: bool) -> None:
+    """Run a case's search again. Exits with 1, and says what changed, if the list differs."""
+    with (
+        closing(Case.open(case_folder)) as case,
+        closing(Gallery.open(gallery_folder)) as gallery,
+        progress_bar() as progress,
+    ):
+        outcome = repeat(case, number or len(case.history.runs) or 1, Searcher(gallery), progress)
+    if as_json:
+        print_json(asdict(outcome))
+    else:
+        click.echo(repetition(outcome))
+    if not outcome.same:
+        raise click.exceptions.Exit(1)

@@ -1,0 +1,1 @@
+"""Commands that change a gallery, or write it out."""

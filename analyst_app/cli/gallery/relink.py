@@ -1,0 +1,21 @@
+from pathlib import Path
+
+import click
+
+from analyst_app.cli.terminal import PATH, progress_bar
+from analyst_app.storage.gallery import Gallery
+from analyst_app.workflows.gallery.originals import relink
+
+
+@click.command()
+@click.argument("gallery", type=PATH)
+@click.argument("folder", type=PATH)
+def command(gallery: Path, folder: Path) -> None:
+    """Find GALLERY's moved originals under FOLDER, by their content."""
+    with Gallery.open(gallery) as opened, progress_bar() as progress:
+        result = relink(opened, folder, progress)
+    for photo in result.lost:
+        click.echo(f"Not found: {photo.origin.path} ({photo.subject})")
+    click.echo(result.summary)
+    if result.lost:
+        raise SystemExit(1)

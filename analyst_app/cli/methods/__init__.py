@@ -1,0 +1,1 @@
+"""Commands that fit, install and measure the recognition methods."""

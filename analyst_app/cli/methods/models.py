@@ -1,0 +1,87 @@
+"""`analyst-app models`: list, download, add, choose and remove networks."""
+
+from pathlib import Path
+
+import click
+
+from analyst_app.base.errors import Refusal
+from analyst_app.cli.terminal import PATH, json_option, print_json, print_table, progress_bar
+from analyst_app.recognition.methods.embedding.onnx_network import PRESETS
+from analyst_app.storage import networks
+from analyst_app.workflows import network_setup
+
+
+@click.group("models")
+def command() -> None:
+    """Manage the optional networks: YuNet finds faces and SFace recognises them."""
+
+
+@command.command("list")
+@json_option
+def list_networks(as_json: bool) -> None:
+    """Show each network, and check the installed ones against their hashes."""
+    rows = [
+        {
+            "name": row.network.name,
+            "job": row.job,
+            "state": row.state,
+            "preset": row.network.preset,
+            "licence": row.published and row.published.licence,
+            "sha256": row.network.sha256,
+        }
+        for row in network_setup.statuses()
+    ]
+    if as_json:
+        print_json({"models": rows})
+    else:
+        header = ("Name", "Job", "State", "Preset", "Licence", "SHA-256")
+        print_table(header, ([str(cell or "") for cell in row.values()] for row in rows))
+
+
+@command.command()
+def download() -> None:
+    """Fetch YuNet and SFace from the Hugging Face hub. No other command uses the network."""
+    wanted, failures = network_setup.missing(), []
+    if not wanted:
+        click.echo("YuNet and SFace are already installed.")
+    for source in wanted:
+        try:
+            with progress_bar() as progress:
+                network_setup.download(source, progress)
+            click.echo(f"Installed {source.network.name}.")
+        except Refusal as refusal:
+            failures.append(str(refusal))
+    if failures:
+        raise Refusal("\n".join(failures))
+
+
+@command.command()
+@click.argument("file", type=PATH)
+@click.option(
+    "--preset",
+    type=click.Choice(list(PRESETS)),
+    help="The input scaling of an embedding network other than SFace. "
+    + " ".join(f"{name}: {preset.summary}." for name, preset in PRESETS.items()),
+)
+def add(file: Path, preset: str | None) -> None:
+    """Install an ONNX FILE and use it, or take YuNet and SFace from a folder."""
+    for network in network_setup.add(file, preset):
+        click.echo(f"Installed {network.name}.")
+
+
+@command.command()
+@click.argument("name")
+def use(name: str) -> None:
+    """Switch to another installed embedding network."""
+    network = network_setup.named(name)
+    networks.use(network)
+    click.echo(f"{network.name} is in use.")
+
+
+@command.command()
+@click.argument("name")
+def remove(name: str) -> None:
+    """Uninstall a network."""
+    network = network_setup.named(name)
+    networks.remove(network)
+    click.echo(f"Removed {network.name}.")

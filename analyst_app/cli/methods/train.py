@@ -1,0 +1,29 @@
+"""`analyst-app train`."""
+
+from pathlib import Path
+
+import click
+
+from analyst_app.cli.terminal import PATH, progress_bar, warn
+from analyst_app.workflows.training.generic_model import train
+
+
+@click.command("train")
+@click.argument("source", metavar="LIST", type=PATH)
+@click.option(
+    "-o", "--output", metavar="FILE", type=PATH, required=True, help="The model to write."
+)
+@click.option("--points", is_flag=True, help="Fit the eye and mouth refiner instead.")
+def command(source: Path, output: Path, points: bool) -> None:
+    """Fit a generic model on a face list of people who will not be searched for."""
+    with progress_bar() as progress:
+        if points:
+            from analyst_app.workflows.training.refiner import train_points
+
+            train_points(source, output, progress)
+        else:
+            training = train(source, output, progress)
+            for skipped in training.skipped:
+                warn(skipped.reason)
+            click.echo(training.summary)
+    click.echo(f"Saved {output}.")

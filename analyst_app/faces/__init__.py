@@ -1,0 +1,1 @@
+"""One face in a picture: finding it, its points, its crops and its quality."""

@@ -1,0 +1,80 @@
+"""The one warp, and the standard crops made with it."""
+
+import math
+from collections.abc import Sequence
+
+import cv2
+import numpy as np
+
+from analyst_app.base.arrays import Array, Pixels
+from analyst_app.faces.face import MOUTH_DROP, Face, Landmarks, Point
+
+WIDTH, HEIGHT = 130, 150
+EYES = ((30.0, 45.0), (100.0, 45.0))
+_Y, _X = np.mgrid[:HEIGHT, :WIDTH]
+MASK = ((_X - 65) / 64) ** 2 + ((_Y - 50) / 118) ** 2 < 1
+"""The CSU ellipse, which keeps the face and drops hair and background."""
+
+
+def similarity(source: Sequence[Point], target: Sequence[Point]) -> Array:
+    """The (2, 3) rotation, scale and shift that best takes `source` to `target`."""
+    start = np.array([complex(*point) for point in source])
+    end = np.array([complex(*point) for point in target])
+    centred = start - start.mean()
+    turn = np.vdot(centred, end - end.mean()) / np.vdot(centred, centred)
+    shift = end.mean() - turn * start.mean()
+    return np.array([[turn.real, -turn.imag, shift.real], [turn.imag, turn.real, shift.imag]])
+
+
+def frontal(x: float, y: float, eye_distance: float) -> tuple[Point, Point, Point]:
+    """The eyes and mouth of a level, frontal face whose eyes are centred on (x, y)."""
+    return (x - eye_distance / 2, y), (x + eye_distance / 2, y), (x, y + MOUTH_DROP * eye_distance)
+
+
+def three_point(landmarks: Landmarks, target: Sequence[Point]) -> Array:
+    """The similarity to a (right eye, left eye, mouth) layout; a turned head keeps its size."""
+    return similarity(landmarks.points, target)
+
+
+def warp(pixels: Pixels, matrix: Array, size: tuple[int, int], fill: int | None = None) -> Pixels:
+    """Apply a (2, 3) matrix to get a (width, height) picture, low-passing before it shrinks.
+
+    Beyond the source is the grey level `fill`, or else its edge drawn out.
+    """
+    zoom = math.sqrt(abs(matrix[0, 0] * matrix[1, 1] - matrix[0, 1] * matrix[1, 0]))
+    if zoom < 0.9:
+        pixels = cv2.GaussianBlur(pixels, (0, 0), 0.4 * math.sqrt(zoom**-2 - 1))
+    # Linear interpolation shows as facets when a tiny face is enlarged.
+    interpolation = cv2.INTER_CUBIC if zoom > 1.8 else cv2.INTER_LINEAR
+    border = cv2.BORDER_REPLICATE if fill is None else cv2.BORDER_CONSTANT
+    return cv2.warpAffine(pixels, matrix, size, None, interpolation, border, (fill or 0,) * 3)
+
+
+def aligned(face: Face) -> Pixels:
+    """The grey 130 x 150 crop with the eyes on fixed pixels (Wang et al., 5.1)."""
+    eyes = (face.landmarks.right_eye, face.landmarks.left_eye)
+    return warp(face.grey, similarity(eyes, EYES), (WIDTH, HEIGHT))
+
+
+def normalise(crop: Pixels) -> Array:
+    """An aligned crop as a vector: masked, equalised, with zero mean and unit deviation."""
+    vector: Array = cv2.equalizeHist(crop[MASK]).ravel().astype(np.float32)
+    vector -= vector.mean()
+    vector /= max(float(vector.std()), 1e-6)
+    return vector
+
+
+def unmask(vector: Array, fill: float = math.nan) -> Array:
+    """A vector of masked pixels as a (150, 130) picture."""
+    picture = np.full(MASK.shape, fill, np.float32)
+    picture[MASK] = vector
+    return picture
+
+
+def portrait_matrix(face: Face, width: int, height: int) -> Array:
+    return three_point(face.landmarks, frontal((width - 1) / 2, 0.42 * height, 0.36 * width))
+
+
+def portrait(face: Face, width: int, height: int) -> Pixels:
+    """A level colour picture of the head, for showing to people: nothing in it is made up."""
+    return warp(face.pixels, portrait_matrix(face, width, height), (width, height), fill=40)

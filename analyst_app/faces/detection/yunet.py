@@ -1,0 +1,77 @@
+"""Shiqi Yu's YuNet, run over a pyramid because it sees only faces of about 10 to 300 pixels."""
+
+import threading
+from collections.abc import Iterator
+
+import cv2
+import numpy as np
+
+from analyst_app.base.arrays import Array, Pixels
+from analyst_app.base.progress import Progress, tracked
+from analyst_app.faces.detection.detector import Detection, ScaledPicture, distinct
+from analyst_app.faces.face import Landmarks
+
+_THRESHOLD = 0.6
+_SURE_WIDTH = 24
+"""The narrowest face that the network finds reliably."""
+_STEP = 4
+_WIDEST = 128
+"""A wider face is left to the next level, so tiles need overlap only by this much."""
+_TILE = 1024
+_SMALL_PICTURE = 96
+_LAST_LEVEL = 192
+_MARGIN = 16
+
+
+class YuNet:
+    name = "yunet"
+
+    def __init__(self, content: bytes) -> None:
+        self._content = np.frombuffer(content, np.uint8)
+        self._per_thread = threading.local()
+
+    def detect(self, pixels: Pixels, smallest: float, progress: Progress) -> list[Detection]:
+        found = []
+        windows = list(_windows(pixels, smallest))
+        for window, widest in tracked(windows, "Finding faces", progress):
+            for row in self._run(window.pixels):
+                if max(row[2:4]) <= widest:
+                    marks = _landmarks(row).moved(window.scale, window.offset)
+                    found.append(Detection(marks, float(row[14])))
+        return distinct(found)
+
+    def _run(self, pixels: Pixels) -> Array:
+        """A row for each face: box, eyes, nose, mouth corners and score."""
+        if not hasattr(self._per_thread, "network"):
+            # OpenCV 5 prints a warning about targets whenever this network is created.
+            cv2.utils.logging.setLogLevel(cv2.utils.logging.LOG_LEVEL_ERROR)
+            self._per_thread.network = cv2.FaceDetectorYN.create(
+                "onnx", self._content, np.empty(0, np.uint8), (_TILE, _TILE), _THRESHOLD
+            )
+        self._per_thread.network.setInputSize(pixels.shape[1::-1])
+        _, rows = self._per_thread.network.detect(cv2.cvtColor(pixels, cv2.COLOR_RGB2BGR))
+        return np.empty((0, 15)) if rows is None else rows
+
+
+def _windows(pixels: Pixels, smallest: float) -> Iterator[tuple[ScaledPicture, float]]:
+    """The pictures to run the network on, each with the widest face to accept from it."""
+    zoom = max(_SURE_WIDTH / max(smallest, _SURE_WIDTH), _SMALL_PICTURE / max(pixels.shape[:2]))
+    level = ScaledPicture(pixels).resized(zoom)
+    while min(level.pixels.shape[:2]) > _LAST_LEVEL:
+        yield from ((tile, _WIDEST) for tile in _tiles(level))
+        level = level.resized(1 / _STEP)
+    # The margin lets the network see a face that fills the frame.
+    yield from ((tile, np.inf) for tile in _tiles(level.padded(_MARGIN, cv2.BORDER_CONSTANT)))
+
+
+def _tiles(level: ScaledPicture) -> Iterator[ScaledPicture]:
+    height, width = level.pixels.shape[:2]
+    for top in range(0, max(1, height - _WIDEST), _TILE - _WIDEST):
+        for left in range(0, max(1, width - _WIDEST), _TILE - _WIDEST):
+            yield level.window(left, top, _TILE)
+
+
+def _landmarks(row: Array) -> Landmarks:
+    right_eye, left_eye, _, corner, other_corner = row[4:14].reshape(5, 2).astype(float)
+    points = (right_eye, left_eye, (corner + other_corner) / 2)
+    return Landmarks(*((float(x), float(y)) for x, y in points))

@@ -1,0 +1,1 @@
+"""`embedding`: a face network, and what adapts it to bad footage."""

@@ -1,0 +1,1 @@
+"""`gabor-subspace`: Gabor texture under a learned metric."""

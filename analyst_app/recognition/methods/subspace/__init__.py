@@ -1,0 +1,1 @@
+"""The papers' methods that compare faces along linear or kernel axes of their pixels."""

@@ -1,0 +1,32 @@
+"""What the methods that learn from the gallery itself have in common."""
+
+import hashlib
+from collections.abc import Callable
+
+import numpy as np
+
+from analyst_app.base.arrays import Array, Rows
+from analyst_app.recognition.methods.subspace.eigenfaces import vectors
+from analyst_app.recognition.models import NotApplicable
+from analyst_app.recognition.protocols import Encoder
+
+MOST_FITTED = 1000
+"""A fit made while the analyst waits sees no more of the gallery's faces than this."""
+
+
+def rows_to_fit(owners: Rows, most: int = MOST_FITTED) -> Rows:
+    """Rows to learn within-person variation from: people with several photos come first."""
+    occupied = np.flatnonzero(owners >= 0)
+    people = owners[occupied]
+    alone = np.bincount(people)[people] == 1
+    if alone.all():
+        raise NotApplicable(
+            "It learns how a person varies from the gallery, which has one photo a person."
+        )
+    return occupied[np.lexsort((people, alone))[:most]]
+
+
+def fitted_encoder(name: str, axes: Array, encode: Callable[[Array], Array]) -> Encoder:
+    """Applies `encode` to normalised pixels. It follows the gallery, so it is never stored."""
+    fingerprint = hashlib.sha256(np.ascontiguousarray(axes).data).hexdigest()[:16]
+    return Encoder(name, fingerprint, lambda faces: encode(vectors(faces)), stored=False)

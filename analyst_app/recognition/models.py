@@ -1,0 +1,120 @@
+"""What is learned before any gallery is seen: the generic model, and an optional network."""
+
+import hashlib
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Protocol
+
+import numpy as np
+
+from analyst_app.base.arrays import Array, Arrays, Pixels, Rows
+from analyst_app.base.errors import Refusal
+from analyst_app.base.progress import Progress
+from analyst_app.faces.alignment import aligned, normalise
+from analyst_app.faces.face import Face
+
+
+class NotApplicable(Refusal):
+    """A method cannot be used with this gallery or model. The message says why."""
+
+
+@dataclass(frozen=True, eq=False)
+class TrainingSet:
+    """Faces of people who will not be searched for. `people` numbers them from 0."""
+
+    faces: Sequence[Face]
+    people: Rows
+    _fitted: dict[str, Arrays] = field(default_factory=dict)
+
+    @cached_property
+    def vectors(self) -> Array:
+        """(faces, masked pixels), normalised as in the papers."""
+        return np.stack([normalise(aligned(face)) for face in self.faces])
+
+    def fitted(self, part: "ModelComponent", progress: Progress) -> Arrays:
+        """Fit a part once, however many others build on it."""
+        if part.name not in self._fitted:
+            self._fitted[part.name] = part.fit(self, progress)
+        return self._fitted[part.name]
+
+
+@dataclass(frozen=True)
+class ModelComponent:
+    """One piece of a generic model, such as the eigenfaces, and how to fit it."""
+
+    name: str
+    fit: Callable[[TrainingSet, Progress], Arrays]
+
+
+@dataclass(frozen=True, eq=False)
+class GenericModel:
+    """Fitted parts by name, and hashes of the training people's names, to notice an overlap."""
+
+    components: Mapping[str, Arrays]
+    source: str = ""
+    people: frozenset[str] = frozenset()
+    sha256: str = ""
+    _fingerprints: dict[str, str] = field(default_factory=dict)
+
+    @classmethod
+    def fit(
+        cls,
+        faces: Sequence[Face],
+        subjects: Sequence[str],
+        parts: Iterable[ModelComponent],
+        source: str,
+        progress: Progress,
+    ) -> "GenericModel":
+        names, people = np.unique(np.array(subjects), return_inverse=True)
+        if len(names) < 2 or len(names) == len(faces):
+            raise Refusal(
+                f"{source}: a generic set needs at least two people, "
+                "and two or more photos of some of them."
+            )
+        training = TrainingSet(faces, people)
+        fitted = {part.name: training.fitted(part, progress) for part in parts}
+        return cls(fitted, source, frozenset(map(_name_hash, subjects)))
+
+    def __getitem__(self, part: ModelComponent) -> Arrays:
+        if part.name not in self.components:
+            raise NotApplicable(f"The generic model has no “{part.name}” part: train it again.")
+        return self.components[part.name]
+
+    def fingerprint(self, part: ModelComponent) -> str:
+        """Changes whenever the part does, so that templates of two models never meet."""
+        if part.name not in self._fingerprints:
+            digest = hashlib.sha256()
+            for _, array in sorted(self[part].items()):
+                digest.update(np.ascontiguousarray(array).data)
+            self._fingerprints[part.name] = digest.hexdigest()[:16]
+        return self._fingerprints[part.name]
+
+    def was_trained_on(self, subject: str) -> bool:
+        return _name_hash(subject) in self.people
+
+
+def _name_hash(subject: str) -> str:
+    return hashlib.sha256(subject.encode()).hexdigest()[:12]
+
+
+class Network(Protocol):
+    """A face embedding network."""
+
+    @property
+    def name(self) -> str: ...
+
+    @property
+    def fingerprint(self) -> str:
+        """Changes with the network's file or its input scaling."""
+
+    def embed(self, crops: Pixels) -> Array:
+        """(n, 112, 112, 3) RGB crops to (n, width) outputs. Safe from several threads."""
+
+
+@dataclass(frozen=True)
+class Models:
+    """All that the methods need besides a gallery."""
+
+    generic: GenericModel
+    network: Network | None = None

@@ -1,0 +1,99 @@
+"""How often a search for someone who is not in the gallery would score this high.
+
+All but the best few people in any search are strangers to the probe, so their scores show what
+this very photo does against strangers in this very gallery. A bell curve fitted to them turns each
+score into a surprise, minus the log of its tail area. Were the curve exact, surprises above a
+threshold would be exponential with mean one. Look-alikes stretch that mean, so it is estimated
+from the best strangers, and then gives the chance of a higher best score.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from analyst_app.base.arrays import Array, best_first
+
+FEWEST_PEOPLE = 30
+STANDS_OUT = 0.01
+"""A candidate stands out when it is rarer than this."""
+_TAIL = 30
+_UNTRUSTED = 2
+"""The best scores may be the person themselves, perhaps under two names."""
+_PRIOR_WEIGHT = 30
+"""The usual stretch counts for as much as this many scores."""
+
+
+@dataclass(frozen=True)
+class NonMatedModel:
+    """The distribution of the best score in searches for people who are not in the gallery."""
+
+    people: int
+    mean: float
+    deviation: float
+    threshold: float
+    count: int
+    """How many people scored above the threshold."""
+    stretch: float
+
+    @classmethod
+    def estimate(cls, scores: Array, usual_stretch: float) -> "NonMatedModel | None":
+        """From one search's score for each person; None when they are too few or all alike."""
+        people = len(scores)
+        if people < FEWEST_PEOPLE:
+            return None
+        count = min(_TAIL, people // 2)
+        top = scores[best_first(scores, count + 1)]
+        trusted = np.minimum(scores, top[_UNTRUSTED])
+        mean, deviation = float(trusted.mean()), float(trusted.std()) * (1 + _UNTRUSTED / people)
+        if deviation < 1e-3:
+            return None
+        surprises = _surprise((np.minimum(top, top[_UNTRUSTED]) - mean) / deviation, people)
+        excess = float((surprises - surprises[-1]).sum()) + _PRIOR_WEIGHT * usual_stretch
+        return cls(people, mean, deviation, float(top[-1]), count, excess / _evidence(count))
+
+    def chance(self, score: float) -> float:
+        """The share of such searches whose best score would be at least this."""
+        # A few people cannot vouch for a very small chance, whatever the curve says.
+        return max(float(self._survival(np.array([score]))[0]), 0.1 / self.people)
+
+    def density(self, scores: Array) -> Array:
+        """The distribution's curve over rising scores, for drawing."""
+        slope: Array = -np.gradient(self._survival(scores), scores)
+        return slope
+
+    def span(self) -> tuple[float, float]:
+        """The scores between which the curve is worth drawing."""
+        scores = self.threshold + self.deviation * np.linspace(0, 12, 240)
+        return self.threshold, float(np.interp(-0.001, -self._survival(scores), scores))
+
+    def _survival(self, scores: Array) -> Array:
+        standard = (np.append(scores, self.threshold) - self.mean) / self.deviation
+        surprises = _surprise(standard, self.people)
+        excess = (surprises[:-1] - surprises[-1]).clip(0) / self.stretch
+        # The Lomax form allows for the stretch being an estimate from few scores.
+        evidence = _evidence(self.count)
+        survival: Array = -np.expm1(-self.count * (1 + excess / evidence) ** -evidence)
+        return survival
+
+
+def _evidence(count: int) -> int:
+    return count - _UNTRUSTED + _PRIOR_WEIGHT
+
+
+def _surprise(standard: Array, people: int) -> Array:
+    """By Student's curve, since the mean and deviation come from only so many people."""
+    from scipy.special import stdtr
+
+    surprise: Array = -np.log(stdtr(people - 1, -standard.astype(np.float64)) + 1e-300)
+    return surprise
+
+
+def in_words(chance: float) -> str:
+    """A chance as searches, rounded to what the estimate can bear."""
+    if chance > 0.6:
+        return "most searches"
+    if chance < 0.001:
+        return "under 1 search in 1,000"
+    once_in = 1 / chance
+    step = 10 ** int(np.log10(once_in))
+    return f"about 1 search in {max(2, int(once_in // step) * step):,}"

@@ -1,0 +1,81 @@
+"""The small protocol that every recognition method meets."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from typing import Protocol
+
+import numpy as np
+
+from analyst_app.base.arrays import Array, Rows
+from analyst_app.base.progress import Progress
+from analyst_app.faces.face import Face
+from analyst_app.recognition.models import ModelComponent, Models
+
+
+@dataclass(frozen=True)
+class Settings:
+    """What an analyst may change at search time, without touching an image."""
+
+    features: int = 80
+    """m: how many eigenfaces, Fisherfaces or components to use, at most."""
+    eta: float = 0.6
+    """The generic set's share of the between-person variance (Wang et al., equation 3)."""
+    drop: int = 0
+    """How many leading eigenfaces `pca` and `pca-mahalanobis` leave out."""
+
+
+@dataclass(frozen=True)
+class Encoder:
+    """Makes one kind of template. Methods that share a kind share the work and the storage."""
+
+    name: str
+    fingerprint: str
+    """Changes with anything that changes the templates: the model, the network or the recipe."""
+    encode: Callable[[Sequence[Face]], Array] = field(compare=False)
+    """n faces to an (n, width) array. Safe from several threads."""
+    stored: bool = True
+    """Stored templates are float32 and kept on disk. Others are made from the face on demand."""
+    calibration_size: int | None = None
+    """Set for costly templates that only calibrate a method: just the first rows have them."""
+
+
+class GalleryFaces(Protocol):
+    """A gallery as the methods see it: numbered rows of one face each. It never changes."""
+
+    @property
+    def people(self) -> Rows:
+        """(rows,) a number for each row's person, or -1 for a vacant row, which is never ranked."""
+
+    def faces(self, rows: Rows) -> Sequence[Face]: ...
+
+    def load(self, encoders: Sequence[Encoder], progress: Progress) -> None:
+        """Make any missing stored templates now, in view of the user."""
+
+    def templates(self, encoder: Encoder, rows: Rows | None = None) -> Array:
+        """Templates of these rows, or of all rows (zeros where vacant). Do not write to them."""
+
+
+def sample(gallery: GalleryFaces, most: int) -> Rows:
+    """The first occupied rows, for gallery statistics that need not see every face."""
+    return np.flatnonzero(gallery.people >= 0)[:most]
+
+
+Matcher = Callable[[Face, Rows | None], Array]
+"""Scores a probe against some rows of a gallery, or all of them. Higher is closer."""
+
+
+@dataclass(frozen=True)
+class Method:
+    name: str
+    summary: str
+    """One sentence for tooltips and reports."""
+    prepare: Callable[[Models, GalleryFaces, Settings], Matcher]
+    """Adapts to a gallery, once for many probes. Raises `NotApplicable` with the reason."""
+    components: tuple[ModelComponent, ...] = ()
+    """What `train` must fit for it."""
+    encoders: Callable[[Models], Sequence[Encoder]] = lambda models: ()
+    """The stored templates that it reads."""
+    max_exhaustive: int | None = None
+    """For a costly method, the most faces that it scores whole; beyond that, a shortlist."""
+    tunable: bool = False
+    """Whether `Settings` affect it."""

@@ -1,0 +1,91 @@
+"""What a reader checks the findings against: evidence, methods, validation and the log."""
+
+from PySide6.QtCore import QRectF
+
+from analyst_app.base.wording import counted
+from analyst_app.report import text_layout as styles
+from analyst_app.report.figures import Figures
+from analyst_app.report.pages import LEFT, WIDTH, Pages
+from analyst_app.storage.case import records
+from analyst_app.storage.case.history import History
+from analyst_app.workflows.case import log_text
+from analyst_app.workflows.case.log_text import moment
+
+_CHART_HEIGHT = 250.0
+_MOST_COLUMNS = 7
+"""A wider table is continued below, with its first column repeated."""
+
+
+def write_evidence(pages: Pages, history: History) -> None:
+    pages.heading("Evidence")
+    exhibits = history.every(records.Exhibit)
+    if not exhibits:
+        pages.paragraph("No evidence has been added.", styles.LABEL)
+        return
+    pages.paragraph("Each file was copied into the case unchanged.", styles.LABEL)
+    rows = (
+        (
+            f"{each.record.name}\n{each.record.role.capitalize()}, "
+            f"{counted(each.record.size, 'byte')}",
+            (f"{each.record.sha256}\n{each.record.copied_from or 'The clipboard'}", styles.HASH),
+            (moment(each.time).replace(" ", "\n"), styles.ASIDE),
+        )
+        for each in exhibits
+    )
+    pages.table(
+        ("File", "SHA-256, and where it was copied from", "Added (UTC)"), (27, 60.5, 12.5), rows
+    )
+
+
+def write_methods(pages: Pages, history: History) -> None:
+    pages.heading("Methods")
+    pages.paragraph(
+        "Each face is aligned on its marked points and compared with the gallery by the methods "
+        "below. Scores of different methods, or of different searches, are not on one scale. "
+        "Reviewers compare features by eye, under the facial components listed by FISWG, without "
+        "overlays or measurements. No conformity with any standard is claimed. "
+        "Pictures are cropped and reduced for print; the disclosure bundle has the originals."
+    )
+    used = {name: words for run in history.runs for name, words in run.search.methods.items()}
+    if used:
+        rows = (((name, styles.STRONG), words) for name, words in used.items())
+        pages.table(("Method", "What it does"), (20, 80), rows)
+
+
+def write_validation(pages: Pages, figures: Figures, history: History) -> None:
+    attached = history.every(records.Validation)
+    pages.heading("Validation", keep=130 if attached else 30)
+    if not attached:
+        pages.paragraph(
+            "No validation results are attached, so this report does not say how often these "
+            "methods are wrong on photos of this kind."
+        )
+    for entry in attached:
+        results = entry.record
+        pages.subheading(results.title, keep=90)
+        pages.paragraph(f"Attached {moment(entry.time)} UTC.", styles.CAPTION)
+        first, *rest = zip(results.header, *results.rows, strict=True)
+        for start in range(0, max(len(rest), 1), _MOST_COLUMNS):
+            columns = [first, *rest[start : start + _MOST_COLUMNS]]
+            header, *rows = zip(*columns, strict=True)
+            pages.table(header, [min(max(map(len, each)), 30) + 4 for each in columns], rows)
+        for note in results.notes:
+            pages.paragraph(note, styles.CELL, after=3)
+        if results.chart:
+            pages.need(_CHART_HEIGHT)
+            figures.chart(QRectF(LEFT, pages.y, WIDTH, _CHART_HEIGHT), results.chart)
+            pages.y += _CHART_HEIGHT
+
+
+def write_log(pages: Pages, history: History) -> None:
+    pages.heading("Audit log", keep=130)
+    pages.paragraph(
+        f"The log held {counted(len(history.entries), 'entry', 'entries')} when this report was "
+        "made. Each entry's hash covers the one before it, so the head printed on every page "
+        "stands for all of them: a log that is later cut short or rewritten no longer holds it. "
+        "The chain does not prove who made an entry, or that the computer's clock was right. "
+        "To check a case or a disclosure bundle against this report:"
+    )
+    pages.paragraph(f"analyst-app verify CASE --head {history.head.hash}", styles.HASH, after=8)
+    rows = (log_text.log_row(history, entry) for entry in history.entries)
+    pages.table(log_text.LOG_HEADER, (6.5, 18, 11, 16.5, 48), rows)

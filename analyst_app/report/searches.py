@@ -1,0 +1,142 @@
+"""Every search: its marked probe, what it ran on, and its candidates."""
+
+from collections.abc import Iterator
+
+from PySide6.QtCore import QRectF
+
+from analyst_app.base.wording import counted
+from analyst_app.report import grid
+from analyst_app.report import text_layout as styles
+from analyst_app.report.figures import Figures
+from analyst_app.report.pages import LEFT, WIDTH, Pages, StyledCell
+from analyst_app.report.text_layout import TextLines
+from analyst_app.storage.case import records
+from analyst_app.storage.case.history import History, Run
+from analyst_app.workflows.case import log_text
+from analyst_app.workflows.case.log_text import moment
+
+_PROBE_HEIGHT, _VIEW_HEIGHT, _FACTS_HEIGHT = 200.0, 115.0, 290.0
+
+
+def write_probes(pages: Pages, figures: Figures, history: History) -> None:
+    pages.heading("Searches")
+    if not history.runs:
+        pages.paragraph("No search has been made.", styles.LABEL)
+        return
+    _overview(pages, history)
+    repeats: dict[int, list[tuple[str, StyledCell]]] = {}
+    for each in history.every(records.Repeated):
+        said = f"{moment(each.time)} UTC. {log_text.repetition(each.record)}"
+        repeats.setdefault(each.record.search, []).append(("Repeated", said))
+    for run in history.runs:
+        if run.number in history.principal:
+            pages.subheading(_title(run), keep=_PROBE_HEIGHT + _FACTS_HEIGHT)
+            for index in range(len(run.search.views)):
+                _view(pages, figures, history, run.search, index)
+            pages.facts([*_parameters(run), *repeats.get(run.number, ())])
+            room = grid.room(run.search, grid.FULL)
+            pages.subheading(f"Candidates of search {run.number}", keep=room)
+            grid.write(pages, figures, run.search, grid.FULL)
+
+
+def write_earlier_runs(pages: Pages, figures: Figures, history: History) -> None:
+    earlier = [run for run in history.runs if run.number not in history.principal]
+    if earlier:
+        pages.heading("Earlier runs", keep=240)
+        pages.paragraph(
+            "Moving a point or changing a setting runs the search again. These runs were followed "
+            "by another for the same probe and gallery, and were not judged.",
+            styles.LABEL,
+        )
+    for run in earlier:
+        pages.subheading(_title(run), keep=190)
+        search = run.search
+        for view, quality in zip(search.views, search.quality, strict=False):
+            told = (
+                log_text.picture_name(history, view.source.origin),
+                *log_text.points(view.landmarks, view.placed_by),
+                view.adjustments.label,
+            )
+            said = f"{'; '.join(filter(None, told))}. {' '.join(quality)}"
+            pages.paragraph(said, styles.CAPTION, after=2)
+        facts = (f"{name}: {_text(value)}" for name, value in _parameters(run) if value)
+        pages.paragraph(" · ".join(facts), styles.CAPTION)
+        grid.write(pages, figures, search, grid.COMPACT)
+
+
+def _overview(pages: Pages, history: History) -> None:
+    if len(history.principal) < len(history.runs):
+        pages.paragraph(
+            "The last search for each probe and gallery, and each that was judged or repeated, "
+            "is in bold and follows this table. The rest are under “Earlier runs”.",
+            styles.LABEL,
+        )
+    rows = (
+        [
+            (text, styles.STRONG if run.number in history.principal else styles.ASIDE)
+            for text in (
+                str(run.number),
+                moment(run.time),
+                f"{run.probe}: {log_text.probe_name(history, run)}",
+                run.search.provenance.gallery,
+                str(len(run.search.candidates)),
+            )
+        ]
+        for run in history.runs
+    )
+    pages.table(("No.", "Time (UTC)", "Probe", "Gallery", "Listed"), (7, 19, 41, 24, 9), rows)
+
+
+def _title(run: Run) -> str:
+    return f"Search {run.number} · probe {run.probe}"
+
+
+def _view(
+    pages: Pages, figures: Figures, history: History, search: records.Search, index: int
+) -> None:
+    view, origin = search.views[index], search.views[index].source.origin
+    height = _PROBE_HEIGHT if len(search.views) == 1 else _VIEW_HEIGHT
+    pages.need(height + 150)
+    close = QRectF(LEFT + WIDTH - height, pages.y, height, height)
+    whole = QRectF(LEFT, pages.y, WIDTH - height - 8, height)
+    figures.marked_probe(whole, close, view)
+    which = f"View {index + 1} of {len(search.views)}" if len(search.views) > 1 else "The probe"
+    for area, caption in ((whole, f"{which}, as searched"), (close, "The points")):
+        pages.put(TextLines(caption, styles.CAPTION, area.width()), area.x(), area.bottom() + 2)
+    pages.y += height + 18
+    pages.facts(
+        [
+            ("File", history.exhibits[origin.sha256].name),
+            ("Place in the file", origin.place),
+            ("SHA-256", (origin.sha256, styles.HASH)),
+            ("Points", "\n".join(log_text.points(view.landmarks, view.placed_by))),
+            ("Adjustments", view.adjustments.label or "None"),
+            ("Quality", "\n".join(search.quality[index])),
+        ]
+    )
+    pages.skip(6)
+
+
+def _parameters(run: Run) -> Iterator[tuple[str, StyledCell]]:
+    search, ran, settings = run.search, run.search.provenance, run.search.settings
+    people, faces = counted(ran.gallery_people, "person", "people"), ran.gallery_faces
+    yield "Searched", f"{moment(run.time)} UTC, with Face Analyst {ran.software}"
+    yield "Gallery", f"{ran.gallery} ({people}, {counted(faces, 'photo')})"
+    yield "Gallery state", (ran.gallery_digest, styles.HASH)
+    yield "Generic model", (ran.model_sha256, styles.HASH)
+    yield "Network", f"{ran.network} ({ran.network_fingerprint})" if ran.network else "None"
+    yield (
+        "Parameters",
+        f"Top {search.top} by {search.ranked_by}; m = {settings.features}, eta = {settings.eta:g}, "
+        f"{counted(settings.drop, 'leading eigenface')} dropped",
+    )
+    for method, people_kept in search.shortlisted.items():
+        yield "Shortlist", f"{method} ranks within a shortlist of {people_kept:,} people"
+    for method, reason in search.unavailable.items():
+        yield "Not available", f"{method}: {reason}"
+    for warning in search.warnings:
+        yield "Warning", (warning, styles.NOTICE)
+
+
+def _text(cell: StyledCell) -> str:
+    return cell if isinstance(cell, str) else cell[0]

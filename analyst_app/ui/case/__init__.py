@@ -1,5 +1,0 @@
-"""The Case view, and the dialogs that write to a case."""
-
-from analyst_app.ui.case.view import CaseView
-
-__all__ = ["CaseView"]

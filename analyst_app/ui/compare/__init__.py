@@ -1,5 +1,0 @@
-"""The Compare view: the probe beside a candidate, and the examiner's findings."""
-
-from analyst_app.ui.compare.view import CompareView
-
-__all__ = ["CompareView"]

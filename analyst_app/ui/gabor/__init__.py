@@ -1,5 +1,0 @@
-"""The Gabor view: which parts of two faces correspond, and the filters that found them."""
-
-from analyst_app.ui.gabor.view import GaborView
-
-__all__ = ["GaborView"]

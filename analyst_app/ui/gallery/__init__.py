@@ -1,5 +1,0 @@
-"""The Gallery view: its people, the review queue and the log."""
-
-from analyst_app.ui.gallery.view import GalleryView
-
-__all__ = ["GalleryView"]

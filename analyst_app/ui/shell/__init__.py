@@ -1,0 +1,1 @@
+"""The window's frame: menus, navigation, the status bar and background jobs."""

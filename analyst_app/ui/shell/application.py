@@ -1,0 +1,67 @@
+"""The Qt application around the window."""
+
+import gc
+import os
+import signal
+import sys
+from functools import cache
+
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QApplication
+
+from analyst_app.base.errors import describe
+from analyst_app.ui import theme
+from analyst_app.ui.shell.window import MainWindow
+
+_COLLECT_MS = 1000
+_SWITCH_SECONDS = 0.0005
+"""Each painted widget waits this long for a busy worker; Python's 5 ms adds up to a stutter."""
+
+
+@cache
+def application() -> QApplication:
+    arguments = ["analyst-app"]
+    if sys.platform == "linux" and not os.environ.get("QT_QPA_PLATFORM"):
+        # With no display Qt would abort. Falling back lets `has_display` say so instead.
+        displays = {"wayland": "WAYLAND_DISPLAY", "xcb": "DISPLAY"}
+        usable = [name for name, variable in displays.items() if os.environ.get(variable)]
+        arguments += ["-platform", ";".join([*usable, "offscreen"])]
+    app = QApplication(arguments)
+    app.setApplicationName("Face Analyst")
+    app.setDesktopFileName("analyst-app")
+    return app
+
+
+def has_display() -> bool:
+    return application().platformName() != "offscreen" or bool(os.environ.get("QT_QPA_PLATFORM"))
+
+
+def open_window() -> MainWindow:
+    theme.apply(application())
+    window = MainWindow()
+    window.show()
+    return window
+
+
+def run(window: MainWindow) -> None:
+    sys.excepthook = lambda kind, error, trace: window.workspace.report(describe(error))
+    signal.signal(signal.SIGINT, lambda number, frame: window.close())
+    keep_responsive(window)
+    application().exec()
+    window.workspace.close()
+
+
+def keep_responsive(window: MainWindow) -> None:
+    sys.setswitchinterval(_SWITCH_SECONDS)
+    # Left to itself the collector may run on a worker, and destroy Qt objects there.
+    gc.disable()
+    gc.freeze()
+    collector = QTimer(window, interval=_COLLECT_MS)
+    collector.timeout.connect(_collect)
+    collector.start()
+
+
+def _collect() -> None:
+    """The oldest generation that is due, as Python would."""
+    counts, thresholds = gc.get_count(), gc.get_threshold()
+    gc.collect(max((age for age in (1, 2) if counts[age] > thresholds[age]), default=0))

@@ -1,0 +1,121 @@
+"""The menu bar: every action of the window, each with its shortcut."""
+
+import re
+from functools import partial
+
+from PySide6.QtGui import QAction, QActionGroup, QKeySequence
+from PySide6.QtWidgets import QMainWindow, QMenu
+
+from analyst_app.ui.shell import commands, intake, preferences
+from analyst_app.ui.shell.pages import PAGES
+from analyst_app.ui.shell.shortcuts import ShortcutSheet
+from analyst_app.ui.widgets.controls import action
+from analyst_app.ui.widgets.text import literal
+from analyst_app.ui.workspace import Workspace
+
+_BLIND = "Blind review: hide names, scores and ranks, and shuffle the candidates"
+
+
+class Menus:
+    def __init__(self, window: QMainWindow, workspace: Workspace, cancel: QAction) -> None:
+        self._window, self._workspace = window, workspace
+        bar = window.menuBar()
+        self.file, self.view = bar.addMenu("&File"), bar.addMenu("&View")
+        self.page, help_menu = bar.addMenu(""), bar.addMenu("&Help")
+        self._fill_file(cancel)
+        self.pages = self._page_actions()
+        self.blind = action(window, "Blind review", self._toggle_blind, "Ctrl+B", "blind", _BLIND)
+        self.blind.setCheckable(True)
+        self.blind.setIconText("Blind")
+        steps = (("Previous candidate", -1, "Ctrl+PgUp"), ("Next candidate", 1, "Ctrl+PgDown"))
+        self._steps = [
+            action(window, text, partial(workspace.step, by), k) for text, by, k in steps
+        ]
+        self.view.addActions([*self.pages.values(), self.view.addSeparator(), *self._steps])
+        self.view.addActions([self.view.addSeparator(), self.blind])
+        self.help = action(window, "Keyboard shortcuts", self._show_shortcuts, "F1")
+        help_menu.addAction(self.help)
+        for signal in (
+            workspace.gallery_changed,
+            workspace.case_changed,
+            workspace.blind_changed,
+            workspace.result_changed,
+        ):
+            signal.connect(self._refresh)
+        self._refresh()
+
+    def show_page(self, name: str, actions: list[QAction]) -> None:
+        """A view's actions, and so its shortcuts, are live only while it is shown."""
+        self.pages[name].setChecked(True)
+        for each in self.page.actions():
+            self.page.removeAction(each)
+        self.page.addActions(actions)
+        title = PAGES[name].title
+        self.page.setTitle(re.sub("[^FVH]", r"&\g<0>", title, count=1))  # The others' Alt keys.
+        self.page.menuAction().setVisible(bool(actions))
+
+    def _fill_file(self, cancel: QAction) -> None:
+        window, workspace, menu = self._window, self._workspace, self.file
+        keys = QKeySequence.StandardKey
+        paste = action(window, "Paste a photo", partial(intake.paste, workspace), keys.Paste)
+        self._close_gallery, self._close_case = (
+            action(window, "Close the gallery", partial(workspace.adopt_gallery, None), "Ctrl+W"),
+            action(window, "Close the case", partial(workspace.adopt_case, None), "Ctrl+Shift+W"),
+        )
+        probe, new_gallery, open_gallery, new_case, open_case, networks = (
+            action(window, text, partial(command, workspace, window), shortcut)
+            for text, command, shortcut in (
+                ("Open a photo or video…", intake.choose, "Ctrl+O"),
+                ("New gallery…", commands.new_gallery, "Ctrl+Shift+G"),
+                ("Open a gallery…", commands.open_gallery, "Ctrl+G"),
+                ("New case…", commands.new_case, "Ctrl+N"),
+                ("Open a case…", commands.open_case, "Ctrl+Shift+O"),
+                ("Networks…", commands.show_networks, "Ctrl+M"),
+            )
+        )
+        demo = action(window, "Try the demo", partial(commands.open_demo, workspace), "Ctrl+F1")
+        self._recent = QMenu("Open recent", menu)
+        self._recent.aboutToShow.connect(self._list_recent)
+        for group in (
+            (probe, paste),
+            (new_gallery, open_gallery, self._close_gallery),
+            (new_case, open_case, self._close_case),
+            (self._recent.menuAction(), demo, networks),
+            (cancel, action(window, "Quit", window.close, "Ctrl+Q")),
+        ):
+            menu.addActions(group)
+            menu.addSeparator()
+
+    def _page_actions(self) -> dict[str, QAction]:
+        group = QActionGroup(self._window)
+        actions = {}
+        for number, (name, page) in enumerate(PAGES.items()):
+            show = partial(self._workspace.show_view, name)
+            actions[name] = action(group, page.title, show, f"Ctrl+{number}", name, page.purpose)
+            actions[name].setCheckable(True)
+        return actions
+
+    def _list_recent(self) -> None:
+        self._recent.clear()
+        for kind in ("gallery", "case"):
+            for folder in preferences.recent(kind):
+                reopen = partial(commands.open_folder, self._workspace, folder)
+                self._recent.addAction(action(self._recent, literal(str(folder)), reopen, "", kind))
+        if self._recent.isEmpty():
+            self._recent.addAction("Nothing yet").setEnabled(False)
+
+    def _refresh(self) -> None:
+        workspace = self._workspace
+        self._close_gallery.setEnabled(workspace.gallery is not None)
+        self._close_case.setEnabled(workspace.case is not None)
+        self.blind.setChecked(workspace.blind)
+        for each in self._steps:
+            each.setEnabled(workspace.result is not None)
+
+    def _toggle_blind(self) -> None:
+        self._workspace.set_blind(self.blind.isChecked())
+
+    def _show_shortcuts(self) -> None:
+        menus = (self.file, self.view, self.page)
+        listed = {menu.title().replace("&", ""): menu.actions() for menu in menus}
+        ShortcutSheet(self._window, listed).open()

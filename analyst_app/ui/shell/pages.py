@@ -1,0 +1,41 @@
+"""The views of the navigation rail. Each is imported and built when it is first shown."""
+
+import importlib
+from dataclasses import dataclass
+
+from PySide6.QtWidgets import QWidget
+
+from analyst_app.ui.workspace import Workspace
+
+
+@dataclass(frozen=True)
+class Page:
+    name: str
+    """`analyst_app.ui.views.<name>` holds the class `<Name>View`; the icon has this name too."""
+    purpose: str
+    shows_result: bool = False
+
+    @property
+    def title(self) -> str:
+        return self.name.capitalize()
+
+    def build(self, workspace: Workspace) -> QWidget:
+        module = importlib.import_module(f"analyst_app.ui.views.{self.name}")
+        view: QWidget = getattr(module, f"{self.title}View")(workspace)
+        view.setAccessibleName(self.title)
+        return view
+
+
+PAGES = {
+    page.name: page
+    for page in (
+        Page("home", "Recent galleries and cases"),
+        Page("search", "Mark a face and browse its candidates", shows_result=True),
+        Page("gallery", "The known people"),
+        Page("eigenfaces", "Why the eigenface methods rank as they do", shows_result=True),
+        Page("gabor", "Which parts of two faces correspond", shows_result=True),
+        Page("compare", "Examine a candidate beside the probe", shows_result=True),
+        Page("validate", "Measure error rates on your own photos"),
+        Page("case", "The record, the log and the report"),
+    )
+}

@@ -1,5 +1,0 @@
-"""The Validate view: error rates on the analyst's own photos."""
-
-from analyst_app.ui.validate.view import ValidateView
-
-__all__ = ["ValidateView"]

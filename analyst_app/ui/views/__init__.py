@@ -1,0 +1,1 @@
+"""One folder for each view of the navigation rail, and the parts that several share."""

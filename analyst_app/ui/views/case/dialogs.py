@@ -1,0 +1,144 @@
+"""The questions that casework asks. Each returns at once, and acts when it is answered."""
+
+import re
+from pathlib import Path
+
+from PySide6.QtWidgets import QCheckBox, QWidget
+from shiboken6 import isValid
+
+from analyst_app.base.errors import Refusal
+from analyst_app.storage.case import Case, records
+from analyst_app.storage.case.vocabulary import Outcome
+from analyst_app.ui.shell import preferences
+from analyst_app.ui.views.case.form import FormDialog
+from analyst_app.ui.widgets import dialogs
+from analyst_app.ui.widgets.controls import button
+from analyst_app.ui.workspace import Workspace
+from analyst_app.workflows.case import recording, review
+from analyst_app.workflows.case.comparison import ReviewSession
+
+NUMBER, EXAMINER, REASON = "Case number", "Examiner", "Reason or authority"
+FOLDER, REASONS, REVIEWER = "Folder", "Reasons", "Reviewer"
+
+
+def file_name(text: str) -> str:
+    """A case number as one harmless part of a path."""
+    return "case-" + re.sub(r"\W+", "-", text)[:60].strip("-") if text else "case"
+
+
+def new_case(workspace: Workspace, parent: QWidget) -> None:
+    advice = "A private folder that keeps the evidence and logs every search and decision."
+    form = FormDialog(parent, "New case", advice, "Create")
+    _ask_details(form, records.Details("", "", ""))
+    recent = preferences.recent("case")
+    place = recent[0].parent if recent else Path.home() / "Face Analyst cases"
+
+    def suggest() -> None:
+        if not folder.isModified():
+            folder.setText(str(place / file_name(form.text(NUMBER))))
+
+    def browse() -> None:
+        nonlocal place
+        if chosen := dialogs.open_folder(form, "Where to make the case's folder"):
+            place = chosen
+            folder.setModified(False)
+            suggest()
+
+    def create() -> None:
+        path, details = Path(form.text(FOLDER)).expanduser(), _stated(form)
+        form.agree.setEnabled(False)
+        workspace.jobs.save(
+            "Creating the case",
+            lambda progress: Case.create(path, *details),
+            created,
+            form.problem.setText,
+        )
+
+    def created(case: Case) -> None:
+        workspace.adopt_case(case)
+        if isValid(form):
+            form.accept()
+
+    folder = form.line(FOLDER, beside=button("Choose…", browse))
+    form.fields[NUMBER].textChanged.connect(suggest)
+    suggest()
+    form.ask(create, stay=True)
+
+
+def edit_details(workspace: Workspace, parent: QWidget) -> None:
+    def save() -> None:
+        details = _stated(form)
+        workspace.record(lambda case: recording.state_details(case, *details))
+
+    if workspace.case:
+        form = FormDialog(
+            parent, "Case details", "What was stated before stays in the log.", "Save"
+        )
+        _ask_details(form, workspace.case.history.details)
+        form.ask(save)
+
+
+def decide(
+    workspace: Workspace, parent: QWidget, sitting: ReviewSession, outcome: Outcome, about: str
+) -> None:
+    """An opinion needs a name, so this asks for the examiner's if the case has none yet."""
+    if (opened := workspace.case) is None:
+        return
+
+    def record() -> None:
+        reasons, examiner = form.text(REASONS), form.text(EXAMINER) if nameless else ""
+
+        def write(case: Case) -> None:
+            if examiner:
+                stated = case.history.details
+                recording.state_details(case, stated.number, examiner, stated.reason)
+            sitting.decide(case, outcome, reasons)
+
+        if workspace.case is opened:
+            workspace.record(write)
+
+    mode = "blind" if sitting.blind else "with names and scores shown"
+    advice = f"{about}. Logged as decided {mode}. It can be revised, but never deleted."
+    form = FormDialog(parent, outcome.capitalize(), advice, "Record")
+    if nameless := not review.reviewer(opened.history, sitting.blind).name:
+        form.line(EXAMINER)
+    form.paragraph(REASONS, required=False)
+    form.ask(record)
+
+
+def begin_second_review(workspace: Workspace, parent: QWidget) -> None:
+    def begin() -> None:
+        name = form.text(REVIEWER)
+        try:
+            review.check_second_reviewer(history, name)
+        except Refusal as refusal:
+            form.problem.setText(str(refusal))
+            return
+        hide = blind.isChecked()
+        workspace.closing.emit()  # A half-typed note is still the examiner's.
+        workspace.record(lambda case: review.begin_second_review(case, name, hide))
+        workspace.set_blind(hide)
+        form.accept()
+
+    if workspace.case:
+        history = workspace.case.history
+        advice = (
+            "Until the review is ended, everyone else's marks, notes and opinions are hidden, "
+            "and so is the log. Hand over the screen after beginning."
+        )
+        form = FormDialog(parent, "Second review", advice, "Begin")
+        form.line(REVIEWER)
+        blind = QCheckBox("Blind: hide names, scores and ranks too")
+        blind.setChecked(True)
+        form.rows.addRow("", blind)
+        form.ask(begin, stay=True)
+
+
+def _ask_details(form: FormDialog, details: records.Details) -> None:
+    form.line(NUMBER, details.number)
+    form.line(EXAMINER, details.examiner)
+    form.paragraph(REASON, details.reason)
+
+
+def _stated(form: FormDialog) -> tuple[str, str, str]:
+    return form.text(NUMBER), form.text(EXAMINER), form.text(REASON)

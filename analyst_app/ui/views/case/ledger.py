@@ -1,0 +1,117 @@
+"""The case's searches, comparisons, evidence and log, less what the reviewer must not see."""
+
+from collections import Counter
+from functools import partial
+
+from PySide6.QtWidgets import QCheckBox, QStackedWidget, QTabWidget
+
+from analyst_app.base.wording import counted
+from analyst_app.storage.case import records
+from analyst_app.storage.case.history import Examination, History, Logged
+from analyst_app.ui.widgets.notices import EmptyState
+from analyst_app.ui.widgets.table import TextTable
+from analyst_app.workflows.case import log_text
+from analyst_app.workflows.case.log_text import moment
+from analyst_app.workflows.case.review import blind_name, visible_opinions
+
+_TIME = 152
+_HIDDEN = "Hidden", "This would give away names or opinions. It returns when the review is over."
+
+
+class Ledger(QTabWidget):
+    def __init__(self) -> None:
+        super().__init__()
+        self.searches = TextTable(
+            "Searches",
+            {
+                "No.": 50,
+                "Time (UTC)": _TIME,
+                "Probe": 0,
+                "Gallery": 130,
+                "Listed": 62,
+                "Outcome": 0,
+            },
+        )
+        self.comparisons = TextTable(
+            "Comparisons", {"Search": 66, "Candidate": 200, "Features": 78, "Opinions": 0}
+        )
+        self.evidence = TextTable(
+            "Evidence", {"File": 0, "Role": 110, "Added (UTC)": _TIME, "Bytes": 100, "SHA-256": 0}
+        )
+        self.log = TextTable(
+            "Audit log", dict(zip(log_text.LOG_HEADER, (56, _TIME, 90, 145, 0), strict=True))
+        )
+        self.every_run = QCheckBox()
+        self.every_run.setToolTip("Also list the runs that a moved point or a new setting replaced")
+        self._empty: dict[TextTable, tuple[QStackedWidget, EmptyState, str]] = {}
+        self._add(self.searches, "search", "Every search made while the case is open is kept here.")
+        self._add(self.comparisons, "compare", "Note features and give opinions in Compare.")
+        self._add(self.evidence, "photo", "Probes and reviewed gallery photos are copied in.")
+        self._add(self.log, "shield", "")
+        self.setCornerWidget(self.every_run)
+
+    def refresh(self, history: History, blind: bool) -> None:
+        concealed = blind or history.second_reviewer is not None
+        runs = [run.number for run in reversed(history.runs)]
+        earlier = len(runs) - len(history.principal)
+        self.every_run.setText(f"Show {counted(earlier, 'earlier run')}")
+        self.every_run.setVisible(earlier > 0 and self.currentIndex() == 0)
+        if not self.every_run.isChecked():
+            runs = [number for number in runs if number in history.principal]
+        self.searches.fill(runs, partial(_search_row, history))
+        judged = [key for key, each in history.reviews.items() if each.candidate and each.judged]
+        self.comparisons.fill(judged, lambda key: _review_row(history, history.reviews[key], blind))
+        exhibits = history.every(records.Exhibit)
+        self.evidence.fill(exhibits, partial(_exhibit_row, blind))
+        entries = () if concealed else history.entries[::-1]
+        self.log.fill(entries, partial(log_text.log_row, history))
+        for index, (table, (stack, empty, advice)) in enumerate(self._empty.items()):
+            count, name = len(table.rows.items), table.accessibleName()
+            self.setTabText(index, f"{name}  {count:,}" if count else name)
+            empty.set_text(*((f"No {name.lower()} yet", advice) if advice else _HIDDEN))
+            stack.setCurrentWidget(table if count else empty)
+
+    def _add(self, table: TextTable, icon: str, advice: str) -> None:
+        stack, empty = QStackedWidget(), EmptyState(icon, "")
+        stack.addWidget(table)
+        stack.addWidget(empty)
+        self._empty[table] = stack, empty, advice
+        self.addTab(stack, table.accessibleName())
+
+
+def _search_row(history: History, number: int) -> tuple[str, ...]:
+    run = history.run(number)
+    reviews = (history.review(number, person) for person in (None, *run.listed))
+    said = [each.record.outcome for review in reviews for each in visible_opinions(history, review)]
+    outcomes = (
+        outcome + (f" ×{count}" if count > 1 else "") for outcome, count in Counter(said).items()
+    )
+    return (
+        str(number),
+        moment(run.time),
+        log_text.probe_name(history, run),
+        run.search.provenance.gallery,
+        str(len(run.listed)),
+        ", ".join(outcomes).capitalize(),
+    )
+
+
+def _review_row(history: History, review: Examination, blind: bool) -> tuple[str, ...]:
+    assert review.candidate
+    person = review.candidate
+    opinions = (
+        f"{log_text.opinion(each.record)}{' (blind)' if each.record.reviewer.blind else ''}"
+        for each in visible_opinions(history, review)
+    )
+    return (
+        str(review.run.number),
+        blind_name(review.run, person.person_id) if blind else person.subject,
+        str(len(review.noted(history.second_reviewer))),
+        " · ".join(opinions) or "None yet",
+    )
+
+
+def _exhibit_row(blind: bool, entry: Logged[records.Exhibit]) -> tuple[str, ...]:
+    exhibit = entry.record
+    name = "Hidden while blind" if blind and exhibit.role != "probe" else exhibit.name
+    return name, exhibit.role.capitalize(), moment(entry.time), f"{exhibit.size:,}", exhibit.sha256

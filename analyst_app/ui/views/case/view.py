@@ -1,0 +1,240 @@
+"""The open case: what it holds, and checking, repeating and disclosing it."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from typing import TypeVar
+
+from PySide6.QtCore import QUrl
+from PySide6.QtGui import QDesktopServices, QShowEvent
+from PySide6.QtWidgets import QStackedWidget, QWidget
+
+from analyst_app.base.progress import Progress
+from analyst_app.report.disclose import export_bundle, export_report
+from analyst_app.storage.case import Case, records
+from analyst_app.ui import theme
+from analyst_app.ui.shell import commands
+from analyst_app.ui.views.case import dialogs as questions
+from analyst_app.ui.views.case.form import FormDialog
+from analyst_app.ui.views.case.ledger import Ledger
+from analyst_app.ui.views.case.second_review import SecondReviewBanner
+from analyst_app.ui.views.case.sidebar import Sidebar
+from analyst_app.ui.widgets import dialogs
+from analyst_app.ui.widgets.controls import action, action_button, button, dismiss_button
+from analyst_app.ui.widgets.layout import Card, column, holder, row, splitter
+from analyst_app.ui.widgets.notices import Banner, EmptyState
+from analyst_app.ui.widgets.text import ElidedLabel
+from analyst_app.ui.workspace import Workspace
+from analyst_app.workflows.case import log_text
+from analyst_app.workflows.case.repeat import repeat
+from analyst_app.workflows.case.restore import restore
+from analyst_app.workflows.search.query import SearchResult
+from analyst_app.workflows.verify import Verdict, verify
+
+T = TypeVar("T")
+
+_VERIFYING, _REPEATING, _RESTORING = "case-verify", "case-repeat", "case-restore"
+_MOST_PROBLEMS = 6
+
+
+class CaseView(QWidget):
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__()
+        self._workspace = workspace
+        self._make_actions()
+        self.title, self.folder = ElidedLabel(role="title"), ElidedLabel(role="caption")
+        self.second_review = SecondReviewBanner(workspace)
+        self._written = QUrl()
+        self.read = button("Open it", lambda: QDesktopServices.openUrl(self._written))
+        self.notice = Banner(self.read, dismiss_button(self, lambda: self.notice.say("")))
+        self.gallery_notice = Banner(button("Open a gallery…", self._open_gallery))
+        self.sidebar = Sidebar(workspace, self.edit)
+        self.ledger = Ledger()
+        self.first_focus = self.ledger.searches
+        self._lay_out()
+        workspace.case_changed.connect(self._change_case)
+        for signal in (
+            workspace.case_edited,
+            workspace.blind_changed,
+            workspace.gallery_changed,
+            self.ledger.every_run.toggled,
+            self.ledger.currentChanged,
+        ):
+            signal.connect(self._refresh)
+        self.ledger.searches.activated.connect(self.open.trigger)
+        self.ledger.comparisons.activated.connect(self.open.trigger)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._refresh()
+
+    def _make_actions(self) -> None:
+        workspace = self._workspace
+        edit = partial(questions.edit_details, workspace, self)
+        self.edit = action(self, "Edit the details…", edit, "F2")
+        tip = "Put the chosen search back on screen as it was recorded"
+        self.open = action(self, "Open", self._open_chosen, "Ctrl+D", "search", tip)
+        tip = "Run it again in the open gallery, and say what has changed"
+        self.repeat = action(self, "Repeat this search", self._repeat, "Ctrl+R", "redo", tip)
+        second = partial(questions.begin_second_review, workspace, self)
+        self.second = action(self, "Second review…", second, "Ctrl+Shift+R", "person")
+        report = partial(self._export, "report", "pdf", export_report)
+        self.report = action(self, "Export the report…", report, "Ctrl+E", "report")
+        bundle = partial(self._export, "disclosure", "zip", export_bundle)
+        tip = "One zip file: the report, the evidence, the log and their checksums"
+        self.bundle = action(self, "Disclosure bundle…", bundle, "Ctrl+Shift+E", "export", tip)
+        tip = "Check the log's chain and every file's hash"
+        self.verify = action(self, "Verify", self._verify_case, "Ctrl+K", "shield", tip)
+        self.verify_head = action(self, "Verify against a report…", self._ask_head, "Ctrl+Shift+K")
+        self.verify_gallery = action(self, "Verify the gallery", self._verify_gallery, "Ctrl+J")
+        self.verify_bundle = action(self, "Verify a bundle…", self._verify_bundle, "Ctrl+Shift+J")
+        self.menu_actions = [
+            *(self.edit, self.open, self.repeat, self.second, self.report, self.bundle),
+            *(self.verify, self.verify_head, self.verify_gallery, self.verify_bundle),
+        ]
+
+    def _lay_out(self) -> None:
+        empty = EmptyState(
+            "case",
+            "No case is open",
+            "A case keeps the evidence, logs every search and decision, and prints the report. "
+            "Without one, a search is logged only in its gallery.",
+            button(
+                "New case…", partial(questions.new_case, self._workspace, self), "add", "primary"
+            ),
+            button("Open a case…", partial(commands.open_case, self._workspace, self), "open"),
+            action_button(self.verify_bundle),
+        )
+        names = column(self.title, self.folder, gap=0)
+        buttons = map(action_button, (self.second, self.verify, self.bundle))
+        top = row(names, *buttons, action_button(self.report, "primary"), grow=names)
+        below = row(None, action_button(self.repeat), action_button(self.open))
+        ledger = Card("", self.ledger, self.gallery_notice, below, grow=self.ledger)
+        body = splitter("case", (self.sidebar, 320), (ledger, 940), grow=1)
+        self.pages = QStackedWidget()
+        self.pages.addWidget(empty)
+        self.pages.addWidget(holder(column(top, self.second_review, body, grow=body)))
+        self.setLayout(column(self.pages, self.notice, grow=self.pages, margin=theme.MARGIN))
+
+    def _change_case(self) -> None:
+        for key in (_VERIFYING, _REPEATING, _RESTORING):
+            self._workspace.jobs.cancel(key)
+        self.notice.say("")
+        self._refresh()
+
+    def _refresh(self) -> None:
+        if not self.isVisible():
+            return
+        workspace, case = self._workspace, self._workspace.case
+        self.pages.setCurrentIndex(case is not None)
+        if case:
+            self.title.setText(case.title)
+            self.folder.setText(f"{case.folder}{'' if case.writable else ' (read-only)'}")
+            self.second_review.refresh()
+            self.sidebar.refresh(case.history, workspace.blind)
+            self.ledger.refresh(case.history, workspace.blind)
+            absent = "No gallery is open. Repeating a search needs one; the last was in"
+            missing = self._chosen() and not workspace.gallery
+            self.gallery_notice.say(f"{absent} {case.gallery_folder}." if missing else "")
+        for each in (self.verify, self.verify_head):
+            each.setEnabled(case is not None)
+        examining = case is not None and case.history.second_reviewer is None
+        for each in (self.edit, self.second):
+            each.setEnabled(examining)
+        for each in (self.report, self.bundle):  # They hold names, scores and ranks.
+            each.setEnabled(examining and not workspace.blind)
+        self.open.setEnabled(self._chosen() is not None)
+        self.repeat.setEnabled(self._chosen() is not None and workspace.gallery is not None)
+        self.verify_gallery.setEnabled(workspace.gallery is not None)
+
+    def _chosen(self) -> tuple[int, int | None] | None:
+        """The search, and the person if a comparison is chosen."""
+        case, ledger = self._workspace.case, self.ledger
+        if case and ledger.searches.isVisible() and ledger.searches.chosen:
+            return ledger.searches.chosen, None
+        if case and ledger.comparisons.isVisible() and ledger.comparisons.chosen:
+            review = case.history.reviews[ledger.comparisons.chosen]
+            return review.run.number, review.candidate.person_id if review.candidate else None
+        return None
+
+    def _open_chosen(self) -> None:
+        workspace, case, chosen = self._workspace, self._workspace.case, self._chosen()
+        if case is None or chosen is None:
+            return
+        number, person_id = chosen
+
+        def show(result: SearchResult) -> None:
+            workspace.show_result(result, number)
+            for candidate in result.candidates:
+                if candidate.person_id == person_id:
+                    workspace.select(candidate)
+            workspace.show_view("search" if person_id is None else "compare")
+
+        title = f"Opening search {number}"
+        workspace.jobs.start(title, lambda _: restore(case, number), show, key=_RESTORING)
+
+    def _repeat(self) -> None:
+        case, searcher, chosen = self._workspace.case, self._workspace.searcher, self._chosen()
+        if case and searcher and chosen:
+            work = partial(repeat, case, chosen[0], searcher)
+            self._run(f"Repeating search {chosen[0]}", work, self._repeated, _REPEATING)
+
+    def _repeated(self, outcome: records.Repeated) -> None:
+        self.notice.say(log_text.repetition(outcome), "info" if outcome.same else "warning")
+
+    def _export(
+        self, noun: str, suffix: str, export: Callable[[Case, Path, Progress], list[str]]
+    ) -> None:
+        def written(warnings: list[str]) -> None:
+            self._written = QUrl.fromLocalFile(str(path))
+            self.read.show()
+            self.notice.say(
+                " ".join((f"Saved {path}.", *warnings)), "warning" if warnings else "info"
+            )
+
+        if case := self._workspace.case:
+            name = f"{questions.file_name(case.history.details.number)}-{noun}.{suffix}"
+            kinds = f"{suffix.upper()} files (*.{suffix})"
+            if path := dialogs.save_file(self, f"Export the {noun}", name, kinds):
+                self._run(f"Writing {path.name}", partial(export, case, path), written, str(path))
+
+    def _verify_case(self, head: str | None = None) -> None:
+        if case := self._workspace.case:
+            self._verify(case.folder, head)
+
+    def _ask_head(self) -> None:
+        advice = "A log that was cut short or rewritten no longer holds a report's head."
+        form = FormDialog(self, "Verify against a report", advice, "Verify")
+        form.line("Head").setPlaceholderText("The 64 digits at the foot of each page")
+        form.ask(lambda: self._verify_case(form.text("Head")))
+
+    def _verify_gallery(self) -> None:
+        if gallery := self._workspace.gallery:
+            self._verify(gallery.folder)
+
+    def _verify_bundle(self) -> None:
+        if path := dialogs.open_file(self, "Verify a disclosure bundle", "Bundles (*.zip)"):
+            self._verify(path)
+
+    def _verify(self, path: Path, head: str | None = None) -> None:
+        self._run("Verifying", partial(verify, path, head), self._verified, _VERIFYING)
+
+    def _verified(self, verdict: Verdict) -> None:
+        lines = [verdict.summary, *verdict.problems[:_MOST_PROBLEMS]]
+        if len(verdict.problems) > _MOST_PROBLEMS:
+            lines.append("The verify command lists them all.")
+        self.notice.say("\n".join(lines), "error" if verdict.problems else "info")
+
+    def _run(
+        self, title: str, work: Callable[[Progress], T], done: Callable[[T], None], key: str
+    ) -> None:
+        self.notice.say("")
+        self.read.hide()
+        ended = self._workspace.case_edited.emit
+        self._workspace.jobs.start(title, work, done, self._failed, key=key, ended=ended)
+
+    def _failed(self, problem: str) -> None:
+        self.notice.say(problem, "error")
+
+    def _open_gallery(self) -> None:
+        if folder := dialogs.open_folder(self, "Open a gallery"):
+            self._workspace.open_gallery(folder, search=False)

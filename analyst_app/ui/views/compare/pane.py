@@ -1,0 +1,118 @@
+"""One side of a comparison: an untouched photo, with numbered rings where features were marked."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import replace
+
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt, Signal
+from PySide6.QtGui import QKeyEvent, QPainter, QPen
+
+from analyst_app.faces.face import Point
+from analyst_app.storage.case.records import Mark
+from analyst_app.storage.case.vocabulary import FacialComponent
+from analyst_app.ui import theme
+from analyst_app.ui.widgets.canvas import HEAD_SPAN, PhotoCanvas
+from analyst_app.ui.widgets.viewport import Viewport
+from analyst_app.workflows.case.comparison import Shown
+
+_RING = 8.0
+_ROOM = 1.3
+"""A turned head's ear lies further from the eyes than a frontal one's."""
+
+
+class Pane(PhotoCanvas):
+    marked = Signal(object)
+    """A `Mark` to add, or one of the active component's to take away."""
+
+    def __init__(self, name: str) -> None:
+        super().__init__(name)
+        self.shown: Shown | None = None
+        self.marks: list[tuple[FacialComponent, Mark]] = []
+        self._active: FacialComponent | None = None
+        self._earlier = self.view
+        self.clicked.connect(self._mark)
+
+    def display(self, shown: Shown | None) -> None:
+        self.shown, self.marks = shown, []
+        self.set_photo(shown.pixels if shown else None)
+
+    def show_marks(
+        self, marks: Sequence[tuple[FacialComponent, Mark]], active: FacialComponent | None
+    ) -> None:
+        """`active` is the component that a click marks."""
+        key = self.shown and self.shown.key
+        self.marks = [(component, mark) for component, mark in marks if mark.picture == key]
+        self._active = active if key else None
+        shape = Qt.CursorShape.CrossCursor if self._active else Qt.CursorShape.OpenHandCursor
+        self.setCursor(shape)
+        self.update()
+
+    @property
+    def useful_room(self) -> float:
+        """How much wider than a head to frame: a tightly cropped photo has no more to show."""
+        if self.shown is None:
+            return 0.0
+        marks, (height, width) = self.shown.landmarks, self.shown.pixels.shape[:2]
+        x, y = marks.eye_centre
+        reach = max(x, width - x, 0.8 * y, 0.8 * (height - y))
+        return min(_ROOM, 2 * reach / (0.8 * HEAD_SPAN * marks.size))
+
+    def frame_head(self, room: float, level: bool) -> None:
+        if self.shown:
+            x, y = ((1 - room) * value for value in self.shown.landmarks.eye_centre)
+            widened = self.shown.landmarks.moved(room, (x, y))
+            self.frame_face(widened, self._angle(self.shown, level))
+
+    def set_level(self, level: bool) -> None:
+        if self.shown:
+            self.set_view(replace(self.view, angle=self._angle(self.shown, level)))
+
+    def set_view(self, view: Viewport) -> None:
+        self._earlier = self.view
+        super().set_view(view)
+
+    def follow(self, leader: "Pane") -> None:
+        """Move on screen as the other pane just did, which keeps any alignment made by hand."""
+        before, now = leader._earlier, leader.view
+        centre = before.to_widget(now.centre, (self.width(), self.height()))
+        zoom = self.view.zoom * now.zoom / before.zoom
+        self.set_view(replace(self.view, centre=self.to_photo(QPointF(*centre)), zoom=zoom))
+
+    def paint_over(self, painter: QPainter) -> None:
+        painter.setFont(theme.font(11, bold=True))
+        for component, mark in self.marks:
+            place = self.to_widget(mark.point)
+            tint = theme.colour(theme.WARNING if component is self._active else theme.ACCENT)
+            painter.setBrush(Qt.BrushStyle.NoBrush)
+            for pen in (QPen(theme.colour(theme.WELL), 3.5), QPen(tint, 1.5)):
+                painter.setPen(pen)
+                painter.drawEllipse(place, _RING, _RING)
+            tag = QRectF(place.x() + _RING, place.y() - _RING - 15, 18, 15)
+            painter.setPen(Qt.PenStyle.NoPen)
+            painter.setBrush(tint)
+            painter.drawRoundedRect(tag, 3, 3)
+            painter.setPen(theme.colour(theme.WELL))
+            painter.drawText(tag, Qt.AlignmentFlag.AlignCenter, str(component.number))
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() == Qt.Key.Key_Space:
+            self._mark(self.view.centre)
+        else:
+            super().keyPressEvent(event)
+
+    def _mark(self, point: Point) -> None:
+        if not (self._active and self.shown and self.shown.key):
+            return
+        for component, mark in self.marks:
+            gap = QLineF(self.to_widget(mark.point), self.to_widget(point)).length()
+            if component is self._active and gap <= _RING + 2:
+                self.marked.emit(mark)
+                return
+        height, width = self.shown.pixels.shape[:2]
+        if -0.5 <= point[0] <= width - 0.5 and -0.5 <= point[1] <= height - 0.5:
+            self.marked.emit(Mark(self.shown.key, (round(point[0], 2), round(point[1], 2))))
+
+    @staticmethod
+    def _angle(shown: Shown, level: bool) -> float:
+        (x1, y1), (x2, y2) = shown.landmarks.right_eye, shown.landmarks.left_eye
+        return math.atan2(y2 - y1, x2 - x1) if level else -shown.quarter_turns * math.pi / 2

@@ -1,0 +1,5 @@
+"""The Eigenfaces view: the axes that the subspace methods compare along, and one pair on them."""
+
+from analyst_app.ui.views.eigenfaces.view import EigenfacesView
+
+__all__ = ["EigenfacesView"]

@@ -1,0 +1,83 @@
+"""The probe and one candidate as the method sees them, and each axis's share of the gap."""
+
+from PySide6.QtWidgets import QGridLayout, QStackedWidget
+
+from analyst_app.ui import theme
+from analyst_app.ui.views.eigenfaces.charts import ShareChart
+from analyst_app.ui.views.eigenfaces.scene import EigenfacesScene, Pair
+from analyst_app.ui.views.eigenfaces.tiles import MEAN
+from analyst_app.ui.views.explain.figure import Figure
+from analyst_app.ui.widgets.layout import Card, column, holder
+from analyst_app.ui.widgets.notices import EmptyState
+from analyst_app.ui.widgets.text import ElidedLabel
+from analyst_app.ui.workspace import Workspace
+from analyst_app.workflows.search.score_text import score_text
+
+_ALIGNED = "Aligned by the eyes and masked. Of a person’s photos, the closest under this method."
+_REBUILT = "The face made from the axes in use alone: what this method can see of it."
+_DIFFERENCE = "Where the two rebuilt faces differ most, in yellow. It is scaled to this pair."
+_SHARES = (
+    "Each axis’s share of the squared distance along the axes in use, on a square-root scale. "
+    "Click a bar to see its axis."
+)
+
+
+class PairPanel(Card):
+    def __init__(self, workspace: Workspace) -> None:
+        self._workspace = workspace
+        self.name, self.verdict = ElidedLabel(role="heading"), ElidedLabel(role="caption")
+        self.faces = [Figure("Probe", _ALIGNED), Figure("Candidate", _ALIGNED)]
+        self.rebuilt = [Figure("Rebuilt", _REBUILT), Figure("Rebuilt", _REBUILT)]
+        self.difference = Figure("Difference", _DIFFERENCE)
+        self.axis = Figure("Chosen axis", "The tile or point that is ringed.")
+        self.shares = ShareChart(
+            "Share of their distance", "axes in use, in the order chosen", "", _SHARES
+        )
+        self.empty = EmptyState("search", "")
+        figures = QGridLayout()
+        figures.setSpacing(theme.GAP)
+        for line, last in enumerate((self.difference, self.axis)):
+            for place, figure in enumerate((self.faces[line], self.rebuilt[line], last)):
+                figures.addWidget(figure, line, place)
+        content = column(column(self.name, self.verdict, gap=0), figures, self.shares, gap=12)
+        content.setStretch(1, 4)
+        content.setStretch(2, 3)
+        self._pages = QStackedWidget()
+        self._pages.addWidget(self.empty)
+        self._pages.addWidget(holder(content))
+        super().__init__("", self._pages, grow=self._pages)
+
+    def clear(self) -> None:
+        self._pages.setCurrentIndex(0)
+
+    def display(self, scene: EigenfacesScene, pair: Pair) -> None:
+        self._pages.setCurrentIndex(1)
+        self.name.setText(self._workspace.name_of(pair.candidate))
+        self.verdict.setText("" if self._workspace.blind else _placing(scene, pair))
+        result = self._workspace.result
+        pooled = result and len(result.faces) > 1
+        self.faces[0].display(pair.faces[0], "Probe, first view" if pooled else "Probe")
+        self.faces[1].display(pair.faces[1])
+        for figure, image in zip(self.rebuilt, pair.rebuilt, strict=True):
+            figure.display(image, f"Rebuilt from {len(scene.used)}")
+        self.difference.display(pair.difference)
+        self.shares.display(pair.standing.shares, scene.used)
+
+    def mark(self, scene: EigenfacesScene, axis: int) -> None:
+        tiles = scene.tiles
+        if axis == MEAN:
+            self.axis.display(tiles.mean, "Mean face")
+        else:
+            self.axis.display(
+                tiles.axes[axis], f"{tiles.basis.noun.split()[-1].capitalize()} {axis + 1}"
+            )
+        self.shares.mark(axis)
+
+
+def _placing(scene: EigenfacesScene, pair: Pair) -> str:
+    method, found = scene.tiles.basis.method, pair.standing
+    if found.score is None:
+        return f"Not on the shortlist that {method} scored"
+    among = f"{found.among:,} shortlisted" if found.shortlisted else f"{found.among:,}"
+    rank = found.ranks[pair.candidate.person_id]
+    return f"Rank {rank:,} of {among} by {method}  ·  score {score_text(found.score)}"

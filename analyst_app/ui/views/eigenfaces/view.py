@@ -1,0 +1,207 @@
+"""Lays the Eigenfaces view out, and keeps it in step with the workspace."""
+
+from functools import partial
+
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QCheckBox, QStackedWidget, QWidget
+
+from analyst_app.ui import theme
+from analyst_app.ui.views.eigenfaces.charts import ScatterChart
+from analyst_app.ui.views.eigenfaces.controls import Controls
+from analyst_app.ui.views.eigenfaces.pair import PairPanel
+from analyst_app.ui.views.eigenfaces.scene import EigenfacesScene, build_scene
+from analyst_app.ui.views.eigenfaces.tiles import MEAN, AxisGrid
+from analyst_app.ui.views.eigenfaces.wording import (
+    ABOUT_DECAY,
+    ABOUT_SPREAD,
+    FAMILY_TIPS,
+    axis_facts,
+)
+from analyst_app.ui.views.empty_states import why_no_candidates
+from analyst_app.ui.views.explain.candidates import CandidateList
+from analyst_app.ui.views.explain.choices import Choices
+from analyst_app.ui.widgets.controls import action, action_button, tool_button
+from analyst_app.ui.widgets.layout import Card, column, holder, row, splitter
+from analyst_app.ui.widgets.notices import EmptyState
+from analyst_app.ui.widgets.text import ElidedLabel, tooltip
+from analyst_app.ui.workspace import Workspace
+from analyst_app.workflows.explain.bases import FAMILIES
+
+_JOB = "eigenfaces"
+_FINDING = "Finding the axes"
+_STALE = "This list is not from the open gallery", "Search again to see how its people stand."
+
+
+class EigenfacesView(QWidget):
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__()
+        self._workspace = workspace
+        self.scene: EigenfacesScene | None = None
+        self.axis = 0
+        """The axis that is ringed everywhere."""
+        self._behind = self._waiting = False
+        self._showing: object = None
+        self.family = Choices("Kind of axes", FAMILY_TIPS, self._offer_methods)
+        self.controls = Controls(workspace)
+        self.tiles, self.empty = AxisGrid(), EmptyState("eigenfaces", "")
+        self.facts = ElidedLabel(role="caption")
+        self.used_first = QCheckBox("In the order chosen")
+        self.used_first.setToolTip(tooltip("Put the axes in use first, by their blue numbers"))
+        self.decay = ScatterChart("Eigenvalues", "axis", "eigenvalue", ABOUT_DECAY)
+        self.spread = ScatterChart(
+            "Variance between people and within", "within", "between", ABOUT_SPREAD
+        )
+        self.pair, self.candidates = PairPanel(workspace), CandidateList(workspace)
+        tip = "Rank the Search view’s grid by this method, so that it follows the sliders"
+        self.adopt = action(self, "Rank the grid by this method", self._adopt, "Ctrl+L", tip=tip)
+        self.menu_actions = [
+            *self.candidates.steps,
+            self.family.cycling("Next kind of axes", "Ctrl+K"),
+            action(self, "Sort in the order chosen", self.used_first.toggle, "Ctrl+T"),
+            self.adopt,
+            self.controls.reset,
+        ]
+        self._lay_out()
+        self._offer_methods()
+        self._connect()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._restart()
+
+    def _lay_out(self) -> None:
+        self._pages = QStackedWidget()
+        self._pages.addWidget(self.empty)
+        footer = row(self.facts, self.used_first, grow=self.facts)
+        self._pages.addWidget(holder(column(self.tiles, footer, grow=self.tiles, gap=6)))
+        heading = row(self.family, None, tool_button(self.controls.reset))
+        basis = Card("", heading, self.controls, self._pages, grow=self._pages)
+        basis.body.setContentsMargins(theme.MARGIN, 0, theme.MARGIN, theme.GAP)
+        plots = row(self.decay, self.spread, gap=16)
+        plots.setStretch(0, 1)
+        plots.setStretch(1, 1)
+        self._plots = Card("", plots, grow=plots)
+        self._plots.body.setContentsMargins(theme.MARGIN, 2, theme.MARGIN, 4)
+        self.candidates.body.addWidget(action_button(self.adopt, text="Rank the grid by it"))
+        axes = splitter("eigenfaces-plots", (basis, 470), (self._plots, 210), vertical=True)
+        panels = splitter("eigenfaces", (axes, 660), (self.pair, 390))
+        self.setLayout(self.candidates.beside(panels))
+
+    def _connect(self) -> None:
+        workspace = self._workspace
+        workspace.selection_changed.connect(self._restart)
+        workspace.gallery_updated.connect(self._restart)
+        workspace.gallery_changed.connect(self._switch)
+        workspace.jobs.changed.connect(self._explain_absence)
+        self.controls.moved.connect(self._catch_up)
+        self.controls.switched.connect(self._switch)
+        self.used_first.toggled.connect(self._draw)
+        self.tiles.focused.connect(self._focus)
+        for chart in (self.decay, self.spread, self.pair.shares):
+            chart.picked.connect(self._focus)
+
+    @property
+    def _method(self) -> str:
+        return self.controls.method.currentText()
+
+    def _offer_methods(self) -> None:
+        self.axis = 0
+        self.controls.offer(list(FAMILIES.values())[self.family.currentIndex()])
+
+    def _switch(self) -> None:
+        self.scene = None
+        self._restart()
+
+    def _adopt(self) -> None:
+        self._workspace.set_options(rank_by=self._method)
+
+    def _restart(self) -> None:
+        """The result, the candidate or blindness changed: what is under way no longer counts."""
+        workspace, result = self._workspace, self._workspace.result
+        workspace.jobs.cancel(_JOB)
+        # The same probe's panel stays until it is redrawn, or stepping would make it blink.
+        views = result and [(view.picture, view.landmarks) for view in result.query.views]
+        current = result and workspace.is_current(result) and result.provenance
+        showing, self._showing = self._showing, (views, workspace.blind, current)
+        if showing != self._showing:
+            self.candidates.rerank(None)
+            self.pair.clear()
+        self._catch_up()
+
+    def _explain_absence(self) -> None:
+        result = self._workspace.result
+        if result is None:
+            self.pair.empty.set_text(*why_no_candidates(self._workspace)[:2])
+        else:
+            self.pair.empty.set_text(*(("", "") if self._workspace.is_current(result) else _STALE))
+
+    def _catch_up(self) -> None:
+        """A moving slider waits for the job under way, or none would ever finish."""
+        workspace, searcher = self._workspace, self._workspace.searcher
+        self._behind = workspace.jobs.running(_JOB)
+        if self._behind or not self.isVisible():
+            return
+        if not (searcher and workspace.gallery_state and workspace.gallery_state.faces):
+            self._say(*why_no_candidates(workspace)[:2])
+            return
+        result, candidate = workspace.result, workspace.selected
+        chosen = (
+            (result, candidate) if result and candidate and workspace.is_current(result) else None
+        )
+        tiles = self.scene.tiles if self.scene else None
+        work = partial(build_scene, searcher, self._method, self.controls.settings, chosen, tiles)
+        if tiles is None:
+            self._say(f"{_FINDING}…", waiting=True)
+        title = "" if tiles else _FINDING
+        workspace.jobs.start(title, work, self._show, self._refuse, key=_JOB, ended=self._ended)
+
+    def _show(self, scene: EigenfacesScene) -> None:
+        self.scene, self._waiting = scene, False
+        self._draw()
+
+    def _refuse(self, reason: str) -> None:
+        self._say(f"{self._method} cannot apply", reason)
+
+    def _ended(self) -> None:
+        if self._behind:
+            self._catch_up()
+        elif self._waiting and not self._workspace.jobs.running(_JOB):
+            self._say("Cancelled", "Choose a method or a candidate to start again.")
+
+    def _say(self, heading: str, advice: str = "", waiting: bool = False) -> None:
+        self.scene, self._waiting = None, waiting
+        self.empty.set_text(heading, advice)
+        self._pages.setCurrentIndex(0)
+        self._plots.hide()
+        self.pair.setVisible(waiting)
+        self.pair.clear()
+        self.adopt.setEnabled(False)
+        self.candidates.rerank(None)
+
+    def _draw(self) -> None:
+        if not (scene := self.scene):
+            return
+        workspace, basis, used = self._workspace, scene.tiles.basis, scene.used
+        self._pages.setCurrentIndex(1)
+        self.controls.set_axes(len(basis.axes))
+        self.tiles.display(scene, self.used_first.isChecked())
+        self._plots.setVisible(basis.eigenvalues is not None)
+        self.spread.setVisible(basis.variation is not None)
+        if basis.eigenvalues is not None:
+            self.decay.show_decay(basis.eigenvalues, used)
+        if spread := basis.variation:
+            self.spread.show_against(spread.within, spread.blended(scene.settings.eta), used)
+        self.pair.show()
+        self.adopt.setEnabled(not workspace.blind and workspace.options.rank_by != basis.method)
+        if scene.pair and scene.pair.candidate is workspace.selected:
+            self.pair.display(scene, scene.pair)
+            self.candidates.rerank(scene.pair.standing.ranks, basis.method)
+        self._focus(self.axis if self.axis < len(basis.axes) else MEAN, reveal=False)
+
+    def _focus(self, axis: int, reveal: bool = True) -> None:
+        if scene := self.scene:
+            self.axis = axis
+            self.tiles.mark(axis, reveal)
+            self.decay.mark(axis)
+            self.spread.mark(axis)
+            self.pair.mark(scene, axis)
+            self.facts.setText(axis_facts(scene, axis))

@@ -1,0 +1,140 @@
+"""Adding photos: choosing them, enrolling in the background, and saying how it went."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from PySide6.QtCore import Qt, QTimer, Signal
+from PySide6.QtWidgets import QDialog, QWidget
+
+from analyst_app.evidence.lists.listed_photo import ListedPhoto
+from analyst_app.storage.gallery import Gallery
+from analyst_app.ui import theme
+from analyst_app.ui.views.gallery.source_dialog import SourceDialog
+from analyst_app.ui.widgets import dialogs
+from analyst_app.ui.widgets.controls import action, button, dismiss_button
+from analyst_app.ui.widgets.layout import column, row
+from analyst_app.ui.widgets.notices import Banner
+from analyst_app.ui.widgets.table import TextTable
+from analyst_app.ui.workspace import Workspace
+from analyst_app.workflows.gallery.enroll import Enrolment, Skipped, enroll
+
+_KEY = "enrol"
+_REFRESH_MS = 1500
+
+
+class Intake(QWidget):
+    """Its banner reports the last enrolment."""
+
+    begun = Signal()
+    review_wanted = Signal()
+
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__()
+        self._workspace = workspace
+        self.skipped: list[Skipped] = []
+        self.add_folder = action(self, "Add folder…", self._choose_folder, "Ctrl+I", "open")
+        self.add_files = action(
+            self,
+            "Add photos or a list…",
+            self._choose_files,
+            "Ctrl+Shift+I",
+            "add",
+            "Photos, a face list (CSV, TSV, XLSX) or ANSI/NIST records",
+        )
+        self._review = button("Review now", self.review_wanted.emit)
+        self._details = button("Show skipped files", self._show_skipped)
+        self.banner = Banner(self._review, self._details, dismiss_button(self, self.hide))
+        self.setLayout(column(self.banner))
+        self.hide()
+        self._ticks = QTimer(self, interval=_REFRESH_MS)
+        self._ticks.timeout.connect(workspace.gallery_grew)
+
+    @property
+    def busy(self) -> bool:
+        return self._workspace.jobs.running(_KEY)
+
+    def offer(self, sources: Sequence[Path]) -> None:
+        """Show how these folders, lists or photos would be enrolled, and ask."""
+        if sources and self._free():
+            dialog = SourceDialog(self._workspace, sources, self.window())
+            dialog.confirmed.connect(self._confirmed)
+            dialog.open()
+
+    def add_to(self, subject: str) -> None:
+        gallery = self._workspace.gallery
+        paths = dialogs.open_files(self, "Add photos of this person") if self._free() else []
+        if gallery and paths:
+            self._enrol(gallery, [ListedPhoto(path, subject) for path in paths])
+
+    def withdraw_review(self) -> None:
+        """The queue is in sight. Skipped files are told nowhere else, so they keep the banner."""
+        self._review.hide()
+        if not self.skipped:
+            self.hide()
+
+    def _free(self) -> bool:
+        if self._workspace.blind:
+            self._workspace.report("Leave blind review to add photos: it shows names.", "info")
+        elif self.busy:
+            self._workspace.report("Photos are still being added. Wait, or cancel that.", "info")
+        return not (self._workspace.blind or self.busy)
+
+    def _choose_folder(self) -> None:
+        folder = dialogs.open_folder(self, "Add a folder of photos")
+        self.offer([folder] if folder else [])
+
+    def _choose_files(self) -> None:
+        self.offer(dialogs.open_files(self, "Add photos, a face list or NIST records"))
+
+    def _confirmed(self, entries: list[ListedPhoto], folder: Path) -> None:
+        def created(gallery: Gallery) -> None:
+            self._workspace.adopt_gallery(gallery)
+            self._enrol(gallery, entries)
+
+        if self._workspace.gallery:
+            self._enrol(self._workspace.gallery, entries)
+        else:
+            self._workspace.jobs.start("", lambda _: Gallery.create(folder), created, key=_KEY)
+
+    def _enrol(self, gallery: Gallery, entries: list[ListedPhoto]) -> None:
+        self.hide()
+        self._workspace.jobs.start(
+            f"Adding photos to {gallery.name}",
+            lambda progress: (gallery, enroll(gallery, entries, progress)),
+            self._enrolled,
+            key=_KEY,
+            ended=self._ended,
+        )
+        self._ticks.start()
+        self.begun.emit()
+
+    def _enrolled(self, outcome: tuple[Gallery, Enrolment]) -> None:
+        gallery, result = outcome
+        is_open = gallery is self._workspace.gallery
+        self.skipped = result.skipped
+        self._review.setVisible(is_open and bool(result.needs_eyes))
+        self._details.setVisible(bool(result.skipped))
+        summary = result.summary if is_open else f"{gallery.name}: {result.summary}"
+        self.banner.say(summary, "warning" if result.skipped or result.needs_eyes else "info")
+        self.show()
+
+    def _ended(self) -> None:
+        if not self.busy:
+            self._ticks.stop()
+        self._workspace.gallery_edited()
+
+    def _show_skipped(self) -> None:
+        dialog = QDialog(self)
+        dialog.setWindowTitle("Skipped files")
+        dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        table = TextTable("Skipped files", {"File": 220, "Cause": 0})
+        table.fill(self.skipped, _cells)
+        close = row(None, button("Close", dialog.accept))
+        dialog.setLayout(column(table, close, margin=theme.MARGIN))
+        dialog.resize(860, 420)
+        dialog.open()
+
+
+def _cells(skipped: Skipped) -> tuple[str, str]:
+    file = str(Path(*skipped.path.parts[-2:]))
+    return file, skipped.reason.replace(str(skipped.path), skipped.path.name)

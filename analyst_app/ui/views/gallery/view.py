@@ -1,0 +1,167 @@
+"""The Gallery view's frame: tabs, gallery-wide commands, and what shows when there is nothing."""
+
+from pathlib import Path
+
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QStackedWidget, QTabBar, QWidget
+
+from analyst_app.base.wording import counted
+from analyst_app.ui import theme
+from analyst_app.ui.shell import commands
+from analyst_app.ui.views.empty_states import hidden_while_blind
+from analyst_app.ui.views.gallery.intake import Intake
+from analyst_app.ui.views.gallery.log import LogTab
+from analyst_app.ui.views.gallery.people import PeopleTab
+from analyst_app.ui.views.gallery.review import ReviewTab
+from analyst_app.ui.widgets import dialogs
+from analyst_app.ui.widgets.controls import action, action_button, button, tool_button
+from analyst_app.ui.widgets.layout import column, holder, row
+from analyst_app.ui.widgets.notices import EmptyState
+from analyst_app.ui.workspace import Workspace
+from analyst_app.workflows.case.recording import record_export
+from analyst_app.workflows.gallery.curate import export_face_list
+from analyst_app.workflows.gallery.originals import Relinked, relink
+
+PEOPLE, REVIEW, LOG = range(3)
+_HOW_TO_ADD = (
+    "Add a folder of photos (a folder a person, or one flat folder), a face list from a "
+    "spreadsheet, or ANSI/NIST records. Eyes are found automatically."
+)
+
+
+class GalleryView(QWidget):
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__()
+        self._workspace = workspace
+        self.intake = Intake(workspace)
+        self.people = PeopleTab(workspace)
+        self.review = ReviewTab(workspace)
+        self.log = LogTab(workspace)
+        self._parts = (self.people, self.review, self.log)
+        self.first_focus = self.people.grid
+        self.tabs = QTabBar(expanding=False)
+        self.tabs.setAccessibleName("Parts of the gallery")
+        for title in ("People", "Review queue", "Log"):
+            self.tabs.addTab(title)
+        self._make_actions()
+        self._lay_out()
+        self.tabs.currentChanged.connect(self.refresh)
+        self.intake.begun.connect(self.refresh)
+        self.intake.review_wanted.connect(self._to_review.trigger)
+        self.people.person.photos_wanted.connect(self.intake.add_to)
+        self.log.verify.triggered.connect(lambda: self.tabs.setCurrentIndex(LOG))
+        workspace.gallery_changed.connect(self._start_over)
+        workspace.gallery_updated.connect(self.refresh)
+        workspace.blind_changed.connect(self.refresh)
+
+    def add_source(self, *sources: Path) -> None:
+        """Offer to enrol folders, lists or photos, in a new gallery if none is open."""
+        self.intake.offer(sources)
+
+    def _make_actions(self) -> None:
+        self.export = action(self, "Export face list…", self._export, "Ctrl+E", "export")
+        self.relink = action(
+            self,
+            "Relink originals…",
+            self._relink,
+            "Ctrl+Shift+L",
+            "link",
+            "Find originals that have moved, by their content, under a folder that you choose",
+        )
+        self._find = action(self, "Filter people", self._focus_filter, "Ctrl+F", "search")
+        self._to_review = action(self, "Review queue", self._focus_review, "Ctrl+R", "eyes")
+        self.menu_actions = [
+            *(self.intake.add_folder, self.intake.add_files, self._find),
+            *self.people.person.commands,
+            *(self._to_review, *self.review.commands),
+            *(self.export, self.relink, self.log.verify),
+        ]
+
+    def _lay_out(self) -> None:
+        folder, files = self.intake.add_folder, self.intake.add_files
+        self._open = button(
+            "Open a gallery…", lambda: commands.open_gallery(self._workspace, self), "gallery"
+        )
+        offers = action_button(folder, "primary"), action_button(files), self._open
+        self._empty = EmptyState("gallery", "", _HOW_TO_ADD, *offers)
+        self._hidden = hidden_while_blind(self._workspace, "The gallery")
+        self._pages = QStackedWidget()
+        for page in (*self._parts, self._empty, self._hidden):
+            self._pages.addWidget(page)
+        tools = (tool_button(each, True) for each in (folder, files, self.export, self.relink))
+        self._top = holder(column(row(self.tabs, None, *tools), self.intake))
+        self.setLayout(column(self._top, self._pages, grow=self._pages, margin=theme.MARGIN))
+
+    def refresh(self) -> None:
+        """Only the tab in sight reads the gallery."""
+        workspace, state = self._workspace, self._workspace.gallery_state
+        part = self._parts[self.tabs.currentIndex()]
+        empty = not state or (part is self.people and not state.people and not self.intake.busy)
+        heading = "This gallery is empty" if state else "Start a gallery"
+        self._empty.set_text(heading, _HOW_TO_ADD)
+        self._open.setVisible(not state)
+        page = self._hidden if workspace.blind else self._empty if empty else part
+        self._pages.setCurrentWidget(page)
+        usable = bool(state) and not workspace.blind
+        self._top.setVisible(usable)
+        waiting = f" ({state.waiting:,})" if state and state.waiting else ""
+        self.tabs.setTabText(REVIEW, f"Review queue{waiting}")
+        for command in (self._find, self._to_review, self.export, self.relink, self.log.verify):
+            command.setEnabled(usable)
+        if part.isVisible():
+            part.reload()
+        self.people.person.enable()
+        self.review.enable()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self.refresh()
+        self._workspace.gallery_edited()  # Another process may have changed it.
+
+    def _start_over(self) -> None:
+        self.intake.hide()
+        for part in self._parts:
+            part.clear()
+        self.tabs.setCurrentIndex(PEOPLE)
+        self.refresh()
+
+    def _focus_filter(self) -> None:
+        self.tabs.setCurrentIndex(PEOPLE)
+        self.people.filter.setFocus()
+        self.people.filter.selectAll()
+
+    def _focus_review(self) -> None:
+        self.intake.withdraw_review()
+        self.tabs.setCurrentIndex(REVIEW)
+        self.review.canvas.setFocus()
+
+    def _export(self) -> None:
+        gallery = self._workspace.gallery
+        if not gallery:
+            return
+        name = f"{gallery.name}.csv"
+        if path := dialogs.save_file(self, "Export face list", name, "Face lists (*.csv)"):
+
+            def written(count: int) -> None:
+                self._workspace.record(lambda case: record_export(case, "face list", path))
+                self._workspace.report(f"Saved {counted(count, 'photo')} to {path}.", "info")
+
+            self._workspace.jobs.start(
+                "Exporting",
+                lambda progress: export_face_list(gallery, path, progress),
+                written,
+                key=f"export to {path}",
+            )
+
+    def _relink(self) -> None:
+        gallery = self._workspace.gallery
+        if gallery and (folder := dialogs.open_folder(self, "Where are the originals now?")):
+            self._workspace.jobs.start(
+                "Relinking originals",
+                lambda progress: relink(gallery, folder, progress),
+                self._relinked,
+                key="gallery-relink",
+            )
+
+    def _relinked(self, result: Relinked) -> None:
+        self._workspace.report(result.summary, "warning" if result.lost else "info")
+        self._workspace.gallery_edited()

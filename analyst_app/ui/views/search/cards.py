@@ -1,0 +1,130 @@
+"""How one candidate is drawn in the grid."""
+
+from dataclasses import dataclass
+
+from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt
+from PySide6.QtGui import QImage, QPainter, QPainterPath, QPen
+
+from analyst_app.recognition.open_set import in_words
+from analyst_app.ui import theme
+from analyst_app.workflows.search.query import Candidate, SearchResult
+from analyst_app.workflows.search.score_text import bar_length, score_text
+
+PHOTO_SHAPE = 1.16
+"""Height over width."""
+_PAD, _NAME, _RARITY, _METHOD = 7, 23, 16, 21
+_LONGEST_BAR = 0.8
+"""The best score stops short of the edge and has no track: a bar is not a share of anything."""
+# Plain numbers: combining Qt's flags for each of a grid's 300 texts is slow.
+_ONE_LINE = Qt.AlignmentFlag.AlignVCenter.value | Qt.TextFlag.TextSingleLine.value
+_LEFT = _ONE_LINE | Qt.AlignmentFlag.AlignLeft.value
+_RIGHT = _ONE_LINE | Qt.AlignmentFlag.AlignRight.value
+_CENTRE = _ONE_LINE | Qt.AlignmentFlag.AlignHCenter.value
+
+
+def rank_text(result: SearchResult, candidate: Candidate, method: str) -> str:
+    """An asterisk marks a rank that counts only the method's shortlist."""
+    if method not in candidate.ranks:
+        return "–"
+    return f"#{candidate.ranks[method]}{'*' if method in result.shortlisted else ''}"
+
+
+def describe(result: SearchResult, candidate: Candidate) -> str:
+    """The whole card in words, for its tooltip and for screen readers."""
+    lines = [f"{candidate.rank}. {candidate.subject}"]
+    if candidate.chance is not None:
+        lines.append(f"Strangers score this high in {in_words(candidate.chance)}")
+    for method in result.methods:
+        if method in candidate.scores:
+            within = " within its shortlist" if method in result.shortlisted else ""
+            score, rank = score_text(candidate.scores[method]), candidate.ranks[method]
+            lines.append(f"{method}: {score}, rank {rank}{within}")
+        else:
+            lines.append(f"{method}: not on its shortlist")
+    return "\n".join(lines)
+
+
+def text_height(result: SearchResult | None) -> int:
+    """What a card needs below its photo. Blind cards have no result."""
+    if result is None:
+        return _NAME + _PAD
+    return _NAME + _RARITY * bool(result.non_mated) + _METHOD * len(result.methods) + _PAD + 2
+
+
+@dataclass(frozen=True)
+class CardPainter:
+    painter: QPainter
+    area: QRectF
+
+    def frame(self, photo: QImage, selected: bool, focused: bool, hovered: bool) -> None:
+        shape = QPainterPath()
+        shape.addRoundedRect(self.area, theme.RADIUS, theme.RADIUS)
+        self.painter.fillPath(shape, theme.colour(theme.RAISED if hovered else theme.PANEL))
+        self.painter.save()
+        self.painter.setClipPath(shape, Qt.ClipOperation.IntersectClip)
+        self.painter.drawImage(self._photo, photo)
+        self.painter.restore()
+        if selected:
+            ring = theme.colour(theme.ACCENT, 1.0 if focused else 0.7)
+            self.painter.strokePath(shape, QPen(ring, 2))
+
+    def name(self, name: str, rank: int | None) -> None:
+        self.painter.setFont(theme.font(13, bold=True))
+        self._write(self._line(2, _NAME), name, theme.TEXT)
+        if rank is not None:
+            badge = QRectF(self.area.topLeft(), QSizeF(max(22, self._width(str(rank)) + 12), 22))
+            badge.translate(5, 5)
+            shape = QPainterPath()
+            shape.addRoundedRect(badge, 4, 4)
+            self.painter.fillPath(shape, theme.colour(theme.WELL, 0.85))
+            self._write(badge, str(rank), theme.TEXT, _CENTRE)
+
+    def scores(self, result: SearchResult, candidate: Candidate) -> None:
+        top = _NAME
+        self.painter.setFont(theme.font(11))
+        if candidate.chance is not None:
+            brief = in_words(candidate.chance).replace("about 1 search", "~1")
+            brief = brief.replace("under 1 search", "<1")
+            shade = theme.ACCENT if candidate.stands_out else theme.MUTED
+            self._write(self._line(top, _RARITY), f"By chance: {brief}", shade)
+        top += _RARITY * bool(result.non_mated) + 2
+        for index, method in enumerate(result.methods):
+            self._method(self._line(top + index * _METHOD, _METHOD - 5), result, candidate, method)
+
+    def _method(self, line: QRectF, result: SearchResult, who: Candidate, method: str) -> None:
+        score, rank = who.scores.get(method), rank_text(result, who, method)
+        if score is not None:
+            share = _LONGEST_BAR * bar_length(score, result.score_ranges[method])
+            length = max(2.0, share * line.width())
+            bar = QRectF(line.bottomLeft(), QPointF(line.left() + length, line.bottom() + 3))
+            self.painter.fillRect(bar, theme.colour(theme.method_colour(method), 0.85))
+        number = "" if score is None else score_text(score)
+        for pixels in (11, 10, 9):  # The largest at which the method's name stays whole.
+            self.painter.setFont(theme.font(pixels))
+            place = max(self._width(rank), self._width("#00")) + 3
+            if self._width(method) + self._width(number) + place + 4 <= line.width():
+                break
+        self._write(line, rank, theme.MUTED, _RIGHT)
+        line.adjust(0, 0, -place, 0)
+        self._write(line, number, theme.TEXT, _RIGHT)
+        line.adjust(0, 0, -self._width(number) - 3, 0)
+        self._write(line, method, theme.TEXT if method == result.ranked_by else theme.MUTED)
+
+    @property
+    def _photo(self) -> QRectF:
+        width = self.area.width()
+        return QRectF(self.area.left(), self.area.top(), width, round(width * PHOTO_SHAPE))
+
+    def _line(self, below_photo: float, height: float) -> QRectF:
+        top = self._photo.bottom() + below_photo
+        return QRectF(self.area.left() + _PAD, top, self.area.width() - 2 * _PAD, height)
+
+    def _width(self, text: str) -> int:
+        return self.painter.fontMetrics().horizontalAdvance(text)
+
+    def _write(self, line: QRectF, text: str, shade: str, align: int = _LEFT) -> None:
+        shown = self.painter.fontMetrics().elidedText(
+            text, Qt.TextElideMode.ElideRight, int(line.width())
+        )
+        self.painter.setPen(theme.colour(shade))
+        self.painter.drawText(line, align, shown)

@@ -1,0 +1,143 @@
+"""The candidates as a scrolling grid of cards."""
+
+from PySide6.QtCore import (
+    QAbstractListModel,
+    QModelIndex,
+    QRectF,
+    QSize,
+    Qt,
+    Signal,
+)
+from PySide6.QtGui import QImage, QKeyEvent, QPainter, QResizeEvent
+from PySide6.QtWidgets import QListView, QStyle, QStyledItemDelegate, QStyleOptionViewItem
+
+from analyst_app.faces.alignment import portrait
+from analyst_app.report.qt_images import to_image
+from analyst_app.ui.views.search.cards import PHOTO_SHAPE, CardPainter, describe, text_height
+from analyst_app.ui.widgets.table import Index
+from analyst_app.ui.widgets.text import tooltip
+from analyst_app.ui.workspace import Workspace
+from analyst_app.workflows.search.query import Candidate, SearchResult
+
+_NARROWEST = 162
+_INSET = 4
+
+
+class _Candidates(QAbstractListModel):
+    """What the grid may show. When blind it holds no result, so no score can be drawn."""
+
+    def __init__(self, parent: QListView) -> None:
+        super().__init__(parent)
+        self.result: SearchResult | None = None
+        self.rows: list[tuple[Candidate, str]] = []
+
+    def load(self, workspace: Workspace) -> None:
+        self.beginResetModel()
+        self.result = None if workspace.blind else workspace.result
+        self.rows = [(each, workspace.name_of(each)) for each in workspace.candidates]
+        self.endResetModel()
+
+    def rowCount(self, parent: Index | None = None) -> int:
+        return len(self.rows)
+
+    def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> str | None:
+        candidate, name = self.rows[index.row()]
+        if role == Qt.ItemDataRole.DisplayRole:
+            return name
+        if role in (Qt.ItemDataRole.ToolTipRole, Qt.ItemDataRole.AccessibleTextRole):
+            words = describe(self.result, candidate) if self.result else name
+            return tooltip(words) if role == Qt.ItemDataRole.ToolTipRole else words
+        return None
+
+
+class _Cards(QStyledItemDelegate):
+    def __init__(self, grid: "CandidateGrid") -> None:
+        super().__init__(grid)
+        self._grid = grid
+        self.photos: dict[Candidate, QImage] = {}
+
+    def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
+        return self._grid.gridSize()
+
+    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
+        model = self._grid.candidates
+        candidate, name = model.rows[index.row()]
+        area = QRectF(option.rect).adjusted(_INSET, _INSET, -_INSET, -_INSET)
+        if candidate not in self.photos:
+            width = round(area.width() * self._grid.devicePixelRatioF())
+            pixels = portrait(candidate.face, width, round(width * PHOTO_SHAPE))
+            self.photos[candidate] = to_image(pixels)
+        painter.save()
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        card, state = CardPainter(painter, area), QStyle.StateFlag
+        card.frame(
+            self.photos[candidate],
+            selected=state.State_Selected in option.state,
+            focused=self._grid.hasFocus(),
+            hovered=state.State_MouseOver in option.state,
+        )
+        card.name(name, candidate.rank if model.result else None)
+        if model.result:
+            card.scores(model.result, candidate)
+        painter.restore()
+
+
+class CandidateGrid(QListView):
+    opened = Signal()
+    """A double click or Enter. `activated` would fire on one click on some desktops."""
+
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__()
+        self._workspace = workspace
+        self.candidates = _Candidates(self)
+        self._cards = _Cards(self)
+        self.setAccessibleName("Candidates")
+        self.setModel(self.candidates)
+        self.setItemDelegate(self._cards)
+        self.setViewMode(QListView.ViewMode.IconMode)
+        self.setMovement(QListView.Movement.Static)
+        self.setResizeMode(QListView.ResizeMode.Adjust)
+        self.setUniformItemSizes(True)
+        self.setMouseTracking(True)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)
+        self.setVerticalScrollMode(QListView.ScrollMode.ScrollPerPixel)
+        self.verticalScrollBar().setSingleStep(24)
+        self.selectionModel().currentChanged.connect(self._choose)
+        self.doubleClicked.connect(self.opened)
+        workspace.result_changed.connect(self._load)
+        workspace.blind_changed.connect(self._load)
+        workspace.selection_changed.connect(self._follow)
+        self._load()
+
+    def _load(self) -> None:
+        self.candidates.load(self._workspace)
+        self._fit_cards()
+        self._follow()
+
+    def _choose(self, index: QModelIndex) -> None:
+        if index.isValid():
+            self._workspace.select(self.candidates.rows[index.row()][0])
+
+    def _follow(self) -> None:
+        for row, (candidate, _) in enumerate(self.candidates.rows):
+            if candidate is self._workspace.selected:
+                self.setCurrentIndex(self.candidates.index(row))
+
+    def _fit_cards(self) -> None:
+        """Share the width among as many cards as fit."""
+        room = self.viewport().width() - 1
+        width = max(room // max(1, room // _NARROWEST), 100)
+        photo = round((width - 2 * _INSET) * PHOTO_SHAPE)
+        self._cards.photos.clear()
+        self.setGridSize(QSize(width, photo + text_height(self.candidates.result) + 2 * _INSET))
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            self.opened.emit()
+        else:
+            super().keyPressEvent(event)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._fit_cards()
+        super().resizeEvent(event)

@@ -1,0 +1,76 @@
+"""How many candidates, ranked by which method, with which columns."""
+
+from functools import partial
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QComboBox, QMenu, QSpinBox, QWidget
+
+from analyst_app.recognition import registry
+from analyst_app.recognition.registry import FUSED
+from analyst_app.ui.widgets.controls import action, menu_button
+from analyst_app.ui.widgets.layout import row
+from analyst_app.ui.widgets.text import label, tooltip
+from analyst_app.ui.workspace import Workspace
+from analyst_app.workflows.search.query import MAX_TOP
+
+
+class OptionsBar(QWidget):
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__()
+        self._workspace = workspace
+        self._scored: tuple[str, ...] = ()
+        self._reasons: dict[str, str] = {}
+        self.top = QSpinBox(minimum=1, maximum=MAX_TOP)
+        self.top.setKeyboardTracking(False)
+        self.top.setAccessibleName("Number of candidates")
+        self.rank_by = QComboBox(maxVisibleItems=24)
+        self.rank_by.setAccessibleName("Rank by")
+        self.menu = QMenu(self, toolTipsVisible=True)
+        self.columns = {}
+        for index, name in enumerate(registry.all_names()):
+            self.rank_by.addItem(name)
+            summary = tooltip(registry.summary(name))
+            self.rank_by.setItemData(index, summary, Qt.ItemDataRole.ToolTipRole)
+            self.columns[name] = action(self, name, partial(self._toggle, name))
+            self.columns[name].setCheckable(True)
+        self.menu.addActions(list(self.columns.values()))
+        tip = "Choose which methods’ scores the cards show"
+        self.methods = menu_button("Methods", self.menu, tip)
+        top, rank_by = label("Top", "muted"), label("Rank by", "muted")
+        self.setLayout(row(top, self.top, rank_by, self.rank_by, self.methods))
+        self._refresh()
+        self.top.valueChanged.connect(self._set_top)
+        self.rank_by.textActivated.connect(self._set_ranking)
+        workspace.options_changed.connect(self._refresh)
+        workspace.result_changed.connect(self._refresh)
+
+    @property
+    def _wanted(self) -> tuple[str, ...]:
+        return self._workspace.options.methods or self._scored
+
+    def _refresh(self) -> None:
+        options, result = self._workspace.options, self._workspace.result
+        if result:
+            self._scored, self._reasons = result.methods, dict(result.unavailable)
+        self.top.blockSignals(True)
+        self.top.setValue(options.top)
+        self.top.blockSignals(False)
+        self.methods.setEnabled(bool(self._wanted))  # The first search tells the default ones.
+        self.rank_by.setCurrentText(options.rank_by)
+        for name, column in self.columns.items():
+            reason = self._reasons.get(name)
+            column.setText(f"{name}  (cannot apply)" if reason else name)
+            column.setToolTip(tooltip(reason or registry.summary(name)))
+            column.setChecked(name in (*self._wanted, options.rank_by))
+            column.setEnabled(name not in (FUSED, options.rank_by))
+
+    def _toggle(self, name: str) -> None:
+        others = tuple(each for each in self._wanted if each != name)
+        methods = (*others, name) if self.columns[name].isChecked() else others
+        self._workspace.set_options(methods=methods or (FUSED,))
+
+    def _set_top(self, top: int) -> None:
+        self._workspace.set_options(top=top)
+
+    def _set_ranking(self, name: str) -> None:
+        self._workspace.set_options(rank_by=name)

@@ -1,0 +1,51 @@
+"""The probe's views, as thumbnails."""
+
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtWidgets import QListWidget, QListWidgetItem
+
+from analyst_app.report.qt_images import to_image
+from analyst_app.ui.draft import Draft
+from analyst_app.ui.probe import Probe
+from analyst_app.ui.widgets.images import photo_icon
+from analyst_app.ui.widgets.text import tooltip
+from analyst_app.ui.widgets.viewport import Viewport, render
+
+_SIDE = 40
+
+
+class ViewStrip(QListWidget):
+    def __init__(self, probe: Probe) -> None:
+        super().__init__()
+        self._probe = probe
+        self._shown: tuple[Draft, ...] = ()
+        self.setAccessibleName("Views of the person")
+        self.setFlow(QListWidget.Flow.LeftToRight)
+        self.setIconSize(QSize(_SIDE, _SIDE))
+        self.setFixedHeight(_SIDE + 8)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.currentRowChanged.connect(probe.choose)
+
+    def refresh(self) -> None:
+        self.blockSignals(True)
+        if self._probe.drafts != self._shown:
+            self._shown = self._probe.drafts
+            self.clear()
+            for draft in self._shown:
+                self.addItem(self._item(draft))
+        self.setCurrentRow(self._probe.index)
+        self.blockSignals(False)
+
+    def _item(self, draft: Draft) -> QListWidgetItem:
+        picture, marks = draft.picture, draft.landmarks
+        width, height = picture.size
+        if marks:
+            view = Viewport(marks.eye_centre, _SIDE / (3 * marks.size))
+        else:
+            view = Viewport((width / 2, height / 2), _SIDE / min(width, height))
+        pixels = render(picture.pixels, view, (_SIDE, _SIDE), self.devicePixelRatioF())
+        icon = photo_icon(to_image(draft.adjustments.apply(pixels)))
+        item = QListWidgetItem(icon, "" if marks else "no eyes")
+        item.setToolTip(tooltip(picture.origin.label))
+        item.setData(Qt.ItemDataRole.AccessibleTextRole, picture.origin.label)
+        return item

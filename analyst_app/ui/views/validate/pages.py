@@ -1,0 +1,231 @@
+"""The tabs of results."""
+
+from functools import cache, partial
+from typing import Any
+
+import numpy as np
+from PySide6.QtCore import QModelIndex, Qt
+from PySide6.QtGui import QImage, QKeySequence, QShortcut
+
+from analyst_app.base.progress import Progress
+from analyst_app.faces.alignment import portrait
+from analyst_app.report.qt_images import to_image
+from analyst_app.ui.views.validate import charts
+from analyst_app.ui.views.validate.page import Maker, ResultTab, TabContent, offer
+from analyst_app.ui.views.validate.table import Decorate
+from analyst_app.ui.workspace import Workspace
+from analyst_app.workflows.search.query import SearchResult
+from analyst_app.workflows.validation import sweeps, tables
+from analyst_app.workflows.validation.evaluation import Evaluation
+from analyst_app.workflows.validation.groups import columns
+from analyst_app.workflows.validation.misses import misses, replay
+
+_SWEEPS = {
+    "Eta": sweeps.sweep_eta,
+    "Features, m": sweeps.sweep_features,
+    "Generic set size": sweeps.sweep_generic,
+}
+_NEEDED = ("Share of the probes", "Rank needed")
+_UNREACHED = "A dash means that no list is long enough, as some probes could not be searched."
+_THUMBNAIL = (52, 60)
+
+
+def _swatches(table: tables.Table) -> Decorate:
+    """The table is the chart's legend: each row shows a piece of its line."""
+    names = [str(row[0]) for row in table.rows]
+    return cache(lambda row, column: None if column else charts.swatch(names[row], row))
+
+
+def _needed_figure(table: tables.Table, note: str) -> TabContent:
+    series = {str(name): np.array(ranks, float) for name, *ranks in table.rows}
+    draw = partial(charts.lines, steps=table.header[1:], series=series, labels=_NEEDED)
+    unreached = any(None in row for row in table.rows)
+    return TabContent(table, draw, _swatches(table), f"{note} {_UNREACHED}" if unreached else note)
+
+
+class CurvesPage(ResultTab):
+    title = "Curves"
+
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace)
+        self.table.selectionModel().selectionChanged.connect(self._redraw)
+
+    def maker(self, evaluation: Evaluation) -> Maker:
+        table = tables.rank_table(evaluation)
+        return lambda progress: TabContent(
+            table,
+            partial(self._draw, evaluation),
+            _swatches(table),
+            "Select methods in the table to shade their 95% confidence intervals.",
+            partial(tables.curve_table, evaluation),
+        )
+
+    def _draw(self, evaluation: Evaluation, chart: Any) -> None:
+        curves = {name: outcome.curve for name, outcome in evaluation.outcomes.items()}
+        names = list(curves)
+        selected = [names[index.row()] for index in self.table.selectionModel().selectedRows()]
+        # More than a few bands hide each other.
+        charts.curves(chart, curves, selected or (names if len(names) <= 4 else names[:1]))
+
+    def _redraw(self) -> None:
+        if self.figure and self.figure.draw:
+            charts.redraw(self.chart, self.figure.draw)
+
+
+class NeededPage(ResultTab):
+    title = "Rank needed"
+
+    def maker(self, evaluation: Evaluation) -> Maker:
+        note = "How far down the list an examiner must look."
+        return lambda progress: _needed_figure(tables.needed_by_method(evaluation), note)
+
+
+class SweepsPage(ResultTab):
+    title = "Sweeps"
+
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace)
+        self._measured: dict[str, sweeps.Sweep] = {}
+        self.varied, self.shown = self.choice("Vary"), self.choice("Show")
+        self.varied.addItems(list(_SWEEPS))
+        for rank in tables.RANKS:
+            self.shown.addItem(f"Rank {rank}", rank)
+        self.shown.addItem("Rank needed")
+
+    def adopt(self, evaluation: Evaluation) -> None:
+        self._measured = {}
+
+    def maker(self, evaluation: Evaluation) -> Maker:
+        varied, rank, measured = self.varied.currentText(), self.shown.currentData(), self._measured
+
+        def make(progress: Progress) -> TabContent:
+            if varied not in measured:
+                measured[varied] = _SWEEPS[varied](evaluation.trial, evaluation.settings, progress)
+            sweep = measured[varied]
+            if rank is None:
+                table = tables.needed_table(sweep.varied, sweep.ranks["selected"])
+                return _needed_figure(table, "With the method “selected”.")
+            table = tables.sweep_table(sweep, rank)
+            series = {name: 100 * np.array(sweep.rates(name, rank)) for name in sweep.ranks}
+            labels = (sweep.varied, charts.FOUND)
+            draw = partial(charts.lines, steps=sweep.steps, series=series, labels=labels)
+            note = "Settings chosen here fit these very probes: confirm them on other photos."
+            return TabContent(table, draw, _swatches(table), note)
+
+        return make
+
+
+class _MethodPage(ResultTab):
+    """A tab that shows one method at a time."""
+
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace)
+        self.method = self.choice("Method")
+
+    def adopt(self, evaluation: Evaluation) -> None:
+        offer(self.method, list(evaluation.outcomes))
+
+
+class ScoresPage(_MethodPage):
+    title = "Scores"
+
+    def maker(self, evaluation: Evaluation) -> Maker:
+        method = self.method.currentText()
+
+        def make(progress: Progress) -> TabContent:
+            edges, shares = tables.distributions(evaluation.outcomes[method])
+            return TabContent(
+                tables.distribution_table(method, edges, shares),
+                partial(charts.histograms, edges=edges, shares=shares),
+                note="Mated: a probe against its own person. Non-mated: against other people. "
+                "Where the two overlap, a score alone cannot tell them apart.",
+            )
+
+        return make
+
+
+class BreakdownPage(_MethodPage):
+    title = "Breakdown"
+
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace)
+        self.column = self.choice("By")
+
+    def adopt(self, evaluation: Evaluation) -> None:
+        super().adopt(evaluation)
+        offer(self.column, columns(evaluation.trial))
+
+    def maker(self, evaluation: Evaluation) -> Maker:
+        method, column = self.method.currentText(), self.column.currentText()
+
+        def make(progress: Progress) -> TabContent:
+            groups = tables.breakdown(evaluation, method, column)
+            return TabContent(
+                tables.breakdown_table(method, column, groups),
+                partial(charts.bars, method=method, groups=groups),
+                note="Add any column to the probe or gallery list, such as the camera or the site, "
+                "to compare its groups here. Lines show 95% confidence intervals.",
+            )
+
+        return make
+
+
+class MissesPage(_MethodPage):
+    title = "Misses"
+    row_height = _THUMBNAIL[1] + 6
+
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace)
+        self.table.horizontalHeader().setStretchLastSection(True)
+        self.table.viewport().setCursor(Qt.CursorShape.PointingHandCursor)
+        self.table.clicked.connect(self._open)
+        enter = QShortcut(self.table)
+        enter.setContext(Qt.ShortcutContext.WidgetShortcut)
+        enter.setKeys([QKeySequence("Return"), QKeySequence("Enter")])
+        enter.activated.connect(lambda: self._open(self.table.currentIndex()))
+
+    def maker(self, evaluation: Evaluation) -> Maker:
+        method = self.method.currentText()
+
+        def make(progress: Progress) -> TabContent:
+            found = misses(evaluation, method)
+
+            @cache
+            def thumbnail(row: int, column: int) -> QImage | None:
+                miss = found[row]
+                photo = dict(enumerate((miss.probe, miss.own, miss.first))).get(column)
+                return to_image(portrait(photo.face, *_THUMBNAIL)) if photo else None
+
+            note = "Click a miss to open its search." if found else "Every probe was ranked first."
+            return TabContent(tables.miss_table(method, found), decorate=thumbnail, note=note)
+
+        return make
+
+    def _open(self, index: QModelIndex) -> None:
+        evaluation, method, row = self.evaluation, self.method.currentText(), index.row()
+        if evaluation and index.isValid():
+            self.workspace.jobs.start(
+                "Opening the search",
+                lambda progress: replay(
+                    evaluation, method, misses(evaluation, method)[row], progress
+                ),
+                self._show_search,
+                key="validate-miss",
+            )
+
+    def _show_search(self, result: SearchResult) -> None:
+        """The miss's method and length of list must not carry over to the next real search."""
+        workspace = self.workspace
+        workspace.restore_probe([])  # Gives back the options that an earlier miss set aside.
+        own = workspace.options
+
+        def give_back() -> None:
+            workspace.options = own
+            workspace.options_changed.emit()
+
+        workspace.show_result(result)
+        workspace.probe.replaced.connect(give_back, Qt.ConnectionType.SingleShotConnection)
+        workspace.show_view("search")
+
+
+PAGES = (CurvesPage, NeededPage, SweepsPage, ScoresPage, BreakdownPage, MissesPage)

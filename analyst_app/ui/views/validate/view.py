@@ -1,0 +1,214 @@
+"""The set-up beside the results, and what can be done with them."""
+
+from pathlib import Path
+
+from PySide6.QtGui import QImage
+from PySide6.QtWidgets import QStackedWidget, QTabWidget, QWidget
+
+from analyst_app.base.errors import Refusal
+from analyst_app.base.progress import Progress
+from analyst_app.ui import theme
+from analyst_app.ui.shell import commands
+from analyst_app.ui.views.empty_states import hidden_while_blind
+from analyst_app.ui.views.validate import charts
+from analyst_app.ui.views.validate.form import LISTS, MODEL_SUFFIX, TrialForm
+from analyst_app.ui.views.validate.page import TabContent
+from analyst_app.ui.views.validate.pages import PAGES
+from analyst_app.ui.widgets import dialogs
+from analyst_app.ui.widgets.controls import action, action_button, button
+from analyst_app.ui.widgets.images import png_bytes
+from analyst_app.ui.widgets.layout import Card, column, row, scrolling
+from analyst_app.ui.widgets.notices import Banner, EmptyState
+from analyst_app.ui.widgets.text import ElidedLabel, label, tooltip
+from analyst_app.ui.workspace import Workspace
+from analyst_app.workflows.case import recording
+from analyst_app.workflows.training.generic_model import Training, train
+from analyst_app.workflows.validation import tables
+from analyst_app.workflows.validation.evaluation import Evaluation, evaluate
+from analyst_app.workflows.validation.trial import Trial
+
+_FORM_WIDTH = 316
+
+
+class ValidateView(QWidget):
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__()
+        self._workspace = workspace
+        self.evaluation: Evaluation | None = None
+        self.form = TrialForm()
+        self.pages = [page(workspace) for page in PAGES]
+        self.problem, self.cautions = Banner(), Banner()
+        self.use_model = button("New gallery with it…", self._new_gallery)
+        self.trained = Banner(self.use_model)
+        self._model: Path | None = None
+        self._make_actions()
+        buttons = row(action_button(self.train_action), action_button(self.run_action, "primary"))
+        fields = scrolling(self.form)
+        set_up = Card("", fields, buttons, grow=fields)
+        set_up.setFixedWidth(_FORM_WIDTH)
+        self._stack = QStackedWidget()
+        self._stack.addWidget(
+            EmptyState(
+                "validate",
+                "How often is it wrong on your photos?",
+                "Choose a gallery and probes of people whose names you know, taken like the photos "
+                "in your cases, then press Run. A folder with a folder a person can be split into "
+                "both.",
+            )
+        )
+        self._stack.addWidget(self._results())
+        self._stack.addWidget(hidden_while_blind(workspace, "Validation"))
+        results = column(self.problem, self.trained, self._stack, grow=self._stack)
+        self.setLayout(row(set_up, results, grow=results, margin=theme.MARGIN))
+        workspace.case_changed.connect(self._enable_actions)
+        workspace.blind_changed.connect(self._turn_page)
+        self._turn_page()
+
+    def _make_actions(self) -> None:
+        self.run_action = action(self, "Run", self.run, "Ctrl+R", "play", "Run the validation")
+        self.train_action = action(
+            self,
+            "Train a model…",
+            self.train,
+            "Ctrl+T",
+            tip="Fit your own generic model, on photos of people who will not be searched for",
+        )
+        self.csv_action = action(self, "Export CSV…", self.export_csv, "Ctrl+E", "export")
+        self.png_action = action(self, "Export PNG…", self.export_png, "Ctrl+Shift+E", "photo")
+        self.attach_action = action(
+            self,
+            "Attach to case",
+            self.attach,
+            "Ctrl+Shift+A",
+            "case",
+            "Put this tab's table and chart in the open case's report",
+        )
+        self._outputs = (self.csv_action, self.png_action, self.attach_action)
+        self.menu_actions = [self.run_action, self.train_action, *self._outputs]
+
+    def _results(self) -> Card:
+        self._title, self._conditions = ElidedLabel(role="heading"), label(role="muted", wrap=True)
+        self.tabs = QTabWidget()
+        self.tabs.setAccessibleName("Results")
+        for page in self.pages:
+            self.tabs.addTab(page, page.title)
+            page.changed.connect(self._enable_actions)
+        self.tabs.currentChanged.connect(self._enable_actions)
+        header = row(self._title, *map(action_button, self._outputs), grow=self._title)
+        return Card("", header, self._conditions, self.cautions, self.tabs, grow=self.tabs)
+
+    @property
+    def _figure(self) -> TabContent | None:
+        return None if self._workspace.blind else self.pages[self.tabs.currentIndex()].figure
+
+    def _enable_actions(self) -> None:
+        figure = self._figure
+        self.csv_action.setEnabled(figure is not None)
+        self.png_action.setEnabled(figure is not None and figure.draw is not None)
+        self.attach_action.setEnabled(figure is not None and self._workspace.case is not None)
+
+    def run(self) -> None:
+        try:
+            sources, methods = self.form.sources(), self.form.chosen_methods()
+        except Refusal as refusal:
+            self._refuse(str(refusal))
+            return
+        settings = self.form.settings()
+
+        def work(progress: Progress) -> Evaluation:
+            return evaluate(Trial.load(sources, progress), methods, settings, progress)
+
+        self._refuse("")
+        self._workspace.jobs.start("Validating", work, self._show, self._refuse, key="validate")
+
+    def _refuse(self, problem: str) -> None:
+        self.problem.say(problem, "error")
+
+    def _show(self, evaluation: Evaluation) -> None:
+        self.evaluation = evaluation
+        self._title.setText(evaluation.trial.sources.title)
+        skipped = evaluation.unavailable
+        absent = [f"Not applicable: {', '.join(skipped)}."] if skipped else []
+        self._conditions.setText(" ".join([*tables.conditions(evaluation), *absent]))
+        self._conditions.setToolTip(tooltip("\n".join(map(": ".join, skipped.items()))))
+        # The examples can be long, so beyond a couple of warnings they move to the tooltip.
+        warnings = evaluation.warnings
+        shown = (
+            warnings if len("".join(warnings)) < 300 else [w.split(". ")[0] + "." for w in warnings]
+        )
+        self.cautions.say("\n".join(shown), "warning")
+        self.cautions.setToolTip(tooltip("\n\n".join(warnings)))
+        for page in self.pages:
+            page.set_evaluation(evaluation)
+        self._turn_page()
+
+    def _turn_page(self) -> None:
+        self._stack.setCurrentIndex(
+            2 if self._workspace.blind else int(self.evaluation is not None)
+        )
+        self._enable_actions()
+
+    def train(self) -> None:
+        source = self.form.generic_list or dialogs.open_file(self, "Faces to train on", LISTS)
+        name, kinds = f"generic{MODEL_SUFFIX}", f"Models (*{MODEL_SUFFIX})"
+        output = source and dialogs.save_file(self, "Save the model", name, kinds)
+        if not source or not output:
+            return
+
+        def trained(training: Training) -> None:
+            self.form.generic.set_path(output)
+            self._model = output
+            self.trained.say(f"{training.summary} Press Run to measure {output.name}.")
+
+        self._refuse("")
+        self._workspace.jobs.start(
+            "Training",
+            lambda progress: train(source, output, progress),
+            trained,
+            self._refuse,
+            key="train",
+        )
+
+    def _new_gallery(self) -> None:
+        commands.new_gallery(self._workspace, self, self._model)
+
+    def export_csv(self) -> None:
+        figure = self._figure
+        if figure and (path := self._ask_where("CSV", ".csv")):
+            full = figure.in_full or (lambda: figure.table)
+            self._workspace.export("validation table", path, lambda: full().save(path))
+
+    def export_png(self) -> None:
+        image = self._picture()
+        if image and (path := self._ask_where("PNG", ".png")):
+            self._workspace.export(
+                "validation chart", path, lambda: path.write_bytes(png_bytes(image))
+            )
+
+    def attach(self) -> None:
+        case, figure, evaluation = self._workspace.case, self._figure, self.evaluation
+        if not (case and figure and evaluation):
+            return
+        table, image = figure.table, self._picture()
+        title = f"{evaluation.trial.sources.title}. {table.title}"
+        notes = [*tables.conditions(evaluation), *evaluation.warnings]
+
+        def write(progress: Progress) -> None:
+            chart = png_bytes(image) if image else None
+            recording.attach_validation(case, title, table.header, table.texts(), notes, chart)
+
+        self._workspace.jobs.save("Saving to the case", write, self._attached)
+
+    def _attached(self, _: None) -> None:
+        self._workspace.case_edited.emit()
+        self._workspace.report("Attached. The case's report will include it.", "info")
+
+    def _ask_where(self, kind: str, suffix: str) -> Path | None:
+        name = self.tabs.tabText(self.tabs.currentIndex()).lower().replace(" ", "-") + suffix
+        return dialogs.save_file(self, f"Export {kind}", name, f"{kind} files (*{suffix})")
+
+    def _picture(self) -> QImage | None:
+        figure = self._figure
+        if not (figure and figure.draw):
+            return None
+        return charts.picture(f"{self._title.text()}. {figure.table.title}", figure.draw)

@@ -1,0 +1,66 @@
+"""The menu that corrects a video's shape and separates its fields."""
+
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtGui import QAction, QActionGroup
+from PySide6.QtWidgets import QInputDialog, QMenu, QWidget
+
+from analyst_app.base.errors import Refusal
+from analyst_app.evidence.picture import Field, parse_aspect
+from analyst_app.ui.views.video.player import Player
+from analyst_app.ui.widgets.controls import action
+
+_ASPECTS = {"Shape as recorded": None, "Shape 16:9": 16 / 9, "Shape 4:3": 4 / 3}
+_FIELDS: dict[str, Field | None] = {
+    "Whole frame": None,
+    "Top field only": "top",
+    "Bottom field only": "bottom",
+}
+_SHAPE_TIP = "For faces that look squeezed: some recorders store 16:9 in half the width."
+_FIELD_TIP = "Interlaced video weaves two moments together, which combs a moving face."
+
+
+class DisplayMenu(QMenu):
+    def __init__(self, player: Player, parent: QWidget) -> None:
+        super().__init__("Video options", parent)
+        self._player = player
+        self.setToolTipsVisible(True)
+        shapes, fields = QActionGroup(self), QActionGroup(self)
+        self._shapes = {
+            aspect: self._choice(shapes, text, partial(self._set_aspect, aspect), _SHAPE_TIP)
+            for text, aspect in _ASPECTS.items()
+        }
+        self._other = self._choice(shapes, "Another shape…", self._ask_aspect, _SHAPE_TIP)
+        self.addSeparator()
+        self._fields = {
+            field: self._choice(fields, text, partial(self._set_field, field), _FIELD_TIP)
+            for text, field in _FIELDS.items()
+        }
+        self.aboutToShow.connect(self._tick)
+
+    def _choice(self, group: QActionGroup, text: str, run: Callable[[], None], tip: str) -> QAction:
+        made = group.addAction(action(self, text, run, tip=tip))
+        made.setCheckable(True)
+        self.addAction(made)
+        return made
+
+    def _tick(self) -> None:
+        self._shapes.get(self._player.aspect, self._other).setChecked(True)
+        self._fields[self._player.field].setChecked(True)
+
+    def _set_aspect(self, aspect: float | None) -> None:
+        self._player.set_display(self._player.field, aspect)
+
+    def _set_field(self, field: Field | None) -> None:
+        self._player.set_display(field, self._player.aspect)
+
+    def _ask_aspect(self) -> None:
+        text, accepted = QInputDialog.getText(
+            self.parentWidget(), "Video shape", "Width to height of the whole picture:", text="5:4"
+        )
+        try:
+            if accepted:
+                self._set_aspect(parse_aspect(text))
+        except Refusal as refusal:
+            self._player.failed.emit(str(refusal))

@@ -1,0 +1,1 @@
+"""Recording, reviewing and repeating the work of a case."""

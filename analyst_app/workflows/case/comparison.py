@@ -1,0 +1,153 @@
+"""The photos of a comparison, and what a reviewer notes on them."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from msgspec.structs import replace
+
+from analyst_app.base.arrays import Pixels
+from analyst_app.base.errors import Refusal
+from analyst_app.evidence.picture import Origin, Picture
+from analyst_app.evidence.reading import reread
+from analyst_app.faces.face import Face, Landmarks
+from analyst_app.storage.case import Case, records
+from analyst_app.storage.case.history import Examination, History, seat
+from analyst_app.storage.case.records import picture_key
+from analyst_app.storage.case.vocabulary import (
+    CANDIDATE_OUTCOMES,
+    SEARCH_OUTCOMES,
+    FacialComponent,
+    Outcome,
+)
+from analyst_app.storage.gallery import Gallery, Photo
+from analyst_app.workflows.case.recording import keep_picture
+from analyst_app.workflows.case.restore import restore_picture
+from analyst_app.workflows.case.review import reviewer
+from analyst_app.workflows.gallery.originals import read_original
+from analyst_app.workflows.search.query import Candidate, ProbeView
+
+
+@dataclass(frozen=True, eq=False)
+class Shown:
+    """One side of a comparison."""
+
+    pixels: Pixels
+    landmarks: Landmarks
+    original: Picture | None
+    """None when only the gallery's crop can be shown; `problem` says why."""
+    problem: str = ""
+    quarter_turns: int = 0
+    """What it takes to see it upright."""
+
+    @classmethod
+    def of_probe(cls, view: ProbeView) -> "Shown":
+        picture, adjustments = view.picture, view.adjustments
+        landmarks = adjustments.to_original(view.landmarks, picture.size)
+        return cls(picture.pixels, landmarks, picture, quarter_turns=adjustments.quarter_turns)
+
+    @property
+    def key(self) -> str | None:
+        return picture_key(self.original.origin) if self.original else None
+
+
+@dataclass(frozen=True, eq=False)
+class Offered:
+    """One of a person's photos, not yet read."""
+
+    face: Face
+    read: Callable[[], Picture]
+
+    def show(self) -> Shown:
+        try:
+            original = self.read()
+        except Refusal as refusal:
+            return Shown(self.face.pixels, self.face.landmarks, None, str(refusal))
+        return Shown(original.pixels, self.face.photo_landmarks, original)
+
+
+def offered_photos(
+    candidate: Candidate, gallery: Gallery | None, case: Case | None, search: int | None
+) -> list[Offered]:
+    """The photo that was ranked, then the person's others, from the case or the open gallery."""
+    kept = case.history.review(search, candidate.person_id).photos if case and search else {}
+    offers: dict[str, tuple[str, Offered]] = {}
+    for photo in _enrolled(candidate, gallery):
+        assert gallery
+        offer = Offered(gallery.face(photo.id), partial(read_original, photo))
+        offers[picture_key(photo.origin)] = photo.origin.sha256, offer
+    for key, reviewed in kept.items():
+        assert case
+        read = partial(restore_picture, case, reviewed.source)
+        sha256 = reviewed.source.origin.sha256
+        ranked_here = sha256 == candidate.sha256
+        face = candidate.face if ranked_here else Face.cut(read().pixels, reviewed.landmarks)
+        offers[key] = sha256, Offered(face, read)
+    ranked = [offer for sha256, offer in offers.values() if sha256 == candidate.sha256]
+    others = [offer for sha256, offer in offers.values() if sha256 != candidate.sha256]
+    return [
+        *(ranked or [Offered(candidate.face, partial(_unenrolled, candidate, search))]),
+        *others,
+    ]
+
+
+def _enrolled(candidate: Candidate, gallery: Gallery | None) -> list[Photo]:
+    """Another gallery may give this number to someone else, so the ranked photo must be there."""
+    photos = gallery.photos_of(candidate.person_id) if gallery else []
+    return photos if any(photo.origin.sha256 == candidate.sha256 for photo in photos) else []
+
+
+def _unenrolled(candidate: Candidate, search: int | None) -> Picture:
+    if search is not None:  # The path comes from a case, perhaps a stranger's.
+        raise Refusal("The original is not in the case. Open the gallery that was searched.")
+    return reread(Origin(Path(candidate.path), candidate.sha256))
+
+
+@dataclass(frozen=True)
+class ReviewSession:
+    """Who is being judged in which search, and in which mode. Its methods write to the case."""
+
+    search: int
+    person_id: int | None
+    """None for the search as a whole."""
+    blind: bool
+
+    def review(self, history: History) -> Examination:
+        return history.review(self.search, self.person_id)
+
+    def look_at(self, case: Case, photo: Shown) -> None:
+        """Keep a gallery photo that was put before a reviewer."""
+        if photo.original and photo.key not in self.review(case.history).photos:
+            source = keep_picture(case, photo.original, "gallery photo")
+            case.append(records.PhotoReviewed(*self._about(case), source, photo.landmarks))
+
+    def note(self, case: Case, component: FacialComponent, **changes: Any) -> None:
+        """Change the `finding`, `note` or `marks` of a component, and keep the rest."""
+        before = self._observation(case, component)
+        if (after := replace(before, **changes)) != before:
+            case.append(after)
+
+    def toggle_mark(self, case: Case, component: FacialComponent, mark: records.Mark) -> None:
+        marks = self._observation(case, component).marks
+        others = tuple(each for each in marks if each != mark)
+        self.note(case, component, marks=others if mark in marks else (*marks, mark))
+
+    def decide(self, case: Case, outcome: Outcome, reasons: str = "") -> None:
+        whole = self.person_id is None
+        if outcome not in (SEARCH_OUTCOMES if whole else CANDIDATE_OUTCOMES):
+            raise Refusal(f"“{outcome}” is no outcome for a {'search' if whole else 'candidate'}.")
+        who = reviewer(case.history, self.blind)
+        case.append(records.Opinion(self.search, self.person_id, who, outcome, reasons.strip()))
+
+    def _observation(self, case: Case, component: FacialComponent) -> records.Observation:
+        search, person_id, who = self._about(case)
+        earlier = self.review(case.history).noted(seat(who)).get(component)
+        if earlier is None:
+            return records.Observation(search, person_id, who, component)
+        return replace(earlier, search=search, reviewer=who)
+
+    def _about(self, case: Case) -> tuple[int, int, records.Reviewer]:
+        assert self.person_id is not None
+        return self.search, self.person_id, reviewer(case.history, self.blind)

@@ -1,0 +1,123 @@
+"""A case's records in plain words, the same in the window, the terminal and the report."""
+
+from analyst_app.base.wording import counted
+from analyst_app.evidence.picture import Origin
+from analyst_app.faces.face import Landmarks
+from analyst_app.storage.case import records
+from analyst_app.storage.case.history import History, Logged, Run
+
+NOT_STATED = "Not stated"
+LOG_HEADER = ("No.", "Time (UTC)", "Account", "Action", "What was recorded")
+_PLACERS = {
+    "analyst": "the analyst",
+    "list": "a face list",
+    "yunet": "the YuNet detector",
+    "cascade": "the cascade detector",
+}
+
+
+def placer(name: str) -> str:
+    """Who placed a point, in words."""
+    return _PLACERS.get(name, name)
+
+
+def moment(time: str) -> str:
+    """A log's time, which is UTC, without its zone."""
+    return time[:19].replace("T", " ")
+
+
+def picture_name(history: History, origin: Origin) -> str:
+    """The file's name when it was taken in, and the place in it."""
+    name = history.exhibits[origin.sha256].name
+    return f"{name}, {origin.place}" if origin.place else name
+
+
+def probe_name(history: History, run: Run) -> str:
+    first, *others = run.search.views
+    name = picture_name(history, first.source.origin)
+    return f"{name} and {counted(len(others), 'more view')}" if others else name
+
+
+def points(landmarks: Landmarks, placed_by: dict[str, str]) -> list[str]:
+    """A phrase for each point: where it is and who put it there."""
+    phrases = []
+    for name in ("right_eye", "left_eye", "mouth"):
+        if point := getattr(landmarks, name):
+            who = placed_by.get(name)
+            by = f" by {placer(who)}" if who else ""
+            phrases.append(f"{name.replace('_', ' ')} ({point[0]:.1f}, {point[1]:.1f}){by}")
+    return phrases
+
+
+def signature(reviewer: records.Reviewer) -> str:
+    if reviewer.second:
+        return f"{reviewer.name}, second reviewer"
+    return f"{reviewer.name}, examiner" if reviewer.name else "The examiner"
+
+
+def mode(reviewer: records.Reviewer) -> str:
+    return "blind" if reviewer.blind else "not blind"
+
+
+def opinion(said: records.Opinion) -> str:
+    return f"{said.reviewer.name or 'Examiner'}: {said.outcome}"
+
+
+def repetition(outcome: records.Repeated) -> str:
+    verdict = "the same list" if outcome.same else "a different list"
+    rerun = f", recorded as search {outcome.rerun}" if outcome.rerun else ""
+    return " ".join((f"Search {outcome.search} gave {verdict}{rerun}.", *outcome.changes))
+
+
+def log_row(history: History, entry: Logged[records.Record]) -> tuple[str, ...]:
+    action = str(entry.record.__struct_config__.tag).capitalize()
+    return str(entry.number), moment(entry.time), entry.user, action, _summary(history, entry)
+
+
+def _summary(history: History, entry: Logged[records.Record]) -> str:
+    match said := entry.record:
+        case records.Details(number, examiner, reason):
+            stated = (("Number", number), ("Examiner", examiner), ("Reason", reason))
+            return " · ".join(f"{name}: {value or 'not stated'}" for name, value in stated)
+        case records.Exhibit():
+            return f"{said.name} ({said.role}), SHA-256 {said.sha256[:16]}…"
+        case records.PointsPlaced(view):
+            where = ", ".join(points(view.landmarks, view.placed_by))
+            return f"{picture_name(history, view.source.origin)}: {where}"
+        case records.Adjusted(source, adjustments):
+            now = adjustments.label or "adjustments removed"
+            return f"{picture_name(history, source.origin)}: {now}"
+        case records.Search():
+            return (
+                f"Search {history.search_numbers[entry.number]} in {said.provenance.gallery}: "
+                f"{counted(len(said.candidates), 'candidate')}, ranked by {said.ranked_by}"
+            )
+        case records.Repeated():
+            return repetition(said)
+        case records.PhotoReviewed() | records.Observation() | records.Opinion():
+            return _judgement(history, said)
+        case records.SecondReview(reviewer, begun, blind):
+            return f"{'Begun' if begun else 'Ended'}{' blind' * blind} by {reviewer}"
+        case records.CaseNote():
+            return said.text
+        case records.Validation():
+            return said.title
+        case records.Export(kind, path, sha256):
+            return f"{kind}: {path}, SHA-256 {sha256[:16]}…"
+
+
+def _judgement(
+    history: History, said: records.PhotoReviewed | records.Observation | records.Opinion
+) -> str:
+    about = f"Search {said.search}"
+    if said.person_id is not None:
+        about += f", {history.run(said.search).listed[said.person_id].subject}"
+    if isinstance(said, records.PhotoReviewed):
+        what = picture_name(history, said.source.origin)
+    elif isinstance(said, records.Observation):
+        marks = f", {counted(len(said.marks), 'mark')}" if said.marks else ""
+        what = f"{said.component}, {said.finding or 'no finding'}{marks}"
+    else:
+        what = said.outcome
+    note = "" if isinstance(said, records.PhotoReviewed) or not said.note else f" “{said.note}”"
+    return f"{about}: {what}{note} ({signature(said.reviewer)}; {mode(said.reviewer)})"

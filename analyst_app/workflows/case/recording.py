@@ -1,0 +1,137 @@
+"""Record work in a case as it happens. These copy files, so the window calls them on a worker."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from analyst_app.evidence.files import hash_file
+from analyst_app.evidence.photos import decode_pixels
+from analyst_app.evidence.picture import Adjustments, Picture
+from analyst_app.faces.face import Face
+from analyst_app.faces.quality_checks import quality_checks
+from analyst_app.recognition import registry
+from analyst_app.storage.case import Case, records
+from analyst_app.storage.case.records import picture_key
+from analyst_app.storage.gallery import Gallery
+from analyst_app.workflows.search.query import Candidate, ProbeView, SearchResult
+
+
+def state_details(case: Case, number: str, examiner: str, reason: str) -> None:
+    """Earlier statements stay in the log."""
+    details = records.Details(number.strip(), examiner.strip(), reason.strip())
+    if details != case.history.details:
+        case.append(details)
+
+
+def add_note(case: Case, text: str) -> None:
+    history = case.history
+    case.append(records.CaseNote(history.second_reviewer or history.details.examiner, text.strip()))
+
+
+def keep_evidence(case: Case, picture: Picture, role: records.Role = "probe") -> None:
+    """Copy in a picture's file, once however often it is used."""
+    known = case.history.exhibits.get(picture.origin.sha256)
+    if known is None:
+        case.append(case.files.copy_evidence(picture, role))
+    elif not case.files.holds(known.file):
+        case.files.copy_evidence(picture, role, known.file)
+
+
+def keep_picture(case: Case, picture: Picture, role: records.Role) -> records.Source:
+    keep_evidence(case, picture, role)
+    origin = picture.origin
+    if origin.frame is None and origin.record is None:
+        return records.Source(origin)
+    return records.Source(origin, case.files.keep_pixels(picture.pixels))
+
+
+def record_adjustments(case: Case, picture: Picture, adjustments: Adjustments) -> None:
+    """Logs nothing if they are what this picture last had."""
+    key = picture_key(picture.origin)
+    earlier = case.history.backwards(records.Adjusted)
+    own = (each.adjustments for each in earlier if picture_key(each.source.origin) == key)
+    if adjustments != next(own, Adjustments()):
+        case.append(records.Adjusted(keep_picture(case, picture, "probe"), adjustments))
+
+
+def record_points(case: Case, view: ProbeView) -> records.MarkedView:
+    """Logs nothing if they are where this picture last had them."""
+    source = keep_picture(case, view.picture, "probe")
+    record_adjustments(case, view.picture, view.adjustments)
+    marked = records.MarkedView(source, view.landmarks, dict(view.placed_by), view.adjustments)
+    earlier = (each.view for each in case.history.backwards(records.PointsPlaced))
+    key = picture_key(source.origin)
+    last = next((each for each in earlier if picture_key(each.source.origin) == key), None)
+    if last is None or (last.landmarks, last.placed_by) != (marked.landmarks, marked.placed_by):
+        case.append(records.PointsPlaced(marked))
+    return marked
+
+
+def record_search(case: Case, result: SearchResult, gallery: Gallery) -> int:
+    """Gives the search's number in the case, from 1."""
+    query = result.query
+    search = records.Search(
+        views=tuple(record_points(case, view) for view in query.views),
+        asked_methods=query.methods,
+        rank_by=query.rank_by,
+        top=query.top,
+        settings=query.settings,
+        provenance=result.provenance,
+        gallery_folder=str(gallery.folder.absolute()),
+        faces=tuple(_crop(case, face) for face in result.faces),
+        quality=tuple(map(_quality, result.faces)),
+        methods={name: registry.summary(name) for name in result.methods},
+        ranked_by=result.ranked_by,
+        candidates=tuple(_listed(case, candidate) for candidate in result.candidates),
+        score_ranges=dict(result.score_ranges),
+        shortlisted=dict(result.shortlisted),
+        unavailable=dict(result.unavailable),
+        strangers=result.non_mated,
+        outlook=result.outlook,
+        warnings=result.warnings,
+    )
+    return len(case.append(search).every(records.Search))
+
+
+def record_export(case: Case, kind: str, path: Path) -> None:
+    """For a file that has been written."""
+    case.append(records.Export(kind, str(path.absolute()), hash_file(path)))
+
+
+def attach_validation(
+    case: Case,
+    title: str,
+    header: Sequence[str],
+    rows: Sequence[Sequence[str]],
+    notes: Sequence[str] = (),
+    chart_png: bytes | None = None,
+) -> None:
+    """The report prints the table, the notes and the chart as they are given."""
+    chart = case.files.keep_pixels(decode_pixels(chart_png, "The chart")) if chart_png else None
+    table = tuple(tuple(row) for row in rows)
+    case.append(records.Validation(title, tuple(header), table, tuple(notes), chart))
+
+
+def _quality(face: Face) -> tuple[str, ...]:
+    return tuple(f"{note.topic}: {note.text}" for note in quality_checks(face))
+
+
+def _crop(case: Case, face: Face) -> records.StoredFace:
+    pixels = case.files.keep_pixels(face.pixels)
+    return records.StoredFace(pixels, face.landmarks, face.scale, face.offset)
+
+
+def _listed(case: Case, candidate: Candidate) -> records.ListedCandidate:
+    return records.ListedCandidate(
+        candidate.rank,
+        candidate.person_id,
+        candidate.photo_id,
+        candidate.subject,
+        dict(candidate.details),
+        candidate.path,
+        candidate.sha256,
+        _crop(case, candidate.face),
+        candidate.score,
+        dict(candidate.scores),
+        dict(candidate.ranks),
+        candidate.chance,
+    )

@@ -1,0 +1,77 @@
+"""Run a recorded search again, and say whether and why its list differs."""
+
+import math
+from collections.abc import Iterator
+
+from analyst_app.base.errors import Refusal
+from analyst_app.base.progress import Progress, silent
+from analyst_app.base.wording import counted
+from analyst_app.storage.case import Case, records
+from analyst_app.storage.provenance import Provenance
+from analyst_app.workflows.case.recording import record_search
+from analyst_app.workflows.case.restore import restore_query
+from analyst_app.workflows.search.query import SearchResult
+from analyst_app.workflows.search.searcher import Searcher
+
+_ROUNDING = 1e-3
+"""Processors add in different orders, so scores may differ by this much and still be the same."""
+
+
+def repeat(
+    case: Case, number: int, searcher: Searcher, progress: Progress = silent
+) -> records.Repeated:
+    """A list that differs is recorded as a search of its own."""
+    runs = case.history.runs
+    if not 1 <= number <= len(runs):
+        raise Refusal(f"The case {case.folder} has no search {number}; it holds {len(runs)}.")
+    search = runs[number - 1].search
+    result = searcher.search(restore_query(case, search), progress)
+    differences = tuple(_differences(search, result))
+    changes = (*differences, *_causes(search.provenance, result.provenance))
+    rerun = record_search(case, result, searcher.gallery) if differences and case.writable else None
+    outcome = records.Repeated(number, not differences, changes, rerun)
+    if case.writable:
+        case.append(outcome)
+    return outcome
+
+
+def _differences(search: records.Search, result: SearchResult) -> Iterator[str]:
+    """People are counted, not named, so that a blind reviewer may read this."""
+    before = {each.subject: each for each in search.candidates}
+    after = {each.subject: each for each in result.candidates}
+    kept = [(before[name], after[name]) for name in before if name in after]
+    rescored = sum(
+        not all(
+            math.isclose(score, new.scores.get(method, score), rel_tol=_ROUNDING, abs_tol=_ROUNDING)
+            for method, score in old.scores.items()
+        )
+        for old, new in kept
+    )
+    counts = {
+        "joined the list": len(after) - len(kept),
+        "left the list": len(before) - len(kept),
+        "changed rank": sum(old.rank != new.rank for old, new in kept),
+        "scored differently": rescored,
+    }
+    for what, count in counts.items():
+        if count:
+            yield f"{counted(count, 'candidate')} {what}."
+    if tuple(search.methods) != result.methods:
+        yield f"The methods were {', '.join(search.methods)}; now {', '.join(result.methods)}."
+
+
+def _causes(then: Provenance, now: Provenance) -> Iterator[str]:
+    if then.gallery != now.gallery:
+        yield f"The gallery was “{then.gallery}”; now it is “{now.gallery}”."
+    if then.gallery_digest != now.gallery_digest:
+        yield (
+            f"The gallery has changed: it held {then.gallery_people:,} people in "
+            f"{then.gallery_faces:,} photos, and now holds {now.gallery_people:,} in "
+            f"{now.gallery_faces:,}."
+        )
+    if then.model_sha256 != now.model_sha256:
+        yield "The generic model is a different one."
+    if then.network_fingerprint != now.network_fingerprint:
+        yield f"The network has changed: {then.network or 'none'}, now {now.network or 'none'}."
+    if then.software != now.software:
+        yield f"The software was version {then.software}; now it is {now.software}."

@@ -1,0 +1,93 @@
+"""Bring back what a case recorded, from the case's own folder alone."""
+
+from dataclasses import dataclass, replace
+
+from msgspec.structs import asdict
+
+from analyst_app.evidence.photos import photo_format
+from analyst_app.evidence.picture import Origin, Picture
+from analyst_app.faces.face import Face
+from analyst_app.storage.case import Case, records
+from analyst_app.storage.case.files import open_kept
+from analyst_app.storage.case.records import picture_key
+from analyst_app.workflows.search.query import Candidate, ProbeView, Query, SearchResult
+
+
+@dataclass(frozen=True)
+class ResumePoint:
+    """Where the work stopped."""
+
+    views: tuple[ProbeView, ...] = ()
+    result: SearchResult | None = None
+    """None when the probe was marked or adjusted after the last search."""
+    number: int | None = None
+    unmarked: Picture | None = None
+    """A probe photo that was opened last, and has no points yet."""
+
+
+def resume(case: Case) -> ResumePoint:
+    history = case.history
+    for entry in reversed(history.entries):
+        match said := entry.record:
+            case records.Search():
+                result = restore(case, len(history.runs))
+                return ResumePoint(result.query.views, result, len(history.runs))
+            case records.PointsPlaced(placed):
+                searched = history.runs[-1].search.views if history.runs else ()
+                key = picture_key(placed.source.origin)
+                views = [placed if picture_key(it.source.origin) == key else it for it in searched]
+                views = views if placed in views else [placed]
+                return ResumePoint(tuple(_view(case, view) for view in views))
+            case records.Exhibit(role="probe") if _is_photo(case, said):
+                source = records.Source(Origin(None, said.sha256))
+                return ResumePoint(unmarked=restore_picture(case, source))
+    return ResumePoint()
+
+
+def restore(case: Case, number: int) -> SearchResult:
+    search = case.history.run(number).search
+    return SearchResult(
+        query=restore_query(case, search),
+        faces=tuple(restore_face(case, crop) for crop in search.faces),
+        candidates=tuple(
+            Candidate(**{**asdict(listed), "face": restore_face(case, listed.face)})
+            for listed in search.candidates
+        ),
+        methods=tuple(search.methods),
+        ranked_by=search.ranked_by,
+        score_ranges=search.score_ranges,
+        shortlisted=search.shortlisted,
+        unavailable=search.unavailable,
+        non_mated=search.strangers,
+        warnings=search.warnings,
+        provenance=search.provenance,
+    )
+
+
+def restore_query(case: Case, search: records.Search) -> Query:
+    views = tuple(_view(case, view) for view in search.views)
+    return Query(views, search.asked_methods, search.rank_by, search.top, search.settings)
+
+
+def restore_face(case: Case, crop: records.StoredFace) -> Face:
+    return Face(case.files.derived(crop.pixels), crop.landmarks, crop.scale, crop.offset)
+
+
+def restore_picture(case: Case, source: records.Source) -> Picture:
+    """Its origin is the case's copy: the path that the log gives is never followed."""
+    exhibit = case.history.exhibits[source.origin.sha256]
+    if source.still:
+        pixels = case.files.derived(source.still)
+    else:
+        pixels = case.files.pixels(exhibit.file, exhibit.sha256)
+    return Picture(pixels, replace(source.origin, path=case.files.path(exhibit.file)))
+
+
+def _view(case: Case, view: records.MarkedView) -> ProbeView:
+    picture = restore_picture(case, view.source)
+    return ProbeView(picture, view.landmarks, view.placed_by, view.adjustments)
+
+
+def _is_photo(case: Case, exhibit: records.Exhibit) -> bool:
+    with open_kept(case.folder, exhibit.file) as file:
+        return photo_format(file.peek()) is not None

@@ -1,0 +1,67 @@
+"""Blind and second review: who is judging, and what they may see."""
+
+import hashlib
+from functools import partial
+from string import ascii_uppercase
+
+from analyst_app.base.errors import Refusal
+from analyst_app.storage.case import Case, records
+from analyst_app.storage.case.history import Examination, History, Logged, Run, seat
+from analyst_app.workflows.search.query import Candidate, SearchResult
+
+
+def blind_order(result: SearchResult) -> list[Candidate]:
+    """Shuffled with no regard to score. People keep their order when a marker is nudged."""
+    probe = result.query.views[0].picture.origin.sha256
+    return sorted(result.candidates, key=lambda each: _lot(probe, each.person_id))
+
+
+def blind_name(run: Run, person_id: int) -> str:
+    """What the grid calls a person of a recorded search while it is blind."""
+    probe = run.search.views[0].source.origin.sha256
+    return blind_label(sorted(run.listed, key=partial(_lot, probe)).index(person_id))
+
+
+def _lot(probe: str, person_id: int) -> bytes:
+    return hashlib.sha256(f"{probe}:{person_id}".encode()).digest()
+
+
+def blind_label(position: int) -> str:
+    """Letters as on a spreadsheet's columns, from position 0; a number would read as a rank."""
+    letters = ""
+    while position >= 0:
+        position, last = divmod(position, len(ascii_uppercase))
+        letters = ascii_uppercase[last] + letters
+        position -= 1
+    return f"Candidate {letters}"
+
+
+def reviewer(history: History, blind: bool) -> records.Reviewer:
+    """Whoever is at the screen now."""
+    second = history.second_reviewer
+    return records.Reviewer(second or history.details.examiner, second is not None, blind)
+
+
+def visible_opinions(history: History, review: Examination) -> list[Logged[records.Opinion]]:
+    """The standing opinions; for a second reviewer, only their own."""
+    second = history.second_reviewer
+    return [each for each in review.standing if second in (None, seat(each.record.reviewer))]
+
+
+def check_second_reviewer(history: History, name: str) -> None:
+    if not name.strip():
+        raise Refusal("A second review needs the reviewer's name.")
+    examiners = {each.examiner.casefold() for each in history.backwards(records.Details)}
+    if name.strip().casefold() in examiners:
+        raise Refusal(f"{name} is the case's examiner. A second review needs someone else.")
+
+
+def begin_second_review(case: Case, name: str, blind: bool = False) -> None:
+    """Until it ends, even after a restart, the window shows no other reviewer's findings."""
+    check_second_reviewer(case.history, name)
+    case.append(records.SecondReview(name.strip(), begun=True, blind=blind))
+
+
+def end_second_review(case: Case) -> None:
+    if name := case.history.second_reviewer:
+        case.append(records.SecondReview(name, begun=False))

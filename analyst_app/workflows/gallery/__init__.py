@@ -1,0 +1,1 @@
+"""Building a gallery and looking after it."""

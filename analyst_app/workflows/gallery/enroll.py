@@ -1,0 +1,155 @@
+"""Add photos to a gallery: read, find the eyes, cut and encode on every core, save as it goes."""
+
+import math
+import time
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from analyst_app.base.errors import Refusal, describe
+from analyst_app.base.parallel import map_batches
+from analyst_app.base.progress import Progress, silent
+from analyst_app.base.wording import counted
+from analyst_app.evidence.files import hash_file
+from analyst_app.evidence.lists.listed_photo import ListedPhoto
+from analyst_app.evidence.picture import Origin, Picture
+from analyst_app.faces.face import Landmarks
+from analyst_app.storage.gallery import Gallery, Marked, PendingEyes
+from analyst_app.storage.gallery.records import clean_name
+from analyst_app.workflows.gallery.templates import default_encoders
+from analyst_app.workflows.locate import Locator, cut_face
+
+STAGE = "Enrolling"
+_SAME_POINT = 0.5
+"""Pixels."""
+_SAVE_EVERY = 0.5
+"""Seconds. Each save waits for the disk, and a crash loses only the work since the last one."""
+
+
+@dataclass(frozen=True)
+class Skipped:
+    path: Path
+    reason: str
+
+    @property
+    def sentence(self) -> str:
+        """The reason, with the file's name if it does not give that already."""
+        return self.reason if str(self.path) in self.reason else f"{self.path}: {self.reason}"
+
+
+@dataclass
+class Enrolment:
+    enrolled: int = 0
+    already: int = 0
+    """Photos that the gallery had before."""
+    other_eyes: list[Path] = field(default_factory=list)
+    """Those of them that the source now gives other eyes. The gallery keeps its own."""
+    needs_eyes: list[Path] = field(default_factory=list)
+    skipped: list[Skipped] = field(default_factory=list)
+
+    @property
+    def summary(self) -> str:
+        counts = (
+            (self.already, "already in the gallery"),
+            (len(self.other_eyes), "of those listed with other eyes, which were not taken"),
+            (len(self.needs_eyes), "waiting for review"),
+            (len(self.skipped), "skipped"),
+        )
+        others = "".join(f", {count:,} {what}" for count, what in counts if count)
+        return f"{counted(self.enrolled, 'photo')} enrolled{others}."
+
+
+@dataclass(frozen=True)
+class _PreparedPhoto:
+    entry: ListedPhoto
+    origin: Origin
+    state: Marked | PendingEyes | None
+    """None when the gallery has this face already."""
+    other_eyes: bool = False
+
+
+def enroll(
+    gallery: Gallery, entries: Sequence[ListedPhoto], progress: Progress = silent
+) -> Enrolment:
+    """Progress counts the entries that are safely stored. A rerun carries on from there."""
+    gallery.database.require_writable()
+    encoders, locator = default_encoders(gallery), Locator.load()
+
+    def prepare(batch: Sequence[ListedPhoto]) -> list[_PreparedPhoto | Skipped]:
+        items = [_prepare(gallery, entry, locator) for entry in batch]
+        states = [item.state for item in items if isinstance(item, _PreparedPhoto)]
+        Marked.encode([state for state in states if isinstance(state, Marked)], encoders)
+        return items
+
+    result, saved, last_save = Enrolment(), 0, time.monotonic()
+    unsaved: list[_PreparedPhoto | Skipped] = []
+    progress(STAGE, 0, len(entries))
+    for items in map_batches(prepare, entries):
+        unsaved += items
+        if time.monotonic() - last_save > _SAVE_EVERY or saved + len(unsaved) == len(entries):
+            _save(gallery, unsaved, result)
+            saved, unsaved, last_save = saved + len(unsaved), [], time.monotonic()
+        progress(STAGE, saved, len(entries))
+    return result
+
+
+def mark(picture: Picture, landmarks: Landmarks, placed_by: str) -> Marked:
+    return Marked.of(cut_face(picture.pixels, landmarks), landmarks, placed_by)
+
+
+def _prepare(gallery: Gallery, entry: ListedPhoto, locator: Locator) -> _PreparedPhoto | Skipped:
+    if entry.problem:
+        return Skipped(entry.path, entry.problem)
+    try:
+        if gallery.holds(entry.path):
+            raise Refusal(f"{entry.path} is inside the gallery's own folder.")
+        subject, sha256 = clean_name(entry.subject), hash_file(entry.path)
+    except Exception as error:
+        return Skipped(entry.path, describe(error))
+    # Outside the guards: a fault of the gallery is not the photo's, and stops the job.
+    known = gallery.find_photo(subject, sha256, entry.record)
+    if known and known.review is None:
+        return _PreparedPhoto(entry, known.origin, None, _differ(entry.landmarks, known.landmarks))
+    try:
+        picture = entry.read()
+        return _PreparedPhoto(entry, picture.origin, _find_face(picture, entry.landmarks, locator))
+    except Exception as error:
+        return Skipped(entry.path, describe(error))
+
+
+def _differ(listed: Landmarks | None, kept: Landmarks | None) -> bool:
+    if listed is None or kept is None:
+        return False
+    pairs = ((listed.right_eye, kept.right_eye), (listed.left_eye, kept.left_eye))
+    return any(math.dist(*pair) > _SAME_POINT for pair in pairs)
+
+
+def _find_face(
+    picture: Picture, listed: Landmarks | None, locator: Locator
+) -> Marked | PendingEyes:
+    if listed:
+        return mark(picture, listed, "list")
+    proposal, reason = locator.find_subject(picture.pixels)
+    if proposal is None:
+        return PendingEyes(str(reason))
+    if reason:
+        return PendingEyes(reason, proposal.landmarks, proposal.placed_by)
+    return mark(picture, proposal.landmarks, proposal.placed_by)
+
+
+def _save(gallery: Gallery, items: Sequence[_PreparedPhoto | Skipped], result: Enrolment) -> None:
+    with gallery.edit() as editor:
+        for item in items:
+            if isinstance(item, Skipped):
+                result.skipped.append(item)
+                continue
+            entry = item.entry
+            added = editor.add_photo(entry.subject, entry.details, item.origin, item.state)
+            if isinstance(item.state, PendingEyes):
+                result.needs_eyes.append(entry.path)
+            elif added:
+                result.enrolled += 1
+            else:
+                result.already += 1
+            if item.other_eyes:
+                result.other_eyes.append(entry.path)

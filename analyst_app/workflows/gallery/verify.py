@@ -1,0 +1,29 @@
+"""Check a gallery against its own log, and its originals against their hashes."""
+
+from pathlib import Path
+
+from analyst_app.base.errors import Refusal, describe
+from analyst_app.base.progress import Progress, silent
+from analyst_app.storage.gallery import Gallery
+from analyst_app.storage.gallery.integrity import problems_of
+from analyst_app.workflows.gallery.originals import missing_originals
+
+
+def verify_gallery(folder: Path, progress: Progress = silent) -> list[str]:
+    """A sentence for each problem. Templates are left out: every use checks and repairs them."""
+    with Gallery.open(folder) as gallery:
+        problems = gallery.database.damage()
+        if problems:
+            return problems
+        try:
+            problems += problems_of(gallery.database, progress)
+            if gallery.model_sha256():
+                gallery.model()
+            problems += (
+                f"The original of photo {photo.id} ({photo.subject}), {photo.origin.path}, "
+                f"{fault}. `analyst-app relink` finds originals that are elsewhere."
+                for photo, fault in missing_originals(gallery, progress)
+            )
+        except (Refusal, OSError) as error:
+            problems.append(describe(error))
+    return problems

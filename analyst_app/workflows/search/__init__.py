@@ -1,0 +1,1 @@
+"""Searching a gallery for one unknown person."""

@@ -1,0 +1,148 @@
+"""Search a gallery for the person in one or more views."""
+
+import threading
+from dataclasses import asdict, dataclass, replace
+
+import numpy as np
+
+from analyst_app.base.errors import Refusal
+from analyst_app.base.progress import Progress, silent, tracked
+from analyst_app.faces.face import Face, Point
+from analyst_app.recognition import registry
+from analyst_app.recognition.models import Models
+from analyst_app.recognition.occlusion import Occlusion, occlude
+from analyst_app.recognition.ranking import Ranker
+from analyst_app.storage.gallery import Gallery
+from analyst_app.storage.gallery.snapshot import Snapshot
+from analyst_app.storage.provenance import Provenance
+from analyst_app.workflows.loaded_models import load_models
+from analyst_app.workflows.search.candidates import provenance_of, run_query, shortlist_for
+from analyst_app.workflows.search.query import Candidate, Query, SearchResult
+
+# One pixel for each eye: apart, together, and tilted either way.
+_CLICK_ERRORS = (((-1, 0), (1, 0)), ((1, 0), (-1, 0)), ((0, -1), (0, 1)), ((0, 1), (0, -1)))
+
+
+@dataclass(frozen=True)
+class _PreparedGallery:
+    snapshot: Snapshot
+    ranker: Ranker
+
+
+class Searcher:
+    """Searches one gallery, and keeps what it prepared until the gallery or network changes."""
+
+    def __init__(self, gallery: Gallery) -> None:
+        self.gallery = gallery
+        self._prepared: _PreparedGallery | None = None
+        self._lock = threading.Lock()
+
+    def models(self) -> Models:
+        return load_models(self.gallery.model())
+
+    def ranker(self, progress: Progress = silent) -> Ranker:
+        """The gallery as it is now, with its templates brought up to date."""
+        return self._prepare(progress).ranker
+
+    def search(self, query: Query, progress: Progress = silent) -> SearchResult:
+        """Rank the gallery's people. Every search is written to the gallery's log."""
+        prepared = self._prepare(progress)
+        result = run_query(
+            prepared.ranker,
+            query,
+            lambda row: self.gallery.photo(prepared.snapshot.photo_ids[row]),
+            self._provenance(prepared),
+            progress,
+        )
+        warnings = list(result.warnings)
+        if waiting := prepared.snapshot.state.waiting:
+            warnings.append(f"Gallery photos that wait for review were not searched: {waiting:,}.")
+        try:
+            self.gallery.log("search", _log_entry(result))
+        except Refusal as error:
+            warnings.append(f"This search is not in the gallery's log. {error}")
+        return replace(result, warnings=tuple(warnings))
+
+    def steadiness(
+        self, result: SearchResult, progress: Progress = silent
+    ) -> dict[int, tuple[int, int]]:
+        """Each candidate's (best, worst) rank, by person id, when the eyes move by a pixel."""
+        ranker, query = self._ranker_of(result, progress), result.query
+        people = [candidate.person_id for candidate in result.candidates]
+        indices = np.searchsorted(ranker.people, people)
+        places = [np.array([candidate.rank for candidate in result.candidates])]
+        for errors in tracked(_CLICK_ERRORS, "Moving the eyes by a pixel", progress):
+            faces = [_with_eyes_moved(face, *errors) for face in result.faces]
+            ranking = ranker.rank(
+                faces, [result.ranked_by], query.settings, shortlist=shortlist_for(query)
+            )
+            places.append(ranking.places(result.ranked_by, indices))
+        best, worst = np.min(places, 0).tolist(), np.max(places, 0).tolist()
+        return dict(zip(people, zip(best, worst, strict=True), strict=True))
+
+    def occlusion(
+        self, result: SearchResult, candidate: Candidate, progress: Progress = silent
+    ) -> Occlusion:
+        """What in the first view drives a candidate's score under the strongest method."""
+        ranker = self._ranker_of(result, progress)
+        rows = np.flatnonzero(self._prepare(progress).snapshot.photo_ids == candidate.photo_id)
+        name = "embedding" if ranker.models.network else "gabor-subspace"
+        match = ranker.matcher_or_reason(name, result.query.settings)
+        if isinstance(match, str):
+            raise Refusal(match)
+        return occlude(result.faces[0], name, lambda face: float(match(face, rows)[0]), progress)
+
+    def _prepare(self, progress: Progress) -> _PreparedGallery:
+        models = self.models()
+        snapshot = self.gallery.snapshot(registry.stored_encoders(models), progress)
+        with self._lock:
+            kept = self._prepared
+            if kept is None or kept.snapshot is not snapshot or kept.ranker.models != models:
+                if not snapshot.state.faces:
+                    raise Refusal(f"{self.gallery.folder} has no faces to search yet.")
+                kept = self._prepared = _PreparedGallery(snapshot, Ranker(models, snapshot))
+            return kept
+
+    def _ranker_of(self, result: SearchResult, progress: Progress) -> Ranker:
+        prepared = self._prepare(progress)
+        if self._provenance(prepared) != result.provenance:
+            raise Refusal("The gallery or the models have changed since this search. Search again.")
+        return prepared.ranker
+
+    def _provenance(self, prepared: _PreparedGallery) -> Provenance:
+        return provenance_of(prepared.ranker.models, self.gallery.name, prepared.snapshot.state)
+
+
+def _with_eyes_moved(face: Face, right: Point, left: Point) -> Face:
+    """The moves are in the photo's pixels."""
+
+    def moved(eye: Point, by: Point) -> Point:
+        return eye[0] + by[0] / face.scale, eye[1] + by[1] / face.scale
+
+    marks = face.landmarks
+    eyes = {"right_eye": moved(marks.right_eye, right), "left_eye": moved(marks.left_eye, left)}
+    return replace(face, landmarks=replace(marks, **eyes))
+
+
+def _log_entry(result: SearchResult) -> dict[str, object]:
+    """By hashes and ids alone: a name or a path would outlive the person's erasure."""
+    query = result.query
+    own = {each.sha256: f"photo {each.photo_id}" for each in result.candidates}
+    views = [
+        {
+            **asdict(replace(view.picture.origin, path=None)),
+            # The hash of a gallery photo would outlive its erasure too.
+            "sha256": own.get(view.picture.origin.sha256, view.picture.origin.sha256),
+            "points": asdict(view.landmarks),
+            "placed_by": dict(view.placed_by),
+            "adjustments": asdict(view.adjustments),
+        }
+        for view in query.views
+    ]
+    return {
+        "views": views,
+        "ranked_by": result.ranked_by,
+        "settings": asdict(query.settings),
+        **asdict(replace(result.provenance, gallery="")),
+        "candidates": [[each.photo_id, round(each.score, 4)] for each in result.candidates],
+    }

@@ -1,0 +1,1 @@
+"""Fitting models on people who will not be searched for."""

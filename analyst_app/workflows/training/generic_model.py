@@ -1,0 +1,66 @@
+"""Fit a generic model on people who will not be searched for."""
+
+import zipfile
+from collections.abc import Sequence
+from contextlib import AbstractContextManager
+from dataclasses import dataclass
+from pathlib import Path
+
+from analyst_app.base.errors import Refusal
+from analyst_app.base.private import replacing
+from analyst_app.base.progress import Progress, silent
+from analyst_app.evidence.lists.sources import read_source
+from analyst_app.recognition import registry
+from analyst_app.recognition.models import GenericModel
+from analyst_app.storage.model_file import model_bytes
+from analyst_app.workflows.training.labelled import Failed, Loaded, load_faces
+
+MAX_PHOTOS = 50_000
+
+
+@dataclass(frozen=True)
+class Training:
+    model: GenericModel
+    photos: int
+    skipped: list[Failed]
+
+    @property
+    def summary(self) -> str:
+        skipped = f"; {len(self.skipped):,} skipped" if self.skipped else ""
+        return f"Trained on {self.photos:,} photos of {len(self.model.people):,} people{skipped}."
+
+
+def fit(source: Path, methods: Sequence[str], progress: Progress = silent) -> Training:
+    """Fit what these methods need on a face list or a labelled folder."""
+    entries = read_source(source, progress=progress)
+    if len(entries) > MAX_PHOTOS:
+        raise Refusal(f"{source} has {len(entries):,} photos; training takes {MAX_PHOTOS:,}.")
+    outcomes = load_faces(entries, progress)
+    loaded = [each for each in outcomes if isinstance(each, Loaded)]
+    skipped = [each for each in outcomes if isinstance(each, Failed)]
+    if skipped and not loaded:
+        raise Refusal(f"No photo of {source} can be used. The first: {skipped[0].reason}")
+    model = GenericModel.fit(
+        [each.face for each in loaded],
+        [each.entry.subject for each in loaded],
+        registry.components_for(methods),
+        source.name,
+        progress,
+    )
+    return Training(model, len(loaded), skipped)
+
+
+def model_output(source: Path, output: Path) -> AbstractContextManager[Path]:
+    """Open this first, so that a place that cannot be written fails before the long part."""
+    other_file = output.is_file() and output.stat().st_size and not zipfile.is_zipfile(output)
+    if other_file or output.is_dir() or output.resolve() == source.resolve():
+        raise Refusal(f"{output} cannot be the model's file: choose a new file name.")
+    return replacing(output)
+
+
+def train(source: Path, output: Path, progress: Progress = silent) -> Training:
+    """Fit every method's parts and save them."""
+    with model_output(source, output) as partial:
+        training = fit(source, registry.all_names(), progress)
+        partial.write_bytes(model_bytes(training.model))
+    return training

@@ -1,0 +1,31 @@
+"""Fit the refiner that places pupils and mouths."""
+
+from pathlib import Path
+
+from analyst_app.base.errors import Refusal
+from analyst_app.base.progress import Progress, silent
+from analyst_app.evidence.lists.sources import read_source
+from analyst_app.faces.detection.training import MOST_COPIES, fit_refiner
+from analyst_app.recognition.models import GenericModel
+from analyst_app.storage.model_file import model_bytes
+from analyst_app.workflows.locate import REFINER_COMPONENT
+from analyst_app.workflows.training.generic_model import model_output
+from analyst_app.workflows.training.labelled import Loaded, load_faces
+
+FEWEST_PHOTOS = 20
+
+
+def train_points(source: Path, output: Path, progress: Progress = silent) -> None:
+    """Fit on the rows of a face list that mark both eyes and the mouth."""
+    with model_output(source, output) as partial:
+        entries = read_source(source, progress=progress)
+        marked = [entry for entry in entries if entry.landmarks and entry.landmarks.mouth]
+        outcomes = load_faces(marked[:MOST_COPIES], progress)
+        faces = [each.face for each in outcomes if isinstance(each, Loaded)]
+        if len(faces) < FEWEST_PHOTOS:
+            raise Refusal(
+                f"{source}: the refiner needs {FEWEST_PHOTOS} readable photos with both eyes and "
+                f"the mouth marked, and there are {len(faces)}."
+            )
+        model = GenericModel({REFINER_COMPONENT: fit_refiner(faces, progress)}, source.name)
+        partial.write_bytes(model_bytes(model))
