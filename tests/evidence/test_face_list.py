@@ -175,6 +175,7 @@ ENTRY = st.builds(
     st.none() | st.builds(Landmarks.ordered, POINT, POINT, st.none() | POINT),
     st.dictionaries(st.sampled_from(["note", "=born", "a;b"]), TEXT),
     st.none() | st.integers(1, 9),
+    person_id=st.sampled_from(["", "007", "-1"]),
 )
 
 
@@ -182,5 +183,5 @@ ENTRY = st.builds(
 def test_an_exported_list_reads_back_unchanged(tmp_path_factory, entries):
     folder = tmp_path_factory.mktemp("export").resolve()
     entries = [replace(entry, path=folder / entry.path) for entry in entries]
-    write_face_list(folder / "list.csv", entries)
+    assert write_face_list(folder / "list.csv", iter(entries)) == len(entries)
     assert read_face_list(folder / "list.csv") == entries

@@ -1,9 +1,11 @@
 """The face list: a table of photos, their people and their eyes."""
 
+import json
 import os
 import re
+import tempfile
 import unicodedata
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from pathlib import Path, PureWindowsPath
 
 from analyst_app.base.errors import Refusal
@@ -15,8 +17,11 @@ from analyst_app.evidence.lists.text import tidy
 EYES = ("right_eye_x", "right_eye_y", "left_eye_x", "left_eye_y")
 MOUTH = ("mouth_x", "mouth_y")
 RECORD = "nist_record"
+PERSON_ID = "person_id"
 
-_OWN_COLUMNS = {name.replace("_", ""): name for name in ("path", "subject", *EYES, *MOUTH, RECORD)}
+_OWN_COLUMNS = {
+    name.replace("_", ""): name for name in ("path", "subject", *EYES, *MOUTH, RECORD, PERSON_ID)
+}
 _NO_VALUE = {"", "-", "–", "na", "n/a", "#n/a", "nan", "null", "none"}
 
 
@@ -35,27 +40,38 @@ def read_face_list(path: Path) -> list[ListedPhoto]:
     return [_entry(header, row, marks, source, doubt) for row in table]
 
 
-def write_face_list(path: Path, entries: Sequence[ListedPhoto]) -> None:
-    """Write a CSV list that reads back as the same entries."""
-    details = list(dict.fromkeys(name for entry in entries for name in entry.details))
-    # A detail named like one of our columns must not be read back as that column.
-    titles = [f"{name} (detail)" if _key(name) in _OWN_COLUMNS else name for name in details]
-    records = [RECORD] if any(entry.record for entry in entries) else []
-    folder = path.parent.resolve()
+def write_face_list(path: Path, entries: Iterable[ListedPhoto]) -> int:
+    """Write a CSV list that reads back as the same entries, and count them."""
+    folder, count = path.parent.resolve(), 0
+    titles = dict.fromkeys(("path", "subject", *EYES, *MOUTH))
+    # The header is known only after the last entry, so the rows wait in a nameless file.
+    with tempfile.TemporaryFile("w+") as waiting:
+        for entry in entries:
+            cells = _cells(entry, folder)
+            titles |= dict.fromkeys(cells)
+            print(json.dumps(cells), file=waiting)
+            count += 1
+        waiting.seek(0)
+        rows = ([cells.get(title) for title in titles] for cells in map(json.loads, waiting))
+        write_csv(path, list(titles), rows)
+    return count
 
-    def row(entry: ListedPhoto) -> list[object]:
-        marks = entry.landmarks
-        points = [*marks.right_eye, *marks.left_eye, *(marks.mouth or ())] if marks else []
-        return [
-            _relative(entry.path, folder),
-            entry.subject,
-            *(round(float(value), 4) for value in points),
-            *[None] * (6 - len(points)),
-            *(entry.record for _ in records),
-            *(entry.details.get(name) for name in details),
-        ]
 
-    write_csv(path, ["path", "subject", *EYES, *MOUTH, *records, *titles], map(row, entries))
+def _cells(entry: ListedPhoto, folder: Path) -> dict[str, object]:
+    marks = entry.landmarks
+    points = [*marks.right_eye, *marks.left_eye, *(marks.mouth or ())] if marks else []
+    optional = {PERSON_ID: entry.person_id, RECORD: entry.record}
+    return {
+        "path": _relative(entry.path, folder),
+        "subject": entry.subject,
+        **{name: round(float(at), 4) for name, at in zip((*EYES, *MOUTH), points, strict=False)},
+        **{name: value for name, value in optional.items() if value},
+        # A detail named like one of our columns must not be read back as that column.
+        **{
+            f"{name} (detail)" if _key(name) in _OWN_COLUMNS else name: value
+            for name, value in entry.details.items()
+        },
+    }
 
 
 def _relative(photo: Path, folder: Path) -> str:
@@ -99,7 +115,7 @@ def _entry(
     values = dict(zip(header, cells, strict=False))
     listed, subject = values.pop("path", ""), tidy(values.pop("subject", ""))
     eyes, mouth = ([values.pop(name, "") for name in group] for group in (EYES, MOUTH))
-    record = values.pop(RECORD, "")
+    record, person_id = values.pop(RECORD, ""), tidy(values.pop(PERSON_ID, ""))
     photo = source
     try:
         if not listed:
@@ -120,7 +136,14 @@ def _entry(
         return ListedPhoto(photo, subject, problem=f"{source.name}, line {number}: {refusal}")
     details = {name: value for name, value in values.items() if name and value}
     return ListedPhoto(
-        photo, subject, landmarks, details, int(record) if record else None, doubt=doubt
+        photo,
+        subject,
+        landmarks,
+        details,
+        int(record) if record else None,
+        person_id=person_id,
+        source=source.name,
+        doubt=doubt,
     )
 
 

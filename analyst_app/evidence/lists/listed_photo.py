@@ -23,6 +23,12 @@ class ListedPhoto:
     """Which face image of a NIST file, counted from 1."""
     problem: str | None = None
     """Why this entry cannot be used, as a sentence. It stops no other entry."""
+    person_id: str = ""
+    """The office's own id for the person, which decides who is who."""
+    stands_alone: bool = False
+    """Its name identifies nobody, so only the photos of that same file are one person."""
+    source: str = field(default="", compare=False)
+    """The name of the file, and of the sheet, that listed it."""
     doubt: str | None = field(default=None, compare=False)
     """Why its list may have been misread, as a sentence."""
 
