@@ -4,6 +4,8 @@ python3 packaging/bootstrap.py               open the demo
 python3 packaging/bootstrap.py test [ARGS]   run the tests; ARGS go to pytest
 python3 packaging/bootstrap.py check         check style, format, types and imports
 python3 packaging/bootstrap.py build         make the stand-alone folder, dist/face-analyst
+
+ANALYST_APP_VENV names a folder to use in place of .venv.
 """
 
 from __future__ import annotations
@@ -19,7 +21,7 @@ import sys
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[1]
-VENV = ROOT / ".venv"
+VENV = Path(os.environ.get("ANALYST_APP_VENV") or ROOT / ".venv").absolute()
 SCRIPTS = VENV / ("Scripts" if sys.platform == "win32" else "bin")
 
 TASKS = {

@@ -70,6 +70,17 @@ def test_a_raw_stream_carved_from_the_middle_starts_at_its_first_whole_frame(tmp
     assert number_in(read_picture(path, 0).pixels) == 15
 
 
+@pytest.mark.parametrize("kind", ["mp4", "mkv", "avi"])
+def test_titles_in_a_recorders_own_encoding_are_no_obstacle(kind, tmp_path):
+    def entitle(stream):
+        stream.metadata["title"] = stream.container.metadata["title"] = "CAMERA"
+
+    path = write_video(tmp_path / "clip", counting(3), kind, prepare=entitle)
+    assert b"CAMERA" in path.read_bytes()
+    path.write_bytes(path.read_bytes().replace(b"CAMERA", "Камера".encode("cp1251")))
+    assert number_in(read_picture(path, 2).pixels) == 2
+
+
 def test_frames_hidden_by_an_edit_list_are_not_counted(tmp_path):
     path = write_video(tmp_path / "trimmed.mp4", counting(40), stamps=range(-5, 35))
     assert [number_in(pixels) for pixels in all_frames(path)] == list(range(5, 40))

@@ -85,3 +85,13 @@ def test_a_wrong_call_gets_the_usage_from_a_bare_python():
         [sys.executable, "-I", "-S", SCRIPT, "tset"], capture_output=True, text=True
     )
     assert (done.returncode, "ARGS go to pytest" in done.stderr) == (2, True)
+
+
+def test_ci_holds_each_dependency_at_its_floor_and_refuses_one_with_none(tmp_path):
+    def floors(*dependencies):
+        (tmp_path / "pyproject.toml").write_text(f"project.dependencies = {list(dependencies)}")
+        command = [sys.executable, ROOT / ".ci" / "floors.py"]
+        return subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
+
+    assert floors("a-b>=1.2,!=1.3", "c[d]<9,>=4").stdout.split() == ["a-b==1.2", "c==4"]
+    assert "states no floor" in floors("e; python_version >= 3").stderr

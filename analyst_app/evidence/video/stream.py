@@ -28,6 +28,8 @@ _ONLY_THIS_FILE = {
     "format_whitelist": ",".join((*_SEEK_BY_BYTE, "mov", "avi", "matroska", "asf", "flv", "dhav")),
     "protocol_whitelist": "none",
 }
+# Recorders write titles in any encoding. PyAV 18 must be told to bear that; 19 has no such option.
+_ANY_METADATA: dict[str, Any] = {"metadata_errors": "ignore"} if av.__version__ < "19" else {}
 _REPLAYED_PACKETS = 40
 _SEEK_REACH = 2000
 
@@ -64,7 +66,7 @@ class Stream:
             nameless = stack.enter_context(open(file.fileno(), "rb", closefd=False))
             try:
                 self._container = stack.enter_context(
-                    av.open(nameless, "r", options=_ONLY_THIS_FILE, metadata_errors="ignore")
+                    av.open(nameless, "r", options=_ONLY_THIS_FILE, **_ANY_METADATA)
                 )
             except (av.FFmpegError, OSError) as error:
                 raise Refusal(
