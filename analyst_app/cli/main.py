@@ -3,12 +3,14 @@
 import importlib
 import io
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 import click
 
 from analyst_app import __version__
-from analyst_app.base.errors import describe
+from analyst_app.base.errors import describe, telling_uncaught
 
 # Each is `command` in its module, which is imported only when it is called.
 COMMANDS = {
@@ -31,6 +33,17 @@ COMMANDS = {
 }
 
 
+@contextmanager
+def _failing_in_sentences() -> Iterator[None]:
+    try:
+        with telling_uncaught(lambda sentence: click.ClickException(sentence).show()):
+            yield
+    except (click.ClickException, click.exceptions.Exit, click.Abort, BrokenPipeError):
+        raise
+    except Exception as error:
+        raise click.ClickException(describe(error)) from error
+
+
 class _Commands(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(COMMANDS)
@@ -44,15 +57,12 @@ class _Commands(click.Group):
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         names_folder = len(args) == 1 and args[0] not in COMMANDS and not args[0].startswith("-")
-        return super().parse_args(ctx, ["open", *args] if names_folder or not args else args)
+        with _failing_in_sentences():  # The help page imports every command.
+            return super().parse_args(ctx, ["open", *args] if names_folder or not args else args)
 
     def invoke(self, ctx: click.Context) -> Any:
-        try:
+        with _failing_in_sentences():
             return super().invoke(ctx)
-        except (click.ClickException, click.exceptions.Exit, click.Abort, BrokenPipeError):
-            raise
-        except Exception as error:
-            raise click.ClickException(describe(error)) from error
 
 
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})

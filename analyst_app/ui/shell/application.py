@@ -6,10 +6,10 @@ import signal
 import sys
 from functools import cache
 
-from PySide6.QtCore import QTimer
+from PySide6.QtCore import QObject, Qt, QTimer, Signal, Slot
 from PySide6.QtWidgets import QApplication
 
-from analyst_app.base.errors import describe
+from analyst_app.base.errors import telling_uncaught
 from analyst_app.ui import theme
 from analyst_app.ui.shell.window import MainWindow
 
@@ -43,11 +43,26 @@ def open_window() -> MainWindow:
     return window
 
 
+class _Uncaught(QObject):
+    """Carries a failure's sentence from any thread to the window's."""
+
+    described = Signal(str)
+
+    def __init__(self, window: MainWindow) -> None:
+        super().__init__(window)
+        self._window = window
+        self.described.connect(self._show, Qt.ConnectionType.QueuedConnection)
+
+    @Slot(str)
+    def _show(self, sentence: str) -> None:
+        self._window.toast.tell(sentence, "error")
+
+
 def run(window: MainWindow) -> None:
-    sys.excepthook = lambda kind, error, trace: window.workspace.report(describe(error))
     signal.signal(signal.SIGINT, lambda number, frame: window.close())
     keep_responsive(window)
-    application().exec()
+    with telling_uncaught(_Uncaught(window).described.emit):
+        application().exec()
     window.workspace.close()
 
 

@@ -2,8 +2,11 @@
 
 from pathlib import Path
 
+from PySide6.QtCore import QUrl
+from PySide6.QtGui import QDesktopServices
 from PySide6.QtWidgets import QWidget
 
+from analyst_app.base.failure_log import failure_log
 from analyst_app.base.progress import Progress
 from analyst_app.evidence.reading import read_picture
 from analyst_app.storage.case import is_case
@@ -57,6 +60,14 @@ def show_networks(workspace: Workspace, parent: QWidget) -> None:
     dialog = NetworksDialog(workspace, parent)
     dialog.finished.connect(dialog.deleteLater)
     dialog.open()
+
+
+def show_failure_log(workspace: Workspace) -> None:
+    log = failure_log()
+    if not log.exists():
+        workspace.report("The failure log is empty: no unexpected error has been recorded.", "info")
+    elif not QDesktopServices.openUrl(QUrl.fromLocalFile(log.absolute())):
+        workspace.report(f"No program here opens text files. The failure log is {log}.")
 
 
 def open_demo(workspace: Workspace) -> None:

@@ -34,7 +34,8 @@ class Menus:
         self.view.addActions([*self.pages.values(), self.view.addSeparator(), *self._steps])
         self.view.addActions([self.view.addSeparator(), self.blind])
         self.help = action(window, "Keyboard shortcuts", self._show_shortcuts, "F1")
-        help_menu.addAction(self.help)
+        show_log = partial(commands.show_failure_log, workspace)
+        help_menu.addActions([self.help, action(window, "Failure log", show_log, "Shift+F1")])
         for signal in (
             workspace.gallery_changed,
             workspace.case_changed,

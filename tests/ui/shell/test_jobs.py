@@ -63,7 +63,7 @@ def test_closing_stops_jobs_but_finishes_saves_in_order_and_tells_of_failed_ones
     (problem,) = jobs.close()
     qtbot.wait(1)
     assert (saved, answers) == ([0, 1, 2, 3, 4], [])
-    assert "ZeroDivisionError" in problem
+    assert problem.startswith("Something unexpected went wrong.")
 
 
 def test_a_destroyed_widget_is_not_called_back(jobs, settle):
