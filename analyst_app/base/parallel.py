@@ -5,10 +5,11 @@ import threading
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
-from functools import cache
+from contextlib import ExitStack, contextmanager
+from functools import cached_property
 from typing import TypeVar
 
-from threadpoolctl import threadpool_limits
+from threadpoolctl import ThreadpoolController
 
 from analyst_app.base.progress import Progress, silent
 
@@ -19,11 +20,34 @@ CORES = min(os.cpu_count() or 1, 16)
 _WORKER = "analyst-core"
 
 
-@cache
-def _keep_blas_to_one_thread() -> None:
-    """Its own threads spin while they wait, which makes a search ten times as slow on a busy
-    machine, and they would fight ours for the cores."""
-    threadpool_limits(1, user_api="blas")
+class _BlasLimit:
+    """Counts the jobs that want one BLAS thread, because the limit is the whole process's."""
+
+    def __init__(self) -> None:
+        self._lock, self._jobs, self._undo = threading.RLock(), 0, ExitStack()
+
+    @cached_property
+    def _libraries(self) -> ThreadpoolController:
+        return ThreadpoolController()
+
+    @contextmanager
+    def __call__(self) -> Iterator[None]:
+        with self._lock:
+            if not self._jobs:
+                self._undo.enter_context(self._libraries.limit(limits=1, user_api="blas"))
+            self._jobs += 1
+        try:
+            yield
+        finally:
+            with self._lock:
+                self._jobs -= 1
+                if not self._jobs:
+                    self._undo.close()
+
+
+one_blas_thread = _BlasLimit()
+"""For the length of a block. BLAS's own threads spin while they wait, which makes a search ten
+times as slow on a busy machine, and they would fight ours for the cores."""
 
 
 def map_batches(
@@ -34,7 +58,6 @@ def map_batches(
     batch: int = 16,
 ) -> Iterator[R]:
     """`work` of each batch of items, in order, running only a few batches ahead of the reader."""
-    _keep_blas_to_one_thread()
     batch = max(1, min(batch, -(-len(items) // CORES)))
     starts = range(0, len(items), batch)
     if len(starts) < 2 or threading.current_thread().name.startswith(_WORKER):
@@ -42,7 +65,7 @@ def map_batches(
             yield work(items[start : start + batch])
         return
     running: deque[Future[R]] = deque()
-    with ThreadPoolExecutor(CORES, _WORKER) as pool:
+    with one_blas_thread(), ThreadPoolExecutor(CORES, _WORKER) as pool:
         try:
             for index, start in enumerate(starts):
                 for ahead in starts[index + len(running) : index + 2 * CORES]:

@@ -9,6 +9,8 @@ import numpy as np
 from analyst_app.base.arrays import Array, Pixels
 from analyst_app.faces.face import MOUTH_DROP, Face, Landmarks, Point
 
+WARP_VERSION = 1
+"""Part of every template's recipe. It goes up when the crops made here change."""
 WIDTH, HEIGHT = 130, 150
 EYES = ((30.0, 45.0), (100.0, 45.0))
 _Y, _X = np.mgrid[:HEIGHT, :WIDTH]

@@ -1,7 +1,5 @@
 """How much detail a face really holds, however many pixels it has been enlarged to."""
 
-from functools import lru_cache
-
 import numpy as np
 
 from analyst_app.base.arrays import Array
@@ -21,7 +19,6 @@ _FIRST_RING, _NOISE_RINGS = 5, slice(40, None)
 _FADED = 0.25
 
 
-@lru_cache(maxsize=64)
 def resolution(face: Face) -> float:
     """Pixels between the eyes of a sharp photo that would hold as much detail as this one."""
     power = _ring_power(face)

@@ -1,113 +1,108 @@
 """The two ways to compare templates. Either reads a gallery's matrix once and never copies it."""
 
-import threading
-from collections.abc import Callable
-from functools import lru_cache, partial
-from typing import Any, TypeVar
-from weakref import WeakKeyDictionary
+from abc import ABC, abstractmethod
 
 import numpy as np
 
 from analyst_app.base.arrays import Array, Rows, unit
-from analyst_app.faces.face import Face
-from analyst_app.recognition.protocols import Encoder, GalleryFaces, Matcher
-
-T = TypeVar("T")
+from analyst_app.recognition.method import SampleMatcher
+from analyst_app.recognition.probe import Sample
+from analyst_app.recognition.protocols import Encoder, GalleryFaces
 
 _BLOCK_VALUES = 1 << 17
 """A block of this many values stays in the processor's cache between two passes."""
 
 
-def once_per_cohort(compute: Callable[..., T]) -> Callable[..., T]:
-    """Remember `compute(gallery, *arguments)` for as long as the gallery lives."""
-    known: WeakKeyDictionary[GalleryFaces, dict[tuple[Any, ...], T]] = WeakKeyDictionary()
-    lock = threading.RLock()
+class _TemplateMatcher(SampleMatcher, ABC):
+    """Needs each template's length, and keeps those of the whole gallery."""
 
-    def remembered(gallery: GalleryFaces, *arguments: Any) -> T:
-        with lock:
-            results = known.setdefault(gallery, {})
-            if arguments not in results:
-                results[arguments] = compute(gallery, *arguments)
-            return results[arguments]
+    def __init__(self, gallery: GalleryFaces, encoder: Encoder) -> None:
+        self.gallery, self.encoder = gallery, encoder
+        self._all_lengths: Array | None = None
 
-    return remembered
+    @abstractmethod
+    def _lengths(self, templates: Array) -> Array: ...
 
-
-@lru_cache(maxsize=128)
-def probe_template(encoder: Encoder, face: Face) -> Array:
-    """A probe's template, made once for all the methods that share the encoder."""
-    template: Array = encoder.encode([face])[0]
-    return template
-
-
-def _measured(
-    gallery: GalleryFaces, encoder: Encoder, measure: Callable[[Array], Array]
-) -> Callable[[Rows | None], tuple[Array, Array]]:
-    """Gives the templates of some rows, and `measure` of each; that of all rows is kept."""
-    kept: list[Array] = []
-
-    def fetch(rows: Rows | None) -> tuple[Array, Array]:
-        templates = np.asarray(gallery.templates(encoder, rows))
-        if rows is None and kept:
-            return templates, kept[0]
-        measures = np.empty(len(templates), np.float32)
+    def _fetch(self, rows: Rows | None) -> tuple[Array, Array]:
+        templates = np.asarray(self.gallery.templates(self.encoder, rows))
+        if self._all_lengths is not None:
+            return templates, self._all_lengths if rows is None else self._all_lengths[rows]
+        lengths = np.empty(len(templates), np.float32)
         step = max(1, _BLOCK_VALUES // templates.shape[1])
         for start in range(0, len(templates), step):
-            measures[start : start + step] = measure(templates[start : start + step])
+            lengths[start : start + step] = self._lengths(templates[start : start + step])
         if rows is None:
-            kept.append(measures)
-        return templates, measures
-
-    return fetch
+            self._all_lengths = lengths
+        return templates, lengths
 
 
-def squared_distances(templates: Array, lengths: Array, probe: Array, weights: Array) -> Array:
-    """Weighted squared distances to a probe, given the templates' weighted squared lengths."""
-    weighted = weights * probe
-    squares: Array = templates @ (-2 * weighted)
-    squares += lengths
-    squares += weighted @ probe
-    return np.maximum(squares, 0, out=squares)
+class DistanceMatcher(_TemplateMatcher):
+    """Minus the Euclidean distance, with (width,) `weights` on the squared differences."""
 
+    def __init__(self, gallery: GalleryFaces, encoder: Encoder, weights: Array) -> None:
+        super().__init__(gallery, encoder)
+        self.weights = weights.astype(np.float32)
 
-def by_distance(gallery: GalleryFaces, encoder: Encoder, weights: Array) -> Matcher:
-    """Minus the Euclidean distance, with each squared difference weighted. Zero drops a column."""
-    weights = weights.astype(np.float32)
-    fetch = _measured(gallery, encoder, lambda block: np.square(block) @ weights)
-
-    def match(face: Face, rows: Rows | None) -> Array:
-        scores = squared_distances(*fetch(rows), probe_template(encoder, face), weights)
+    def score_sample(self, sample: Sample, rows: Rows | None = None) -> Array:
+        scores = self.squared_distances(sample, *self._fetch(rows))
         np.sqrt(scores, out=scores)
         return np.negative(scores, out=scores)
 
-    return match
+    def squared_distances(self, sample: Sample, templates: Array, lengths: Array) -> Array:
+        probe = sample.template(self.encoder)
+        weighted = self.weights * probe
+        squares: Array = templates @ (-2 * weighted)
+        squares += lengths
+        squares += weighted @ probe
+        return np.maximum(squares, 0, out=squares)
+
+    def _lengths(self, templates: Array) -> Array:
+        squared: Array = np.square(templates) @ self.weights
+        return squared
 
 
-def by_cosine(
-    gallery: GalleryFaces,
-    encoder: Encoder,
-    axes: Array,
-    centre: Array | None = None,
-    template_of: Callable[[Face], Array] | None = None,
-) -> Matcher:
-    """The cosine between templates, seen from `centre` along (count, width) `axes`.
+class CosineMatcher(_TemplateMatcher):
+    """The cosine between templates, seen from a (width,) `centre` along (count, width) `axes`.
 
-    `template_of` is for a probe whose template is made with more care than the gallery's.
+    With no centre it is the origin, and with no axes they are the templates' own.
     """
-    template_of = template_of or partial(probe_template, encoder)
-    axes = axes.astype(np.float32)
-    origin = np.zeros(len(axes), np.float32) if centre is None else axes @ centre
-    fetch = _measured(
-        gallery, encoder, lambda block: np.linalg.norm(block @ axes.T - origin, axis=1) + 1e-6
-    )
 
-    def match(face: Face, rows: Rows | None) -> Array:
-        direction = unit(axes @ template_of(face) - origin)
-        templates, lengths = fetch(rows)
-        cosines: Array = (templates @ (direction @ axes) - direction @ origin) / lengths
-        return cosines.clip(-1, 1)
+    def __init__(
+        self,
+        gallery: GalleryFaces,
+        encoder: Encoder,
+        axes: Array | None = None,
+        centre: Array | None = None,
+    ) -> None:
+        super().__init__(gallery, encoder)
+        self.axes = None if axes is None else axes.astype(np.float32)
+        self.centre = centre
 
-    return match
+    def score_sample(self, sample: Sample, rows: Rows | None = None) -> Array:
+        return self.cosines(self.direction(sample.template(self.encoder)), rows)
+
+    def direction(self, templates: Array) -> Array:
+        """(..., width) templates as (..., count) unit vectors."""
+        return unit(self._seen(templates))
+
+    def cosines(self, direction: Array, rows: Rows | None = None) -> Array:
+        """(rows,) against a (count,) direction, which is taken back to the templates' space."""
+        templates, lengths = self._fetch(rows)
+        axis = direction if self.axes is None else direction @ self.axes
+        cosines: Array = templates @ axis
+        if self.centre is not None:
+            cosines -= self.centre @ axis
+        cosines /= lengths
+        return cosines.clip(-1, 1, out=cosines)
+
+    def _seen(self, templates: Array) -> Array:
+        centred = templates if self.centre is None else templates - self.centre
+        return centred if self.axes is None else centred @ self.axes.T
+
+    def _lengths(self, templates: Array) -> Array:
+        seen = self._seen(templates)
+        lengths: Array = np.sqrt(np.vecdot(seen, seen)) + 1e-6
+        return lengths
 
 
 def only(chosen: Rows | slice, weights: Array) -> Array:

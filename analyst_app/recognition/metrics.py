@@ -11,12 +11,6 @@ MISSED = np.iinfo(np.int32).max
 _Z_95 = 1.96
 
 
-def own_rank(scores: Array, people: Rows, person: int) -> int:
-    """A person's place from 1, given each row's score and person. Ties take the worst place."""
-    best = scores[people == person].max()
-    return len(np.unique(people[~(scores < best)]))
-
-
 def _within(ranks: Rows, people: int, weights: Array | None = None) -> Array:
     """The (weighted) number of probes within rank 1, 2, ... `people`."""
     return np.bincount(np.minimum(ranks, people + 1), weights, people + 2)[1:-1].cumsum()

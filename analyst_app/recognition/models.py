@@ -32,11 +32,11 @@ class TrainingSet:
         """(faces, masked pixels), normalised as in the papers."""
         return np.stack([normalise(aligned(face)) for face in self.faces])
 
-    def fitted(self, part: "ModelComponent", progress: Progress) -> Arrays:
-        """Fit a part once, however many others build on it."""
-        if part.name not in self._fitted:
-            self._fitted[part.name] = part.fit(self, progress)
-        return self._fitted[part.name]
+    def fitted(self, component: "ModelComponent", progress: Progress) -> Arrays:
+        """Fit a component once, however many others build on it."""
+        if component.name not in self._fitted:
+            self._fitted[component.name] = component.fit(self, progress)
+        return self._fitted[component.name]
 
 
 @dataclass(frozen=True)
@@ -49,7 +49,7 @@ class ModelComponent:
 
 @dataclass(frozen=True, eq=False)
 class GenericModel:
-    """Fitted parts by name, and hashes of the training people's names, to notice an overlap."""
+    """Fitted components by name. Hashes of the training people's names show an overlap."""
 
     components: Mapping[str, Arrays]
     source: str = ""
@@ -62,7 +62,7 @@ class GenericModel:
         cls,
         faces: Sequence[Face],
         subjects: Sequence[str],
-        parts: Iterable[ModelComponent],
+        components: Iterable[ModelComponent],
         source: str,
         progress: Progress,
     ) -> "GenericModel":
@@ -73,22 +73,24 @@ class GenericModel:
                 "and two or more photos of some of them."
             )
         training = TrainingSet(faces, people)
-        fitted = {part.name: training.fitted(part, progress) for part in parts}
+        fitted = {component.name: training.fitted(component, progress) for component in components}
         return cls(fitted, source, frozenset(map(_name_hash, subjects)))
 
-    def __getitem__(self, part: ModelComponent) -> Arrays:
-        if part.name not in self.components:
-            raise NotApplicable(f"The generic model has no “{part.name}” part: train it again.")
-        return self.components[part.name]
+    def __getitem__(self, component: ModelComponent) -> Arrays:
+        if component.name not in self.components:
+            raise NotApplicable(
+                f"The generic model has no “{component.name}” component: train it again."
+            )
+        return self.components[component.name]
 
-    def fingerprint(self, part: ModelComponent) -> str:
-        """Changes whenever the part does, so that templates of two models never meet."""
-        if part.name not in self._fingerprints:
+    def fingerprint(self, component: ModelComponent) -> str:
+        """Changes whenever the component does, so that templates of two models never meet."""
+        if component.name not in self._fingerprints:
             digest = hashlib.sha256()
-            for _, array in sorted(self[part].items()):
+            for _, array in sorted(self[component].items()):
                 digest.update(np.ascontiguousarray(array).data)
-            self._fingerprints[part.name] = digest.hexdigest()[:16]
-        return self._fingerprints[part.name]
+            self._fingerprints[component.name] = digest.hexdigest()[:16]
+        return self._fingerprints[component.name]
 
     def was_trained_on(self, subject: str) -> bool:
         return _name_hash(subject) in self.people

@@ -1,4 +1,4 @@
-"""The small protocol that every recognition method meets."""
+"""What a gallery gives the methods: faces, and templates made by encoders."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
@@ -8,8 +8,8 @@ import numpy as np
 
 from analyst_app.base.arrays import Array, Rows
 from analyst_app.base.progress import Progress
+from analyst_app.faces.alignment import WARP_VERSION
 from analyst_app.faces.face import Face
-from analyst_app.recognition.models import ModelComponent, Models
 
 
 @dataclass(frozen=True)
@@ -30,13 +30,23 @@ class Encoder:
 
     name: str
     fingerprint: str
-    """Changes with anything that changes the templates: the model, the network or the recipe."""
+    """From `recipe`. Templates of different fingerprints never meet."""
     encode: Callable[[Sequence[Face]], Array] = field(compare=False)
     """n faces to an (n, width) array. Safe from several threads."""
     stored: bool = True
     """Stored templates are float32 and kept on disk. Others are made from the face on demand."""
     calibration_size: int | None = None
     """Set for costly templates that only calibrate a method: just the first rows have them."""
+
+
+def recipe(version: int, **ingredients: object) -> str:
+    """An encoder's fingerprint: all that decides its templates, in readable form.
+
+    `ingredients` are its parameters and the fingerprints of its fitted models. `version` stands for
+    its code, and goes up when that gives other templates; the golden tests fail until it does.
+    """
+    listed = (f"{name}={value!r}" for name, value in ingredients.items())
+    return ", ".join((f"version {version}", f"warp {WARP_VERSION}", *listed))
 
 
 class GalleryFaces(Protocol):
@@ -52,30 +62,9 @@ class GalleryFaces(Protocol):
         """Make any missing stored templates now, in view of the user."""
 
     def templates(self, encoder: Encoder, rows: Rows | None = None) -> Array:
-        """Templates of these rows, or of all rows (zeros where vacant). Do not write to them."""
+        """(rows, width), of these rows or of all (zeros where vacant). Do not write to them."""
 
 
 def sample(gallery: GalleryFaces, most: int) -> Rows:
     """The first occupied rows, for gallery statistics that need not see every face."""
     return np.flatnonzero(gallery.people >= 0)[:most]
-
-
-Matcher = Callable[[Face, Rows | None], Array]
-"""Scores a probe against some rows of a gallery, or all of them. Higher is closer."""
-
-
-@dataclass(frozen=True)
-class Method:
-    name: str
-    summary: str
-    """One sentence for tooltips and reports."""
-    prepare: Callable[[Models, GalleryFaces, Settings], Matcher]
-    """Adapts to a gallery, once for many probes. Raises `NotApplicable` with the reason."""
-    components: tuple[ModelComponent, ...] = ()
-    """What `train` must fit for it."""
-    encoders: Callable[[Models], Sequence[Encoder]] = lambda models: ()
-    """The stored templates that it reads."""
-    max_exhaustive: int | None = None
-    """For a costly method, the most faces that it scores whole; beyond that, a shortlist."""
-    tunable: bool = False
-    """Whether `Settings` affect it."""

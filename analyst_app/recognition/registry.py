@@ -4,8 +4,9 @@ from collections.abc import Iterable
 from contextlib import suppress
 
 from analyst_app.base.errors import Refusal
-from analyst_app.recognition.methods import fused
+from analyst_app.recognition.method import Matcher, Method
 from analyst_app.recognition.methods.embedding.method import EMBEDDING
+from analyst_app.recognition.methods.fused import FUSED_METHOD
 from analyst_app.recognition.methods.gabor_graph.method import GABOR, GABOR_16, GABOR_32
 from analyst_app.recognition.methods.gabor_subspace.method import GABOR_SUBSPACE
 from analyst_app.recognition.methods.subspace.ica import ICA
@@ -17,9 +18,10 @@ from analyst_app.recognition.methods.subspace.pca import PCA, PCA_MAHALANOBIS
 from analyst_app.recognition.methods.subspace.pixels import PIXELS
 from analyst_app.recognition.methods.subspace.selected import SELECTED, SELECTED_WHITENED
 from analyst_app.recognition.models import ModelComponent, Models, NotApplicable
-from analyst_app.recognition.protocols import Encoder, Method
+from analyst_app.recognition.protocols import Encoder
 
-_LISTED: tuple[Method, ...] = (
+_LISTED: tuple[Method[Matcher], ...] = (
+    FUSED_METHOD,
     EMBEDDING,
     GABOR_SUBSPACE,
     GABOR,
@@ -40,14 +42,12 @@ _LISTED: tuple[Method, ...] = (
 )
 METHODS = {method.name: method for method in _LISTED}
 
-FUSED = "fused"
-_FUSED_FROM = (*fused.SCANNED, fused.RESCORING)
-_FUSED_SUMMARY = "The strongest methods at hand, normalised and weighted by the probe's quality."
+FUSED = FUSED_METHOD.name
 _SHOWN_FIRST = ("embedding", "gabor-subspace", "gabor", "selected")
 
 
 def all_names() -> tuple[str, ...]:
-    return (FUSED, *METHODS)
+    return tuple(METHODS)
 
 
 def checked(names: Iterable[str]) -> tuple[str, ...]:
@@ -60,7 +60,7 @@ def checked(names: Iterable[str]) -> tuple[str, ...]:
 
 
 def summary(name: str) -> str:
-    return _FUSED_SUMMARY if name == FUSED else METHODS[name].summary
+    return METHODS[name].summary
 
 
 def default_methods(models: Models) -> tuple[str, ...]:
@@ -68,14 +68,14 @@ def default_methods(models: Models) -> tuple[str, ...]:
     return (FUSED, *(name for name in _SHOWN_FIRST if models.network or name != "embedding"))
 
 
-def behind(names: Iterable[str]) -> list[Method]:
+def behind(names: Iterable[str]) -> list[Method[Matcher]]:
     """The methods that must run to give these columns."""
-    wanted = {each for name in names for each in (_FUSED_FROM if name == FUSED else (name,))}
-    return [method for name, method in METHODS.items() if name in wanted]
+    wanted = {each for name in names for each in (METHODS[name], *METHODS[name].members)}
+    return [method for method in METHODS.values() if method in wanted]
 
 
 def components_for(names: Iterable[str]) -> list[ModelComponent]:
-    return list(dict.fromkeys(part for method in behind(names) for part in method.components))
+    return list(dict.fromkeys(each for method in behind(names) for each in method.components))
 
 
 def encoders_for(models: Models, names: Iterable[str]) -> list[Encoder]:
@@ -83,7 +83,7 @@ def encoders_for(models: Models, names: Iterable[str]) -> list[Encoder]:
     encoders: list[Encoder] = []
     for method in behind(names):
         with suppress(NotApplicable):
-            encoders += method.encoders(models)
+            encoders += method.encoders(models) if method.encoders else ()
     return [encoder for encoder in dict.fromkeys(encoders) if encoder.stored]
 
 

@@ -27,7 +27,7 @@ class Subspace:
 
     @classmethod
     def of(cls, arrays: Arrays) -> "Subspace":
-        """From a model part that holds `arrays()`."""
+        """From a model component that holds `arrays()`."""
         spectrum = arrays["spectrum"]
         return cls(arrays["mean"], arrays["axes"], spectrum[: len(arrays["axes"])], spectrum)
 
@@ -54,7 +54,7 @@ def evenly(count: int, most: int) -> Rows:
 def leading_eigenvectors(matrix: Array) -> tuple[Array, Array]:
     """A symmetric matrix's positive eigenvalues, largest first, and their vectors as rows."""
     values, vectors = np.linalg.eigh(matrix)  # scipy's would hold the GIL.
-    rank = np.count_nonzero(values > max(_RANK_TOLERANCE * values[-1], 1e-9))
+    rank = _rank(values)
     return values[::-1][:rank], vectors.T[::-1][:rank]
 
 
@@ -104,15 +104,41 @@ def scatter_parts(vectors: Array, people: Rows) -> tuple[Array, Array]:
     return means[own] - vectors.mean(0), vectors - means[own]
 
 
+def whitening(scatter: Array, shrinkage: float, power: float = 0.5) -> Array:
+    """(width, width) columns that make a covariance round, but for `shrinkage` of its mean.
+
+    A `power` under a half goes only part of the way.
+    """
+    variances, directions = np.linalg.eigh(scatter)
+    floor = shrinkage * variances.mean() + 1e-12
+    columns: Array = directions / (variances.clip(0) + floor) ** power
+    return columns
+
+
+def whitened_lda(spread: Array, within: Array, shrinkage: float) -> tuple[Array, Array]:
+    """Fisher's discriminants, by whitening `within` and then turning (Fukunaga 1990, 10.2).
+
+    From the (width, width) scatter between people, or in all, and that within them. Gives the
+    (width,) ratios of the two, largest first, and their (width, width) axes as rows, each scaled to
+    a within-person variance of one. `shrinkage` keeps a direction in which the few photos at hand
+    happen not to vary from counting for everything.
+    """
+    columns = whitening(within, shrinkage)
+    ratios, turns = np.linalg.eigh(columns.T @ spread @ columns)
+    return ratios[::-1], (columns @ turns).T[::-1]
+
+
 def fisherfaces(coefficients: Array, people: Rows, space: Subspace) -> Subspace:
-    """LDA of samples given as coefficients in a PCA `space`. Its variances are Fisher ratios."""
+    """LDA of (samples, count) coefficients in a PCA `space` (Belhumeur et al. 1997).
+
+    Its variances are Fisher ratios.
+    """
     between, within = scatter_parts(coefficients.astype(np.float64), people)
-    within_scatter = within.T @ within
-    # A direction in which the few photos at hand happen not to vary must not count for everything.
-    within_scatter += np.eye(len(space.axes)) * _SHRINKAGE * within_scatter.diagonal().mean()
-    variances, directions = leading_eigenvectors(within_scatter)
-    whitening = directions / np.sqrt(variances[:, None])
-    whitened = between @ whitening.T
-    ratios, turns = leading_eigenvectors(whitened.T @ whitened)
-    axes = unit(turns @ whitening).astype(np.float32) @ space.axes
-    return Subspace(space.mean, fix_signs(axes), ratios, ratios)
+    ratios, turns = whitened_lda(between.T @ between, within.T @ within, _SHRINKAGE)
+    rank = _rank(ratios) if within.any() else 0
+    axes = unit(turns[:rank]).astype(np.float32) @ space.axes
+    return Subspace(space.mean, fix_signs(axes), ratios[:rank], ratios[:rank])
+
+
+def _rank(eigenvalues: Array) -> int:
+    return int(np.count_nonzero(eigenvalues > max(_RANK_TOLERANCE * eigenvalues.max(), 1e-9)))

@@ -13,6 +13,7 @@ from analyst_app.faces.alignment import three_point, warp
 from analyst_app.faces.simulation.camera import Camera
 from analyst_app.recognition import ranking
 from analyst_app.recognition.memory_gallery import MemoryGallery
+from analyst_app.recognition.methods import fused
 from analyst_app.recognition.methods.embedding.method import LAYOUT
 from analyst_app.recognition.protocols import Settings
 from analyst_app.workflows.loaded_models import load_models
@@ -111,8 +112,8 @@ def cameras(options):
             filmed = {p: replace(camera, click_error=0.4).film(p.face, _rng(p)) for p in lfw.probes}
             scores = lfw.plain(filmed.values()) @ known.T
             plain = (scores >= scores[np.arange(len(own)), own][:, None]).sum(1)
-            fused = lfw.rates(lambda probe, filmed=filmed: [filmed[probe]])
-            print(f"{name}: fused {fused}, plain {_rates(plain)}")
+            ours = lfw.rates(lambda probe, filmed=filmed: [filmed[probe]])
+            print(f"{name}: fused {ours}, plain {_rates(plain)}")
 
 
 def _like_cctv_probes(rng):
@@ -148,8 +149,8 @@ def shortlist(options):
     """With no network, where `gabor` counts most."""
     with home(options.folder, False):
         lfw = _Lfw()
-        for size in (ranking.SHORTLIST, len(lfw.gallery)):
-            with mock.patch.object(ranking, "SHORTLIST", size):
+        for size in (fused.SHORTLIST, len(lfw.gallery)):
+            with mock.patch.object(fused, "SHORTLIST", size):
                 print(f"gabor rescores {size}: fused {lfw.rates(lambda probe: [probe.face])}")
 
 

@@ -98,7 +98,7 @@ def rank_one(models, gallery, probes):
     ranker, hits = Ranker(models, cohort), 0
     for pixels, landmarks, subject in probes:
         ranking = ranker.rank([cut_face(pixels, landmarks)], (registry.FUSED,), Settings())
-        best = ranking.people[np.nanargmax(ranking.scores[registry.FUSED])]
+        best = ranking.people.ids[np.nanargmax(ranking.scores[registry.FUSED])]
         hits += cohort.subjects[best] == subject
     return hits / len(probes)
 

@@ -1,4 +1,5 @@
 from dataclasses import replace
+from types import SimpleNamespace
 
 import cv2
 import numpy as np
@@ -61,7 +62,8 @@ def test_the_map_from_the_filmed_rows_carries_over_to_the_rest():
         (embeddings @ twist)[:, None] + 0.05 * rng.standard_normal((400, 5, 16), np.float32)
     )
     rows = np.arange(1, 200)
-    matched = MatchedGallery.fit(embeddings, rows, seen[rows, :3], seen[rows, 3])
+    gallery = SimpleNamespace(templates=lambda _, at: embeddings if at is None else embeddings[at])
+    matched = MatchedGallery.fit(gallery, None, rows, seen[rows, :3], seen[rows, 3])
     found = [matched.cosines(probe, None).argmax() for probe in seen[1:, 4]]
     assert found == list(range(1, 400))
     some = np.array([350, 5])

@@ -44,7 +44,7 @@ def test_no_template_changes_under_an_unchanged_fingerprint(networks):
         found = templates @ directions / np.linalg.norm(templates, axis=1, keepdims=True)
         np.testing.assert_allclose(
             found,
-            recorded(f"template {encoder.name} {encoder.fingerprint}", found),
+            recorded(f"template {encoder.name}: {encoder.fingerprint}", found),
             atol=0.01,
             err_msg=f"The {encoder.name} templates have changed: raise their recipe's version.",
         )

@@ -4,7 +4,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.stats import binomtest
 
-from analyst_app.recognition.metrics import MISSED, Curve, own_rank, rank_needed
+from analyst_app.recognition.metrics import MISSED, Curve, rank_needed
+from analyst_app.recognition.people import People, places
 
 PROBES = st.lists(
     st.tuples(st.sampled_from([1, 1, 2, 3, 6, MISSED]), st.integers(0, 4)), min_size=1, max_size=40
@@ -12,11 +13,15 @@ PROBES = st.lists(
 
 
 def test_ties_and_broken_scores_never_flatter():
-    people = np.array([0, 1, 1, 2])
-    assert own_rank(np.array([1.0, 3.0, 2.0, 0.0]), people, 0) == 2
-    assert own_rank(np.zeros(4), people, 0) == 3
-    assert own_rank(np.array([np.nan, 1, 1, 1]), people, 0) == 3
-    assert own_rank(np.array([-np.inf, 1, 1, -np.inf]), people, 0) == 3
+    people = People.of(np.array([0, 1, 1, 2]))
+
+    def first_rank(*scores):
+        return places(people.best(np.array(scores)), np.array([0]))[0]
+
+    assert first_rank(1.0, 3.0, 2.0, 0.0) == 2
+    assert first_rank(0.0, 0, 0, 0) == 3
+    assert first_rank(np.nan, 1, 1, 1) == 3
+    assert first_rank(-np.inf, 1, 1, -np.inf) == 3
 
 
 @given(PROBES)

@@ -10,36 +10,37 @@ import pytest
 from analyst_app.base.arrays import unit
 from analyst_app.faces.face import Face
 from analyst_app.recognition.memory_gallery import MemoryGallery
+from analyst_app.recognition.method import Preparer
 from analyst_app.recognition.methods.subspace.eigenfaces import EIGENFACES, eigenfaces, vectors
-from analyst_app.recognition.methods.subspace.ica import independent_components
-from analyst_app.recognition.methods.subspace.likelihood import (
-    gallery_intra_eigenfaces,
-    generic_intra_eigenfaces,
-)
 from analyst_app.recognition.methods.subspace.pc2a import projection_combined
-from analyst_app.recognition.methods.subspace.selected import selection
 from analyst_app.recognition.models import NotApplicable
+from analyst_app.recognition.probe import Sample
 from analyst_app.recognition.protocols import Settings
 from analyst_app.recognition.registry import METHODS
-from tests.support.subspaces import PAPER_METHODS, cohort_of, face, photos_of, small_toolkit
+from tests.support.subspaces import PAPER_METHODS, face, gallery_of, photos_of, small_models
 
 
-def matcher(name, cohort, **settings):
-    return METHODS[name].prepare(small_toolkit(), cohort, Settings(**settings))
+def prepared(name, gallery, **settings):
+    return METHODS[name].prepare(Preparer(small_models(), gallery), Settings(**settings))
+
+
+def matcher(name, gallery, **settings):
+    ready = prepared(name, gallery, **settings)
+    return lambda probe, rows: ready.score_sample(Sample(probe), rows)
 
 
 def differences(probe):
-    """The pixels of each face of `cohort_of()`, less the probe's."""
+    """The pixels of each face of `gallery_of()`, less the probe's."""
     return vectors(photos_of(range(6), [0])[0]).astype(float) - vectors([probe])
 
 
 @pytest.mark.parametrize("name", PAPER_METHODS)
 def test_finds_each_person_and_scores_a_shortlist_alike(name):
-    cohort = cohort_of(photos=(0, 1))
-    match, rows = matcher(name, cohort), np.array([7, 0, 4])
+    gallery = gallery_of(photos=(0, 1))
+    match, rows = matcher(name, gallery), np.array([7, 0, 4])
     for person in range(6):
         scores = match(face(person, 2), None)
-        assert cohort.people[scores.argmax()] == person
+        assert gallery.people[scores.argmax()] == person
     np.testing.assert_allclose(match(face(5, 2), rows), scores[rows], rtol=2e-3, atol=1e-4)
 
 
@@ -58,34 +59,34 @@ def test_a_gallery_of_blank_pictures_is_scored_or_refused(name, subjects):
 @pytest.mark.parametrize("name", ["lda", "ppca"])
 def test_one_photo_a_person_is_refused_with_the_reason(name):
     with pytest.raises(NotApplicable, match="one photo a person"):
-        matcher(name, cohort_of())
+        matcher(name, gallery_of())
 
 
 def test_dropping_every_eigenface_is_refused():
     with pytest.raises(NotApplicable, match="dropping 500 leaves none"):
-        matcher("pca", cohort_of(), drop=500)
+        matcher("pca", gallery_of(), drop=500)
 
 
 def test_distances_follow_their_definitions():
-    cohort, probe, space = cohort_of(), face(2, 1), eigenfaces(small_toolkit())
+    gallery, probe, space = gallery_of(), face(2, 1), eigenfaces(small_models())
     apart = differences(probe) @ space.axes.T
     expected = {
         "pixels": differences(probe),
         "pca": apart[:, 3:13],
         "pca-mahalanobis": (apart / space.variances**0.5)[:, 3:13],
-        "selected": apart[:, selection(small_toolkit(), cohort, Settings(10))],
+        "selected": apart[:, prepared("selected", gallery, features=10).used],
     }
     for name, offsets in expected.items():
-        scores = matcher(name, cohort, features=10, drop=3)(probe, None)
+        scores = matcher(name, gallery, features=10, drop=3)(probe, None)
         np.testing.assert_allclose(scores, -np.linalg.norm(offsets, axis=1), rtol=2e-3)
 
 
 def test_selected_whitened_is_a_cosine_about_the_mean_face():
-    cohort, models = cohort_of(), small_toolkit()
-    coefficients = eigenfaces(models).project(vectors([*cohort.faces(range(6)), face(2, 1)]))
-    chosen = selection(models, cohort, Settings(10))
+    gallery, models = gallery_of(), small_models()
+    coefficients = eigenfaces(models).project(vectors([*gallery.faces(range(6)), face(2, 1)]))
+    chosen = prepared("selected", gallery, features=10).used
     white = unit((coefficients / models.generic[EIGENFACES]["within"] ** 0.5)[:, chosen])
-    scores = matcher("selected-whitened", cohort, features=10)(face(2, 1), None)
+    scores = matcher("selected-whitened", gallery, features=10)(face(2, 1), None)
     np.testing.assert_allclose(scores, white[:6] @ white[6], atol=1e-4)
 
 
@@ -99,16 +100,16 @@ def log_likelihood(offsets, space, count):
 
 
 def test_bayes_is_the_likelihood_of_the_difference():
-    expected = log_likelihood(differences(face(2, 1)), generic_intra_eigenfaces(small_toolkit()), 8)
-    scores = matcher("bayes", cohort_of(), features=8)(face(2, 1), None)
+    expected = log_likelihood(differences(face(2, 1)), prepared("bayes", gallery_of()).space, 8)
+    scores = matcher("bayes", gallery_of(), features=8)(face(2, 1), None)
     np.testing.assert_allclose(scores, expected, rtol=5e-3)
 
 
 def test_ppca_is_the_likelihood_around_each_persons_mean():
-    cohort = cohort_of(photos=(0, 1))
-    means = vectors(cohort.faces(range(12))).reshape(6, 2, -1).mean(1, dtype=float)
-    expected = log_likelihood(means - vectors([face(2, 2)]), gallery_intra_eigenfaces(cohort), 3)
-    scores = matcher("ppca", cohort, features=3)(face(2, 2), None)
+    gallery = gallery_of(photos=(0, 1))
+    means = vectors(gallery.faces(range(12))).reshape(6, 2, -1).mean(1, dtype=float)
+    expected = log_likelihood(means - vectors([face(2, 2)]), prepared("ppca", gallery).space, 3)
+    scores = matcher("ppca", gallery, features=3)(face(2, 2), None)
     np.testing.assert_allclose(scores, expected.repeat(2), rtol=5e-3)
 
 
@@ -118,13 +119,13 @@ def test_the_projection_map_is_column_mean_by_row_mean_over_the_mean():
 
 
 def test_each_independent_component_excites_its_own_source_alone():
-    models = small_toolkit()
+    models = small_models()
     unmixing = models.generic.components["ica"]["unmixing"]
-    sources = independent_components(models) @ eigenfaces(models).axes.T @ unmixing.T
+    sources = prepared("ica", gallery_of()).sources @ eigenfaces(models).axes.T @ unmixing.T
     np.testing.assert_allclose(unit(sources), np.eye(len(sources)), atol=1e-3)
 
 
-class StoredCohort:
+class StoredGallery:
     """Many rows of coefficients, every third vacant."""
 
     def __init__(self, rows, width):
@@ -138,20 +139,20 @@ class StoredCohort:
 
 @pytest.mark.parametrize("name", ["selected", "selected-whitened", "pca", "ica"])
 def test_a_large_gallery_is_not_copied(name):
-    cohort = StoredCohort(200_000, len(eigenfaces(small_toolkit()).axes))
+    gallery = StoredGallery(200_000, len(eigenfaces(small_models()).axes))
     tracemalloc.start()
-    scores = matcher(name, cohort)(face(0), None)
+    scores = matcher(name, gallery)(face(0), None)
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert np.isfinite(scores).all()
-    assert peak < cohort.matrix.nbytes / 3
+    assert peak < gallery.matrix.nbytes / 3
 
 
 def test_no_method_keeps_a_gallery_alive():
-    cohort = cohort_of(range(3), (0, 1))
+    gallery = gallery_of(range(3), (0, 1))
     for name in PAPER_METHODS:
-        matcher(name, cohort)(face(0, 2), None)
-    alive = weakref.ref(cohort)
-    del cohort
+        matcher(name, gallery)(face(0, 2), None)
+    alive = weakref.ref(gallery)
+    del gallery
     gc.collect()
     assert alive() is None

@@ -2,14 +2,16 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from threadpoolctl import threadpool_info, threadpool_limits
 
 from analyst_app.base.parallel import map_batches
 from analyst_app.base.progress import Cancelled
 from analyst_app.recognition import registry
 from analyst_app.recognition.memory_gallery import MemoryGallery
+from analyst_app.recognition.methods.fused import SHORTLIST
 from analyst_app.recognition.models import Models
 from analyst_app.recognition.protocols import Settings
-from analyst_app.recognition.ranking import SHORTLIST, Ranker
+from analyst_app.recognition.ranking import Ranker
 from analyst_app.storage.model_file import shipped_model
 from tests.support.drawn import drawn_face, subject
 
@@ -18,8 +20,8 @@ COLUMNS = ("fused", "gabor", "selected")
 
 def ranker_of(people, photos=(0,)):
     pairs = [(person, photo) for photo in photos for person in range(people)]
-    cohort = MemoryGallery([drawn_face(*pair) for pair in pairs], [subject(p) for p, _ in pairs])
-    return Ranker(Models(shipped_model()), cohort)
+    gallery = MemoryGallery([drawn_face(*pair) for pair in pairs], [subject(p) for p, _ in pairs])
+    return Ranker(Models(shipped_model()), gallery)
 
 
 @pytest.fixture(scope="module")
@@ -51,21 +53,21 @@ def test_a_person_scores_as_their_closest_photo():
     ranker = ranker_of(4, photos=(0, 1))
     ranking = ranker.rank([drawn_face(2, 1)], ["pixels"], Settings())
     assert ranking.scores["pixels"].shape == (4,)
-    assert ranker.best_row(ranking.row_scores["pixels"], 2) == 6
+    assert ranking.best_row("pixels", 2) == 6
     assert ranking.places("pixels", np.array([2])).tolist() == [1]
 
 
 def test_a_vacant_row_is_never_ranked():
-    cohort = ranker_of(4).gallery
-    cohort.people[1] = -1
-    ranking = Ranker(Models(shipped_model()), cohort).rank([drawn_face(1)], COLUMNS, Settings())
-    assert ranking.people.tolist() == [0, 2, 3]
+    gallery = ranker_of(4).gallery
+    gallery.people[1] = -1
+    ranking = Ranker(Models(shipped_model()), gallery).rank([drawn_face(1)], COLUMNS, Settings())
+    assert ranking.people.ids.tolist() == [0, 2, 3]
     assert len(ranking.scores["fused"]) == 3
 
 
 def test_people_who_tie_share_the_worst_rank():
-    cohort = MemoryGallery([drawn_face(0), drawn_face(0), drawn_face(1)], [*"abc"])
-    ranking = Ranker(Models(shipped_model()), cohort).rank([drawn_face(0, 1)], COLUMNS, Settings())
+    gallery = MemoryGallery([drawn_face(0), drawn_face(0), drawn_face(1)], [*"abc"])
+    ranking = Ranker(Models(shipped_model()), gallery).rank([drawn_face(0, 1)], COLUMNS, Settings())
     assert ranking.places("selected", np.arange(3)).tolist() == [2, 2, 3]
 
 
@@ -86,3 +88,15 @@ def test_batches_come_back_in_order_and_stop_when_cancelled():
     with pytest.raises(Cancelled):
         [*map_batches(seen.extend, range(10_000), "", cancel)]
     assert len(seen) < 1000
+
+
+def test_blas_gets_its_threads_back_after_a_search(ranker):
+    def threads():
+        return {pool["num_threads"] for pool in threadpool_info() if "numpy" in pool["filepath"]}
+
+    during = set()
+    with threadpool_limits(2, user_api="blas"):
+        ranker.rank(
+            [drawn_face(1)], COLUMNS, Settings(), progress=lambda *_: during.update(threads())
+        )
+        assert (during, threads()) == ({1}, {2})

@@ -8,12 +8,13 @@ from sklearn.decomposition import PCA, KernelPCA
 from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 
 from analyst_app.base.arrays import unit
+from analyst_app.recognition.method import Preparer
 from analyst_app.recognition.methods.subspace.eigenfaces import eigenfaces, vectors
 from analyst_app.recognition.methods.subspace.kpca import fit_kernel_pca, kernel_components
-from analyst_app.recognition.methods.subspace.selected import selection
+from analyst_app.recognition.methods.subspace.selected import SelectedMatcher
 from analyst_app.recognition.protocols import Settings
 from analyst_app.recognition.subspaces import fisherfaces, person_means, principal_components
-from tests.support.subspaces import GENERIC_PEOPLE, cohort_of, photos_of, small_toolkit
+from tests.support.subspaces import GENERIC_PEOPLE, gallery_of, photos_of, small_models
 
 
 def generic_vectors():
@@ -33,7 +34,7 @@ def test_pca_agrees_with_scikit_learn_signs_included():
 
 def test_the_candidates_are_the_fewest_that_hold_95_percent():
     expected = PCA(0.95, svd_solver="full").fit(generic_vectors()).n_components_
-    assert len(eigenfaces(small_toolkit()).axes) == expected
+    assert len(eigenfaces(small_models()).axes) == expected
 
 
 def test_copies_add_no_axes():
@@ -77,12 +78,15 @@ def test_the_selection_agrees_with_a_naive_one(eta):
     gallery = vectors(photos_of(range(6), [0])[0])
     expected = naive_selection(generic_vectors(), gallery, eta, 15)
     assert expected != sorted(expected)
-    assert selection(small_toolkit(), cohort_of(), Settings(15, eta)).tolist() == expected
+    assert (
+        SelectedMatcher(Preparer(small_models(), gallery_of()), Settings(15, eta)).used.tolist()
+        == expected
+    )
 
 
 def test_asking_for_too_many_selects_each_candidate_once():
-    chosen = selection(small_toolkit(), cohort_of(), Settings(999))
-    assert sorted(chosen) == list(range(len(eigenfaces(small_toolkit()).axes)))
+    chosen = SelectedMatcher(Preparer(small_models(), gallery_of()), Settings(999)).used
+    assert sorted(chosen) == list(range(len(eigenfaces(small_models()).axes)))
 
 
 def test_fisherfaces_agree_with_scikit_learn():

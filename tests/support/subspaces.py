@@ -9,7 +9,7 @@ from analyst_app.recognition.models import GenericModel, Models
 from tests.support.drawn import drawn_face, subject
 
 PAPER_METHODS = tuple(
-    name for name in registry.METHODS if name not in ("embedding", "gabor-subspace")
+    name for name in registry.METHODS if name not in ("fused", "embedding", "gabor-subspace")
 )
 GENERIC_PEOPLE = range(100, 120)
 
@@ -22,11 +22,11 @@ def photos_of(people, photos):
     return [face(*pair) for pair in pairs], [subject(person) for person, _ in pairs]
 
 
-def cohort_of(people=range(6), photos=(0,)):
+def gallery_of(people=range(6), photos=(0,)):
     return MemoryGallery(*photos_of(people, photos))
 
 
 @cache
-def small_toolkit():
+def small_models():
     parts = registry.components_for(PAPER_METHODS)
     return Models(GenericModel.fit(*photos_of(GENERIC_PEOPLE, range(3)), parts, "drawn", silent))

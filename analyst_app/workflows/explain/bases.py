@@ -1,17 +1,20 @@
 """The axes along which each subspace method compares faces."""
 
-from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 import numpy as np
 
 from analyst_app.base.arrays import Array, Rows, unit
-from analyst_app.recognition.methods.subspace import ica, lda, likelihood, selected
 from analyst_app.recognition.methods.subspace.eigenfaces import eigenfaces
+from analyst_app.recognition.methods.subspace.ica import IcaMatcher
+from analyst_app.recognition.methods.subspace.likelihood import LikelihoodMatcher
+from analyst_app.recognition.methods.subspace.matcher import SubspaceMatcher
+from analyst_app.recognition.methods.subspace.selected import SELECTED
 from analyst_app.recognition.methods.subspace.selection import Variation
 from analyst_app.recognition.models import NotApplicable
 from analyst_app.recognition.protocols import Settings
 from analyst_app.recognition.ranking import Ranker
+from analyst_app.recognition.registry import METHODS
 from analyst_app.recognition.subspaces import Subspace
 
 FAMILIES = {
@@ -65,38 +68,20 @@ class Basis:
 
 def basis_of(method: str, ranker: Ranker) -> Basis:
     """Raises `NotApplicable`, with the reason, when the gallery or model cannot give one."""
-    if method in FAMILIES["Eigenface"]:
-        basis = _from(method, eigenfaces(ranker.models), whitened=method == "pca-mahalanobis")
-        return replace(basis, variation=selected.variation(ranker.models, ranker.gallery))
-    if isinstance(reason := ranker.matcher_or_reason(method, Settings()), str):
-        raise NotApplicable(reason)
-    return _OTHERS[method](ranker)
+    match ranker.preparer.matcher(METHODS[method], Settings()):
+        case IcaMatcher(space=space) as ica:
+            return Basis(method, space.mean, ica.sources, ica.unmixing @ space.axes, None)
+        case LikelihoodMatcher(space=space):
+            # Their own mean is that of differences between photos: a blank.
+            return _from(method, replace(space, mean=eigenfaces(ranker.models).mean), True)
+        case SubspaceMatcher(space=space, whitened=whitened) if method in FAMILIES["Eigenface"]:
+            variation = ranker.preparer.matcher(SELECTED, Settings()).variation
+            return replace(_from(method, space, whitened), variation=variation)
+        case SubspaceMatcher(space=space, whitened=whitened):
+            return _from(method, space, whitened)
+    raise NotApplicable(f"{method} does not compare faces along axes.")
 
 
-def _from(method: str, space: Subspace, whitened: bool = False) -> Basis:
+def _from(method: str, space: Subspace, whitened: bool) -> Basis:
     filters = space.axes / np.sqrt(space.variances)[:, None] if whitened else space.axes
     return Basis(method, space.mean, space.axes, filters, space.variances)
-
-
-def _intra(method: str, space: Subspace, ranker: Ranker) -> Basis:
-    # Their own mean is that of differences between photos: a blank.
-    return _from(method, replace(space, mean=eigenfaces(ranker.models).mean), whitened=True)
-
-
-def _independent(ranker: Ranker) -> Basis:
-    space, axes = eigenfaces(ranker.models), ica.independent_components(ranker.models)
-    unmixing = ranker.models.generic[ica.ICA.components[-1]]["unmixing"]
-    return Basis("ica", space.mean, axes, unmixing @ space.axes, None)
-
-
-_OTHERS: dict[str, Callable[[Ranker], Basis]] = {
-    "lda": lambda ranker: _from("lda", lda.gallery_fisherfaces(ranker.gallery)),
-    "lda-shift": lambda ranker: _from("lda-shift", lda.shifted_fisherfaces(ranker.gallery)),
-    "bayes": lambda ranker: _intra(
-        "bayes", likelihood.generic_intra_eigenfaces(ranker.models), ranker
-    ),
-    "ppca": lambda ranker: _intra(
-        "ppca", likelihood.gallery_intra_eigenfaces(ranker.gallery), ranker
-    ),
-    "ica": _independent,
-}

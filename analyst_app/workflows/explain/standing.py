@@ -45,15 +45,17 @@ def standing(
     ranking = ranker.rank(result.faces, [method], settings, shortlist=shortlist, progress=progress)
     if method in ranking.unavailable:
         raise NotApplicable(ranking.unavailable[method])
-    listed = np.flatnonzero(np.isin(ranker.people, [each.person_id for each in result.candidates]))
+    listed = np.flatnonzero(
+        np.isin(ranking.people.ids, [each.person_id for each in result.candidates])
+    )
     scores = ranking.scores[method]
     reached = listed[scores[listed] > -np.inf]
     ranks = zip(
-        ranker.people[reached].tolist(), ranking.places(method, reached).tolist(), strict=True
+        ranking.people.ids[reached].tolist(), ranking.places(method, reached).tolist(), strict=True
     )
     face, score = candidate.face, None
-    for index in reached[ranker.people[reached] == candidate.person_id]:
-        row = ranker.best_row(ranking.row_scores[method], index)
+    for index in reached[ranking.people.ids[reached] == candidate.person_id]:
+        row = ranking.best_row(method, index)
         face, score = ranker.gallery.faces(np.array([row]))[0], float(scores[index])
     faces, used = (result.faces[0], face), basis.used(settings)
     pair = vectors(faces)

@@ -15,9 +15,10 @@ from analyst_app.evidence.lists.spreadsheet import write_csv
 from analyst_app.faces.face import Face
 from analyst_app.faces.quality_checks import quality_checks
 from analyst_app.recognition import registry
+from analyst_app.recognition.methods.fused import SHORTLIST
 from analyst_app.recognition.models import Models
 from analyst_app.recognition.open_set import in_words
-from analyst_app.recognition.ranking import SHORTLIST, Ranker, Ranking
+from analyst_app.recognition.ranking import Ranker, Ranking
 from analyst_app.recognition.registry import FUSED
 from analyst_app.storage.gallery import GalleryState, Photo
 from analyst_app.storage.provenance import Provenance
@@ -35,7 +36,7 @@ def run_query(
     provenance: Provenance,
     progress: Progress = silent,
 ) -> SearchResult:
-    """`photo_of` gives the photo in a row of the ranker's cohort."""
+    """`photo_of` gives the photo in a row of the ranker's gallery."""
     if not 1 <= len(query.views) <= MAX_VIEWS:
         raise Refusal(f"A search takes from 1 to {MAX_VIEWS} views of one person.")
     if not 1 <= query.top <= MAX_TOP:
@@ -113,7 +114,7 @@ def _candidates(
     photo_of: Callable[[int], Photo],
 ) -> Iterator[Candidate]:
     order = best_first(ranking.scores[query.rank_by], query.top)
-    rows = np.array([ranker.best_row(ranking.row_scores[query.rank_by], each) for each in order])
+    rows = np.array([ranking.best_row(query.rank_by, each) for each in order])
     strangers = ranking.non_mated
     places = {name: ranking.places(name, order) for name in methods}
     faces = map_batches(lambda some: ranker.gallery.faces(np.array(some)), rows.tolist())

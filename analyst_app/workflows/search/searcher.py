@@ -11,6 +11,7 @@ from analyst_app.faces.face import Face, Point
 from analyst_app.recognition import registry
 from analyst_app.recognition.models import Models
 from analyst_app.recognition.occlusion import Occlusion, occlude
+from analyst_app.recognition.probe import PooledProbe
 from analyst_app.recognition.ranking import Ranker
 from analyst_app.storage.gallery import Gallery
 from analyst_app.storage.gallery.snapshot import Snapshot
@@ -69,7 +70,7 @@ class Searcher:
         """Each candidate's (best, worst) rank, by person id, when the eyes move by a pixel."""
         ranker, query = self._ranker_of(result, progress), result.query
         people = [candidate.person_id for candidate in result.candidates]
-        indices = np.searchsorted(ranker.people, people)
+        indices = np.searchsorted(ranker.people.ids, people)
         places = [np.array([candidate.rank for candidate in result.candidates])]
         for errors in tracked(_CLICK_ERRORS, "Moving the eyes by a pixel", progress):
             faces = [_with_eyes_moved(face, *errors) for face in result.faces]
@@ -87,10 +88,12 @@ class Searcher:
         ranker = self._ranker_of(result, progress)
         rows = np.flatnonzero(self._prepare(progress).snapshot.photo_ids == candidate.photo_id)
         name = "embedding" if ranker.models.network else "gabor-subspace"
-        match = ranker.matcher_or_reason(name, result.query.settings)
-        if isinstance(match, str):
-            raise Refusal(match)
-        return occlude(result.faces[0], name, lambda face: float(match(face, rows)[0]), progress)
+        matcher = ranker.preparer.matcher(registry.METHODS[name], result.query.settings)
+
+        def score(face: Face) -> float:
+            return float(matcher.score(PooledProbe([face], ranker.people), rows)[0])
+
+        return occlude(result.faces[0], name, score, progress)
 
     def _prepare(self, progress: Progress) -> _PreparedGallery:
         models = self.models()

@@ -12,7 +12,7 @@ from analyst_app.base.errors import Refusal
 from analyst_app.base.parallel import map_batches
 from analyst_app.base.progress import Progress, silent
 from analyst_app.recognition import registry
-from analyst_app.recognition.metrics import MISSED, Curve, own_rank
+from analyst_app.recognition.metrics import MISSED, Curve
 from analyst_app.recognition.open_set import STANDS_OUT
 from analyst_app.recognition.protocols import Settings
 from analyst_app.recognition.ranking import Ranker, Ranking
@@ -133,29 +133,28 @@ def _search(
         if group:
             whole = len(trial.gallery) <= WHOLE_UP_TO and FUSED not in group
             ranking = ranker.rank([probe.face], group, settings, whole=whole)
-            found |= {name: _found(ranker, ranking, name, own) for name in group}
+            found |= {name: _found(ranking, name, own) for name in group}
     return found
 
 
 def _unavailable(
     ranker: Ranker, names: Sequence[str], settings: Settings, progress: Progress
 ) -> dict[str, str]:
-    reasons = {}
+    reasons: dict[str, str] = {}
     for name in names:
         progress(f"Preparing {name}", 0, 0)
-        if name != FUSED and isinstance(reason := ranker.matcher_or_reason(name, settings), str):
-            reasons[name] = reason
-    return reasons
+        reasons |= ranker.prepare([name], settings)[1]
+    return {name: reasons[name] for name in names if name in reasons}
 
 
-def _found(ranker: Ranker, ranking: Ranking, name: str, own: int | None) -> _ProbeResult:
+def _found(ranking: Ranking, name: str, own: int | None) -> _ProbeResult:
     scores = ranking.scores[name]
-    first, scored, is_own = int(scores.argmax()), np.isfinite(scores), ranking.people == own
+    first, scored, is_own = int(scores.argmax()), np.isfinite(scores), ranking.people.ids == own
     others = scores[scored & ~is_own]
     strangers = ranking.non_mated if name == FUSED else None
     return _ProbeResult(
-        MISSED if own is None else own_rank(scores, ranking.people, own),
-        ranker.best_row(ranking.row_scores[name], first),
+        MISSED if own is None else int(ranking.places(name, np.flatnonzero(is_own))[0]),
+        ranking.best_row(name, first),
         scores[scored & is_own],
         others[:: 1 + len(others) // _NON_MATED_A_PROBE].copy(),
         None if strangers is None else strangers.chance(scores[first]) < STANDS_OUT,

@@ -8,6 +8,7 @@ import numpy as np
 
 from analyst_app.base.arrays import Array
 from analyst_app.base.progress import Progress, silent, tracked
+from analyst_app.recognition.method import Preparer
 from analyst_app.recognition.methods.subspace.eigenfaces import EIGENFACES, vectors
 from analyst_app.recognition.models import GenericModel, Models
 from analyst_app.recognition.protocols import Settings
@@ -133,12 +134,13 @@ def _load(lists: Path, gallery: str, probes: str, progress: Progress, generic: s
 def _rank_one(trial: Trial, systems: Sequence[_System]) -> Array:
     """Cruz-Llanas et al. have no generic set: their eigenfaces are all those of the gallery."""
     space = principal_components(vectors([each.face for each in trial.gallery]))
-    models, cohort = Models(GenericModel({EIGENFACES.name: space.arrays()})), trial.gallery_faces()
+    models = Models(GenericModel({EIGENFACES.name: space.arrays()}))
+    preparer = Preparer(models, trial.gallery_faces())
     matchers = [
-        METHODS[each.method].prepare(models, cohort, Settings(each.features, drop=each.drop))
+        METHODS[each.method].prepare(preparer, Settings(each.features, drop=each.drop))
         for each in systems
     ]
-    rates: Array = np.mean(sweeps.measure(trial, cohort, matchers, silent) == 1, axis=1)
+    rates: Array = np.mean(sweeps.measure(trial, preparer.people, matchers, silent) == 1, axis=1)
     return rates
 
 

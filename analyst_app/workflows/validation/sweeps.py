@@ -9,9 +9,12 @@ from analyst_app.base.arrays import Rows
 from analyst_app.base.errors import Refusal
 from analyst_app.base.progress import Progress, silent, tracked
 from analyst_app.base.wording import counted
-from analyst_app.recognition.metrics import MISSED, own_rank
+from analyst_app.recognition.method import Matcher, Preparer
+from analyst_app.recognition.metrics import MISSED
 from analyst_app.recognition.models import NotApplicable
-from analyst_app.recognition.protocols import GalleryFaces, Matcher, Settings
+from analyst_app.recognition.people import People, places
+from analyst_app.recognition.probe import PooledProbe
+from analyst_app.recognition.protocols import Settings
 from analyst_app.recognition.registry import METHODS
 from analyst_app.workflows.training.labelled import Loaded
 from analyst_app.workflows.validation.evaluation import WHOLE_UP_TO, for_each
@@ -42,16 +45,15 @@ class Sweep:
         return [float(np.mean(ranks <= rank)) for ranks in self.ranks[method].values()]
 
 
-def measure(
-    trial: Trial, cohort: GalleryFaces, matchers: Sequence[Matcher], progress: Progress
-) -> Rows:
+def measure(trial: Trial, people: People, matchers: Sequence[Matcher], progress: Progress) -> Rows:
     """(matchers, entries): the rank that each matcher gives each probe's own person."""
 
-    def search(probe: Loaded) -> list[int]:
-        own = trial.subjects.get(probe.entry.subject)
+    def search(photo: Loaded) -> list[int]:
+        own = trial.subjects.get(photo.entry.subject)
         if own is None:
             return [MISSED] * len(matchers)
-        return [own_rank(match(probe.face, None), cohort.people, own) for match in matchers]
+        probe, index = PooledProbe([photo.face], people), np.array([own])
+        return [int(places(people.best(each.score(probe)), index)[0]) for each in matchers]
 
     ranks = for_each(trial.probes, search, "Searching for the probes", progress)
     return np.array(ranks + [[MISSED] * len(matchers)] * len(trial.failed)).T
@@ -71,11 +73,11 @@ def sweep_features(trial: Trial, settings: Settings, progress: Progress = silent
 def sweep_generic(trial: Trial, settings: Settings, progress: Progress = silent) -> Sweep:
     if not trial.generic:
         raise Refusal("Choose a generic list and run again: this sweep fits parts of that list.")
-    cohort, runs = trial.gallery_faces(), []
+    gallery, runs = trial.gallery_faces(), []
     for step, photos in tracked(list(_generic_subsets(trial.generic)), "Fitting", progress):
-        models = replace(trial, generic=photos).models(_SELECTION)
-        runs += [(n, step, METHODS[n].prepare(models, cohort, settings)) for n in _SELECTION]
-    return _sweep(trial, cohort, "Generic set", runs, progress)
+        preparer = Preparer(replace(trial, generic=photos).models(_SELECTION), gallery)
+        runs += [(n, step, METHODS[n].prepare(preparer, settings)) for n in _SELECTION]
+    return _sweep(trial, preparer.people, "Generic set", runs, progress)
 
 
 def _generic_subsets(photos: Sequence[Loaded]) -> Iterator[tuple[str, Sequence[Loaded]]]:
@@ -99,22 +101,22 @@ def _sweep_settings(
     steps: Mapping[str, Settings],
     progress: Progress,
 ) -> Sweep:
-    models, cohort = trial.models(methods, progress), trial.gallery_faces(progress)
+    preparer = Preparer(trial.models(methods, progress), trial.gallery_faces(progress))
     runs: list[_Run] = []
     for name in tracked(methods, "Preparing the methods", progress):
         try:
             prepare = METHODS[name].prepare
-            runs += [(name, step, prepare(models, cohort, each)) for step, each in steps.items()]
+            runs += [(name, step, prepare(preparer, each)) for step, each in steps.items()]
         except NotApplicable:
             if not runs:
                 raise
-    return _sweep(trial, cohort, varied, runs, progress)
+    return _sweep(trial, preparer.people, varied, runs, progress)
 
 
 def _sweep(
-    trial: Trial, cohort: GalleryFaces, varied: str, runs: Sequence[_Run], progress: Progress
+    trial: Trial, people: People, varied: str, runs: Sequence[_Run], progress: Progress
 ) -> Sweep:
-    measured = measure(trial, cohort, [matcher for _, _, matcher in runs], progress)
+    measured = measure(trial, people, [matcher for _, _, matcher in runs], progress)
     pooled: dict[str, dict[str, Rows]] = {}
     for (name, step, _), ranks in zip(runs, measured, strict=True):
         earlier = pooled.setdefault(name, {}).get(step, ranks[:0])

@@ -87,7 +87,7 @@ class Trial:
 
     @cached_property
     def subjects(self) -> dict[str, int]:
-        """Each gallery person's number in `cohort`."""
+        """Each gallery person's number in `gallery_faces`."""
         return {name: number for number, name in enumerate(self.gallery_faces().subjects.tolist())}
 
     @cached_property
@@ -109,13 +109,13 @@ class Trial:
         return MemoryGallery([each.face for each in self.gallery], subjects, progress)
 
     def models(self, methods: Iterable[str], progress: Progress = silent) -> Models:
-        """From a generic list, only the parts that these methods need are fitted."""
+        """From a generic list, only the components that these methods need are fitted."""
         if self.sources.generic is None:
             return load_models(load_model(self.sources.model) if self.sources.model else None)
         faces = [each.face for each in self.generic]
         subjects = [each.entry.subject for each in self.generic]
-        parts, name = registry.components_for(methods), self.sources.generic.name
-        return load_models(GenericModel.fit(faces, subjects, parts, name, progress))
+        components, name = registry.components_for(methods), self.sources.generic.name
+        return load_models(GenericModel.fit(faces, subjects, components, name, progress))
 
     def warnings(self, model: GenericModel) -> list[str]:
         """What was not measured, and what makes the figures look better than they are."""

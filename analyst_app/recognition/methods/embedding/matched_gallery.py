@@ -11,32 +11,31 @@ from dataclasses import dataclass
 import numpy as np
 
 from analyst_app.base.arrays import Array, Rows, unit
-from analyst_app.recognition.methods.gabor_subspace.local_metric import whitening
+from analyst_app.recognition.matchers import CosineMatcher
+from analyst_app.recognition.protocols import Encoder, GalleryFaces
+from analyst_app.recognition.subspaces import whitening
 
 _RIDGE = 1.0
 _OWN_COPIES, _OWN_SMALL = 0.15, 0.3
 """A filmed face's own copies know a little that no map can."""
-_BLOCK = 8192
 
 
 @dataclass(frozen=True, eq=False)
 class MatchedGallery:
     """The mapped gallery is never built: the probe is taken back through the map instead."""
 
-    embeddings: Array
-    mean: Array
-    mapping: Array
-    lengths: Array
-    """Of every row, once mapped."""
+    mapped: CosineMatcher
     filmed: Array
     """Better unit vectors for the first rows, which were filmed."""
     probe_mean: Array
     whiten: Array
 
     @classmethod
-    def fit(cls, embeddings: Array, rows: Rows, copies: Array, small: Array) -> "MatchedGallery":
+    def fit(
+        cls, gallery: GalleryFaces, encoder: Encoder, rows: Rows, copies: Array, small: Array
+    ) -> "MatchedGallery":
         """For each of `rows`: (copies, width) from faulty cameras, and one that is only small."""
-        sharp, width = embeddings[rows], embeddings.shape[1]
+        sharp, width = gallery.templates(encoder, rows), small.shape[1]
         mean, probe_mean = _mean(sharp), _mean(copies.mean(1))
         sharp, copies = sharp - mean, copies - probe_mean
         typical = copies.mean(1)
@@ -53,15 +52,11 @@ class MatchedGallery:
             unit((expected + _OWN_COPIES * (typical - expected)) @ whiten)
             + _OWN_SMALL * unit((small - _mean(small)) @ whiten)
         )
-        blocks = np.split(embeddings, range(_BLOCK, len(embeddings), _BLOCK))
-        lengths = np.concatenate([np.linalg.norm((b - mean) @ mapping, axis=1) for b in blocks])
-        return cls(embeddings, mean, mapping, lengths + 1e-9, filmed, probe_mean, whiten)
+        return cls(CosineMatcher(gallery, encoder, mapping.T, mean), filmed, probe_mean, whiten)
 
     def cosines(self, probe: Array, rows: Rows | None) -> Array:
         direction = unit((probe - self.probe_mean) @ self.whiten)
-        axis = self.mapping @ direction
-        chosen = slice(None) if rows is None else rows
-        cosines: Array = (self.embeddings[chosen] @ axis - self.mean @ axis) / self.lengths[chosen]
+        cosines = self.mapped.cosines(direction, rows)
         if rows is None:
             cosines[: len(self.filmed)] = self.filmed @ direction
         else:

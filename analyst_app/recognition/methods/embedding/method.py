@@ -2,28 +2,24 @@
 
 import zlib
 from collections.abc import Sequence
-from functools import lru_cache, partial
+from functools import partial
 
 import numpy as np
 
 from analyst_app.base.arrays import Array, Arrays, Pixels, Rows, unit
+from analyst_app.base.memo import Memo
 from analyst_app.faces.alignment import three_point, warp
 from analyst_app.faces.face import Face
-from analyst_app.faces.quality import GOOD_RESOLUTION, resolution
+from analyst_app.faces.quality import GOOD_RESOLUTION
 from analyst_app.faces.simulation.camera import Camera
-from analyst_app.recognition.matchers import by_cosine, once_per_cohort
+from analyst_app.recognition.matchers import CosineMatcher
+from analyst_app.recognition.method import Method, Preparer, SampleMatcher
 from analyst_app.recognition.methods.embedding.denoise import NOISE_FILTERS, SIZES, denoised
 from analyst_app.recognition.methods.embedding.matched_gallery import MatchedGallery
-from analyst_app.recognition.methods.gabor_subspace.local_metric import whitening
 from analyst_app.recognition.models import Models, Network, NotApplicable
-from analyst_app.recognition.protocols import (
-    Encoder,
-    GalleryFaces,
-    Matcher,
-    Method,
-    Settings,
-    sample,
-)
+from analyst_app.recognition.probe import Sample
+from analyst_app.recognition.protocols import Encoder, GalleryFaces, Settings, recipe, sample
+from analyst_app.recognition.subspaces import whitening
 
 LAYOUT = ((38.2946, 51.6963), (73.5318, 51.5014), (56.14, 92.285))
 _SIZE = (112, 112)
@@ -67,19 +63,23 @@ def _network(models: Models) -> Network:
 
 
 def _encoders(models: Models) -> list[Encoder]:
-    network = _network(models)
+    network, filters = _network(models), models.generic.fingerprint(NOISE_FILTERS)
+    cameras = (_FILMED_AT, _ONLY_SMALL)
     return [
-        Encoder("embedding", network.fingerprint, partial(_embed, network)),
+        Encoder(
+            "embedding",
+            recipe(1, network=network.fingerprint, layout=LAYOUT),
+            partial(_embed, network),
+        ),
         Encoder(
             "bad footage",
-            f"{network.fingerprint} {models.generic.fingerprint(NOISE_FILTERS)}",
+            recipe(1, network=network.fingerprint, layout=LAYOUT, filters=filters, cameras=cameras),
             partial(_embed_filmed, network, models.generic[NOISE_FILTERS]),
             calibration_size=_FILMED_ROWS,
         ),
     ]
 
 
-@once_per_cohort
 def _matched_gallery(
     gallery: GalleryFaces, sharp: Encoder, filmed: Encoder
 ) -> MatchedGallery | None:
@@ -88,15 +88,16 @@ def _matched_gallery(
     if not len(rows):
         return None
     copies = gallery.templates(filmed)[rows].reshape(len(rows), len(_FILMED_AT) + 1, -1)
-    return MatchedGallery.fit(gallery.templates(sharp), rows, copies[:, :-1], copies[:, -1])
+    return MatchedGallery.fit(gallery, sharp, rows, copies[:, :-1], copies[:, -1])
 
 
-def _probe_embedding(network: Network, filters: Arrays, face: Face) -> Array:
+def _probe_embedding(network: Network, filters: Arrays, sample: Sample) -> Array:
     """Averaged over its mirror image and, for a poor probe, a larger and a smaller crop."""
+    face = sample.face
     faces = [face]
-    if resolution(face) < SIZES[1]:
+    if sample.resolution < SIZES[1]:
         # Enlarged footage goes back to about its own size, at which the filters know its faults.
-        own_size = min(max(1.7 * resolution(face), _FILMED_AT[-1]), SIZES[1])
+        own_size = min(max(1.7 * sample.resolution, _FILMED_AT[-1]), SIZES[1])
         face = denoised(Camera(own_size).shrunk(face), filters)
         faces = [face, *(face.remarked(zoom) for zoom in (0.94, 1.06))]
     return unit(_embed_alternately(network, [face, *faces]).mean(0))
@@ -112,25 +113,33 @@ def _evened(gallery: GalleryFaces, encoder: Encoder) -> tuple[Array, Array]:
     return whitening(scatter, 0.3 + width / count, power=0.15).T, centre
 
 
-def _prepare(models: Models, gallery: GalleryFaces, settings: Settings) -> Matcher:
-    sharp, filmed = _encoders(models)
-    embed = lru_cache(8)(partial(_probe_embedding, _network(models), models.generic[NOISE_FILTERS]))
-    plain = by_cosine(gallery, sharp, *_evened(gallery, sharp), embed)
+class EmbeddingMatcher(SampleMatcher):
+    def __init__(self, preparer: Preparer, settings: Settings) -> None:
+        models, self.gallery = preparer.models, preparer.gallery
+        self.network, self.filters = _network(models), models.generic[NOISE_FILTERS]
+        sharp, self._filmed = _encoders(models)
+        self.plain = CosineMatcher(self.gallery, sharp, *_evened(self.gallery, sharp))
+        self._memo = Memo()
 
-    def match(face: Face, rows: Rows | None) -> Array:
-        share = float(np.interp(resolution(face), (12, 16, GOOD_RESOLUTION), (0.92, 0.62, 0)))
-        scores = plain(face, rows)
-        if share and (matched := _matched_gallery(gallery, sharp, filmed)):
-            scores += share * (matched.cosines(embed(face), rows) - scores)
+    @property
+    def matched(self) -> MatchedGallery | None:
+        """Fitted when the first poor probe needs it."""
+        encoders = (self.plain.encoder, self._filmed)
+        return self._memo.get(encoders, _matched_gallery, self.gallery, *encoders)
+
+    def score_sample(self, sample: Sample, rows: Rows | None = None) -> Array:
+        embedding = _probe_embedding(self.network, self.filters, sample)
+        share = float(np.interp(sample.resolution, (12, 16, GOOD_RESOLUTION), (0.92, 0.62, 0)))
+        scores = self.plain.cosines(self.plain.direction(embedding), rows)
+        if share and self.matched:
+            scores += share * (self.matched.cosines(embedding, rows) - scores)
         return scores
-
-    return match
 
 
 EMBEDDING = Method(
     "embedding",
     "A face network's similarity, with the gallery matched to the probe's quality.",
-    _prepare,
+    EmbeddingMatcher,
     components=(NOISE_FILTERS,),
     encoders=_encoders,
 )

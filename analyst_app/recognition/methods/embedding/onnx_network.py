@@ -37,7 +37,7 @@ PRESETS = {
 
 
 class OnnxNetwork:
-    """Meets `model.Network`. Refuses a file that does not turn face crops into vectors."""
+    """Meets `models.Network`. Refuses a file that does not turn face crops into vectors."""
 
     def __init__(self, name: str, content: bytes, preset: str) -> None:
         self.name = name

@@ -1,4 +1,7 @@
-"""Settle a face's points by its looks: marks are a little off, and no two people mark alike."""
+"""Refine a face's points by its looks: marks are a little off, and no two people mark alike.
+
+The fit maximises the enhanced correlation coefficient (Evangelidis and Psarakis 2008).
+"""
 
 from collections.abc import Iterable
 from dataclasses import replace

@@ -7,20 +7,9 @@ enough dimensions for that to be estimated well from a small generic set; a whol
 import numpy as np
 
 from analyst_app.base.arrays import Array, Arrays, Rows, unit
-from analyst_app.recognition.subspaces import person_means
+from analyst_app.recognition.subspaces import person_means, whitened_lda
 
 _PATCH = 2
-
-
-def whitening(scatter: Array, shrinkage: float, power: float = 0.5) -> Array:
-    """Columns that make a covariance round, but for `shrinkage` times its mean variance.
-
-    A `power` under a half goes only part of the way.
-    """
-    variances, directions = np.linalg.eigh(scatter)
-    floor = shrinkage * variances.mean() + 1e-12
-    columns: Array = directions / (variances.clip(0) + floor) ** power
-    return columns
 
 
 def fit_metric(jets: Array, people: Rows, per_patch: int, width: int) -> Arrays:
@@ -42,7 +31,7 @@ def fit_metric(jets: Array, people: Rows, per_patch: int, width: int) -> Arrays:
 
 
 def templates(metric: Arrays, jets: Array) -> Array:
-    """Unit vectors, whose dot product is the score."""
+    """(samples, width) unit vectors, whose dot product is the score."""
     return unit((_joined(metric, jets) - metric["mean"]) @ metric["axes"].T)
 
 
@@ -63,6 +52,5 @@ def _steadiest(centred: Array, people: Rows, count: int, shrinkage: float) -> Ar
     """The (count, values) whitened axes along which people differ most."""
     means, own = person_means(centred, people)
     within = centred - means[own]
-    columns = whitening(within.T @ within / len(within), shrinkage)
-    _, turns = np.linalg.eigh(columns.T @ (centred.T @ centred) @ columns)
-    return np.ascontiguousarray((columns @ turns[:, -count:]).T)
+    _, axes = whitened_lda(centred.T @ centred, within.T @ within / len(within), shrinkage)
+    return np.ascontiguousarray(axes[:count])

@@ -10,14 +10,15 @@ from functools import cached_property, partial
 
 import numpy as np
 
-from analyst_app.base.arrays import Array, Arrays, Rows, unit
+from analyst_app.base.arrays import Array, Arrays, Rows
 from analyst_app.base.parallel import map_batches
 from analyst_app.base.progress import Progress
 from analyst_app.faces.face import Face
-from analyst_app.faces.quality import GOOD_RESOLUTION, resolution
+from analyst_app.faces.quality import GOOD_RESOLUTION
 from analyst_app.faces.simulation.camera import Camera, misclicked
 from analyst_app.faces.simulation.pose_augmentation import Head
-from analyst_app.recognition.matchers import once_per_cohort
+from analyst_app.recognition.matchers import CosineMatcher
+from analyst_app.recognition.method import Method, Preparer, SampleMatcher
 from analyst_app.recognition.methods.gabor_subspace.ecc_alignment import (
     average_features,
     ecc_aligned,
@@ -25,17 +26,12 @@ from analyst_app.recognition.methods.gabor_subspace.ecc_alignment import (
 from analyst_app.recognition.methods.gabor_subspace.local_metric import fit_metric, templates
 from analyst_app.recognition.methods.gabor_subspace.texture import Texture
 from analyst_app.recognition.models import ModelComponent, Models, TrainingSet
-from analyst_app.recognition.protocols import (
-    Encoder,
-    GalleryFaces,
-    Matcher,
-    Method,
-    Settings,
-    sample,
-)
+from analyst_app.recognition.probe import Sample
+from analyst_app.recognition.protocols import Encoder, Settings, recipe, sample
 
 _HEAD = Head(144, eye_distance=32, eye_height=71.5)
 _MOST_FACES = 10_000
+_MOST_SAMPLED = 2000
 _GENERIC_PULL = 10
 """A gallery of this many faces is centred halfway between the generic mean and its own."""
 
@@ -44,34 +40,36 @@ _GENERIC_PULL = 10
 class _Tier:
     name: str
     texture: Texture
-    settles: bool
-    """Whether there is enough detail to settle a face's points by."""
+    aligns: bool
+    """Whether there is enough detail to refine a face's points by."""
     copy: Callable[[Face, np.random.Generator], Face]
     """Another photo that a training face might have given."""
     per_patch: int
     width: int
 
     @cached_property
-    def part(self) -> ModelComponent:
+    def component(self) -> ModelComponent:
         return ModelComponent(self.name, self._fit)
 
     def encoder(self, models: Models) -> Encoder:
-        model = models.generic[self.part]
+        fitted = models.generic.fingerprint(self.component)
+        fingerprint = recipe(1, texture=self.texture, aligns=self.aligns, model=fitted)
         return Encoder(
-            self.name,
-            models.generic.fingerprint(self.part),
-            lambda faces: templates(model, self._jets(self._settled(f, model) for f in faces)),
+            self.name, fingerprint, partial(self._encode, models.generic[self.component])
         )
+
+    def _encode(self, model: Arrays, faces: Sequence[Face]) -> Array:
+        return templates(model, self._jets(self._aligned(face, model) for face in faces))
 
     def probe(self, face: Face, model: Arrays) -> Array:
         """The mean template of the face, and of it marked a little high, low, large and small."""
-        face = self._settled(face, model)
+        face = self._aligned(face, model)
         moves = ((1, 0), (1, -0.06), (1, 0.06), (0.94, 0), (1.06, 0))
         mean: Array = templates(model, self._jets(face.remarked(*move) for move in moves)).mean(0)
         return mean
 
-    def _settled(self, face: Face, model: Arrays) -> Face:
-        return ecc_aligned(face, self.texture, model["average"]) if self.settles else face
+    def _aligned(self, face: Face, model: Arrays) -> Face:
+        return ecc_aligned(face, self.texture, model["average"]) if self.aligns else face
 
     def _jets(self, faces: Iterable[Face]) -> Array:
         return np.stack([self.texture.jets(face) for face in faces])
@@ -79,7 +77,7 @@ class _Tier:
     def _fit(self, training: TrainingSet, progress: Progress) -> Arrays:
         chosen = np.argsort(training.people, kind="stable")[:_MOST_FACES]
         model = {}
-        if self.settles:
+        if self.aligns:
             model["average"] = average_features(self.texture, (training.faces[i] for i in chosen))
 
         def with_copies(indices: Sequence[int]) -> Array:
@@ -87,7 +85,7 @@ class _Tier:
             for index in indices:
                 face, rng = training.faces[index], np.random.default_rng(index)
                 seen = (face, self.copy(face, rng), self.copy(face, rng))
-                faces += [self._settled(each, model) for each in seen] + [face] * self.settles
+                faces += [self._aligned(each, model) for each in seen] + [face] * self.aligns
             return self._jets(faces).astype(np.float16)
 
         stage = f"Learning {self.name}"
@@ -109,7 +107,7 @@ def _filmed(face: Face, rng: np.random.Generator) -> Face:
 _FINE = _Tier(
     "fine texture",
     Texture(64, 80, eye_distance=28, eye_height=33.6, cell=4, signed=(3, 6), unsigned=(4.2, 8.5)),
-    settles=True,
+    aligns=True,
     copy=_turned,
     per_patch=36,
     width=768,
@@ -117,44 +115,36 @@ _FINE = _Tier(
 _COARSE = _Tier(
     "coarse texture",
     Texture(40, 48, eye_distance=14, eye_height=22, cell=2, signed=(3, 6), unsigned=(4.2,)),
-    settles=False,
+    aligns=False,
     copy=_filmed,
     per_patch=12,
     width=448,
 )
 
 
-@once_per_cohort
-def _centre_and_lengths(gallery: GalleryFaces, encoder: Encoder) -> tuple[Array, Array]:
-    """Photos from one camera share much that is not identity: centring removes it."""
-    known = gallery.templates(encoder, sample(gallery, 2000))
-    centre = known.sum(0) / (len(known) + _GENERIC_PULL)
-    squares = 1 + centre @ centre - 2 * (gallery.templates(encoder) @ centre)
-    return centre, np.sqrt(squares.clip(1e-6))
+class TierMatcher(CosineMatcher):
+    """Seen from the gallery's mean: photos from one camera share much that is not identity."""
+
+    def __init__(self, preparer: Preparer, tier: _Tier) -> None:
+        gallery, encoder = preparer.gallery, tier.encoder(preparer.models)
+        known = gallery.templates(encoder, sample(gallery, _MOST_SAMPLED))
+        super().__init__(gallery, encoder, centre=known.sum(0) / (len(known) + _GENERIC_PULL))
+        self.tier, self.model = tier, preparer.models.generic[tier.component]
+
+    def score_sample(self, sample: Sample, rows: Rows | None = None) -> Array:
+        return self.cosines(self.direction(self.tier.probe(sample.face, self.model)), rows)
 
 
-def _cosines(
-    tier: _Tier, models: Models, gallery: GalleryFaces, face: Face, rows: Rows | None
-) -> Array:
-    encoder = tier.encoder(models)
-    centre, lengths = _centre_and_lengths(gallery, encoder)
-    probe = unit(tier.probe(face, models.generic[tier.part]) - centre)
-    products = gallery.templates(encoder, rows) @ probe - centre @ probe
-    cosines: Array = products / (lengths if rows is None else lengths[rows])
-    return cosines
+class TextureMatcher(SampleMatcher):
+    def __init__(self, preparer: Preparer, settings: Settings) -> None:
+        self.fine, self.coarse = TierMatcher(preparer, _FINE), TierMatcher(preparer, _COARSE)
 
-
-def _prepare(models: Models, gallery: GalleryFaces, settings: Settings) -> Matcher:
-    _encoders(models)  # Refuses a model that lacks a part.
-    fine, coarse = (partial(_cosines, tier, models, gallery) for tier in (_FINE, _COARSE))
-
-    def match(face: Face, rows: Rows | None) -> Array:
-        share = float(np.interp(resolution(face), (10, 18, GOOD_RESOLUTION), (0.7, 0.4, 0)))
-        if not share:
-            return fine(face, rows)
-        return (1 - share) * fine(face, rows) + share * coarse(face, rows)
-
-    return match
+    def score_sample(self, sample: Sample, rows: Rows | None = None) -> Array:
+        share = float(np.interp(sample.resolution, (10, 18, GOOD_RESOLUTION), (0.7, 0.4, 0)))
+        scores = self.fine.score_sample(sample, rows)
+        if share:
+            scores += share * (self.coarse.score_sample(sample, rows) - scores)
+        return scores
 
 
 def _encoders(models: Models) -> list[Encoder]:
@@ -164,7 +154,7 @@ def _encoders(models: Models) -> list[Encoder]:
 GABOR_SUBSPACE = Method(
     "gabor-subspace",
     "Compares Gabor texture, discounting what varies between photos of one person.",
-    _prepare,
-    components=(_FINE.part, _COARSE.part),
+    TextureMatcher,
+    components=(_FINE.component, _COARSE.component),
     encoders=_encoders,
 )

@@ -1,6 +1,7 @@
 """The generic set's eigenfaces, and the stored coefficients that several methods share."""
 
 from collections.abc import Sequence
+from functools import partial
 
 import numpy as np
 
@@ -10,7 +11,7 @@ from analyst_app.base.progress import Progress
 from analyst_app.faces.alignment import aligned, normalise
 from analyst_app.faces.face import Face
 from analyst_app.recognition.models import ModelComponent, Models, TrainingSet
-from analyst_app.recognition.protocols import Encoder
+from analyst_app.recognition.protocols import Encoder, recipe
 from analyst_app.recognition.subspaces import Subspace, principal_components, scatter_parts
 
 ENERGY = 0.95
@@ -24,11 +25,14 @@ def vectors(faces: Sequence[Face]) -> Array:
     return np.stack([normalise(aligned(face)) for face in faces])
 
 
-def person_variances(coefficients: Array, training: TrainingSet) -> tuple[Array, Array]:
+def coefficients(space: Subspace, faces: Sequence[Face]) -> Array:
+    """(faces, axes): where the faces lie in a subspace of the normalised pixels."""
+    return space.project(vectors(faces))
+
+
+def person_variances(samples: Array, training: TrainingSet) -> tuple[Array, Array]:
     """Each column's variance between people and within them (Wang et al., equations 6 and 9)."""
-    between, within = (
-        np.square(part).mean(0) for part in scatter_parts(coefficients, training.people)
-    )
+    between, within = (np.square(part).mean(0) for part in scatter_parts(samples, training.people))
     # Copies of one photo have no within-person variance, and it is about to be divided by.
     return between, np.maximum(within, 1e-6 * between.max())
 
@@ -52,8 +56,8 @@ def eigenfaces(models: Models) -> Subspace:
 def coefficient_encoder(models: Models) -> Encoder:
     """All candidate coefficients, so that the selection can change without touching an image."""
     space = eigenfaces(models)
-    fingerprint = models.generic.fingerprint(EIGENFACES)
-    return Encoder("eigenfaces", fingerprint, lambda faces: space.project(vectors(faces)))
+    fingerprint = recipe(1, model=models.generic.fingerprint(EIGENFACES))
+    return Encoder("eigenfaces", fingerprint, partial(coefficients, space))
 
 
 def coefficient_encoders(models: Models) -> Sequence[Encoder]:
@@ -61,6 +65,6 @@ def coefficient_encoders(models: Models) -> Sequence[Encoder]:
     return (coefficient_encoder(models),)
 
 
-PIXEL_ENCODER = Encoder("pixels", "1", vectors, stored=False)
+PIXEL_ENCODER = Encoder("pixels", recipe(1), vectors, stored=False)
 """The normalised pixels themselves, which are too large to store for every face."""
 MAX_EXHAUSTIVE_PIXELS = 2000

@@ -1,14 +1,14 @@
 """What the methods that learn from the gallery itself have in common."""
 
 import hashlib
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 import numpy as np
 
 from analyst_app.base.arrays import Array, Rows
-from analyst_app.recognition.methods.subspace.eigenfaces import vectors
+from analyst_app.faces.face import Face
 from analyst_app.recognition.models import NotApplicable
-from analyst_app.recognition.protocols import Encoder
+from analyst_app.recognition.protocols import Encoder, recipe
 
 MOST_FITTED = 1000
 """A fit made while the analyst waits sees no more of the gallery's faces than this."""
@@ -26,7 +26,7 @@ def rows_to_fit(owners: Rows, most: int = MOST_FITTED) -> Rows:
     return occupied[np.lexsort((people, alone))[:most]]
 
 
-def fitted_encoder(name: str, axes: Array, encode: Callable[[Array], Array]) -> Encoder:
-    """Applies `encode` to normalised pixels. It follows the gallery, so it is never stored."""
-    fingerprint = hashlib.sha256(np.ascontiguousarray(axes).data).hexdigest()[:16]
-    return Encoder(name, fingerprint, lambda faces: encode(vectors(faces)), stored=False)
+def fitted_encoder(name: str, axes: Array, encode: Callable[[Sequence[Face]], Array]) -> Encoder:
+    """An encoder that follows the gallery, and so is never stored."""
+    fitted = hashlib.sha256(np.ascontiguousarray(axes).data).hexdigest()[:16]
+    return Encoder(name, recipe(1, axes=fitted), encode, stored=False)

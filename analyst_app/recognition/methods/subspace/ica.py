@@ -6,7 +6,8 @@ import numpy as np
 
 from analyst_app.base.arrays import Array, Arrays, unit
 from analyst_app.base.progress import Progress
-from analyst_app.recognition.matchers import by_cosine
+from analyst_app.recognition.matchers import CosineMatcher
+from analyst_app.recognition.method import Method, Preparer
 from analyst_app.recognition.methods.subspace.eigenfaces import (
     EIGENFACES,
     MOST_FEATURES,
@@ -15,8 +16,8 @@ from analyst_app.recognition.methods.subspace.eigenfaces import (
     eigenfaces,
     person_variances,
 )
-from analyst_app.recognition.models import ModelComponent, Models, TrainingSet
-from analyst_app.recognition.protocols import GalleryFaces, Matcher, Method, Settings
+from analyst_app.recognition.models import ModelComponent, TrainingSet
+from analyst_app.recognition.protocols import Settings
 from analyst_app.recognition.subspaces import Subspace, fix_signs
 
 
@@ -41,21 +42,24 @@ def _fit(training: TrainingSet, progress: Progress) -> Arrays:
 _COMPONENT = ModelComponent("ica", _fit)
 
 
-def independent_components(models: Models) -> Array:
-    """(components, masked pixels): what each source adds to a face, the most telling first."""
-    space = eigenfaces(models)
-    return unit((models.generic[_COMPONENT]["unmixing"] * space.variances) @ space.axes)
+class IcaMatcher(CosineMatcher):
+    def __init__(self, preparer: Preparer, settings: Settings) -> None:
+        self.space = eigenfaces(preparer.models)
+        self.unmixing = preparer.models.generic[_COMPONENT]["unmixing"]
+        """(sources, eigenfaces), the most telling source first."""
+        encoder = coefficient_encoder(preparer.models)
+        super().__init__(preparer.gallery, encoder, self.unmixing[: settings.features])
 
-
-def _prepare(models: Models, gallery: GalleryFaces, settings: Settings) -> Matcher:
-    unmixing = models.generic[_COMPONENT]["unmixing"][: settings.features]
-    return by_cosine(gallery, coefficient_encoder(models), unmixing)
+    @property
+    def sources(self) -> Array:
+        """(sources, masked pixels): what each adds to a face."""
+        return unit((self.unmixing * self.space.variances) @ self.space.axes)
 
 
 ICA = Method(
     "ica",
     "Cosine along independent components: ways in which faces differ that do not go together.",
-    _prepare,
+    IcaMatcher,
     (EIGENFACES, _COMPONENT),
     coefficient_encoders,
     tunable=True,

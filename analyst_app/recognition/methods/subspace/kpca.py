@@ -1,20 +1,23 @@
 """`kpca`: kernel PCA with a Gaussian kernel, on the eigenface coefficients (Schölkopf et al.)."""
 
 from collections.abc import Sequence
+from functools import partial
 
 import numpy as np
 
 from analyst_app.base.arrays import Array, Arrays
 from analyst_app.base.progress import Progress
 from analyst_app.faces.face import Face
-from analyst_app.recognition.matchers import by_cosine
+from analyst_app.recognition.matchers import CosineMatcher
+from analyst_app.recognition.method import Method, Preparer
 from analyst_app.recognition.methods.subspace.eigenfaces import (
     EIGENFACES,
     MOST_FEATURES,
-    coefficient_encoder,
+    coefficients,
+    eigenfaces,
 )
 from analyst_app.recognition.models import ModelComponent, Models, TrainingSet
-from analyst_app.recognition.protocols import Encoder, GalleryFaces, Matcher, Method, Settings
+from analyst_app.recognition.protocols import Encoder, Settings, recipe
 from analyst_app.recognition.subspaces import Subspace, evenly, fix_signs, leading_eigenvectors
 
 _MOST_SUPPORT = 1500
@@ -37,6 +40,7 @@ def fit_kernel_pca(support: Array) -> Arrays:
 
 
 def kernel_components(fitted: Arrays, points: Array) -> Array:
+    """(points, components) of (points, width) eigenface coefficients."""
     kernel = _kernel(points, fitted["support"]) - fitted["means"]
     components: Array = (kernel - kernel.mean(1, keepdims=True)) @ fitted["mixtures"].T
     return components
@@ -52,18 +56,20 @@ def _fit(training: TrainingSet, progress: Progress) -> Arrays:
 _COMPONENT = ModelComponent("kpca", _fit)
 
 
-def _encoder(models: Models) -> Encoder:
-    fitted, coefficients = models.generic[_COMPONENT], coefficient_encoder(models)
-
-    def encode(faces: Sequence[Face]) -> Array:
-        return kernel_components(fitted, coefficients.encode(faces))
-
-    return Encoder("kpca", models.generic.fingerprint(_COMPONENT), encode)
+def _encode(fitted: Arrays, space: Subspace, faces: Sequence[Face]) -> Array:
+    return kernel_components(fitted, coefficients(space, faces))
 
 
-def _prepare(models: Models, gallery: GalleryFaces, settings: Settings) -> Matcher:
-    axes = np.eye(len(models.generic[_COMPONENT]["mixtures"]))[: settings.features]
-    return by_cosine(gallery, _encoder(models), axes)
+def _encoders(models: Models) -> list[Encoder]:
+    fitted = [models.generic.fingerprint(each) for each in (EIGENFACES, _COMPONENT)]
+    encode = partial(_encode, models.generic[_COMPONENT], eigenfaces(models))
+    return [Encoder("kpca", recipe(1, models=fitted), encode)]
+
+
+def _prepare(preparer: Preparer, settings: Settings) -> CosineMatcher:
+    (encoder,) = _encoders(preparer.models)
+    axes = np.eye(len(preparer.models.generic[_COMPONENT]["mixtures"]))[: settings.features]
+    return CosineMatcher(preparer.gallery, encoder, axes)
 
 
 KPCA = Method(
@@ -71,6 +77,6 @@ KPCA = Method(
     "Cosine along kernel principal components, which follow curves that eigenfaces cannot.",
     _prepare,
     (EIGENFACES, _COMPONENT),
-    lambda models: (_encoder(models),),
+    _encoders,
     tunable=True,
 )

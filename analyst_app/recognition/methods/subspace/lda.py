@@ -7,37 +7,34 @@ import numpy as np
 
 from analyst_app.base.arrays import Array, Pixels, Rows
 from analyst_app.faces.alignment import aligned, normalise
-from analyst_app.recognition.matchers import by_distance, once_per_cohort
-from analyst_app.recognition.methods.subspace.eigenfaces import MAX_EXHAUSTIVE_PIXELS, vectors
+from analyst_app.recognition.method import Method, Preparer
+from analyst_app.recognition.methods.subspace.eigenfaces import (
+    MAX_EXHAUSTIVE_PIXELS,
+    coefficients,
+    vectors,
+)
 from analyst_app.recognition.methods.subspace.gallery_fit import (
     MOST_FITTED,
     fitted_encoder,
     rows_to_fit,
 )
-from analyst_app.recognition.models import Models, NotApplicable
-from analyst_app.recognition.protocols import (
-    Encoder,
-    GalleryFaces,
-    Matcher,
-    Method,
-    Settings,
-    sample,
-)
+from analyst_app.recognition.methods.subspace.matcher import SubspaceMatcher
+from analyst_app.recognition.models import NotApplicable
+from analyst_app.recognition.protocols import Encoder, GalleryFaces, Settings, sample
 from analyst_app.recognition.subspaces import Subspace, fisherfaces, principal_components
 
 _MOST_COMPONENTS = 200
 _MASK_SHIFTS = ((0, 0), (0, 1), (0, -1), (1, 0), (-1, 0))
 
 
-def _discriminants(coefficients: Array, people: Rows, space: Subspace) -> Subspace:
-    found = fisherfaces(coefficients, people, space) if len(space.axes) else space
+def _discriminants(samples: Array, people: Rows, space: Subspace) -> Subspace:
+    found = fisherfaces(samples, people, space) if len(space.axes) else space
     if not len(found.axes) or people.min() == people.max():
         raise NotApplicable("It needs at least two different faces of different people.")
     return found
 
 
-@once_per_cohort
-def gallery_fisherfaces(gallery: GalleryFaces) -> Subspace:
+def _gallery_fisherfaces(gallery: GalleryFaces) -> Subspace:
     rows = rows_to_fit(gallery.people)
     samples, people = vectors(gallery.faces(rows)), gallery.people[rows]
     # Beyond photos less people, the within-person scatter is singular (Belhumeur et al.).
@@ -52,8 +49,7 @@ def _shifted(crop: Pixels) -> Array:
     return np.stack([normalise(padded[1 + y :, 1 + x :][:height, :width]) for y, x in _MASK_SHIFTS])
 
 
-@once_per_cohort
-def shifted_fisherfaces(gallery: GalleryFaces) -> Subspace:
+def _shifted_fisherfaces(gallery: GalleryFaces) -> Subspace:
     rows = sample(gallery, MOST_FITTED)
     copies = np.stack([_shifted(aligned(face)) for face in gallery.faces(rows)])
     samples = copies.reshape(-1, copies.shape[-1])
@@ -65,33 +61,29 @@ def shifted_fisherfaces(gallery: GalleryFaces) -> Subspace:
     return _discriminants(space.project(samples), people, space)
 
 
-@once_per_cohort
-def _encoder(gallery: GalleryFaces, fit: Callable[[GalleryFaces], Subspace]) -> Encoder:
-    space = fit(gallery)
-    return fitted_encoder("Fisherface", space.axes, space.project)
+def _fitted_encoder(gallery: GalleryFaces, space: Subspace) -> Encoder:
+    return fitted_encoder("Fisherface", space.axes, partial(coefficients, space))
 
 
 def _prepare(
-    fit: Callable[[GalleryFaces], Subspace],
-    models: Models,
-    gallery: GalleryFaces,
-    settings: Settings,
-) -> Matcher:
-    used = np.arange(len(fit(gallery).axes)) < settings.features
-    return by_distance(gallery, _encoder(gallery, fit), used)
+    fit: Callable[[GalleryFaces], Subspace], preparer: Preparer, settings: Settings
+) -> SubspaceMatcher:
+    space = preparer.fitted(fit)
+    encoder = preparer.fitted(_fitted_encoder, space)
+    return SubspaceMatcher(preparer.gallery, encoder, space, slice(settings.features))
 
 
 LDA = Method(
     "lda",
     "Distance along Fisherfaces, which keep a gallery person's photos together and people apart.",
-    partial(_prepare, gallery_fisherfaces),
+    partial(_prepare, _gallery_fisherfaces),
     max_exhaustive=MAX_EXHAUSTIVE_PIXELS,
     tunable=True,
 )
 LDA_SHIFT = Method(
     "lda-shift",
     "Fisherfaces from one photo a person, with four copies shifted by a pixel as further photos.",
-    partial(_prepare, shifted_fisherfaces),
+    partial(_prepare, _shifted_fisherfaces),
     max_exhaustive=MAX_EXHAUSTIVE_PIXELS,
     tunable=True,
 )

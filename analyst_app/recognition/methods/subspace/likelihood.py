@@ -4,27 +4,25 @@ Both model it as a Gaussian: intra-eigenfaces, plus white noise in every other d
 (Moghaddam and Pentland). `ppca` learns that from the gallery, and `bayes` from the generic set.
 """
 
-from functools import lru_cache
+from collections.abc import Sequence
+from functools import cached_property, partial
 
 import numpy as np
 
 from analyst_app.base.arrays import Array, Arrays, Rows
 from analyst_app.base.progress import Progress
 from analyst_app.faces.face import Face
-from analyst_app.recognition.matchers import (
-    by_distance,
-    once_per_cohort,
-    probe_template,
-    squared_distances,
-)
+from analyst_app.recognition.matchers import DistanceMatcher
+from analyst_app.recognition.method import Method, Preparer
 from analyst_app.recognition.methods.subspace.eigenfaces import (
     MAX_EXHAUSTIVE_PIXELS,
     MOST_FEATURES,
     vectors,
 )
 from analyst_app.recognition.methods.subspace.gallery_fit import fitted_encoder, rows_to_fit
-from analyst_app.recognition.models import ModelComponent, Models, NotApplicable, TrainingSet
-from analyst_app.recognition.protocols import Encoder, GalleryFaces, Matcher, Method, Settings
+from analyst_app.recognition.models import ModelComponent, NotApplicable, TrainingSet
+from analyst_app.recognition.probe import Sample
+from analyst_app.recognition.protocols import GalleryFaces, Settings
 from analyst_app.recognition.subspaces import (
     MOST_SAMPLES,
     Subspace,
@@ -55,10 +53,10 @@ def _weights(space: Subspace, features: int) -> Array:
     return np.concatenate([corrections, np.full(width, 1 / noise)], dtype=np.float32) / width
 
 
-def _encoder(space: Subspace) -> Encoder:
-    return fitted_encoder(
-        "intra-eigenface", space.axes, lambda samples: np.hstack([samples @ space.axes.T, samples])
-    )
+def _encode(space: Subspace, faces: Sequence[Face]) -> Array:
+    """(faces, intra coefficients + masked pixels)."""
+    samples = vectors(faces)
+    return np.hstack([samples @ space.axes.T, samples])
 
 
 def _fit(training: TrainingSet, progress: Progress) -> Arrays:
@@ -70,40 +68,51 @@ def _fit(training: TrainingSet, progress: Progress) -> Arrays:
 _COMPONENT = ModelComponent("intra-eigenfaces", _fit)
 
 
-def generic_intra_eigenfaces(models: Models) -> Subspace:
-    return Subspace.of(models.generic[_COMPONENT])
-
-
-@once_per_cohort
-def gallery_intra_eigenfaces(gallery: GalleryFaces) -> Subspace:
+def _gallery_intra_eigenfaces(gallery: GalleryFaces) -> Subspace:
     rows = rows_to_fit(gallery.people)
     return _intra_eigenfaces(vectors(gallery.faces(rows)), gallery.people[rows])
 
 
-def _prepare_bayes(models: Models, gallery: GalleryFaces, settings: Settings) -> Matcher:
-    space = generic_intra_eigenfaces(models)
-    distance = by_distance(gallery, _encoder(space), _weights(space, settings.features))
-    return lambda face, rows: -0.5 * np.square(distance(face, rows))
+class LikelihoodMatcher(DistanceMatcher):
+    """The log-likelihood of the difference from each photo, given the intra-eigenfaces `space`."""
+
+    def __init__(self, gallery: GalleryFaces, space: Subspace, features: int) -> None:
+        encoder = fitted_encoder("intra-eigenface", space.axes, partial(_encode, space))
+        super().__init__(gallery, encoder, _weights(space, features))
+        self.space = space
+
+    def score_sample(self, sample: Sample, rows: Rows | None = None) -> Array:
+        return -0.5 * self.squared_distances(sample, *self._fetch(rows))
 
 
-def _prepare_ppca(models: Models, gallery: GalleryFaces, settings: Settings) -> Matcher:
-    space = gallery_intra_eigenfaces(gallery)
-    encoder, weights = _encoder(space), _weights(space, settings.features)
+class PersonLikelihoodMatcher(LikelihoodMatcher):
+    """The same, from the mean of each person's photos."""
 
-    @lru_cache(maxsize=1)
-    def means_of(people: tuple[int, ...]) -> tuple[Array, Array]:
-        rows = np.flatnonzero(np.isin(gallery.people, people))
-        means, _ = person_means(gallery.templates(encoder, rows), gallery.people[rows])
-        return means, np.square(means) @ weights
-
-    def match(face: Face, rows: Rows | None) -> Array:
-        owners = gallery.people if rows is None else gallery.people[rows]
+    def score_sample(self, sample: Sample, rows: Rows | None = None) -> Array:
+        owners = self.gallery.people if rows is None else self.gallery.people[rows]
         people = np.unique(owners[owners >= 0])
-        means, lengths = means_of(tuple(people.tolist()))
-        squares = squared_distances(means, lengths, probe_template(encoder, face), weights)
-        return -0.5 * squares[np.searchsorted(people, owners)]
+        means = self._all_means if rows is None else self._means(people)
+        return -0.5 * self.squared_distances(sample, *means)[np.searchsorted(people, owners)]
 
-    return match
+    @cached_property
+    def _all_means(self) -> tuple[Array, Array]:
+        return self._means(self.gallery.people[self.gallery.people >= 0])
+
+    def _means(self, people: Rows) -> tuple[Array, Array]:
+        rows = np.flatnonzero(np.isin(self.gallery.people, people))
+        templates = self.gallery.templates(self.encoder, rows)
+        means, _ = person_means(templates, self.gallery.people[rows])
+        return means, self._lengths(means)
+
+
+def _prepare_bayes(preparer: Preparer, settings: Settings) -> LikelihoodMatcher:
+    space = Subspace.of(preparer.models.generic[_COMPONENT])
+    return LikelihoodMatcher(preparer.gallery, space, settings.features)
+
+
+def _prepare_ppca(preparer: Preparer, settings: Settings) -> LikelihoodMatcher:
+    space = preparer.fitted(_gallery_intra_eigenfaces)
+    return PersonLikelihoodMatcher(preparer.gallery, space, settings.features)
 
 
 PPCA = Method(

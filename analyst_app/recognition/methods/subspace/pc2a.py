@@ -1,6 +1,7 @@
 """`pc2a`: PCA on faces blended with their own projections (Wu and Zhou; Wang et al., 5.2)."""
 
 from collections.abc import Sequence
+from functools import partial
 
 import cv2
 import numpy as np
@@ -9,10 +10,11 @@ from analyst_app.base.arrays import Array, Arrays, Pixels
 from analyst_app.base.progress import Progress
 from analyst_app.faces.alignment import aligned, normalise
 from analyst_app.faces.face import Face
-from analyst_app.recognition.matchers import by_distance
+from analyst_app.recognition.method import Method, Preparer
 from analyst_app.recognition.methods.subspace.eigenfaces import MOST_FEATURES
+from analyst_app.recognition.methods.subspace.matcher import SubspaceMatcher
 from analyst_app.recognition.models import ModelComponent, Models, TrainingSet
-from analyst_app.recognition.protocols import Encoder, GalleryFaces, Matcher, Method, Settings
+from analyst_app.recognition.protocols import Encoder, Settings, recipe
 from analyst_app.recognition.subspaces import MOST_SAMPLES, Subspace, evenly, principal_components
 
 _ALPHA = 0.25
@@ -39,15 +41,19 @@ def _fit(training: TrainingSet, progress: Progress) -> Arrays:
 _COMPONENT = ModelComponent("pc2a", _fit)
 
 
-def _encoder(models: Models) -> Encoder:
+def _coefficients(space: Subspace, faces: Sequence[Face]) -> Array:
+    return space.project(_vectors(faces))
+
+
+def _encoders(models: Models) -> list[Encoder]:
     space = Subspace.of(models.generic[_COMPONENT])
-    fingerprint = models.generic.fingerprint(_COMPONENT)
-    return Encoder("pc2a", fingerprint, lambda faces: space.project(_vectors(faces)))
+    fingerprint = recipe(1, alpha=_ALPHA, model=models.generic.fingerprint(_COMPONENT))
+    return [Encoder("pc2a", fingerprint, partial(_coefficients, space))]
 
 
-def _prepare(models: Models, gallery: GalleryFaces, settings: Settings) -> Matcher:
-    used = np.arange(len(models.generic[_COMPONENT]["axes"])) < settings.features
-    return by_distance(gallery, _encoder(models), used)
+def _prepare(preparer: Preparer, settings: Settings) -> SubspaceMatcher:
+    space, (encoder,) = Subspace.of(preparer.models.generic[_COMPONENT]), _encoders(preparer.models)
+    return SubspaceMatcher(preparer.gallery, encoder, space, slice(settings.features))
 
 
 PC2A = Method(
@@ -55,6 +61,6 @@ PC2A = Method(
     "Eigenfaces of each face blended with its row and column averages, which softens detail.",
     _prepare,
     (_COMPONENT,),
-    lambda models: (_encoder(models),),
+    _encoders,
     tunable=True,
 )

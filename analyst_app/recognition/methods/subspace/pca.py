@@ -2,31 +2,32 @@
 
 from functools import partial
 
-from analyst_app.recognition.matchers import by_distance, only
+from analyst_app.recognition.method import Method, Preparer
 from analyst_app.recognition.methods.subspace.eigenfaces import (
     EIGENFACES,
     coefficient_encoder,
     coefficient_encoders,
     eigenfaces,
 )
-from analyst_app.recognition.models import Models, NotApplicable
-from analyst_app.recognition.protocols import GalleryFaces, Matcher, Method, Settings
+from analyst_app.recognition.methods.subspace.matcher import SubspaceMatcher
+from analyst_app.recognition.models import NotApplicable
+from analyst_app.recognition.protocols import Settings
 
 
-def _prepare(models: Models, gallery: GalleryFaces, settings: Settings, exponent: int) -> Matcher:
-    variances = eigenfaces(models).variances
-    if settings.drop >= len(variances):
+def _prepare(preparer: Preparer, settings: Settings, whitened: bool) -> SubspaceMatcher:
+    space, encoder = eigenfaces(preparer.models), coefficient_encoder(preparer.models)
+    if settings.drop >= len(space.axes):
         raise NotApplicable(
-            f"The model has {len(variances)} eigenfaces, so dropping {settings.drop} leaves none."
+            f"The model has {len(space.axes)} eigenfaces, so dropping {settings.drop} leaves none."
         )
     used = slice(settings.drop, settings.drop + settings.features)
-    return by_distance(gallery, coefficient_encoder(models), only(used, variances**exponent))
+    return SubspaceMatcher(preparer.gallery, encoder, space, used, whitened)
 
 
 PCA = Method(
     "pca",
     "Distance along the first eigenfaces: the directions in which faces differ most.",
-    partial(_prepare, exponent=0),
+    partial(_prepare, whitened=False),
     (EIGENFACES,),
     coefficient_encoders,
     tunable=True,
@@ -34,7 +35,7 @@ PCA = Method(
 PCA_MAHALANOBIS = Method(
     "pca-mahalanobis",
     "Distance along the first eigenfaces, each divided by its spread so that all count alike.",
-    partial(_prepare, exponent=-1),
+    partial(_prepare, whitened=True),
     (EIGENFACES,),
     coefficient_encoders,
     tunable=True,

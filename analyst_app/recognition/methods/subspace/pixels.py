@@ -3,13 +3,19 @@
 import numpy as np
 
 from analyst_app.faces.alignment import MASK
-from analyst_app.recognition.matchers import by_distance
+from analyst_app.recognition.matchers import DistanceMatcher
+from analyst_app.recognition.method import Method, Preparer
 from analyst_app.recognition.methods.subspace.eigenfaces import MAX_EXHAUSTIVE_PIXELS, PIXEL_ENCODER
-from analyst_app.recognition.protocols import Method
+from analyst_app.recognition.protocols import Settings
+
+
+def _prepare(preparer: Preparer, settings: Settings) -> DistanceMatcher:
+    return DistanceMatcher(preparer.gallery, PIXEL_ENCODER, np.ones(MASK.sum()))
+
 
 PIXELS = Method(
     "pixels",
     "Distance between the aligned faces, pixel by pixel: the baseline that others should beat.",
-    lambda models, gallery, settings: by_distance(gallery, PIXEL_ENCODER, np.ones(MASK.sum())),
+    _prepare,
     max_exhaustive=MAX_EXHAUSTIVE_PIXELS,
 )

@@ -2,29 +2,23 @@
 
 import numpy as np
 
-from analyst_app.base.arrays import Array, Rows
-from analyst_app.recognition.matchers import by_cosine, by_distance, once_per_cohort, only
+from analyst_app.base.arrays import Array
+from analyst_app.recognition.matchers import CosineMatcher
+from analyst_app.recognition.method import Method, Preparer
 from analyst_app.recognition.methods.subspace.eigenfaces import (
     EIGENFACES,
     coefficient_encoder,
     coefficient_encoders,
+    eigenfaces,
 )
+from analyst_app.recognition.methods.subspace.matcher import SubspaceMatcher
 from analyst_app.recognition.methods.subspace.selection import Variation
-from analyst_app.recognition.models import Models
-from analyst_app.recognition.protocols import (
-    Encoder,
-    GalleryFaces,
-    Matcher,
-    Method,
-    Settings,
-    sample,
-)
+from analyst_app.recognition.protocols import Encoder, GalleryFaces, Settings, sample
 from analyst_app.recognition.subspaces import person_means
 
 _GALLERY_SAMPLE = 10_000
 
 
-@once_per_cohort
 def _gallery_variance(gallery: GalleryFaces, encoder: Encoder) -> Array:
     """Between the gallery's people (Wang et al., equation 13)."""
     rows = sample(gallery, _GALLERY_SAMPLE)
@@ -33,33 +27,27 @@ def _gallery_variance(gallery: GalleryFaces, encoder: Encoder) -> Array:
     return variance
 
 
-def variation(models: Models, gallery: GalleryFaces) -> Variation:
-    part = models.generic[EIGENFACES]
-    among = _gallery_variance(gallery, coefficient_encoder(models))
-    return Variation(part["between"], part["within"], among)
+class SelectedMatcher(SubspaceMatcher):
+    """`used` lists the eigenfaces in the order chosen, and `variation` is what chose them."""
+
+    def __init__(self, preparer: Preparer, settings: Settings) -> None:
+        models, encoder = preparer.models, coefficient_encoder(preparer.models)
+        generic, among = models.generic[EIGENFACES], preparer.fitted(_gallery_variance, encoder)
+        self.variation = Variation(generic["between"], generic["within"], among)
+        used = self.variation.select(settings.eta, settings.features)
+        super().__init__(preparer.gallery, encoder, eigenfaces(models), used)
 
 
-def selection(models: Models, gallery: GalleryFaces, settings: Settings) -> Rows:
-    """The eigenfaces that `selected` uses for this gallery, in the order chosen."""
-    return variation(models, gallery).select(settings.eta, settings.features)
-
-
-def _prepare(models: Models, gallery: GalleryFaces, settings: Settings) -> Matcher:
-    equal = np.ones_like(models.generic[EIGENFACES]["within"])
-    weights = only(selection(models, gallery, settings), equal)
-    return by_distance(gallery, coefficient_encoder(models), weights)
-
-
-def _prepare_whitened(models: Models, gallery: GalleryFaces, settings: Settings) -> Matcher:
-    encoder = coefficient_encoder(models)
-    whitening = np.diag(models.generic[EIGENFACES]["within"] ** -0.5)
-    return by_cosine(gallery, encoder, whitening[selection(models, gallery, settings)])
+def _prepare_whitened(preparer: Preparer, settings: Settings) -> CosineMatcher:
+    selected = preparer.matcher(SELECTED, settings)
+    whitening = np.diag(selected.variation.within**-0.5)
+    return CosineMatcher(preparer.gallery, selected.encoder, whitening[selected.used])
 
 
 SELECTED = Method(
     "selected",
     "Distance along the eigenfaces that vary most between people and least within one person.",
-    _prepare,
+    SelectedMatcher,
     (EIGENFACES,),
     coefficient_encoders,
     tunable=True,
