@@ -13,7 +13,8 @@ from PySide6.QtWidgets import QLabel, QLineEdit, QTreeWidget, QWidget
 from analyst_app.storage.case import Case
 from analyst_app.storage.case.records import Mark
 from analyst_app.storage.case.vocabulary import FacialComponent, Finding, Outcome
-from analyst_app.ui.shell import application, commands
+from analyst_app.ui.shell import application
+from analyst_app.ui.views.common import commands
 from analyst_app.ui.views.compare import CompareView
 from analyst_app.ui.views.validate import ValidateView
 from analyst_app.workflows.demo import sample_photos
@@ -41,7 +42,7 @@ class Studio:
         self.scratch = scratch
         self.window = application.open_window()
         self.window.resize(*_SIZE)
-        self.workspace = self.window.workspace
+        self.session = self.window.session
         application.keep_responsive(self.window)
 
     def settle(self) -> None:
@@ -50,7 +51,7 @@ class Studio:
             loop = QEventLoop()
             QTimer.singleShot(_REST_MS, loop.quit)
             loop.exec()
-            quiet = quiet + 1 if self.workspace.jobs.idle else 0
+            quiet = quiet + 1 if self.session.jobs.idle else 0
 
     def show(self, name: str, kind: type[V]) -> V:
         self.window.show_view(name)
@@ -83,9 +84,9 @@ class Studio:
 
 
 def _compare(studio: Studio) -> None:
-    workspace = studio.workspace
+    session = studio.session
     folder = studio.scratch / "Face Analyst cases" / "case-DEMO-1"
-    workspace.adopt_case(Case.create(folder, "DEMO-1", "Demo user", "A walk through the sample"))
+    session.adopt_case(Case.create(folder, "DEMO-1", "Demo user", "A walk through the sample"))
     view = studio.show("compare", CompareView)
     findings = view.findings
     for component, finding in _FINDINGS.items():
@@ -95,9 +96,9 @@ def _compare(studio: Studio) -> None:
         shown = side.pane.shown
         assert shown and shown.key
         findings.toggle_mark(Mark(shown.key, shown.landmarks.mouth_or_typical))
-    sitting = findings.sitting
-    assert sitting
-    workspace.record(lambda case: sitting.decide(case, Outcome.LEAD))
+    judging = findings.judging
+    assert judging
+    session.case.record(lambda case: judging.decide(case, Outcome.LEAD))
     studio.shoot("compare")
 
 
@@ -125,7 +126,7 @@ def main() -> None:
         os.environ.update(ANALYST_APP_HOME=str(scratch), QT_QPA_PLATFORM="offscreen")
         studio = Studio(scratch)
         try:
-            commands.open_demo(studio.workspace)
+            commands.open_demo(studio.session)
             studio.settle()
             for view in ("search", "gallery", "eigenfaces", "gabor"):
                 studio.shoot(view)

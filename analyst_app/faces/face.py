@@ -13,6 +13,9 @@ from analyst_app.base.errors import Refusal
 Point = tuple[float, float]
 """(x, y) in pixels, with (0, 0) at the centre of the top-left pixel."""
 
+Points = tuple[Point, ...]
+"""What is marked so far: up to two eyes, in any order, and then the mouth."""
+
 MOUTH_DROP = 1.12
 """Eye line to mouth on a frontal face, in eye distances."""
 MIN_EYE_DISTANCE = 3.0
@@ -34,6 +37,11 @@ class Landmarks:
         first, second = sorted((one, other))
         marks = cls(first, second, mouth)
         return cls(second, first, mouth) if marks._mouth_depth() < 0 else marks
+
+    @property
+    def named(self) -> dict[str, Point]:
+        """The points that are marked, eyes first, by the names that cases and JSON use."""
+        return {name: point for name, point in vars(self).items() if point}
 
     @property
     def eye_distance(self) -> float:
@@ -95,6 +103,10 @@ class Landmarks:
             return 0.0
         (x1, y1), (x2, y2), (x, y) = self.right_eye, self.left_eye, self.mouth
         return ((x2 - x1) * (y - y1) - (y2 - y1) * (x - x1)) / self.eye_distance
+
+
+def points_of(landmarks: Landmarks | None) -> Points:
+    return tuple(landmarks.named.values()) if landmarks else ()
 
 
 @dataclass(frozen=True, eq=False)

@@ -22,13 +22,14 @@ def launch(folder: Path | None = None, demo: bool = False) -> None:
     """Open the window, on a gallery or case or on the demo, and return when it closes."""
     if reason := why_no_window():
         raise Refusal(f"The window cannot open. {reason}")
-    from analyst_app.ui.shell import application, commands
+    from analyst_app.ui.shell import application
+    from analyst_app.ui.views.common import commands
 
     window = application.open_window()
     if demo:
-        commands.open_demo(window.workspace)
+        commands.open_demo(window.session)
     elif folder:
-        commands.open_folder(window.workspace, folder)
+        commands.open_folder(window.session, folder)
     application.run(window)
 
 

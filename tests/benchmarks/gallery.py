@@ -32,15 +32,15 @@ def _editing(folder):
 
 
 def _browsing(analyst, folder):
-    workspace, grid = analyst.workspace, analyst.window.view("gallery").people.grid
+    session, grid = analyst.session, analyst.window.view("gallery").people.grid
 
     def open_it():
-        workspace.open_gallery(folder)
+        session.gallery.open(folder)
         while not (grid.in_sight and all(at in grid.tiles for at in grid.in_sight)):
             analyst.pause()
 
     def opening():
-        workspace.adopt_gallery(None)
+        session.gallery.adopt(None)
         analyst.wait()
         return timed(open_it)
 
@@ -61,7 +61,7 @@ def gallery(options):
         folders = [large_gallery(options.folder, faces) for faces in (100, 100_000)]
         edits = [_editing(folder) for folder in folders]
         with real_window() as analyst:
-            analyst.workspace.show_view("gallery")
+            analyst.session.show_view("gallery")
             small, large = (_browsing(analyst, f) | e for f, e in zip(folders, edits, strict=True))
     for name in small:
         print(f"{name}: {large[name]:.0f} ms at 100,000 faces, {small[name]:.0f} ms at 100")

@@ -34,22 +34,22 @@ def _lbph():
 
 def _drag_eye(analyst, start, end):
     """Milliseconds from letting go until the new candidates are painted."""
-    canvas, workspace, loop = analyst.canvas, analyst.workspace, QEventLoop()
+    canvas, session, loop = analyst.canvas, analyst.session, QEventLoop()
     analyst.press(canvas.to_widget(start))
     analyst.move(canvas.to_widget(end))
     analyst.pause(30)
 
     def arrived():
-        if workspace.result:
+        if session.search.result:
             loop.quit()
 
-    workspace.result_changed.connect(arrived)
+    session.candidates.changed.connect(arrived)
     begun = time.perf_counter()
     analyst.release(canvas.to_widget(end))
     loop.exec()
     QApplication.processEvents()
     taken = 1000 * (time.perf_counter() - begun)
-    workspace.result_changed.disconnect(arrived)
+    session.candidates.changed.disconnect(arrived)
     analyst.wait()
     return taken
 
@@ -57,7 +57,7 @@ def _drag_eye(analyst, start, end):
 def _place_and_correct(analyst, entry):
     """First from far off, so that the whole shortlist is new; then by a tenth of the face."""
     marks = entry.landmarks
-    analyst.workspace.probe.open([entry.path], landmarks=Landmarks(marks.mouth, marks.left_eye))
+    analyst.session.probe.open([entry.path], landmarks=Landmarks(marks.mouth, marks.left_eye))
     analyst.wait()
     x, y = marks.right_eye
     near = (x, y + 0.1 * marks.size)

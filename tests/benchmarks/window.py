@@ -88,9 +88,9 @@ def _activities(analyst, folder):
             yield analyst.wheel(canvas.to_widget(marks.right_eye), notches)
 
     def enrol():
-        yield analyst.workspace.jobs.start(
+        yield analyst.session.jobs.start(
             "Enrolling",
-            partial(enroll, analyst.workspace.gallery, entries),
+            partial(enroll, analyst.session.gallery.current, entries),
             lambda result: None,
             key="enroll",
         )
@@ -98,7 +98,7 @@ def _activities(analyst, folder):
     entries = read_source(listed("lfw_gallery_256"))
     return {
         "open and search": lambda: [
-            analyst.workspace.probe.open([folder / "large.jpg"], landmarks=marks)
+            analyst.session.probe.open([folder / "large.jpg"], landmarks=marks)
         ],
         "drag a marker": drag,
         "zoom": zoom,

@@ -29,15 +29,15 @@ def search(gallery, *views, **options):
 def review_first_candidate(case, gallery, result, number, blind=False, outcome=Outcome.LEAD):
     """Look at the photo, note the nose with a mark on each side, and decide."""
     candidate = result.candidates[0]
-    sitting = ReviewSession(number, candidate.person_id, blind)
+    judging = ReviewSession(number, candidate.person_id, blind)
     photo = offered_photos(candidate, gallery, case, number)[0].show()
-    sitting.look_at(case, photo)
-    sitting.note(case, FacialComponent.NOSE, finding=Finding.SIMILAR, note="Broad, with a low tip")
+    judging.look_at(case, photo)
+    judging.note(case, FacialComponent.NOSE, finding=Finding.SIMILAR, note="Broad, with a low tip")
     for shown in (Shown.of_probe(result.query.views[0]), photo):
         (x, y), size = shown.landmarks.eye_centre, shown.landmarks.size
-        sitting.toggle_mark(case, FacialComponent.NOSE, Mark(shown.key, (x, y + 0.6 * size)))
-    sitting.decide(case, outcome, "Nothing differs")
-    return sitting
+        judging.toggle_mark(case, FacialComponent.NOSE, Mark(shown.key, (x, y + 0.6 * size)))
+    judging.decide(case, outcome, "Nothing differs")
+    return judging
 
 
 def build_case(folder, gallery, result):

@@ -13,9 +13,9 @@ LEFT, PLAIN = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
 class Analyst:
     def __init__(self, window=None):
         self.window = window or MainWindow()
-        self.workspace = self.window.workspace
+        self.session = self.window.session
         self.messages = []
-        self.workspace.reported.connect(lambda message, level: self.messages.append(message))
+        self.session.reported.connect(lambda message, level: self.messages.append(message))
         self.window.resize(1366, 768)
         self.window.show()
         assert QTest.qWaitForWindowExposed(self.window)
@@ -36,7 +36,7 @@ class Analyst:
 
     @property
     def first(self):
-        return self.workspace.result.candidates[0].subject
+        return self.session.search.result.candidates[0].subject
 
     def pause(self, milliseconds=1):
         """Run the event loop, letting the workers have the interpreter meanwhile."""
@@ -52,15 +52,15 @@ class Analyst:
             self.pause(5)
 
     def wait(self):
-        self.until(lambda: self.workspace.jobs.idle)
+        self.until(lambda: self.session.jobs.idle)
 
     def open(self, gallery=None, photo=None, landmarks=None):
         if gallery:
-            self.workspace.open_gallery(gallery)
-        self.workspace.show_view("search")
+            self.session.gallery.open(gallery)
+        self.session.show_view("search")
         self.wait()
         if photo:
-            self.workspace.probe.open([photo], landmarks=landmarks)
+            self.session.probe.open([photo], landmarks=landmarks)
             self.wait()
 
     def close(self):

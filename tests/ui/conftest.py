@@ -5,9 +5,9 @@ import threading
 
 import pytest
 
+from analyst_app.session.jobs import Jobs
 from analyst_app.ui import theme
-from analyst_app.ui.shell.jobs import Jobs
-from analyst_app.ui.workspace import Workspace
+from analyst_app.ui.shell.event_loop import QtLoop, new_session
 
 
 @pytest.fixture(scope="session", autouse=True)
@@ -27,7 +27,7 @@ def _no_leaked_threads():
 
 @pytest.fixture
 def jobs(qtbot):
-    made = Jobs()
+    made = Jobs(QtLoop())
     yield made
     made.close()
 
@@ -44,7 +44,7 @@ def settle(qtbot):
 
 
 @pytest.fixture
-def workspace(qtbot):
-    made = Workspace()
+def session(qtbot):
+    made = new_session()
     yield made
     made.close()

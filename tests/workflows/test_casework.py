@@ -150,9 +150,9 @@ def test_a_second_reviewer_sees_only_their_own_and_each_mode_is_logged(gallery, 
     assert not review.visible_opinions(history, seen)
     assert not seen.noted(history.second_reviewer)
 
-    sitting = review_first_candidate(case, gallery, result, 1, True, Outcome.EXCLUDED)
+    judging = review_first_candidate(case, gallery, result, 1, True, Outcome.EXCLUDED)
     review.end_second_review(case)
-    opinions = review.visible_opinions(case.history, sitting.review(case.history))
+    opinions = review.visible_opinions(case.history, judging.review(case.history))
     assert [(each.record.reviewer, each.record.outcome) for each in opinions] == [
         (records.Reviewer("A. Examiner", second=False, blind=False), Outcome.LEAD),
         (records.Reviewer("B. Second", second=True, blind=True), Outcome.EXCLUDED),

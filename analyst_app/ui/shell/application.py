@@ -63,7 +63,7 @@ def run(window: MainWindow) -> None:
     keep_responsive(window)
     with telling_uncaught(_Uncaught(window).described.emit):
         application().exec()
-    window.workspace.close()
+    window.session.close()
 
 
 def keep_responsive(window: MainWindow) -> None:

@@ -6,19 +6,21 @@ from functools import partial
 from PySide6.QtGui import QAction, QActionGroup, QKeySequence
 from PySide6.QtWidgets import QMainWindow, QMenu
 
-from analyst_app.ui.shell import commands, intake, preferences
+from analyst_app.session import Session
 from analyst_app.ui.shell.pages import PAGES
 from analyst_app.ui.shell.shortcuts import ShortcutSheet
+from analyst_app.ui.views.common import commands, intake
+from analyst_app.ui.widgets import preferences
 from analyst_app.ui.widgets.controls import action
+from analyst_app.ui.widgets.listening import listen
 from analyst_app.ui.widgets.text import literal
-from analyst_app.ui.workspace import Workspace
 
 _BLIND = "Blind review: hide names, scores and ranks, and shuffle the candidates"
 
 
 class Menus:
-    def __init__(self, window: QMainWindow, workspace: Workspace, cancel: QAction) -> None:
-        self._window, self._workspace = window, workspace
+    def __init__(self, window: QMainWindow, session: Session, cancel: QAction) -> None:
+        self._window, self._session = window, session
         bar = window.menuBar()
         self.file, self.view = bar.addMenu("&File"), bar.addMenu("&View")
         self.page, help_menu = bar.addMenu(""), bar.addMenu("&Help")
@@ -29,20 +31,16 @@ class Menus:
         self.blind.setIconText("Blind")
         steps = (("Previous candidate", -1, "Ctrl+PgUp"), ("Next candidate", 1, "Ctrl+PgDown"))
         self._steps = [
-            action(window, text, partial(workspace.step, by), k) for text, by, k in steps
+            action(window, text, partial(session.candidates.step, by), k) for text, by, k in steps
         ]
         self.view.addActions([*self.pages.values(), self.view.addSeparator(), *self._steps])
         self.view.addActions([self.view.addSeparator(), self.blind])
         self.help = action(window, "Keyboard shortcuts", self._show_shortcuts, "F1")
-        show_log = partial(commands.show_failure_log, workspace)
+        show_log = partial(commands.show_failure_log, session)
         help_menu.addActions([self.help, action(window, "Failure log", show_log, "Shift+F1")])
-        for signal in (
-            workspace.gallery_changed,
-            workspace.case_changed,
-            workspace.blind_changed,
-            workspace.result_changed,
-        ):
-            signal.connect(self._refresh)
+        listen(
+            self._refresh, session.gallery.changed, session.case.changed, session.candidates.changed
+        )
         self._refresh()
 
     def show_page(self, name: str, actions: list[QAction]) -> None:
@@ -56,15 +54,15 @@ class Menus:
         self.page.menuAction().setVisible(bool(actions))
 
     def _fill_file(self, cancel: QAction) -> None:
-        window, workspace, menu = self._window, self._workspace, self.file
+        window, session, menu = self._window, self._session, self.file
         keys = QKeySequence.StandardKey
-        paste = action(window, "Paste a photo", partial(intake.paste, workspace), keys.Paste)
+        paste = action(window, "Paste a photo", partial(intake.paste, session), keys.Paste)
         self._close_gallery, self._close_case = (
-            action(window, "Close the gallery", partial(workspace.adopt_gallery, None), "Ctrl+W"),
-            action(window, "Close the case", partial(workspace.adopt_case, None), "Ctrl+Shift+W"),
+            action(window, "Close the gallery", partial(session.gallery.adopt, None), "Ctrl+W"),
+            action(window, "Close the case", partial(session.adopt_case, None), "Ctrl+Shift+W"),
         )
         probe, new_gallery, open_gallery, new_case, open_case, networks = (
-            action(window, text, partial(command, workspace, window), shortcut)
+            action(window, text, partial(command, session, window), shortcut)
             for text, command, shortcut in (
                 ("Open a photo or video…", intake.choose, "Ctrl+O"),
                 ("New gallery…", commands.new_gallery, "Ctrl+Shift+G"),
@@ -74,7 +72,7 @@ class Menus:
                 ("Networks…", commands.show_networks, "Ctrl+M"),
             )
         )
-        demo = action(window, "Try the demo", partial(commands.open_demo, workspace), "Ctrl+F1")
+        demo = action(window, "Try the demo", partial(commands.open_demo, session), "Ctrl+F1")
         self._recent = QMenu("Open recent", menu)
         self._recent.aboutToShow.connect(self._list_recent)
         for group in (
@@ -91,7 +89,7 @@ class Menus:
         group = QActionGroup(self._window)
         actions = {}
         for number, (name, page) in enumerate(PAGES.items()):
-            show = partial(self._workspace.show_view, name)
+            show = partial(self._session.show_view, name)
             actions[name] = action(group, page.title, show, f"Ctrl+{number}", name, page.purpose)
             actions[name].setCheckable(True)
         return actions
@@ -100,21 +98,21 @@ class Menus:
         self._recent.clear()
         for kind in ("gallery", "case"):
             for folder in preferences.recent(kind):
-                reopen = partial(commands.open_folder, self._workspace, folder)
+                reopen = partial(commands.open_folder, self._session, folder)
                 self._recent.addAction(action(self._recent, literal(str(folder)), reopen, "", kind))
         if self._recent.isEmpty():
             self._recent.addAction("Nothing yet").setEnabled(False)
 
     def _refresh(self) -> None:
-        workspace = self._workspace
-        self._close_gallery.setEnabled(workspace.gallery is not None)
-        self._close_case.setEnabled(workspace.case is not None)
-        self.blind.setChecked(workspace.blind)
+        session = self._session
+        self._close_gallery.setEnabled(session.gallery.current is not None)
+        self._close_case.setEnabled(session.case.current is not None)
+        self.blind.setChecked(session.review.blind)
         for each in self._steps:
-            each.setEnabled(workspace.result is not None)
+            each.setEnabled(bool(session.candidates.shown))
 
     def _toggle_blind(self) -> None:
-        self._workspace.set_blind(self.blind.isChecked())
+        self._session.review.set_blind(self.blind.isChecked())
 
     def _show_shortcuts(self) -> None:
         menus = (self.file, self.view, self.page)

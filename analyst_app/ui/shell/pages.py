@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from PySide6.QtWidgets import QWidget
 
-from analyst_app.ui.workspace import Workspace
+from analyst_app.session import Session
 
 
 @dataclass(frozen=True)
@@ -14,14 +14,16 @@ class Page:
     """`analyst_app.ui.views.<name>` holds the class `<Name>View`; the icon has this name too."""
     purpose: str
     shows_result: bool = False
+    safe_when_blind: bool = False
+    """Whether it shows only what the session presents. Blind review hides every other view."""
 
     @property
     def title(self) -> str:
         return self.name.capitalize()
 
-    def build(self, workspace: Workspace) -> QWidget:
+    def build(self, session: Session) -> QWidget:
         module = importlib.import_module(f"analyst_app.ui.views.{self.name}")
-        view: QWidget = getattr(module, f"{self.title}View")(workspace)
+        view: QWidget = getattr(module, f"{self.title}View")(session)
         view.setAccessibleName(self.title)
         return view
 
@@ -29,13 +31,30 @@ class Page:
 PAGES = {
     page.name: page
     for page in (
-        Page("home", "Recent galleries and cases"),
-        Page("search", "Mark a face and browse its candidates", shows_result=True),
+        Page("home", "Recent galleries and cases", safe_when_blind=True),
+        Page(
+            "search",
+            "Mark a face and browse its candidates",
+            shows_result=True,
+            safe_when_blind=True,
+        ),
         Page("gallery", "The known people"),
-        Page("eigenfaces", "Why the eigenface methods rank as they do", shows_result=True),
-        Page("gabor", "Which parts of two faces correspond", shows_result=True),
-        Page("compare", "Examine a candidate beside the probe", shows_result=True),
+        Page(
+            "eigenfaces",
+            "Why the eigenface methods rank as they do",
+            shows_result=True,
+            safe_when_blind=True,
+        ),
+        Page(
+            "gabor", "Which parts of two faces correspond", shows_result=True, safe_when_blind=True
+        ),
+        Page(
+            "compare",
+            "Examine a candidate beside the probe",
+            shows_result=True,
+            safe_when_blind=True,
+        ),
         Page("validate", "Measure error rates on your own photos"),
-        Page("case", "The record, the log and the report"),
+        Page("case", "The record, the log and the report", safe_when_blind=True),
     )
 }

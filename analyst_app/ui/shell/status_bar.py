@@ -3,21 +3,22 @@
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QProgressBar, QStatusBar
 
+from analyst_app.session import Session
+from analyst_app.session.jobs import Job
 from analyst_app.ui import theme
-from analyst_app.ui.shell.jobs import Job
 from analyst_app.ui.widgets.controls import action, action_button
 from analyst_app.ui.widgets.layout import holder, row
+from analyst_app.ui.widgets.listening import listen
 from analyst_app.ui.widgets.text import ElidedLabel, label
-from analyst_app.ui.workspace import Workspace
 
 _POLL_MS = 100
 """Also how long a job must last to be seen, so that quick ones do not flicker."""
 
 
 class StatusBar(QStatusBar):
-    def __init__(self, workspace: Workspace) -> None:
+    def __init__(self, session: Session) -> None:
         super().__init__(sizeGripEnabled=False)
-        self._workspace = workspace
+        self._session = session
         self.cancel = action(self, "Cancel the running job", self._cancel, "Ctrl+.")
         self.gallery, self.case = ElidedLabel(role="caption"), ElidedLabel(role="caption")
         self.job = ElidedLabel(role="caption")
@@ -36,27 +37,27 @@ class StatusBar(QStatusBar):
         self.addPermanentWidget(line, 1)
         self._poll = QTimer(self, interval=_POLL_MS)
         self._poll.timeout.connect(self._show_job)
-        workspace.jobs.changed.connect(self._watch)
-        for signal in (
-            workspace.gallery_changed,
-            workspace.gallery_updated,
-            workspace.case_changed,
-            workspace.case_edited,
-        ):
-            signal.connect(self._show_opened)
+        listen(self._watch, session.jobs.changed)
+        listen(
+            self._show_opened,
+            session.gallery.changed,
+            session.gallery.updated,
+            session.case.changed,
+            session.case.edited,
+        )
         self._show_opened()
         self._show_job()
 
     def _show_opened(self) -> None:
-        workspace = self._workspace
-        gallery, state, case = workspace.gallery, workspace.gallery_state, workspace.case
+        session = self._session
+        gallery, state, case = session.gallery.current, session.gallery.state, session.case.current
         named = f"{gallery.name}: {state.summary}" if gallery and state else "No gallery"
         self.gallery.setText(named)
         self.case.setText(case.title if case else "No case")
 
     def _newest(self) -> Job | None:
         """One that can be cancelled, if there is any."""
-        jobs = reversed(self._workspace.jobs.shown)
+        jobs = reversed(self._session.jobs.shown)
         return max(jobs, key=lambda job: job.cancellable and not job.stopped, default=None)
 
     def _watch(self) -> None:
@@ -74,7 +75,7 @@ class StatusBar(QStatusBar):
             self._poll.stop()
             return
         stage, done, total = job.status
-        others = len(self._workspace.jobs.shown) - 1
+        others = len(self._session.jobs.shown) - 1
         words = "Stopping" if job.stopped else stage or job.title
         count = f": {done:,} of {total:,}" if total > 1 else "…"
         self.job.setText(words + count + (f"  (+{others} more)" if others else ""))
@@ -84,4 +85,4 @@ class StatusBar(QStatusBar):
 
     def _cancel(self) -> None:
         if job := self._newest():
-            self._workspace.jobs.cancel(job.key)
+            self._session.jobs.cancel(job.key)

@@ -5,8 +5,9 @@ from typing import cast
 from PySide6.QtCore import QEvent, QObject, QTimer
 from PySide6.QtWidgets import QWidget
 
+from analyst_app.session import Severity
 from analyst_app.ui.widgets.controls import dismiss_button
-from analyst_app.ui.widgets.notices import Banner, Severity
+from analyst_app.ui.widgets.notices import Banner
 
 _WIDEST, _CLEARANCE, _LINGER_MS = 680, 20, 6000
 
@@ -32,6 +33,9 @@ class Toast(Banner):
             self._fade.start()
         else:
             self._fade.stop()
+
+    def dismiss(self) -> None:
+        self.hide()
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if event.type() == QEvent.Type.Resize:

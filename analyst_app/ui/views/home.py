@@ -7,12 +7,15 @@ from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QApplication, QHBoxLayout, QPushButton, QWidget
 
 from analyst_app import __version__
+from analyst_app.session import Session
+from analyst_app.session.recent import FolderKind
 from analyst_app.ui import theme
-from analyst_app.ui.shell import commands, intake, preferences
+from analyst_app.ui.views.common import commands, intake
+from analyst_app.ui.widgets import preferences
 from analyst_app.ui.widgets.controls import button
 from analyst_app.ui.widgets.layout import Card, column, holder, row
+from analyst_app.ui.widgets.listening import listen
 from analyst_app.ui.widgets.text import ElidedLabel, label, restyle, tooltip
-from analyst_app.ui.workspace import Workspace
 
 _SHOWN = 5
 _PROMISE = (
@@ -41,15 +44,15 @@ def _steps() -> QHBoxLayout:
 class _Recent(Card):
     def __init__(
         self,
-        workspace: Workspace,
-        kind: preferences.FolderKind,
+        session: Session,
+        kind: FolderKind,
         title: str,
         about: str,
         *offers: QPushButton,
     ) -> None:
         self._entries = column(gap=2)
         super().__init__(title, label(about, "muted", wrap=True), self._entries, None)
-        self._workspace, self._kind = workspace, kind
+        self._session, self._kind = session, kind
         for offer in offers:
             offer.setAccessibleName(f"{offer.text().rstrip('…')} {kind}")
             self.header.addWidget(offer)
@@ -67,7 +70,7 @@ class _Recent(Card):
             self._entries.addWidget(label("Those that you open will be listed here.", "caption"))
 
     def _entry(self, folder: Path) -> QPushButton:
-        entry = button("", lambda: commands.open_folder(self._workspace, folder), role="entry")
+        entry = button("", lambda: commands.open_folder(self._session, folder), role="entry")
         entry.setAccessibleName(f"Open the {self._kind} {folder.name}")
         entry.setToolTip(tooltip(str(folder)))
         picture = label()
@@ -78,47 +81,47 @@ class _Recent(Card):
 
 
 class HomeView(QWidget):
-    def __init__(self, workspace: Workspace) -> None:
+    def __init__(self, session: Session) -> None:
         super().__init__()
         self.galleries = _Recent(
-            workspace,
+            session,
             "gallery",
             "Galleries",
             "The known people to search among, enrolled from folders, lists or mugshot records.",
-            button("New…", lambda: commands.new_gallery(workspace, self), "add"),
-            button("Open…", lambda: commands.open_gallery(workspace, self), "open"),
+            button("New…", lambda: commands.new_gallery(session, self), "add"),
+            button("Open…", lambda: commands.open_gallery(session, self), "open"),
         )
         self.cases = _Recent(
-            workspace,
+            session,
             "case",
             "Cases",
             "A record of the evidence and of every search and decision, ready for disclosure.",
-            button("New…", lambda: commands.new_case(workspace, self), "add"),
-            button("Open…", lambda: commands.open_case(workspace, self), "open"),
+            button("New…", lambda: commands.new_case(session, self), "add"),
+            button("Open…", lambda: commands.open_case(session, self), "open"),
         )
         promise = label(f"{_PROMISE}  Version {__version__}.", "caption", wrap=True)
         promise.setAlignment(Qt.AlignmentFlag.AlignCenter)
         cards = row(self.galleries, self.cases, gap=16)
         cards.setStretch(0, 1)
         cards.setStretch(1, 1)
-        parts = (self._masthead(workspace), _steps(), cards, promise)
+        parts = (self._masthead(session), _steps(), cards, promise)
         page = holder(column(None, *parts, None, gap=32))
         page.setMaximumWidth(940)
         centred = row(None, page, None, margin=24)
         centred.setStretch(1, 100)
         self.setLayout(centred)
-        workspace.gallery_changed.connect(self.galleries.refresh)
-        workspace.case_changed.connect(self.cases.refresh)
+        listen(self.galleries.refresh, session.gallery.changed)
+        listen(self.cases.refresh, session.case.changed)
 
-    def _masthead(self, workspace: Workspace) -> QWidget:
+    def _masthead(self, session: Session) -> QWidget:
         emblem = label()
         emblem.setPixmap(QApplication.windowIcon().pixmap(76))
         name = label("Face Analyst")
         restyle(name, "role", "masthead")
         about = label("Search a gallery for the face in a photo or video, and see why.", "muted")
-        search = button("Search a photo…", lambda: intake.choose(workspace, self), "search")
+        search = button("Search a photo…", lambda: intake.choose(session, self), "search")
         restyle(search, "role", "primary")
-        demo = button("Try the demo", lambda: commands.open_demo(workspace), "play")
+        demo = button("Try the demo", lambda: commands.open_demo(session), "play")
         words = column(None, name, about, None, gap=0)
         return holder(row(emblem, words, None, row(demo, search), gap=18))
 

@@ -8,24 +8,16 @@ from PySide6.QtGui import QFocusEvent, QKeyEvent, QMouseEvent, QPainter, QPainte
 
 from analyst_app.base.arrays import Pixels
 from analyst_app.base.errors import Refusal
-from analyst_app.faces.face import Landmarks, Point
+from analyst_app.faces.face import Landmarks, Point, Points
 from analyst_app.ui import theme
 from analyst_app.ui.widgets.canvas import ARROWS, PhotoCanvas
 from analyst_app.ui.widgets.viewport import Viewport
-
-Points = tuple[Point, ...]
-"""Up to two eyes, in any order, and then the mouth."""
 
 _RING = 7.0
 _LOUPE = 132
 _NUDGE = 0.25
 _CORRECTION = 0.35
 """A click within this many eye distances of a marker moves that marker."""
-
-
-def points_of(landmarks: Landmarks | None) -> Points:
-    marks = (landmarks.right_eye, landmarks.left_eye, landmarks.mouth) if landmarks else ()
-    return tuple(point for point in marks if point)
 
 
 def landmarks_of(points: Points) -> Landmarks | None:

@@ -1,15 +1,12 @@
 """What a panel says when it is empty, and when something needs attention."""
 
-from typing import Literal
-
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame, QLabel, QWidget
 
+from analyst_app.session import Severity
 from analyst_app.ui import theme
 from analyst_app.ui.widgets.layout import column, holder, row
 from analyst_app.ui.widgets.text import label, restyle
-
-Severity = Literal["info", "warning", "error"]
 
 
 def show_icon(target: QLabel, name: str, size: int) -> None:

@@ -20,21 +20,21 @@ def everything_said(analyst):
     return "\n".join([*(each.text() + each.toolTip() for each in labels), *rows])
 
 
-def test_the_top_twenty_come_with_rarity_and_steadiness(analyst, large_gallery, photo):
+def test_the_top_twenty_come_with_chance_and_steadiness(analyst, large_gallery, photo):
     analyst.open(large_gallery, photo.path, photo.landmarks)
     detail = analyst.results.detail
     assert analyst.results.grid.model().rowCount() == 20
     assert detail.name.text() == drawn.subject(2)
-    assert detail.rarity.text().startswith("Strangers score this high in")
+    assert detail.chance.text().startswith("Strangers score this high in")
     assert detail.chart.isVisible()
     analyst.until(lambda: "by a pixel" in detail.steadiness.text())
     assert "%" not in everything_said(analyst)
 
-    analyst.workspace.set_blind(True)
+    analyst.session.review.set_blind(True)
     said = everything_said(analyst)
     assert not any(word in said for word in ("person-", "Strangers", "rank 1", "fused", "stands"))
     assert not detail.chart.isVisible() and not analyst.results.export.isEnabled()
-    ranks = [each.rank for each in analyst.workspace.candidates]
+    ranks = [each.unscreened[1].rank for each in analyst.session.candidates.shown]
     assert ranks != sorted(ranks)
     assert detail.name.text() == "Candidate A"
 
@@ -53,14 +53,14 @@ def test_a_small_gallery_and_a_missing_network_are_both_explained(searched):
 
 
 def test_columns_ranking_and_length_can_be_changed(searched):
-    options, workspace = searched.results.options, searched.workspace
+    options, session = searched.results.options, searched.session
     options.columns["pixels"].trigger()
     options.columns["lda"].trigger()
     options.top.setValue(3)
     options.rank_by.textActivated.emit("pca")
     searched.wait()
-    assert {"fused", "pixels", "pca"} <= set(workspace.result.methods)
-    assert [each.ranks["pca"] for each in workspace.candidates] == [1, 2, 3]
+    assert {"fused", "pixels", "pca"} <= set(session.search.result.methods)
+    assert [each.known.ranks["pca"] for each in session.candidates.shown] == [1, 2, 3]
     assert "lda cannot apply" in searched.results.cautions.text()
     assert "one photo" in options.columns["lda"].toolTip()
 
@@ -71,19 +71,19 @@ def test_columns_ranking_and_length_can_be_changed(searched):
 
 def test_cancelling_leaves_the_controls_true_to_the_list(searched):
     searched.results.options.top.setValue(2)
-    searched.workspace.jobs.cancel()
+    searched.session.jobs.cancel()
     searched.wait()
-    assert searched.results.options.top.value() == searched.workspace.result.query.top == 20
+    assert searched.results.options.top.value() == searched.session.search.result.query.top == 20
 
 
 def test_the_keyboard_walks_the_grid(searched):
-    workspace = searched.workspace
+    session = searched.session
     searched.results.grid.setFocus()
     searched.keys("Right")
-    assert workspace.selected.rank == 2
+    assert session.candidates.selected.known.rank == 2
     searched.keys("Ctrl+PgDown")
     assert searched.results.grid.currentIndex().row() == 2
-    assert searched.results.detail.name.text() == workspace.candidates[2].subject
+    assert searched.results.detail.name.text() == session.candidates.shown[2].label
 
 
 def test_the_list_is_exported(searched, tmp_path, monkeypatch):
@@ -91,20 +91,20 @@ def test_the_list_is_exported(searched, tmp_path, monkeypatch):
     searched.keys("Ctrl+E")
     searched.wait()
     rows = list(csv.DictReader((tmp_path / "list.csv").read_text("utf-8-sig").splitlines()))
-    assert [row["subject"] for row in rows] == [c.subject for c in searched.workspace.candidates]
+    assert [row["subject"] for row in rows] == [c.label for c in searched.session.candidates.shown]
 
 
 def test_a_rank_within_a_shortlist_is_marked(searched):
-    result = replace(searched.workspace.result, shortlisted={"gabor": 3})
-    searched.workspace.show_result(result)
+    result = replace(searched.session.search.result, shortlisted={"gabor": 3})
+    searched.session.search.show(result)
     assert cards.rank_text(result, result.candidates[0], "gabor").endswith("*")
     assert "gabor’s shortlist of 3" in searched.results.legend.text()
 
 
 def test_a_name_with_markup_stays_text(searched):
-    result = searched.workspace.result
+    result = searched.session.search.result
     named = replace(result.candidates[0], subject="<b>x</b>", details={"note": "<img src=y>"})
-    searched.workspace.show_result(replace(result, candidates=(named,)))
+    searched.session.search.show(replace(result, candidates=(named,)))
     detail = searched.results.detail
     assert detail.name.textFormat() == detail.details.textFormat() == Qt.TextFormat.PlainText
     assert "&lt;b&gt;x" in searched.results.grid.model().index(0).data(Qt.ItemDataRole.ToolTipRole)

@@ -31,16 +31,16 @@ ROLES = (
 
 @pytest.fixture
 def busy(searched, tmp_path):
-    workspace, window = searched.workspace, searched.window
-    with workspace.gallery.edit() as editor:
-        editor.describe(workspace.selected.person_id, MARKUP, {"Alias": MARKUP})
-    workspace.gallery_edited()
+    session, window = searched.session, searched.window
+    with session.gallery.current.edit() as editor:
+        editor.describe(session.candidates.selected.person_id, MARKUP, {"Alias": MARKUP})
+    session.gallery.recount()
     searched.wait()
-    workspace.adopt_case(Case.create(tmp_path / "case", "7", "Examiner", "A reason"))
+    session.adopt_case(Case.create(tmp_path / "case", "7", "Examiner", "A reason"))
     window.show_view("compare")
     searched.wait()
-    sitting = window.view("compare").findings.sitting
-    workspace.record(lambda case: sitting.decide(case, Outcome.LEAD))
+    judging = window.view("compare").findings.judging
+    session.case.record(lambda case: judging.decide(case, Outcome.LEAD))
     window.show_view("validate")
     validate = window.view("validate")
     validate.form.gallery.set_path(drawn.save_list(tmp_path / "list.csv", 4, (0, 1)))
@@ -148,22 +148,31 @@ def test_names_stay_text_and_blind_review_hides_them(busy):
                 named |= {view} if MARKUP in text else set()
     assert named >= {"search", "gallery", "eigenfaces", "gabor", "compare", "case"}
 
-    candidates = busy.workspace.candidates
+    candidates = busy.session.search.result.candidates
     secrets = [each.subject for each in candidates] + ["rank 1", "Rank 1", "#1"]
     secrets += [score_text(score) for each in candidates for score in each.scores.values()]
-    busy.workspace.set_blind(True)
-    probe = busy.workspace.probe.current.picture.origin.label
+    busy.session.review.set_blind(True)
+    probe = busy.session.probe.current.picture.origin.label
     for view, widgets in screens(busy):
         said = "\n".join(text for each in widgets for text in words(each)).replace(probe, "")
         assert [secret for secret in secrets if secret in said] == [], view
-    case, validate = busy.window.view("case"), busy.window.view("validate")
-    assert not any(each.isEnabled() for each in (case.report, case.bundle, validate.csv_action))
+    case = busy.window.view("case")
+    assert not (case.report.isEnabled() or case.bundle.isEnabled())
+
+
+def test_blind_review_hides_a_view_that_is_not_known_to_be_safe_with_its_actions(searched):
+    window = searched.window
+    for name in ("gallery", "validate"):
+        window.show_view(name)
+        for blind in (True, False):
+            searched.keys("Ctrl+B")
+            assert window.view(name).isHidden() == (not window.menus.page.actions()) == blind
 
 
 def test_a_validation_is_attached_to_the_case(busy):
     busy.keys("Ctrl+Shift+A")
     busy.wait()
-    (attached,) = busy.workspace.case.history.every(records.Validation)
+    (attached,) = busy.session.case.current.history.every(records.Validation)
     assert attached.record.rows[0][0] == "pca"
     busy.window.show_view("case")
     assert busy.window.view("case").sidebar.validation.text() == "1 set attached"

@@ -21,7 +21,7 @@ window = application.open_window()
 faults = [
     in_a_slot,
     threading.Thread(target=in_a_thread).start,
-    lambda: window.workspace.jobs.start("Failing", in_a_job, key="failing"),
+    lambda: window.session.jobs.start("Failing", in_a_job, key="failing"),
 ]
 
 def read_the_message():

@@ -48,7 +48,7 @@ def test_two_clicks_on_a_zoomed_and_panned_photo_find_the_person(
         analyst.keys(keys)
         analyst.wait()
     canvas = analyst.canvas
-    assert canvas.points == () and analyst.workspace.result is None
+    assert canvas.points == () and analyst.session.search.result is None
 
     for eye in eyes:
         canvas.fit()
@@ -61,7 +61,7 @@ def test_two_clicks_on_a_zoomed_and_panned_photo_find_the_person(
         analyst.click(green_on_screen(canvas))
     analyst.wait()
 
-    (view,) = analyst.workspace.result.query.views
+    (view,) = analyst.session.search.result.query.views
     assert view.landmarks.left_eye == pytest.approx(eyes[0], abs=0.06)
     assert view.landmarks.right_eye == pytest.approx(eyes[1], abs=0.06)
     assert view.placed_by == {"right_eye": "analyst", "left_eye": "analyst"}

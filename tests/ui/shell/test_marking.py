@@ -15,7 +15,7 @@ from tests.support.window import LEFT, PLAIN
 
 def searched_view(analyst):
     analyst.wait()
-    return analyst.workspace.result.query.views[0]
+    return analyst.session.search.result.query.views[0]
 
 
 def save(pixels, path):
@@ -24,15 +24,15 @@ def save(pixels, path):
 
 
 def test_dragging_updates_the_face_live_and_searches_on_release(searched, photo):
-    shown, face = searched.workspace.result, searched.probe.card.face.image
+    shown, face = searched.session.search.result, searched.probe.card.face.image
     start = searched.canvas.to_widget(photo.landmarks.left_eye)
     searched.press(start)
     searched.move(start + QPointF(12, 9))
     searched.wait()
     assert searched.probe.card.face.image != face
-    assert searched.workspace.result is shown
+    assert searched.session.search.result is shown
     searched.release(start + QPointF(12, 9))
-    assert searched.workspace.result is None
+    assert searched.session.search.result is None
     view = searched_view(searched)
     assert view.landmarks.left_eye[0] > photo.landmarks.left_eye[0] + 5
     assert view.placed_by == {"right_eye": "list", "left_eye": "analyst", "mouth": "list"}
@@ -66,14 +66,14 @@ def test_impossible_eyes_are_refused_with_the_reason(searched, photo):
     searched.click_point((-10, 150))
     assert "outside the picture" in searched.probe.advice.text()
     searched.wait()
-    assert len(canvas.points) == 1 and searched.workspace.result is None
+    assert len(canvas.points) == 1 and searched.session.search.result is None
 
 
 def test_a_marker_dragged_off_the_picture_goes_back(searched, photo):
-    canvas, shown = searched.canvas, searched.workspace.result
+    canvas, shown = searched.canvas, searched.session.search.result
     searched.drag(canvas.to_widget(photo.landmarks.right_eye), canvas.to_widget((-10, 150)))
     assert canvas.points[0] == photo.landmarks.right_eye
-    assert searched.workspace.result is shown
+    assert searched.session.search.result is shown
 
 
 def test_a_lone_face_is_proposed_and_the_record_names_the_detector(analyst, gallery, photo):
@@ -87,7 +87,7 @@ def test_a_lone_face_is_proposed_and_the_record_names_the_detector(analyst, gall
 def test_among_several_faces_the_analyst_picks(analyst, gallery, tmp_path):
     (left, _), (right, marks) = drawn.draw(1, 1), drawn.draw(3, 1)
     analyst.open(gallery, save(np.hstack([left, right]), tmp_path / "two.png"))
-    assert analyst.workspace.result is None
+    assert analyst.session.search.result is None
     assert "2 faces were found" in analyst.probe.advice.text()
     analyst.click_point(marks.moved(1, (left.shape[1], 0)).eye_centre)
     assert searched_view(analyst).landmarks.eye_centre[0] > left.shape[1]
@@ -99,16 +99,16 @@ def test_a_picture_with_no_face_is_never_searched(searched, tmp_path):
     searched.open(photo=save(np.full((200, 200), 128, np.uint8), tmp_path / "wall.png"))
     searched.keys("F5")
     searched.wait()
-    assert searched.workspace.result is None
+    assert searched.session.search.result is None
     assert "No face was found" in searched.probe.advice.text()
 
 
 def test_a_bad_file_is_named_and_leaves_the_search_alone(searched, tmp_path):
-    shown = searched.workspace.result
+    shown = searched.session.search.result
     (tmp_path / "<b>x.jpg").write_bytes(b"")
     searched.open(photo=tmp_path / "<b>x.jpg")
     assert "<b>x.jpg" in searched.window.toast.text()
-    assert searched.workspace.result is shown
+    assert searched.session.search.result is shown
 
 
 def test_a_photo_on_its_side_is_turned_marked_and_found(analyst, gallery, tmp_path):
@@ -125,10 +125,10 @@ def test_a_photo_on_its_side_is_turned_marked_and_found(analyst, gallery, tmp_pa
 
 
 def test_an_adjustment_is_searched_and_never_written_to_the_original(searched, photo):
-    original, face = photo.path.read_bytes(), searched.workspace.result.faces[0]
+    original, face = photo.path.read_bytes(), searched.session.search.result.faces[0]
     searched.probe.card.adjust.sliders["brightness"].setValue(20)
     assert searched_view(searched).adjustments.brightness == 0.2
-    assert searched.workspace.result.faces[0].pixels.mean() > face.pixels.mean() + 30
+    assert searched.session.search.result.faces[0].pixels.mean() > face.pixels.mean() + 30
     assert photo.path.read_bytes() == original
 
 
@@ -146,11 +146,11 @@ def test_views_are_pooled_and_can_be_removed(searched, tmp_path, monkeypatch):
     searched.click_point(other.landmarks.left_eye)
     searched.click_point(other.landmarks.right_eye)
     searched.wait()
-    assert len(searched.workspace.result.faces) == searched.probe.views.count() == 2
+    assert len(searched.session.search.result.faces) == searched.probe.views.count() == 2
     assert searched.first == drawn.subject(2)
     searched.keys("Ctrl+Shift+K")
     searched.wait()
-    assert len(searched.workspace.result.faces) == 1
+    assert len(searched.session.search.result.faces) == 1
 
 
 def test_a_pasted_picture_keeps_its_pixels(analyst):
@@ -171,5 +171,5 @@ def test_a_dropped_file_opens_and_is_never_moved(analyst, photo):
     for event in (QDragEnterEvent(QPointF(300, 300), offered, data, LEFT, PLAIN), drop):
         QApplication.sendEvent(analyst.window, event)
     analyst.wait()
-    assert analyst.workspace.probe.current.picture.origin.path == photo.path
+    assert analyst.session.probe.current.picture.origin.path == photo.path
     assert drop.dropAction() == Qt.DropAction.CopyAction

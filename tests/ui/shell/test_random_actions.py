@@ -15,12 +15,13 @@ from PySide6.QtCore import QPointF, QTimer
 from PySide6.QtWidgets import QAbstractButton, QAbstractSlider, QApplication, QScrollBar
 
 from analyst_app.base.errors import Refusal, describe
+from analyst_app.faces.face import points_of
+from analyst_app.session import jobs
+from analyst_app.session.reopen import reopen_case
 from analyst_app.storage.case import Case
-from analyst_app.ui.reopen import reopen_case
-from analyst_app.ui.shell import commands, jobs
 from analyst_app.ui.shell.pages import PAGES
+from analyst_app.ui.views.common import commands
 from analyst_app.ui.widgets import dialogs
-from analyst_app.ui.widgets.marking import points_of
 from analyst_app.workflows.verify import verify
 from tests.support import drawn
 from tests.support.footage import write_video
@@ -32,7 +33,7 @@ KEYS = ("Left", "Up", "Shift+Right", "Space", "Backspace", "Return", "1", "2", "
 
 class Monkey:
     def __init__(self, analyst, seed, folder):
-        self.analyst, self.workspace, self.folder = analyst, analyst.workspace, folder
+        self.analyst, self.session, self.folder = analyst, analyst.session, folder
         self.random = random.Random(seed)
         self.galleries = []
         for name, people in (("a", [0, 1, 2]), ("b", [2, 3, 4, 5])):
@@ -74,7 +75,7 @@ class Monkey:
             self.switch_view: 3,
             self.switch_gallery: 1,
             self.switch_case: 0.5,
-            self.workspace.jobs.cancel: 0.7,
+            self.session.jobs.cancel: 0.7,
             self.analyst.wait: 2,
         }
         self.random.choices(list(weights), list(weights.values()))[0]()
@@ -97,7 +98,7 @@ class Monkey:
 
     def open_probe(self):
         photo = self.random.choice(self.photos)
-        self.workspace.probe.open([photo.path], landmarks=photo.landmarks)
+        self.session.probe.open([photo.path], landmarks=photo.landmarks)
 
     def click(self):
         self.analyst.click(self._place())
@@ -110,13 +111,13 @@ class Monkey:
         self.analyst.keys(self.random.choice(KEYS))
 
     def switch_view(self):
-        self.workspace.show_view(self.random.choice([*PAGES, *["search"] * 6]))
+        self.session.show_view(self.random.choice([*PAGES, *["search"] * 6]))
 
     def switch_gallery(self):
-        self.workspace.open_gallery(self.random.choice(self.galleries))
+        self.session.gallery.open(self.random.choice(self.galleries))
 
     def switch_case(self):
-        reopen_case(self.workspace, self.random.choice(self.cases))
+        reopen_case(self.session, self.random.choice(self.cases))
 
     def _control(self, kind):
         view = self.analyst.window.views[self.analyst.window.page]
@@ -135,14 +136,18 @@ class Monkey:
 
 def check_shown(analyst):
     """What is on screen answers the probe that is on screen."""
-    workspace = analyst.workspace
-    listed = workspace.result.candidates if workspace.result else ()
-    assert workspace.selected in (listed or (None,))
-    assert {candidate for candidate, _ in analyst.results.grid.candidates.rows} == set(listed)
-    if draft := workspace.probe.current:
+    session = analyst.session
+    listed = session.search.result.candidates if session.search.result else ()
+    shown = session.candidates.shown
+    assert session.candidates.selected in (shown or (None,))
+    assert analyst.results.grid.candidates.rows == shown
+    assert {each.unscreened[1] for each in shown} == set(listed)
+    if draft := session.probe.current:
         assert analyst.canvas.pixels is draft.picture.pixels
-    if workspace.result:
-        for asked, marked in zip(workspace.result.query.views, workspace.probe.views, strict=True):
+    if session.search.result:
+        for asked, marked in zip(
+            session.search.result.query.views, session.probe.views, strict=True
+        ):
             assert (asked.picture, asked.adjustments) == (marked.picture, marked.adjustments)
             assert np.allclose(points_of(asked.landmarks), points_of(marked.landmarks))
 
@@ -183,8 +188,8 @@ def test_random_use_never_crashes_leaks_or_shows_a_stale_result(
         monkey.act()
         dismiss_dialogs()
         check_shown(analyst)
-    analyst.workspace.show_view("search")
-    analyst.workspace.search()
+    analyst.session.show_view("search")
+    analyst.session.search.run()
     analyst.window.close()
     assert threading.active_count() == threads
     assert not crashes, crashes[0]

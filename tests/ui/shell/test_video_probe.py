@@ -2,8 +2,8 @@
 
 import pytest
 
+from analyst_app.session.reopen import reopen_case
 from analyst_app.storage.case import Case
-from analyst_app.ui.reopen import reopen_case
 from tests.support import drawn
 from tests.support.footage import write_video
 
@@ -31,14 +31,14 @@ def step(analyst, frames):
 
 
 def searched_frames(analyst):
-    return [view.picture.origin.frame for view in analyst.workspace.result.query.views]
+    return [view.picture.origin.frame for view in analyst.session.search.result.query.views]
 
 
 def test_two_people_in_one_video_are_not_pooled_by_accident(watching):
     mark(watching, 1)
     assert watching.first == drawn.subject(1)
     step(watching, 2)
-    assert watching.workspace.result is None
+    assert watching.session.search.result is None
     mark(watching, 3)
     assert (watching.first, searched_frames(watching)) == (drawn.subject(3), [2])
 
@@ -66,18 +66,18 @@ def test_a_photo_replaces_the_video(watching, photo):
 
 
 def test_a_reopened_case_brings_back_the_timeline_at_the_marked_frame(watching, tmp_path):
-    workspace = watching.workspace
-    workspace.adopt_case(Case.create(tmp_path / "case", "7", "Examiner", "A reason"))
+    session = watching.session
+    session.adopt_case(Case.create(tmp_path / "case", "7", "Examiner", "A reason"))
     step(watching, 2)
     mark(watching, 3)
-    workspace.adopt_case(None)
+    session.adopt_case(None)
     watching.wait()
     (tmp_path / "clip.mp4").unlink()
-    reopen_case(workspace, tmp_path / "case")
+    reopen_case(session, tmp_path / "case")
     watching.wait()
     assert searched_frames(watching) == [watching.probe.video.frame_box.value()] == [2]
-    assert len(workspace.case.history.runs) == 1
+    assert len(session.case.current.history.runs) == 1
     step(watching, 1)
     mark(watching, 3)
     assert (watching.first, searched_frames(watching)) == (drawn.subject(3), [3])
-    assert (len(workspace.case.history.exhibits), watching.messages) == (1, [])
+    assert (len(session.case.current.history.exhibits), watching.messages) == (1, [])

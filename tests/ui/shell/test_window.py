@@ -7,9 +7,9 @@ from PySide6.QtWidgets import (
     QSplitter,
 )
 
-from analyst_app.ui.shell import commands
 from analyst_app.ui.shell.pages import PAGES
 from analyst_app.ui.shell.shortcuts import ShortcutSheet
+from analyst_app.ui.views.common import commands
 from tests.support.window import Analyst
 
 
@@ -35,7 +35,7 @@ def test_the_status_bar_shows_progress_and_cancels(analyst, qtbot):
             threading.Event().wait(0.001)
 
     status = analyst.window.status
-    analyst.workspace.jobs.start("Job", work, key="long")
+    analyst.session.jobs.start("Job", work, key="long")
     qtbot.waitUntil(lambda: status.job.text() == "Enrolling: 1,200 of 4,800")
     assert status.progress.value() * 4 == status.progress.maximum()
     analyst.click(status.cancel_button.rect().center(), status.cancel_button)
@@ -53,7 +53,7 @@ def test_the_layout_and_recent_galleries_are_remembered(searched, gallery):
     (entry,) = (each for each in entries if each.accessibleName() == "Open the gallery gallery")
     entry.click()
     later.wait()
-    assert later.workspace.gallery.folder == gallery
+    assert later.session.gallery.current.folder == gallery
     assert later.window.findChild(QSplitter, "search").sizes() == sizes
     later.close()
 
@@ -62,11 +62,11 @@ def test_the_demo_ends_on_a_finished_search(analyst):
     analyst.keys("Ctrl+F1")
     analyst.wait()
     assert analyst.window.page == "search"
-    assert analyst.workspace.probe.current.picture.origin.name.startswith(f"{analyst.first}-")
+    assert analyst.session.probe.current.picture.origin.name.startswith(f"{analyst.first}-")
 
 
 def test_a_folder_that_is_no_gallery_is_named(analyst, tmp_path):
-    commands.open_folder(analyst.workspace, tmp_path)
+    commands.open_folder(analyst.session, tmp_path)
     assert analyst.window.toast.text().startswith(f"{tmp_path} is neither")
 
 

@@ -7,13 +7,12 @@ from PySide6.QtWidgets import QCheckBox, QWidget
 from shiboken6 import isValid
 
 from analyst_app.base.errors import Refusal
+from analyst_app.session import Session
 from analyst_app.storage.case import Case, records
 from analyst_app.storage.case.vocabulary import Outcome
-from analyst_app.ui.shell import preferences
 from analyst_app.ui.views.case.form import FormDialog
-from analyst_app.ui.widgets import dialogs
+from analyst_app.ui.widgets import dialogs, preferences
 from analyst_app.ui.widgets.controls import button
-from analyst_app.ui.workspace import Workspace
 from analyst_app.workflows.case import recording, review
 from analyst_app.workflows.case.comparison import ReviewSession
 
@@ -26,7 +25,7 @@ def file_name(text: str) -> str:
     return "case-" + re.sub(r"\W+", "-", text)[:60].strip("-") if text else "case"
 
 
-def new_case(workspace: Workspace, parent: QWidget) -> None:
+def new_case(session: Session, parent: QWidget) -> None:
     advice = "A private folder that keeps the evidence and logs every search and decision."
     form = FormDialog(parent, "New case", advice, "Create")
     _ask_details(form, records.Details("", "", ""))
@@ -47,7 +46,7 @@ def new_case(workspace: Workspace, parent: QWidget) -> None:
     def create() -> None:
         path, details = Path(form.text(FOLDER)).expanduser(), _stated(form)
         form.agree.setEnabled(False)
-        workspace.jobs.save(
+        session.jobs.save(
             "Creating the case",
             lambda progress: Case.create(path, *details),
             created,
@@ -55,7 +54,7 @@ def new_case(workspace: Workspace, parent: QWidget) -> None:
         )
 
     def created(case: Case) -> None:
-        workspace.adopt_case(case)
+        session.adopt_case(case)
         if isValid(form):
             form.accept()
 
@@ -65,24 +64,24 @@ def new_case(workspace: Workspace, parent: QWidget) -> None:
     form.ask(create, stay=True)
 
 
-def edit_details(workspace: Workspace, parent: QWidget) -> None:
+def edit_details(session: Session, parent: QWidget) -> None:
     def save() -> None:
         details = _stated(form)
-        workspace.record(lambda case: recording.state_details(case, *details))
+        session.case.record(lambda case: recording.state_details(case, *details))
 
-    if workspace.case:
+    if session.case.current:
         form = FormDialog(
             parent, "Case details", "What was stated before stays in the log.", "Save"
         )
-        _ask_details(form, workspace.case.history.details)
+        _ask_details(form, session.case.current.history.details)
         form.ask(save)
 
 
 def decide(
-    workspace: Workspace, parent: QWidget, sitting: ReviewSession, outcome: Outcome, about: str
+    session: Session, parent: QWidget, judging: ReviewSession, outcome: Outcome, about: str
 ) -> None:
     """An opinion needs a name, so this asks for the examiner's if the case has none yet."""
-    if (opened := workspace.case) is None:
+    if (opened := session.case.current) is None:
         return
 
     def record() -> None:
@@ -92,21 +91,21 @@ def decide(
             if examiner:
                 stated = case.history.details
                 recording.state_details(case, stated.number, examiner, stated.reason)
-            sitting.decide(case, outcome, reasons)
+            judging.decide(case, outcome, reasons)
 
-        if workspace.case is opened:
-            workspace.record(write)
+        if session.case.current is opened:
+            session.case.record(write)
 
-    mode = "blind" if sitting.blind else "with names and scores shown"
+    mode = "blind" if judging.blind else "with names and scores shown"
     advice = f"{about}. Logged as decided {mode}. It can be revised, but never deleted."
     form = FormDialog(parent, outcome.capitalize(), advice, "Record")
-    if nameless := not review.reviewer(opened.history, sitting.blind).name:
+    if nameless := not review.reviewer(opened.history, judging.blind).name:
         form.line(EXAMINER)
     form.paragraph(REASONS, required=False)
     form.ask(record)
 
 
-def begin_second_review(workspace: Workspace, parent: QWidget) -> None:
+def begin_second_review(session: Session, parent: QWidget) -> None:
     def begin() -> None:
         name = form.text(REVIEWER)
         try:
@@ -115,13 +114,13 @@ def begin_second_review(workspace: Workspace, parent: QWidget) -> None:
             form.problem.setText(str(refusal))
             return
         hide = blind.isChecked()
-        workspace.closing.emit()  # A half-typed note is still the examiner's.
-        workspace.record(lambda case: review.begin_second_review(case, name, hide))
-        workspace.set_blind(hide)
+        session.case.closing.emit()  # A half-typed note is still the examiner's.
+        session.case.record(lambda case: review.begin_second_review(case, name, hide))
+        session.review.set_blind(hide)
         form.accept()
 
-    if workspace.case:
-        history = workspace.case.history
+    if session.case.current:
+        history = session.case.current.history
         advice = (
             "Until the review is ended, everyone else's marks, notes and opinions are hidden, "
             "and so is the log. Hand over the screen after beginning."

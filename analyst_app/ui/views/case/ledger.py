@@ -6,13 +6,14 @@ from functools import partial
 from PySide6.QtWidgets import QCheckBox, QStackedWidget, QTabWidget
 
 from analyst_app.base.wording import counted
+from analyst_app.session.review import PresentedCase
 from analyst_app.storage.case import records
 from analyst_app.storage.case.history import Examination, History, Logged
 from analyst_app.ui.widgets.notices import EmptyState
 from analyst_app.ui.widgets.table import TextTable
 from analyst_app.workflows.case import log_text
 from analyst_app.workflows.case.log_text import moment
-from analyst_app.workflows.case.review import blind_name, visible_opinions
+from analyst_app.workflows.case.review import visible_opinions
 
 _TIME = 152
 _HIDDEN = "Hidden", "This would give away names or opinions. It returns when the review is over."
@@ -50,8 +51,8 @@ class Ledger(QTabWidget):
         self._add(self.log, "shield", "")
         self.setCornerWidget(self.every_run)
 
-    def refresh(self, history: History, blind: bool) -> None:
-        concealed = blind or history.second_reviewer is not None
+    def refresh(self, presented: PresentedCase) -> None:
+        history = presented.history
         runs = [run.number for run in reversed(history.runs)]
         earlier = len(runs) - len(history.principal)
         self.every_run.setText(f"Show {counted(earlier, 'earlier run')}")
@@ -60,11 +61,10 @@ class Ledger(QTabWidget):
             runs = [number for number in runs if number in history.principal]
         self.searches.fill(runs, partial(_search_row, history))
         judged = [key for key, each in history.reviews.items() if each.candidate and each.judged]
-        self.comparisons.fill(judged, lambda key: _review_row(history, history.reviews[key], blind))
+        self.comparisons.fill(judged, lambda key: _review_row(presented, history.reviews[key]))
         exhibits = history.every(records.Exhibit)
-        self.evidence.fill(exhibits, partial(_exhibit_row, blind))
-        entries = () if concealed else history.entries[::-1]
-        self.log.fill(entries, partial(log_text.log_row, history))
+        self.evidence.fill(exhibits, partial(_exhibit_row, presented))
+        self.log.fill(presented.log[::-1], partial(log_text.log_row, history))
         for index, (table, (stack, empty, advice)) in enumerate(self._empty.items()):
             count, name = len(table.rows.items), table.accessibleName()
             self.setTabText(index, f"{name}  {count:,}" if count else name)
@@ -96,22 +96,21 @@ def _search_row(history: History, number: int) -> tuple[str, ...]:
     )
 
 
-def _review_row(history: History, review: Examination, blind: bool) -> tuple[str, ...]:
-    assert review.candidate
-    person = review.candidate
+def _review_row(presented: PresentedCase, review: Examination) -> tuple[str, ...]:
+    history = presented.history
     opinions = (
         f"{log_text.opinion(each.record)}{' (blind)' if each.record.reviewer.blind else ''}"
         for each in visible_opinions(history, review)
     )
     return (
         str(review.run.number),
-        blind_name(review.run, person.person_id) if blind else person.subject,
+        presented.candidate_label(review),
         str(len(review.noted(history.second_reviewer))),
         " · ".join(opinions) or "None yet",
     )
 
 
-def _exhibit_row(blind: bool, entry: Logged[records.Exhibit]) -> tuple[str, ...]:
+def _exhibit_row(presented: PresentedCase, entry: Logged[records.Exhibit]) -> tuple[str, ...]:
     exhibit = entry.record
-    name = "Hidden while blind" if blind and exhibit.role != "probe" else exhibit.name
+    name = presented.exhibit_label(exhibit)
     return name, exhibit.role.capitalize(), moment(entry.time), f"{exhibit.size:,}", exhibit.sha256

@@ -5,13 +5,14 @@ from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QLineEdit, QPlainTextEdit, QWidget
 
 from analyst_app.base.wording import counted
+from analyst_app.session.case import OpenCase
+from analyst_app.session.review import PresentedCase
 from analyst_app.storage.case import records
-from analyst_app.storage.case.history import History
 from analyst_app.ui.views.case.dialogs import EXAMINER, NUMBER, REASON
 from analyst_app.ui.widgets.controls import action_button, button
 from analyst_app.ui.widgets.layout import Card, column, row
+from analyst_app.ui.widgets.listening import listen
 from analyst_app.ui.widgets.text import ElidedLabel, label, restyle, tooltip
-from analyst_app.ui.workspace import Workspace
 from analyst_app.workflows.case import recording
 from analyst_app.workflows.case.log_text import NOT_STATED, moment
 
@@ -19,9 +20,9 @@ _MOST_REASON = 240
 
 
 class Sidebar(QWidget):
-    def __init__(self, workspace: Workspace, edit: QAction) -> None:
+    def __init__(self, case: OpenCase, edit: QAction) -> None:
         super().__init__()
-        self._workspace = workspace
+        self._case = case
         self.number, self.examiner, self.reason = ElidedLabel(), ElidedLabel(), label(wrap=True)
         self.reason.setMinimumWidth(1)
         self.validation, self.head = ElidedLabel(), label()
@@ -43,13 +44,13 @@ class Sidebar(QWidget):
         self.draft = QLineEdit(placeholderText="Add a note")
         self.draft.setAccessibleName("New note")
         self.draft.returnPressed.connect(self._add_note)
-        workspace.closing.connect(self._add_note)
+        listen(self._add_note, case.closing)
         writing = row(self.draft, button("Add", self._add_note))
         notes = Card("Notes", self.notes, writing, grow=self.notes)
         self.setLayout(column(details, notes, grow=notes))
 
-    def refresh(self, history: History, blind: bool) -> None:
-        details = history.details
+    def refresh(self, presented: PresentedCase) -> None:
+        history, details = presented.history, presented.history.details
         stated = details.number, details.examiner, details.reason
         for shown, text in zip((self.number, self.examiner, self.reason), stated, strict=True):
             cut = " ".join(text.split())[:_MOST_REASON] + "…" * (len(text) > _MOST_REASON)
@@ -60,18 +61,17 @@ class Sidebar(QWidget):
         none = "None: attach them in Validate"
         self.validation.setText(f"{counted(attached, 'set')} attached" if attached else none)
         self.head.setText(f"{history.head.hash[:32]}\n{history.head.hash[32:]}")
-        second, notes = history.second_reviewer, history.every(records.CaseNote)
-        if second or blind:
-            notes = [note for note in notes if note.record.author == second]
-        self.notes.setPlaceholderText("Hidden during review" if second or blind else "No notes yet")
+        self.notes.setPlaceholderText(
+            "No notes yet" if presented.is_whole else "Hidden during review"
+        )
         self.notes.setPlainText(
             "\n\n".join(
                 f"{moment(note.time)} UTC  {note.record.author}\n{note.record.text}"
-                for note in reversed(notes)
+                for note in reversed(presented.notes)
             )
         )
 
     def _add_note(self) -> None:
         if text := self.draft.text().strip():
-            self._workspace.record(lambda case: recording.add_note(case, text))
+            self._case.record(lambda case: recording.add_note(case, text))
             self.draft.clear()

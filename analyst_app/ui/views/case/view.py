@@ -11,20 +11,21 @@ from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from analyst_app.base.progress import Progress
 from analyst_app.report.disclose import export_bundle, export_report
+from analyst_app.session import Session
 from analyst_app.storage.case import Case, records
 from analyst_app.ui import theme
-from analyst_app.ui.shell import commands
 from analyst_app.ui.views.case import dialogs as questions
 from analyst_app.ui.views.case.form import FormDialog
 from analyst_app.ui.views.case.ledger import Ledger
 from analyst_app.ui.views.case.second_review import SecondReviewBanner
 from analyst_app.ui.views.case.sidebar import Sidebar
+from analyst_app.ui.views.common import commands
 from analyst_app.ui.widgets import dialogs
 from analyst_app.ui.widgets.controls import action, action_button, button, dismiss_button
 from analyst_app.ui.widgets.layout import Card, column, holder, row, splitter
+from analyst_app.ui.widgets.listening import listen
 from analyst_app.ui.widgets.notices import Banner, EmptyState
 from analyst_app.ui.widgets.text import ElidedLabel
-from analyst_app.ui.workspace import Workspace
 from analyst_app.workflows.case import log_text
 from analyst_app.workflows.case.repeat import repeat
 from analyst_app.workflows.case.restore import restore
@@ -38,28 +39,23 @@ _MOST_PROBLEMS = 6
 
 
 class CaseView(QWidget):
-    def __init__(self, workspace: Workspace) -> None:
+    def __init__(self, session: Session) -> None:
         super().__init__()
-        self._workspace = workspace
+        self._session = session
         self._make_actions()
         self.title, self.folder = ElidedLabel(role="title"), ElidedLabel(role="caption")
-        self.second_review = SecondReviewBanner(workspace)
+        self.second_review = SecondReviewBanner(session.case)
         self._written = QUrl()
         self.read = button("Open it", lambda: QDesktopServices.openUrl(self._written))
         self.notice = Banner(self.read, dismiss_button(self, lambda: self.notice.say("")))
         self.gallery_notice = Banner(button("Open a gallery…", self._open_gallery))
-        self.sidebar = Sidebar(workspace, self.edit)
+        self.sidebar = Sidebar(session.case, self.edit)
         self.ledger = Ledger()
         self.first_focus = self.ledger.searches
         self._lay_out()
-        workspace.case_changed.connect(self._change_case)
-        for signal in (
-            workspace.case_edited,
-            workspace.blind_changed,
-            workspace.gallery_changed,
-            self.ledger.every_run.toggled,
-            self.ledger.currentChanged,
-        ):
+        listen(self._change_case, session.case.changed)
+        listen(self._refresh, session.case.edited, session.review.changed, session.gallery.changed)
+        for signal in (self.ledger.every_run.toggled, self.ledger.currentChanged):
             signal.connect(self._refresh)
         self.ledger.searches.activated.connect(self.open.trigger)
         self.ledger.comparisons.activated.connect(self.open.trigger)
@@ -68,14 +64,14 @@ class CaseView(QWidget):
         self._refresh()
 
     def _make_actions(self) -> None:
-        workspace = self._workspace
-        edit = partial(questions.edit_details, workspace, self)
+        session = self._session
+        edit = partial(questions.edit_details, session, self)
         self.edit = action(self, "Edit the details…", edit, "F2")
         tip = "Put the chosen search back on screen as it was recorded"
         self.open = action(self, "Open", self._open_chosen, "Ctrl+D", "search", tip)
         tip = "Run it again in the open gallery, and say what has changed"
         self.repeat = action(self, "Repeat this search", self._repeat, "Ctrl+R", "redo", tip)
-        second = partial(questions.begin_second_review, workspace, self)
+        second = partial(questions.begin_second_review, session, self)
         self.second = action(self, "Second review…", second, "Ctrl+Shift+R", "person")
         report = partial(self._export, "report", "pdf", export_report)
         self.report = action(self, "Export the report…", report, "Ctrl+E", "report")
@@ -98,10 +94,8 @@ class CaseView(QWidget):
             "No case is open",
             "A case keeps the evidence, logs every search and decision, and prints the report. "
             "Without one, a search is logged only in its gallery.",
-            button(
-                "New case…", partial(questions.new_case, self._workspace, self), "add", "primary"
-            ),
-            button("Open a case…", partial(commands.open_case, self._workspace, self), "open"),
+            button("New case…", partial(questions.new_case, self._session, self), "add", "primary"),
+            button("Open a case…", partial(commands.open_case, self._session, self), "open"),
             action_button(self.verify_bundle),
         )
         names = column(self.title, self.folder, gap=0)
@@ -117,23 +111,24 @@ class CaseView(QWidget):
 
     def _change_case(self) -> None:
         for key in (_VERIFYING, _REPEATING, _RESTORING):
-            self._workspace.jobs.cancel(key)
+            self._session.jobs.cancel(key)
         self.notice.say("")
         self._refresh()
 
     def _refresh(self) -> None:
         if not self.isVisible():
             return
-        workspace, case = self._workspace, self._workspace.case
+        session, case = self._session, self._session.case.current
         self.pages.setCurrentIndex(case is not None)
-        if case:
+        presented = session.review.present(case.history) if case else None
+        if case and presented:
             self.title.setText(case.title)
             self.folder.setText(f"{case.folder}{'' if case.writable else ' (read-only)'}")
             self.second_review.refresh()
-            self.sidebar.refresh(case.history, workspace.blind)
-            self.ledger.refresh(case.history, workspace.blind)
+            self.sidebar.refresh(presented)
+            self.ledger.refresh(presented)
             absent = "No gallery is open. Repeating a search needs one; the last was in"
-            missing = self._chosen() and not workspace.gallery
+            missing = self._chosen() and not session.gallery.current
             self.gallery_notice.say(f"{absent} {case.gallery_folder}." if missing else "")
         for each in (self.verify, self.verify_head):
             each.setEnabled(case is not None)
@@ -141,14 +136,14 @@ class CaseView(QWidget):
         for each in (self.edit, self.second):
             each.setEnabled(examining)
         for each in (self.report, self.bundle):  # They hold names, scores and ranks.
-            each.setEnabled(examining and not workspace.blind)
+            each.setEnabled(presented is not None and presented.is_whole)
         self.open.setEnabled(self._chosen() is not None)
-        self.repeat.setEnabled(self._chosen() is not None and workspace.gallery is not None)
-        self.verify_gallery.setEnabled(workspace.gallery is not None)
+        self.repeat.setEnabled(self._chosen() is not None and session.gallery.current is not None)
+        self.verify_gallery.setEnabled(session.gallery.current is not None)
 
     def _chosen(self) -> tuple[int, int | None] | None:
         """The search, and the person if a comparison is chosen."""
-        case, ledger = self._workspace.case, self.ledger
+        case, ledger = self._session.case.current, self.ledger
         if case and ledger.searches.isVisible() and ledger.searches.chosen:
             return ledger.searches.chosen, None
         if case and ledger.comparisons.isVisible() and ledger.comparisons.chosen:
@@ -157,23 +152,26 @@ class CaseView(QWidget):
         return None
 
     def _open_chosen(self) -> None:
-        workspace, case, chosen = self._workspace, self._workspace.case, self._chosen()
+        session, case, chosen = self._session, self._session.case.current, self._chosen()
         if case is None or chosen is None:
             return
         number, person_id = chosen
 
         def show(result: SearchResult) -> None:
-            workspace.show_result(result, number)
-            for candidate in result.candidates:
-                if candidate.person_id == person_id:
-                    workspace.select(candidate)
-            workspace.show_view("search" if person_id is None else "compare")
+            session.search.show(result, number)
+            if person_id is not None:
+                session.candidates.select(person_id)
+            session.show_view("search" if person_id is None else "compare")
 
         title = f"Opening search {number}"
-        workspace.jobs.start(title, lambda _: restore(case, number), show, key=_RESTORING)
+        session.jobs.start(title, lambda _: restore(case, number), show, key=_RESTORING)
 
     def _repeat(self) -> None:
-        case, searcher, chosen = self._workspace.case, self._workspace.searcher, self._chosen()
+        case, searcher, chosen = (
+            self._session.case.current,
+            self._session.gallery.searcher,
+            self._chosen(),
+        )
         if case and searcher and chosen:
             work = partial(repeat, case, chosen[0], searcher)
             self._run(f"Repeating search {chosen[0]}", work, self._repeated, _REPEATING)
@@ -191,14 +189,14 @@ class CaseView(QWidget):
                 " ".join((f"Saved {path}.", *warnings)), "warning" if warnings else "info"
             )
 
-        if case := self._workspace.case:
+        if case := self._session.case.current:
             name = f"{questions.file_name(case.history.details.number)}-{noun}.{suffix}"
             kinds = f"{suffix.upper()} files (*.{suffix})"
             if path := dialogs.save_file(self, f"Export the {noun}", name, kinds):
                 self._run(f"Writing {path.name}", partial(export, case, path), written, str(path))
 
     def _verify_case(self, head: str | None = None) -> None:
-        if case := self._workspace.case:
+        if case := self._session.case.current:
             self._verify(case.folder, head)
 
     def _ask_head(self) -> None:
@@ -208,7 +206,7 @@ class CaseView(QWidget):
         form.ask(lambda: self._verify_case(form.text("Head")))
 
     def _verify_gallery(self) -> None:
-        if gallery := self._workspace.gallery:
+        if gallery := self._session.gallery.current:
             self._verify(gallery.folder)
 
     def _verify_bundle(self) -> None:
@@ -229,12 +227,12 @@ class CaseView(QWidget):
     ) -> None:
         self.notice.say("")
         self.read.hide()
-        ended = self._workspace.case_edited.emit
-        self._workspace.jobs.start(title, work, done, self._failed, key=key, ended=ended)
+        ended = self._session.case.edited.emit
+        self._session.jobs.start(title, work, done, self._failed, key=key, ended=ended)
 
     def _failed(self, problem: str) -> None:
         self.notice.say(problem, "error")
 
     def _open_gallery(self) -> None:
         if folder := dialogs.open_folder(self, "Open a gallery"):
-            self._workspace.open_gallery(folder, search=False)
+            self._session.gallery.open(folder, search=False)

@@ -6,6 +6,7 @@ from functools import partial
 from PySide6.QtCore import QTimer, Signal
 from PySide6.QtWidgets import QLineEdit, QStackedWidget
 
+from analyst_app.session import Session
 from analyst_app.storage.case.records import Mark, Observation
 from analyst_app.storage.case.vocabulary import (
     CANDIDATE_OUTCOMES,
@@ -13,14 +14,14 @@ from analyst_app.storage.case.vocabulary import (
     Finding,
     Outcome,
 )
-from analyst_app.ui.shell import commands
 from analyst_app.ui.views.case import dialogs
+from analyst_app.ui.views.common import commands
 from analyst_app.ui.views.compare.checklist import Checklist
 from analyst_app.ui.widgets.controls import action, button
 from analyst_app.ui.widgets.layout import Card, column, holder, row
+from analyst_app.ui.widgets.listening import listen
 from analyst_app.ui.widgets.notices import EmptyState
 from analyst_app.ui.widgets.text import ElidedLabel, label
-from analyst_app.ui.workspace import Workspace
 from analyst_app.workflows.case import log_text
 from analyst_app.workflows.case.comparison import ReviewSession
 from analyst_app.workflows.case.review import visible_opinions
@@ -34,10 +35,10 @@ class Findings(QStackedWidget):
     changed = Signal()
     """The marks, or the component that a click would mark, may be different."""
 
-    def __init__(self, workspace: Workspace) -> None:
+    def __init__(self, session: Session) -> None:
         super().__init__()
-        self._workspace = workspace
-        self.sitting: ReviewSession | None = None
+        self._session = session
+        self.judging: ReviewSession | None = None
         self.observations: dict[FacialComponent, Observation] = {}
         self.checklist = Checklist()
         self.note = QLineEdit()
@@ -58,24 +59,21 @@ class Findings(QStackedWidget):
         self.checklist.found.connect(self._find)
         self.checklist.itemSelectionChanged.connect(self._choose)
         self.note.textEdited.connect(self._type)
-        for signal in (self.note.editingFinished, self._pause.timeout, workspace.closing):
+        for signal in (self.note.editingFinished, self._pause.timeout):
             signal.connect(self._save_note)
+        listen(self._save_note, session.case.closing)
 
     def refresh(self) -> None:
-        workspace, case = self._workspace, self._workspace.case
-        sitting = None
-        if case and workspace.search_number and workspace.selected:
-            sitting = ReviewSession(
-                workspace.search_number, workspace.selected.person_id, workspace.blind
-            )
-        if sitting != self.sitting:
+        session, case = self._session, self._session.case.current
+        judging = session.candidates.judging
+        if judging != self.judging:
             self._save_note()
-        self.sitting, self.observations = sitting, {}
+        self.judging, self.observations = judging, {}
         self.opinion.setText("Nothing is recorded until this search is saved in the case.")
         own = None
-        if case and sitting:
+        if case and judging:
             history = case.history
-            review = sitting.review(history)
+            review = judging.review(history)
             self.observations = review.noted(history.second_reviewer)
             own = review.opinion(history.second_reviewer)
             # The buttons show the reviewer's own, so the others' come first.
@@ -83,27 +81,25 @@ class Findings(QStackedWidget):
             said = " · ".join(log_text.opinion(each.record) for each in visible)
             self.opinion.setText(said or "None recorded yet.")
         for outcome, source in self.decisions.items():
-            source.setEnabled(sitting is not None)
+            source.setEnabled(judging is not None)
             self.buttons[outcome].setChecked(own is not None and own.record.outcome is outcome)
         self.setCurrentIndex(case is not None)
-        self._sheet.setEnabled(sitting is not None)
+        self._sheet.setEnabled(judging is not None)
         self.checklist.show_observations(self.observations)
         self._show_note()
 
     @property
     def active(self) -> FacialComponent | None:
-        return self.checklist.component if self.sitting else None
+        return self.checklist.component if self.judging else None
 
     def toggle_mark(self, mark: Mark) -> None:
-        if self.sitting and self.active:
-            toggle = partial(self.sitting.toggle_mark, component=self.active, mark=mark)
-            self._workspace.record(toggle)
+        if self.judging and self.active:
+            toggle = partial(self.judging.toggle_mark, component=self.active, mark=mark)
+            self._session.case.record(toggle)
 
     def _lay_out(self) -> None:
-        start = button(
-            "New case…", lambda: dialogs.new_case(self._workspace, self), "add", "primary"
-        )
-        reopen = button("Open a case…", lambda: commands.open_case(self._workspace, self), "open")
+        start = button("New case…", lambda: dialogs.new_case(self._session, self), "add", "primary")
+        reopen = button("Open a case…", lambda: commands.open_case(self._session, self), "open")
         advice = "Marks, notes and opinions are kept in a case. This search will go into a new one."
         self.addWidget(
             Card("", EmptyState("case", "Open a case to record findings", advice, start, reopen))
@@ -119,8 +115,10 @@ class Findings(QStackedWidget):
         self.addWidget(self._sheet)
 
     def _find(self, component: FacialComponent, finding: Finding | None) -> None:
-        if self.sitting:
-            self._workspace.record(partial(self.sitting.note, component=component, finding=finding))
+        if self.judging:
+            self._session.case.record(
+                partial(self.judging.note, component=component, finding=finding)
+            )
 
     def _choose(self) -> None:
         self._save_note()
@@ -131,8 +129,8 @@ class Findings(QStackedWidget):
         said = self.observations.get(component) if component else None
         self.note.setEnabled(component is not None)
         self.note.setPlaceholderText(f"Note on {component}" if component else "Note")
-        case = self._workspace.case
-        showing = (self.sitting, component, case and case.history.second_reviewer)
+        case = self._session.case.current
+        showing = (self.judging, component, case and case.history.second_reviewer)
         # What is being typed, or still being saved, is newer than the log.
         if showing != self._showing or not (self._unsaved or self.note.hasFocus()):
             self.note.setText(said.note if said else "")
@@ -140,9 +138,9 @@ class Findings(QStackedWidget):
         self.changed.emit()
 
     def _type(self, text: str) -> None:
-        if self.sitting and self.active:
-            write = partial(self.sitting.note, component=self.active, note=text.strip())
-            self._unsaved = partial(self._workspace.record, write)
+        if self.judging and self.active:
+            write = partial(self.judging.note, component=self.active, note=text.strip())
+            self._unsaved = partial(self._session.case.record, write)
             self._pause.start()
 
     def _save_note(self) -> None:
@@ -153,6 +151,5 @@ class Findings(QStackedWidget):
     def _decide(self, outcome: Outcome) -> None:
         self._save_note()
         self.refresh()  # A button stays down only once the log says so.
-        if self.sitting and (candidate := self._workspace.selected):
-            about = self._workspace.name_of(candidate)
-            dialogs.decide(self._workspace, self, self.sitting, outcome, about)
+        if self.judging and (candidate := self._session.candidates.selected):
+            dialogs.decide(self._session, self, self.judging, outcome, candidate.label)

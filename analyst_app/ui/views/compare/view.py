@@ -10,9 +10,10 @@ from analyst_app.base.progress import Progress
 from analyst_app.faces.alignment import portrait
 from analyst_app.faces.face import Face
 from analyst_app.report.qt_images import to_image
+from analyst_app.session import Session
+from analyst_app.session.candidates import PresentedCandidate
 from analyst_app.storage.case.vocabulary import SEARCH_OUTCOMES, Outcome
 from analyst_app.ui import theme
-from analyst_app.ui.recorder import picture_label
 from analyst_app.ui.views.case import dialogs
 from analyst_app.ui.views.case.second_review import SecondReviewBanner
 from analyst_app.ui.views.compare.findings import Findings
@@ -20,28 +21,27 @@ from analyst_app.ui.views.compare.pane import Pane
 from analyst_app.ui.views.compare.side import THUMBNAIL, ComparedSide
 from analyst_app.ui.widgets.controls import action, button, menu_button, tool_button
 from analyst_app.ui.widgets.layout import column, holder, row, splitter
+from analyst_app.ui.widgets.listening import listen
 from analyst_app.ui.widgets.notices import Banner, EmptyState
 from analyst_app.ui.widgets.text import ElidedLabel
-from analyst_app.ui.workspace import Workspace
-from analyst_app.workflows.case.comparison import Offered, ReviewSession, Shown, offered_photos
+from analyst_app.workflows.case.comparison import Offered, Shown, offered_photos
 from analyst_app.workflows.case.review import visible_opinions
-from analyst_app.workflows.search.query import Candidate, SearchResult
 
 _READING = "compare-photo"
 _UNDECIDED = "Search outcome"
 
 
 class CompareView(QStackedWidget):
-    def __init__(self, workspace: Workspace) -> None:
+    def __init__(self, session: Session) -> None:
         super().__init__()
-        self._workspace = workspace
-        self._result: SearchResult | None = None
+        self._session = session
+        self._probe_faces: tuple[Face, ...] = ()
         self._loaded: object = None
         self._offers: list[Offered] = []
         self._kept: object = None
         self.probe, self.candidate = ComparedSide("Probe"), ComparedSide("Candidate")
-        self.findings = Findings(workspace)
-        self.second_review = SecondReviewBanner(workspace)
+        self.findings = Findings(session)
+        self.second_review = SecondReviewBanner(session.case)
         self.notice = Banner()
         self.position = ElidedLabel(role="muted")
         self._make_actions()
@@ -53,7 +53,7 @@ class CompareView(QStackedWidget):
         self._refresh()
 
     def _make_actions(self) -> None:
-        step = self._workspace.step
+        step = self._session.candidates.step
         self.previous = action(self, "Previous candidate", partial(step, -1), "[", "previous")
         self.next = action(self, "Next candidate", partial(step, 1), "]", "next")
         tip = "Zoom and pan both photos together"
@@ -76,9 +76,7 @@ class CompareView(QStackedWidget):
         self.menu_actions = [self.previous, self.next, *self._viewing, *decisions]
 
     def _lay_out(self) -> None:
-        go = button(
-            "Go to Search", lambda: self._workspace.show_view("search"), "search", "primary"
-        )
+        go = button("Go to Search", lambda: self._session.show_view("search"), "search", "primary")
         advice = "Search for a face, then choose a candidate to see the two photos side by side."
         self.addWidget(EmptyState("compare", "Nothing to compare yet", advice, go))
         menu = QMenu(self)
@@ -96,14 +94,14 @@ class CompareView(QStackedWidget):
         self.addWidget(holder(column(splitter("compare", *parts, grow=0), margin=theme.MARGIN)))
 
     def _connect(self) -> None:
-        workspace = self._workspace
-        for signal in (
-            workspace.selection_changed,
-            workspace.case_changed,
-            workspace.case_edited,
-            workspace.gallery_changed,
-        ):
-            signal.connect(self._refresh)
+        session = self._session
+        listen(
+            self._refresh,
+            session.candidates.selection_changed,
+            session.case.changed,
+            session.case.edited,
+            session.gallery.changed,
+        )
         for pane in self._panes:
             pane.view_changed.connect(partial(self._follow, pane))
             pane.marked.connect(self.findings.toggle_mark)
@@ -119,15 +117,16 @@ class CompareView(QStackedWidget):
         """Only while in sight: a photo that is shown here is kept in the case as reviewed."""
         if not self.isVisible():
             return
-        workspace = self._workspace
-        result, candidate = workspace.result, workspace.selected
+        session = self._session
+        faces, candidate = session.candidates.probe_faces, session.candidates.selected
         self.setCurrentIndex(candidate is not None)
-        if result is not self._result:
-            self._result = result
-            self.probe.offer(_thumbnails(result.faces if result else ()))
+        if faces is not self._probe_faces:
+            self._probe_faces = faces
+            self.probe.offer(_thumbnails(faces))
             self._show_probe(0)
-        if (candidate, workspace.gallery) != self._loaded:
-            self._loaded = candidate, workspace.gallery
+        wanted = candidate and candidate.face, session.gallery.current
+        if wanted != self._loaded:
+            self._loaded = wanted
             self._load(candidate)
         self.second_review.refresh()
         self.findings.refresh()
@@ -135,30 +134,31 @@ class CompareView(QStackedWidget):
         self._keep_photo()
 
     def _show_probe(self, index: int) -> None:
-        view = self._result.query.views[index] if self._result and index >= 0 else None
+        views = self._session.candidates.probe_views
+        view = views[index] if 0 <= index < len(views) else None
         self.probe.pane.display(Shown.of_probe(view) if view else None)
         unadjusted = " · shown without its adjustments" if view and view.adjustments.label else ""
         self.probe.caption.setText(
-            picture_label(self._workspace.case, view.picture.origin) + unadjusted if view else ""
+            self._session.case.picture_label(view.picture.origin) + unadjusted if view else ""
         )
         self._frame_heads()
         self._show_marks()
 
-    def _load(self, candidate: Candidate | None) -> None:
-        workspace = self._workspace
-        gallery, case, search = workspace.gallery, workspace.case, workspace.search_number
+    def _load(self, candidate: PresentedCandidate | None) -> None:
+        session = self._session
+        gallery, case, search = session.gallery.current, session.case.current, session.search.number
         self._offers = []
         self.candidate.offer([])
         self._show_photo(None)
-        workspace.jobs.cancel(_READING)
+        session.jobs.cancel(_READING)
         if candidate is None:
             return
 
         def work(progress: Progress) -> tuple[list[Offered], list[QImage], Shown]:
-            offers = offered_photos(candidate, gallery, case, search)
+            offers = offered_photos(candidate.unscreened[1], gallery, case, search)
             return offers, _thumbnails(offer.face for offer in offers), offers[0].show()
 
-        workspace.jobs.start("Reading the photos", work, self._offer, key=_READING)
+        session.jobs.start("Reading the photos", work, self._offer, key=_READING)
 
     def _offer(self, loaded: tuple[list[Offered], list[QImage], Shown]) -> None:
         self._offers, thumbnails, first = loaded
@@ -168,7 +168,7 @@ class CompareView(QStackedWidget):
     def _read_photo(self, index: int) -> None:
         if 0 <= index < len(self._offers):
             offer = self._offers[index]
-            jobs = self._workspace.jobs
+            jobs = self._session.jobs
             jobs.start("Reading the photo", lambda _: offer.show(), self._show_photo, key=_READING)
 
     def _show_photo(self, photo: Shown | None) -> None:
@@ -179,42 +179,39 @@ class CompareView(QStackedWidget):
         self._keep_photo()
 
     def _keep_photo(self) -> None:
-        workspace, sitting, photo = (
-            self._workspace,
-            self.findings.sitting,
+        session, judging, photo = (
+            self._session,
+            self.findings.judging,
             self.candidate.pane.shown,
         )
         # The photo may arrive when the view is hidden and the search has moved on.
-        if self.isVisible() and sitting and photo and (sitting, photo) != self._kept:
-            self._kept = sitting, photo
-            if workspace.case and workspace.case.writable:
-                workspace.record(partial(sitting.look_at, photo=photo))
+        if self.isVisible() and judging and photo and (judging, photo) != self._kept:
+            self._kept = judging, photo
+            if session.case.current and session.case.current.writable:
+                session.case.record(partial(judging.look_at, photo=photo))
 
     def _describe(self) -> None:
-        workspace, photo = self._workspace, self.candidate.pane.shown
-        candidate = workspace.selected
-        place = workspace.candidates.index(candidate) if candidate else 0
+        session, photo = self._session, self.candidate.pane.shown
+        candidate = session.candidates.selected
+        place = session.candidates.shown.index(candidate) if candidate else 0
         self.previous.setEnabled(place > 0)
-        self.next.setEnabled(place < len(workspace.candidates) - 1)
-        self.position.setText(f"{place + 1} of {len(workspace.candidates)}")
-        self.candidate.title.setText(workspace.name_of(candidate) if candidate else "")
+        self.next.setEnabled(place < len(session.candidates.shown) - 1)
+        self.position.setText(f"{place + 1} of {len(session.candidates.shown)}")
+        self.candidate.title.setText(candidate.label if candidate else "")
         told = [f"Photo {self.candidate.strip.currentRow() + 1} of {len(self._offers)}"]
         problem = photo.problem if photo else ""
-        if workspace.blind:  # A file's name or path may give away the person's.
+        if known := candidate and candidate.known:
+            if photo and photo.original:
+                told.append(session.case.picture_label(photo.original.origin))
+            told += [f"{name}: {value}" for name, value in known.details.items()]
+        else:  # A file's name or path may give away the person's.
             problem = problem and "The original cannot be read."
-        elif candidate:
-            told += (
-                [picture_label(workspace.case, photo.original.origin)]
-                if photo and photo.original
-                else []
-            )
-            told += [f"{name}: {value}" for name, value in candidate.details.items()]
         self.candidate.caption.setText(" · ".join(told) if photo else "")
         self.notice.say(problem and f"This is only the gallery's crop. {problem}", "warning")
         self._describe_search()
 
     def _describe_search(self) -> None:
-        case, search = self._workspace.case, self._workspace.search_number
+        case, search = self._session.case.current, self._session.search.number
         history = case.history if case else None
         said = visible_opinions(history, history.review(search, None)) if history and search else []
         self.search_outcome.setText(said[-1].record.outcome.capitalize() if said else _UNDECIDED)
@@ -229,9 +226,9 @@ class CompareView(QStackedWidget):
             pane.show_marks(marks, self.findings.active)
 
     def _decide(self, outcome: Outcome) -> None:
-        if search := self._workspace.search_number:
-            sitting = ReviewSession(search, None, self._workspace.blind)
-            dialogs.decide(self._workspace, self, sitting, outcome, f"Search {search} as a whole")
+        if search := self._session.search.number:
+            judging = self._session.review.judging(search, None)
+            dialogs.decide(self._session, self, judging, outcome, f"Search {search} as a whole")
 
     def _follow(self, leader: Pane, view: object) -> None:
         if self.linked.isChecked():

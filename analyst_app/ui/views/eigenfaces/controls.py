@@ -9,10 +9,12 @@ from PySide6.QtWidgets import QComboBox, QSlider, QWidget
 
 from analyst_app.recognition import registry
 from analyst_app.recognition.protocols import Settings
+from analyst_app.session.review import ReviewMode
+from analyst_app.session.search import LiveSearch
 from analyst_app.ui.widgets.controls import action
 from analyst_app.ui.widgets.layout import column, row
+from analyst_app.ui.widgets.listening import listen
 from analyst_app.ui.widgets.text import ElidedLabel, label, tooltip
-from analyst_app.ui.workspace import Workspace
 from analyst_app.workflows.explain.bases import DROPPING
 
 _PAUSE_MS = 400
@@ -51,10 +53,10 @@ class Controls(QWidget):
     switched = Signal()
     moved = Signal()
 
-    def __init__(self, workspace: Workspace) -> None:
+    def __init__(self, search: LiveSearch, review: ReviewMode) -> None:
         super().__init__()
-        self._workspace = workspace
-        self.settings = workspace.settings
+        self._search, self._review = search, review
+        self.settings = search.options.settings
         self.method = QComboBox(minimumContentsLength=13)
         self.method.setAccessibleName("Method")
         self.features = _Dial("Axes used, m", (1, Settings.features), _ABOUT_M)
@@ -71,8 +73,8 @@ class Controls(QWidget):
             dial.slider.sliderReleased.connect(self._commit)
         self.setLayout(line)
         self.method.currentIndexChanged.connect(self._switch)
-        workspace.options_changed.connect(self._follow)
-        workspace.blind_changed.connect(self._enable)
+        listen(self._follow, search.options_changed)
+        listen(self._enable, review.changed)
         self._follow()
 
     def offer(self, methods: tuple[str, ...]) -> None:
@@ -99,14 +101,15 @@ class Controls(QWidget):
         self.switched.emit()
 
     def _enable(self) -> None:
-        method, sighted = self.method.currentText(), not self._workspace.blind
-        self.features.setEnabled(sighted)
-        self.eta.setEnabled(sighted and method == "selected")
-        self.drop.setEnabled(sighted and method in DROPPING)
-        self.reset.setEnabled(sighted and self.settings != Settings())
+        method, allowed = self.method.currentText(), self._review.allows_reranking
+        self.features.setEnabled(allowed)
+        self.eta.setEnabled(allowed and method == "selected")
+        self.drop.setEnabled(allowed and method in DROPPING)
+        self.reset.setEnabled(allowed and self.settings != Settings())
 
     def _follow(self) -> None:
-        moved, self.settings = self.settings != self._workspace.settings, self._workspace.settings
+        wanted = self._search.options.settings
+        moved, self.settings = self.settings != wanted, wanted
         self._following = True
         self.features.slider.setValue(self.settings.features)
         self.eta.slider.setValue(round(100 * self.settings.eta))
@@ -126,7 +129,7 @@ class Controls(QWidget):
     def _commit(self) -> None:
         self._pause.stop()
         if not any(dial.slider.isSliderDown() for dial in (self.features, self.eta, self.drop)):
-            self._workspace.set_settings(self.settings)
+            self._search.set_options(settings=self.settings)
 
     def _reset(self) -> None:
-        self._workspace.set_settings(Settings())
+        self._search.set_options(settings=Settings())

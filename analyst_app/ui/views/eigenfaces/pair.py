@@ -2,6 +2,8 @@
 
 from PySide6.QtWidgets import QGridLayout, QStackedWidget
 
+from analyst_app.session.candidates import PresentedList
+from analyst_app.session.review import ReviewMode
 from analyst_app.ui import theme
 from analyst_app.ui.views.eigenfaces.charts import ShareChart
 from analyst_app.ui.views.eigenfaces.scene import EigenfacesScene, Pair
@@ -10,7 +12,6 @@ from analyst_app.ui.views.explain.figure import Figure
 from analyst_app.ui.widgets.layout import Card, column, holder
 from analyst_app.ui.widgets.notices import EmptyState
 from analyst_app.ui.widgets.text import ElidedLabel
-from analyst_app.ui.workspace import Workspace
 from analyst_app.workflows.search.score_text import score_text
 
 _ALIGNED = "Aligned by the eyes and masked. Of a person’s photos, the closest under this method."
@@ -23,8 +24,8 @@ _SHARES = (
 
 
 class PairPanel(Card):
-    def __init__(self, workspace: Workspace) -> None:
-        self._workspace = workspace
+    def __init__(self, presented: PresentedList, review: ReviewMode) -> None:
+        self._presented, self._review = presented, review
         self.name, self.verdict = ElidedLabel(role="heading"), ElidedLabel(role="caption")
         self.faces = [Figure("Probe", _ALIGNED), Figure("Candidate", _ALIGNED)]
         self.rebuilt = [Figure("Rebuilt", _REBUILT), Figure("Rebuilt", _REBUILT)]
@@ -52,10 +53,9 @@ class PairPanel(Card):
 
     def display(self, scene: EigenfacesScene, pair: Pair) -> None:
         self._pages.setCurrentIndex(1)
-        self.name.setText(self._workspace.name_of(pair.candidate))
-        self.verdict.setText("" if self._workspace.blind else _placing(scene, pair))
-        result = self._workspace.result
-        pooled = result and len(result.faces) > 1
+        self.name.setText(self._presented.label_of(pair.candidate.person_id))
+        self.verdict.setText(self._review.disclose(_placing(scene, pair)) or "")
+        pooled = len(self._presented.probe_faces) > 1
         self.faces[0].display(pair.faces[0], "Probe, first view" if pooled else "Probe")
         self.faces[1].display(pair.faces[1])
         for figure, image in zip(self.rebuilt, pair.rebuilt, strict=True):

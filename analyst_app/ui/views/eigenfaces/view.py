@@ -1,11 +1,13 @@
-"""Lays the Eigenfaces view out, and keeps it in step with the workspace."""
+"""Lays the Eigenfaces view out, and keeps it in step with the session."""
 
 from functools import partial
 
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QCheckBox, QStackedWidget, QWidget
 
+from analyst_app.session import Session
 from analyst_app.ui import theme
+from analyst_app.ui.views.common.empty_states import absence_signals, why_no_candidates
 from analyst_app.ui.views.eigenfaces.charts import ScatterChart
 from analyst_app.ui.views.eigenfaces.controls import Controls
 from analyst_app.ui.views.eigenfaces.pair import PairPanel
@@ -17,14 +19,13 @@ from analyst_app.ui.views.eigenfaces.wording import (
     FAMILY_TIPS,
     axis_facts,
 )
-from analyst_app.ui.views.empty_states import why_no_candidates
 from analyst_app.ui.views.explain.candidates import CandidateList
 from analyst_app.ui.views.explain.choices import Choices
 from analyst_app.ui.widgets.controls import action, action_button, tool_button
 from analyst_app.ui.widgets.layout import Card, column, holder, row, splitter
+from analyst_app.ui.widgets.listening import listen
 from analyst_app.ui.widgets.notices import EmptyState
 from analyst_app.ui.widgets.text import ElidedLabel, tooltip
-from analyst_app.ui.workspace import Workspace
 from analyst_app.workflows.explain.bases import FAMILIES
 
 _JOB = "eigenfaces"
@@ -33,16 +34,16 @@ _STALE = "This list is not from the open gallery", "Search again to see how its 
 
 
 class EigenfacesView(QWidget):
-    def __init__(self, workspace: Workspace) -> None:
+    def __init__(self, session: Session) -> None:
         super().__init__()
-        self._workspace = workspace
+        self._session = session
         self.scene: EigenfacesScene | None = None
         self.axis = 0
         """The axis that is ringed everywhere."""
         self._behind = self._waiting = False
         self._showing: object = None
         self.family = Choices("Kind of axes", FAMILY_TIPS, self._offer_methods)
-        self.controls = Controls(workspace)
+        self.controls = Controls(session.search, session.review)
         self.tiles, self.empty = AxisGrid(), EmptyState("eigenfaces", "")
         self.facts = ElidedLabel(role="caption")
         self.used_first = QCheckBox("In the order chosen")
@@ -51,7 +52,10 @@ class EigenfacesView(QWidget):
         self.spread = ScatterChart(
             "Variance between people and within", "within", "between", ABOUT_SPREAD
         )
-        self.pair, self.candidates = PairPanel(workspace), CandidateList(workspace)
+        self.pair, self.candidates = (
+            PairPanel(session.candidates, session.review),
+            CandidateList(session.candidates, session.jobs),
+        )
         tip = "Rank the Search view’s grid by this method, so that it follows the sliders"
         self.adopt = action(self, "Rank the grid by this method", self._adopt, "Ctrl+L", tip=tip)
         self.menu_actions = [
@@ -87,11 +91,12 @@ class EigenfacesView(QWidget):
         self.setLayout(self.candidates.beside(panels))
 
     def _connect(self) -> None:
-        workspace = self._workspace
-        workspace.selection_changed.connect(self._restart)
-        workspace.gallery_updated.connect(self._restart)
-        workspace.gallery_changed.connect(self._switch)
-        workspace.jobs.changed.connect(self._explain_absence)
+        session = self._session
+        listen(self._restart, session.candidates.selection_changed)
+        listen(self._restart, session.gallery.updated)
+        listen(self._switch, session.gallery.changed)
+        listen(self._explain_absence, session.candidates.changed, *absence_signals(session))
+        self._explain_absence()
         self.controls.moved.connect(self._catch_up)
         self.controls.switched.connect(self._switch)
         self.used_first.toggled.connect(self._draw)
@@ -112,47 +117,44 @@ class EigenfacesView(QWidget):
         self._restart()
 
     def _adopt(self) -> None:
-        self._workspace.set_options(rank_by=self._method)
+        self._session.search.set_options(rank_by=self._method)
 
     def _restart(self) -> None:
         """The result, the candidate or blindness changed: what is under way no longer counts."""
-        workspace, result = self._workspace, self._workspace.result
-        workspace.jobs.cancel(_JOB)
+        session, selected = self._session, self._session.candidates.selected
+        session.jobs.cancel(_JOB)
         # The same probe's panel stays until it is redrawn, or stepping would make it blink.
-        views = result and [(view.picture, view.landmarks) for view in result.query.views]
-        current = result and workspace.is_current(result) and result.provenance
-        showing, self._showing = self._showing, (views, workspace.blind, current)
+        views = [(view.picture, view.landmarks) for view in session.candidates.probe_views]
+        source = selected and session.search.is_current and selected.unscreened[0].provenance
+        showing, self._showing = self._showing, (views, session.review.allows_names, source)
         if showing != self._showing:
             self.candidates.rerank(None)
             self.pair.clear()
         self._catch_up()
 
     def _explain_absence(self) -> None:
-        result = self._workspace.result
-        if result is None:
-            self.pair.empty.set_text(*why_no_candidates(self._workspace)[:2])
+        if not self._session.candidates.shown:
+            self.pair.empty.set_text(*why_no_candidates(self._session)[:2])
         else:
-            self.pair.empty.set_text(*(("", "") if self._workspace.is_current(result) else _STALE))
+            self.pair.empty.set_text(*(("", "") if self._session.search.is_current else _STALE))
 
     def _catch_up(self) -> None:
         """A moving slider waits for the job under way, or none would ever finish."""
-        workspace, searcher = self._workspace, self._workspace.searcher
-        self._behind = workspace.jobs.running(_JOB)
+        session, searcher = self._session, self._session.gallery.searcher
+        self._behind = session.jobs.running(_JOB)
         if self._behind or not self.isVisible():
             return
-        if not (searcher and workspace.gallery_state and workspace.gallery_state.faces):
-            self._say(*why_no_candidates(workspace)[:2])
+        if not (searcher and session.gallery.state and session.gallery.state.faces):
+            self._say(*why_no_candidates(session)[:2])
             return
-        result, candidate = workspace.result, workspace.selected
-        chosen = (
-            (result, candidate) if result and candidate and workspace.is_current(result) else None
-        )
+        selected = session.candidates.selected
+        chosen = selected.unscreened if selected and session.search.is_current else None
         tiles = self.scene.tiles if self.scene else None
         work = partial(build_scene, searcher, self._method, self.controls.settings, chosen, tiles)
         if tiles is None:
             self._say(f"{_FINDING}…", waiting=True)
         title = "" if tiles else _FINDING
-        workspace.jobs.start(title, work, self._show, self._refuse, key=_JOB, ended=self._ended)
+        session.jobs.start(title, work, self._show, self._refuse, key=_JOB, ended=self._ended)
 
     def _show(self, scene: EigenfacesScene) -> None:
         self.scene, self._waiting = scene, False
@@ -164,7 +166,7 @@ class EigenfacesView(QWidget):
     def _ended(self) -> None:
         if self._behind:
             self._catch_up()
-        elif self._waiting and not self._workspace.jobs.running(_JOB):
+        elif self._waiting and not self._session.jobs.running(_JOB):
             self._say("Cancelled", "Choose a method or a candidate to start again.")
 
     def _say(self, heading: str, advice: str = "", waiting: bool = False) -> None:
@@ -180,7 +182,7 @@ class EigenfacesView(QWidget):
     def _draw(self) -> None:
         if not (scene := self.scene):
             return
-        workspace, basis, used = self._workspace, scene.tiles.basis, scene.used
+        session, basis, used = self._session, scene.tiles.basis, scene.used
         self._pages.setCurrentIndex(1)
         self.controls.set_axes(len(basis.axes))
         self.tiles.display(scene, self.used_first.isChecked())
@@ -191,8 +193,10 @@ class EigenfacesView(QWidget):
         if spread := basis.variation:
             self.spread.show_against(spread.within, spread.blended(scene.settings.eta), used)
         self.pair.show()
-        self.adopt.setEnabled(not workspace.blind and workspace.options.rank_by != basis.method)
-        if scene.pair and scene.pair.candidate is workspace.selected:
+        ranked_otherwise = session.search.options.rank_by != basis.method
+        self.adopt.setEnabled(session.review.allows_reranking and ranked_otherwise)
+        selected = session.candidates.selected
+        if scene.pair and selected and scene.pair.candidate is selected.unscreened[1]:
             self.pair.display(scene, scene.pair)
             self.candidates.rerank(scene.pair.standing.ranks, basis.method)
         self._focus(self.axis if self.axis < len(basis.axes) else MEAN, reveal=False)

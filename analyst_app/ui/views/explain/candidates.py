@@ -19,15 +19,16 @@ from PySide6.QtWidgets import (
 from analyst_app.base.progress import Progress, tracked
 from analyst_app.faces.alignment import portrait
 from analyst_app.report.qt_images import to_image
+from analyst_app.session.candidates import PresentedCandidate, PresentedList
+from analyst_app.session.jobs import Jobs
 from analyst_app.ui import theme
 from analyst_app.ui.views.explain.figure import write_line
 from analyst_app.ui.widgets.controls import action, tool_button
 from analyst_app.ui.widgets.images import draw_fitted
 from analyst_app.ui.widgets.layout import Card, row
+from analyst_app.ui.widgets.listening import listen
 from analyst_app.ui.widgets.table import Index
 from analyst_app.ui.widgets.text import label, tooltip
-from analyst_app.ui.workspace import Workspace
-from analyst_app.workflows.search.query import Candidate
 
 _PORTRAIT = QSize(34, 40)
 _LEFT = Qt.AlignmentFlag.AlignLeft
@@ -37,12 +38,12 @@ _RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 class CandidateList(Card):
     """In the grid's order, or in that of the ranks given to `rerank`."""
 
-    def __init__(self, workspace: Workspace) -> None:
+    def __init__(self, presented: PresentedList, jobs: Jobs) -> None:
         self.list = QListWidget()
         self.caption = label(role="caption", wrap=True)
         super().__init__("Candidates", self.caption, self.list, grow=self.list)
-        self._workspace = workspace
-        self.shown: list[Candidate] = []
+        self._presented, self._jobs = presented, jobs
+        self.shown: list[PresentedCandidate] = []
         self.portraits: dict[int, QImage] = {}
         self._pictured: object = None
         self._ranks: Mapping[int, int] | None = None
@@ -64,7 +65,7 @@ class CandidateList(Card):
         self.list.setUniformItemSizes(True)
         self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.list.currentRowChanged.connect(self._choose)
-        workspace.selection_changed.connect(self._refresh)
+        listen(self._refresh, presented.selection_changed)
 
     def beside(self, panels: QWidget | QLayout) -> QHBoxLayout:
         """A whole view, with this list at its right. A wide screen gives names more room."""
@@ -77,14 +78,14 @@ class CandidateList(Card):
         self._ranks, self._ranked_by = ranks, ranked_by
         self._refresh()
 
-    def rank_of(self, candidate: Candidate) -> int | None:
-        if self._workspace.blind:
+    def rank_of(self, candidate: PresentedCandidate) -> int | None:
+        if not (known := candidate.known):
             return None
-        return candidate.rank if self._ranks is None else self._ranks.get(candidate.person_id)
+        return known.rank if self._ranks is None else self._ranks.get(known.person_id)
 
-    def note_on(self, candidate: Candidate) -> str:
-        reranked = self._ranks is not None and not self._workspace.blind
-        return f"grid rank {candidate.rank}" if reranked else ""
+    def note_on(self, candidate: PresentedCandidate) -> str:
+        known = candidate.known
+        return f"grid rank {known.rank}" if known and self._ranks is not None else ""
 
     def showEvent(self, event: QShowEvent) -> None:
         self._refresh()
@@ -92,15 +93,15 @@ class CandidateList(Card):
     def _refresh(self) -> None:
         if not self.isVisible():
             return
-        workspace, result = self._workspace, self._workspace.result
-        self.shown = sorted(workspace.candidates, key=lambda each: self.rank_of(each) or 1 << 62)
-        place = self.shown.index(workspace.selected) if workspace.selected else -1
+        presented, result = self._presented, self._presented.result
+        self.shown = sorted(presented.shown, key=lambda each: self.rank_of(each) or 1 << 62)
+        place = self.shown.index(presented.selected) if presented.selected else -1
         self.list.blockSignals(True)
         if self.list.count() != len(self.shown):
             self.list.clear()
             self.list.addItems([""] * len(self.shown))
         for index, candidate in enumerate(self.shown):
-            item, name = self.list.item(index), workspace.name_of(candidate)
+            item, name = self.list.item(index), candidate.label
             item.setText(name)
             item.setToolTip(tooltip(name))
         self.list.setCurrentRow(place)
@@ -108,24 +109,23 @@ class CandidateList(Card):
         self.list.viewport().update()
         self.steps[0].setEnabled(place > 0)
         self.steps[1].setEnabled(0 <= place < len(self.shown) - 1)
-        order = f"By {self._ranked_by or result.ranked_by}" if result else "None yet"
-        self.caption.setText("Shuffled for blind review" if workspace.blind else order)
-        if result is not self._pictured:
+        unranked = "Shuffled for blind review" if self.shown else "None yet"
+        self.caption.setText(f"By {self._ranked_by or result.ranked_by}" if result else unranked)
+        if presented.shown is not self._pictured:
             self._picture()
 
     def _picture(self) -> None:
-        self._pictured = result = self._workspace.result
-        self.portraits = {}
-        work = partial(_portraits, result.candidates if result else ())
-        self._workspace.jobs.start("", work, self._show_portraits, key=f"portraits-{id(self)}")
+        self._pictured, self.portraits = self._presented.shown, {}
+        work = partial(_portraits, self._presented.shown)
+        self._jobs.start("", work, self._show_portraits, key=f"portraits-{id(self)}")
 
     def _show_portraits(self, portraits: dict[int, QImage]) -> None:
-        self.portraits = portraits if self._pictured is self._workspace.result else {}
+        self.portraits = portraits if self._pictured is self._presented.shown else {}
         self.list.viewport().update()
 
     def _choose(self, index: int) -> None:
         if index >= 0:
-            self._workspace.select(self.shown[index])
+            self._presented.select(self.shown[index].person_id)
 
     def _step(self, by: int) -> None:
         self.list.setCurrentRow(self.list.currentRow() + by)
@@ -169,7 +169,7 @@ class _RowDelegate(QStyledItemDelegate):
         painter.restore()
 
 
-def _portraits(candidates: tuple[Candidate, ...], progress: Progress) -> dict[int, QImage]:
+def _portraits(candidates: tuple[PresentedCandidate, ...], progress: Progress) -> dict[int, QImage]:
     """At twice their size on screen, to be sharp on any display."""
     width, height = 2 * _PORTRAIT.width(), 2 * _PORTRAIT.height()
     return {

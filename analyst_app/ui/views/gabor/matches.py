@@ -8,6 +8,8 @@ from analyst_app.base.arrays import Array
 from analyst_app.recognition.methods.gabor_graph.bank import SIDES, SIZE
 from analyst_app.recognition.methods.gabor_graph.matching import Correspondences
 from analyst_app.report.qt_images import to_image
+from analyst_app.session.candidates import PresentedList
+from analyst_app.session.review import ReviewMode
 from analyst_app.ui import theme
 from analyst_app.ui.views.explain import shading
 from analyst_app.ui.views.explain.choices import Choices
@@ -15,7 +17,6 @@ from analyst_app.ui.views.explain.figure import Figure, colour_key
 from analyst_app.ui.views.gabor.scene import GaborScene
 from analyst_app.ui.widgets.layout import Card, holder, row
 from analyst_app.ui.widgets.text import ElidedLabel
-from analyst_app.ui.workspace import Workspace
 from analyst_app.workflows.search.score_text import score_text
 
 NOWHERE = -1
@@ -116,9 +117,9 @@ def _stroke(painter: QPainter, lines: list[QLineF], colour: str, width: float) -
 class MatchPanel(Card):
     level_changed = Signal()
 
-    def __init__(self, workspace: Workspace) -> None:
+    def __init__(self, presented: PresentedList, review: ReviewMode) -> None:
         super().__init__("Correspondences")
-        self._workspace = workspace
+        self._presented, self._review = presented, review
         self._scene: GaborScene | None = None
         self.level = Choices("Level of the pyramid", _LEVELS, self.level_changed.emit)
         self.level.setCurrentIndex(len(SIDES) - 1)
@@ -141,19 +142,21 @@ class MatchPanel(Card):
         return self._scene.levels[self.level.currentIndex()] if self._scene else None
 
     def display(self, scene: GaborScene | None) -> None:
-        self._scene, workspace = scene, self._workspace
-        level, blind, result = self._shown, workspace.blind, workspace.result
-        self.similarity.setVisible(not blind)
-        self._key.setVisible(not blind)
-        if scene and level and result:
-            self.probe.display(
-                scene.probe.crop, "Probe, first view" if result.faces[1:] else "Probe"
+        self._scene = scene
+        level, scored = self._shown, self._review.disclose(scene)
+        for part in (self.similarity, self._key):
+            part.setVisible(self._review.allows_scores)
+        if scene and level and (faces := self._presented.probe_faces):
+            name = self._presented.label_of(scene.candidate.person_id)
+            self.probe.display(scene.probe.crop, "Probe, first view" if faces[1:] else "Probe")
+            self.reference.display(scene.reference.crop, name)
+            self.similarity.display(
+                scored.similarity[self.level.currentIndex()] if scored else None
             )
-            self.reference.display(scene.reference.crop, workspace.name_of(scene.candidate))
-            self.similarity.display(scene.similarity[self.level.currentIndex()])
+            kept = level.kept if scored else np.ones_like(level.kept)
             places = level.probe, level.reference, level.reference
             for figure, centres in zip(self._figures, places, strict=True):
-                figure.place(centres, level.patch, level.kept | blind)
+                figure.place(centres, level.patch, kept)
         else:
             for figure in self._figures:
                 figure.display(None)
@@ -164,8 +167,8 @@ class MatchPanel(Card):
             figure.outlined = patch
             figure.update()
         level = self._shown
-        words = _BLIND if self._workspace.blind else _describe(level, patch) if level else ""
-        self.summary.setText(words)
+        words = self._review.disclose(_describe(level, patch) if level else "")
+        self.summary.setText(_BLIND if words is None else words)
 
 
 def _describe(level: Correspondences, patch: int) -> str:

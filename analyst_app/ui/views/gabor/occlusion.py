@@ -7,13 +7,13 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QImage
 
 from analyst_app.report.qt_images import to_image
+from analyst_app.session import Session
 from analyst_app.ui import theme
 from analyst_app.ui.views.explain import shading
 from analyst_app.ui.views.explain.figure import Figure, colour_key
 from analyst_app.ui.views.gabor.scene import occlusion_map
 from analyst_app.ui.widgets.layout import Card, holder, row
 from analyst_app.ui.widgets.text import label
-from analyst_app.ui.workspace import Workspace
 
 _JOB = "occlusion"
 _ABOUT = (
@@ -24,9 +24,9 @@ _ABOUT = (
 
 
 class OcclusionPanel(Card):
-    def __init__(self, workspace: Workspace) -> None:
+    def __init__(self, session: Session) -> None:
         super().__init__("What drives the score")
-        self._workspace = workspace
+        self._session = session
         self._answered = True
         self.figure = Figure("Occlusion map", _ABOUT)
         self.note = label(role="muted", wrap=True)
@@ -40,10 +40,11 @@ class OcclusionPanel(Card):
         self.body.setContentsMargins(theme.MARGIN, 4, theme.MARGIN, theme.GAP)
 
     def refresh(self) -> None:
-        workspace = self._workspace
-        searcher, result, candidate = workspace.searcher, workspace.result, workspace.selected
+        session = self._session
+        searcher, result = session.gallery.searcher, session.candidates.result
+        candidate = session.candidates.selected and session.candidates.selected.known
         self.stop()
-        if workspace.blind:
+        if not session.review.allows_scores:
             self._say("The occlusion map is hidden in blind review.")
         elif not (searcher and result and candidate):
             self._say("The occlusion map needs the gallery that was searched.")
@@ -51,15 +52,15 @@ class OcclusionPanel(Card):
             self._say("Hiding each region in turn…")
             self._answered = False
             work = partial(occlusion_map, searcher, result, candidate)
-            workspace.jobs.start(
+            session.jobs.start(
                 "Mapping the score", work, self._show, self._say, key=_JOB, ended=self._ended
             )
 
     def stop(self) -> None:
-        self._workspace.jobs.cancel(_JOB)
+        self._session.jobs.cancel(_JOB)
 
     def _ended(self) -> None:
-        if not (self._answered or self._workspace.jobs.running(_JOB)):
+        if not (self._answered or self._session.jobs.running(_JOB)):
             self._say("The occlusion map was cancelled.")
 
     def _say(self, words: str) -> None:

@@ -1,12 +1,13 @@
-"""Lays the Gabor view out, and keeps it in step with the workspace."""
+"""Lays the Gabor view out, and keeps it in step with the session."""
 
 from functools import partial
 
 from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
+from analyst_app.session import Session
 from analyst_app.ui import theme
-from analyst_app.ui.views.empty_states import why_no_candidates
+from analyst_app.ui.views.common.empty_states import absence_signals, why_no_candidates
 from analyst_app.ui.views.explain.candidates import CandidateList
 from analyst_app.ui.views.explain.choices import Choices
 from analyst_app.ui.views.gabor.matches import MatchPanel
@@ -15,8 +16,8 @@ from analyst_app.ui.views.gabor.scene import GaborScene, Sheet, build_scene, fil
 from analyst_app.ui.views.gabor.sheet import SheetView
 from analyst_app.ui.widgets.controls import button
 from analyst_app.ui.widgets.layout import Card, column, holder, row
+from analyst_app.ui.widgets.listening import listen
 from analyst_app.ui.widgets.notices import EmptyState
-from analyst_app.ui.workspace import Workspace
 
 _JOB, _BANK_JOB = "gabor", "gabor-bank"
 _DOMAINS = {
@@ -30,19 +31,22 @@ _PARTS = {
 
 
 class GaborView(QWidget):
-    def __init__(self, workspace: Workspace) -> None:
+    def __init__(self, session: Session) -> None:
         super().__init__()
-        self._workspace = workspace
+        self._session = session
         self.scene: GaborScene | None = None
         self._filters: tuple[Sheet, Sheet] = [], []
-        self.matches, self.occlusion = MatchPanel(workspace), OcclusionPanel(workspace)
+        self.matches, self.occlusion = (
+            MatchPanel(session.candidates, session.review),
+            OcclusionPanel(session),
+        )
         self.domain = Choices("Show the filters in", _DOMAINS, self._draw)
         self.part = Choices("Part of the responses", _PARTS, self._draw)
         self.bank = SheetView("The filter bank", "3 frequencies × 4 orientations")
         self.probe = SheetView("The probe’s responses", "Probe")
         self.reference = SheetView("The candidate’s responses")
-        self.candidates = CandidateList(workspace)
-        search = button("Go to Search", lambda: workspace.show_view("search"), "search")
+        self.candidates = CandidateList(session.candidates, session.jobs)
+        search = button("Go to Search", lambda: session.show_view("search"), "search")
         self.empty = EmptyState("gabor", "", "", search)
         self.menu_actions = [
             *self.candidates.steps,
@@ -51,14 +55,14 @@ class GaborView(QWidget):
             self.domain.cycling("Filters in space or frequency", "Ctrl+F"),
         ]
         self._lay_out()
-        workspace.jobs.changed.connect(self._explain_absence)
+        listen(self._explain_absence, session.candidates.changed, *absence_signals(session))
+        self._explain_absence()
         self.matches.level_changed.connect(self._draw)
-        for signal in (workspace.selection_changed, workspace.gallery_changed):
-            signal.connect(self._refresh)
+        listen(self._refresh, session.candidates.selection_changed, session.gallery.changed)
 
     def showEvent(self, event: QShowEvent) -> None:
         if not self._filters[0]:
-            self._workspace.jobs.start("", lambda _: filter_sheets(), self._keep, key=_BANK_JOB)
+            self._session.jobs.start("", lambda _: filter_sheets(), self._keep, key=_BANK_JOB)
         self._refresh()
 
     def hideEvent(self, event: QHideEvent) -> None:
@@ -81,23 +85,25 @@ class GaborView(QWidget):
         self.setLayout(self.candidates.beside(panels))
 
     def _refresh(self) -> None:
-        workspace = self._workspace
-        result, candidate = workspace.result, workspace.selected
-        workspace.jobs.cancel(_JOB)
+        session = self._session
+        selected = session.candidates.selected
+        session.jobs.cancel(_JOB)
         # Within one search the last pair stays until the next is ready, or stepping would blink.
-        if not (result and self.scene and self.scene.candidate in result.candidates):
+        if not (
+            selected and self.scene and self.scene.candidate in selected.unscreened[0].candidates
+        ):
             self.scene = None
         self._draw()
         if not self.isVisible():
             return
-        self._pages.setCurrentIndex(candidate is not None)
+        self._pages.setCurrentIndex(selected is not None)
         self.occlusion.refresh()
-        if result and candidate:
-            workspace.jobs.start("", partial(build_scene, result, candidate), self._show, key=_JOB)
+        if selected:
+            session.jobs.start("", partial(build_scene, *selected.unscreened), self._show, key=_JOB)
 
     def _explain_absence(self) -> None:
-        if self._workspace.result is None:
-            self.empty.set_text(*why_no_candidates(self._workspace)[:2])
+        if not self._session.candidates.shown:
+            self.empty.set_text(*why_no_candidates(self._session)[:2])
 
     def _keep(self, filters: tuple[Sheet, Sheet]) -> None:
         self._filters = filters
@@ -111,7 +117,8 @@ class GaborView(QWidget):
         scene, level = self.scene, self.matches.level.currentIndex()
         self.matches.display(scene)
         self.bank.display(self._filters[self.domain.currentIndex()], level)
-        self.reference.caption = self._workspace.name_of(scene.candidate) if scene else ""
+        label_of = self._session.candidates.label_of
+        self.reference.caption = label_of(scene.candidate.person_id) if scene else ""
         sides = (scene.probe, scene.reference) if scene else (None, None)
         for view, side in zip((self.probe, self.reference), sides, strict=True):
             view.display((side.modulus, side.real)[self.part.currentIndex()] if side else [], level)

@@ -4,23 +4,23 @@ from collections.abc import Callable
 
 from PySide6.QtWidgets import QWidget
 
+from analyst_app.session import Session
 from analyst_app.storage.gallery import Editor, Gallery, Photo
 from analyst_app.ui.widgets import dialogs
-from analyst_app.ui.workspace import Workspace
 
 
-def save(workspace: Workspace, title: str, change: Callable[[], object]) -> None:
+def save(session: Session, title: str, change: Callable[[], object]) -> None:
     """Run a change in turn with the others. Saved or refused, every view then shows the truth."""
 
     def failed(problem: str) -> None:
-        workspace.report(problem)
-        workspace.gallery_edited()
+        session.report(problem)
+        session.gallery.recount()
 
-    workspace.jobs.save(title, lambda _: change(), lambda _: workspace.gallery_edited(), failed)
+    session.jobs.save(title, lambda _: change(), lambda _: session.gallery.recount(), failed)
 
 
 def edit(
-    workspace: Workspace, title: str, gallery: Gallery, change: Callable[[Editor], object]
+    session: Session, title: str, gallery: Gallery, change: Callable[[Editor], object]
 ) -> None:
     """The gallery is named, not looked up: a dialog may outlive the one that it was opened for."""
 
@@ -28,13 +28,13 @@ def edit(
         with gallery.edit() as editor:
             change(editor)
 
-    save(workspace, title, apply)
+    save(session, title, apply)
 
 
-def remove_photo(workspace: Workspace, gallery: Gallery, photo: Photo, parent: QWidget) -> None:
+def remove_photo(session: Session, gallery: Gallery, photo: Photo, parent: QWidget) -> None:
     question = (
         f"Remove the photo {photo.origin.label} of “{photo.subject}”?\n\nIt is erased from the "
         "gallery, and so is the person if they have no other. The original file is not touched."
     )
     if dialogs.confirm(parent, "Remove photo", question, "Remove"):
-        edit(workspace, "Erasing", gallery, lambda editor: editor.remove_photo(photo.id))
+        edit(session, "Erasing", gallery, lambda editor: editor.remove_photo(photo.id))

@@ -5,16 +5,16 @@ from PySide6.QtWidgets import QDialog, QWidget
 
 from analyst_app.evidence.picture import Picture
 from analyst_app.faces.alignment import portrait
-from analyst_app.faces.face import Face, Landmarks
+from analyst_app.faces.face import Face, Landmarks, Points, points_of
+from analyst_app.session import Session
 from analyst_app.storage.gallery import Gallery, Photo
 from analyst_app.ui import theme
 from analyst_app.ui.views.gallery import edits
 from analyst_app.ui.widgets.controls import button
 from analyst_app.ui.widgets.images import ImageBox
 from analyst_app.ui.widgets.layout import column, holder, row
-from analyst_app.ui.widgets.marking import MarkingCanvas, Points, landmarks_of, points_of
+from analyst_app.ui.widgets.marking import MarkingCanvas, landmarks_of
 from analyst_app.ui.widgets.text import ElidedLabel, label
-from analyst_app.ui.workspace import Workspace
 from analyst_app.workflows.gallery.curate import place_eyes
 from analyst_app.workflows.gallery.originals import read_original
 
@@ -24,22 +24,22 @@ _ADVICE = (
 )
 
 
-def correct_eyes(workspace: Workspace, gallery: Gallery, photo_id: int, parent: QWidget) -> None:
+def correct_eyes(session: Session, gallery: Gallery, photo_id: int, parent: QWidget) -> None:
     def read(_: object) -> tuple[Photo, Picture]:
         photo = gallery.photo(photo_id)
         return photo, read_original(photo)
 
     def show(opened: tuple[Photo, Picture]) -> None:
-        if workspace.gallery is gallery:
-            EyesDialog(workspace, gallery, *opened, parent).open()
+        if session.gallery.current is gallery:
+            EyesDialog(session, gallery, *opened, parent).open()
 
-    workspace.jobs.start("Reading the original", read, show, key="gallery-original")
+    session.jobs.start("Reading the original", read, show, key="gallery-original")
 
 
 class EyesDialog(QDialog):
     def __init__(
         self,
-        workspace: Workspace,
+        session: Session,
         gallery: Gallery,
         photo: Photo,
         original: Picture,
@@ -48,7 +48,7 @@ class EyesDialog(QDialog):
         super().__init__(parent)
         self.setWindowTitle("Correct the eyes")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self._workspace, self._gallery = workspace, gallery
+        self._session, self._gallery = session, gallery
         self._photo, self._original = photo, original
         self.canvas = MarkingCanvas("The original photo")
         self.canvas.set_photo(original.pixels)
@@ -89,7 +89,7 @@ class EyesDialog(QDialog):
         gallery, photo_id, original = self._gallery, self._photo.id, self._original
         if marks := landmarks_of(self.canvas.points):
             edits.save(
-                self._workspace,
+                self._session,
                 "Saving the eyes",
                 lambda: place_eyes(gallery, photo_id, original, marks, "analyst"),
             )
@@ -102,7 +102,7 @@ class EyesDialog(QDialog):
 
     def _preview(self, marks: Landmarks | None) -> None:
         pixels = self._original.pixels
-        self._workspace.jobs.start(
+        self._session.jobs.start(
             "",
             lambda _: portrait(Face.cut(pixels, marks), 312, 360) if marks else None,
             self.preview.set_pixels,

@@ -8,8 +8,8 @@ from PySide6.QtGui import QHelpEvent, QKeyEvent, QMouseEvent, QPainter, QPaintEv
 from PySide6.QtWidgets import QAbstractScrollArea, QFrame, QToolTip
 
 from analyst_app.base.progress import Progress
+from analyst_app.session.jobs import Jobs
 from analyst_app.ui import theme
-from analyst_app.ui.shell.jobs import Jobs
 from analyst_app.ui.views.gallery.listings import Listing, Size, Tile
 from analyst_app.ui.widgets.images import draw_fitted
 from analyst_app.ui.widgets.text import tooltip

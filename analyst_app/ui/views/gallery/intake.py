@@ -7,6 +7,7 @@ from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtWidgets import QDialog, QWidget
 
 from analyst_app.evidence.lists.listed_photo import ListedPhoto
+from analyst_app.session import Session
 from analyst_app.storage.gallery import Gallery
 from analyst_app.ui import theme
 from analyst_app.ui.views.gallery.source_dialog import SourceDialog
@@ -15,7 +16,6 @@ from analyst_app.ui.widgets.controls import action, button, dismiss_button
 from analyst_app.ui.widgets.layout import column, row
 from analyst_app.ui.widgets.notices import Banner
 from analyst_app.ui.widgets.table import TextTable
-from analyst_app.ui.workspace import Workspace
 from analyst_app.workflows.gallery.enroll import Enrolment, Skipped, enroll
 
 _KEY = "enrol"
@@ -28,9 +28,9 @@ class Intake(QWidget):
     begun = Signal()
     review_wanted = Signal()
 
-    def __init__(self, workspace: Workspace) -> None:
+    def __init__(self, session: Session) -> None:
         super().__init__()
-        self._workspace = workspace
+        self._session = session
         self.skipped: list[Skipped] = []
         self.add_folder = action(self, "Add folder…", self._choose_folder, "Ctrl+I", "open")
         self.add_files = action(
@@ -47,21 +47,21 @@ class Intake(QWidget):
         self.setLayout(column(self.banner))
         self.hide()
         self._ticks = QTimer(self, interval=_REFRESH_MS)
-        self._ticks.timeout.connect(workspace.gallery_grew)
+        self._ticks.timeout.connect(session.gallery.count_growth)
 
     @property
     def busy(self) -> bool:
-        return self._workspace.jobs.running(_KEY)
+        return self._session.jobs.running(_KEY)
 
     def offer(self, sources: Sequence[Path]) -> None:
         """Show how these folders, lists or photos would be enrolled, and ask."""
         if sources and self._free():
-            dialog = SourceDialog(self._workspace, sources, self.window())
+            dialog = SourceDialog(self._session, sources, self.window())
             dialog.confirmed.connect(self._confirmed)
             dialog.open()
 
     def add_to(self, subject: str) -> None:
-        gallery = self._workspace.gallery
+        gallery = self._session.gallery.current
         paths = dialogs.open_files(self, "Add photos of this person") if self._free() else []
         if gallery and paths:
             self._enrol(gallery, [ListedPhoto(path, subject) for path in paths])
@@ -73,11 +73,11 @@ class Intake(QWidget):
             self.hide()
 
     def _free(self) -> bool:
-        if self._workspace.blind:
-            self._workspace.report("Leave blind review to add photos: it shows names.", "info")
+        if not self._session.review.allows_names:
+            self._session.report("Leave blind review to add photos: it shows names.", "info")
         elif self.busy:
-            self._workspace.report("Photos are still being added. Wait, or cancel that.", "info")
-        return not (self._workspace.blind or self.busy)
+            self._session.report("Photos are still being added. Wait, or cancel that.", "info")
+        return self._session.review.allows_names and not self.busy
 
     def _choose_folder(self) -> None:
         folder = dialogs.open_folder(self, "Add a folder of photos")
@@ -88,17 +88,17 @@ class Intake(QWidget):
 
     def _confirmed(self, entries: list[ListedPhoto], folder: Path) -> None:
         def created(gallery: Gallery) -> None:
-            self._workspace.adopt_gallery(gallery)
+            self._session.gallery.adopt(gallery)
             self._enrol(gallery, entries)
 
-        if self._workspace.gallery:
-            self._enrol(self._workspace.gallery, entries)
+        if self._session.gallery.current:
+            self._enrol(self._session.gallery.current, entries)
         else:
-            self._workspace.jobs.start("", lambda _: Gallery.create(folder), created, key=_KEY)
+            self._session.jobs.start("", lambda _: Gallery.create(folder), created, key=_KEY)
 
     def _enrol(self, gallery: Gallery, entries: list[ListedPhoto]) -> None:
         self.hide()
-        self._workspace.jobs.start(
+        self._session.jobs.start(
             f"Adding photos to {gallery.name}",
             lambda progress: (gallery, enroll(gallery, entries, progress)),
             self._enrolled,
@@ -110,7 +110,7 @@ class Intake(QWidget):
 
     def _enrolled(self, outcome: tuple[Gallery, Enrolment]) -> None:
         gallery, result = outcome
-        is_open = gallery is self._workspace.gallery
+        is_open = gallery is self._session.gallery.current
         self.skipped = result.skipped
         self._review.setVisible(is_open and bool(result.needs_eyes))
         self._details.setVisible(bool(result.skipped))
@@ -121,7 +121,7 @@ class Intake(QWidget):
     def _ended(self) -> None:
         if not self.busy:
             self._ticks.stop()
-        self._workspace.gallery_edited()
+        self._session.gallery.recount()
 
     def _show_skipped(self) -> None:
         dialog = QDialog(self)

@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QWidget
 
 from analyst_app.base.errors import Refusal
 from analyst_app.base.wording import counted
+from analyst_app.session import Session
 from analyst_app.storage.audit import Event
 from analyst_app.storage.gallery import Gallery
 from analyst_app.ui.widgets.controls import action, action_button
@@ -13,7 +14,6 @@ from analyst_app.ui.widgets.layout import column, row
 from analyst_app.ui.widgets.notices import Banner
 from analyst_app.ui.widgets.table import TextTable
 from analyst_app.ui.widgets.text import ElidedLabel
-from analyst_app.ui.workspace import Workspace
 from analyst_app.workflows.case.log_text import moment
 from analyst_app.workflows.gallery.verify import verify_gallery
 
@@ -26,9 +26,9 @@ _Line = tuple[Event, str, str]
 
 
 class LogTab(QWidget):
-    def __init__(self, workspace: Workspace) -> None:
+    def __init__(self, session: Session) -> None:
         super().__init__()
-        self._workspace = workspace
+        self._session = session
         self.verify = action(
             self,
             "Verify the gallery",
@@ -53,13 +53,13 @@ class LogTab(QWidget):
 
     def clear(self) -> None:
         for key in (_READING, _VERIFYING):
-            self._workspace.jobs.cancel(key)
+            self._session.jobs.cancel(key)
         self.verdict.say("")
         self._show([])
 
     def reload(self) -> None:
-        if gallery := self._workspace.gallery:
-            self._workspace.jobs.start("", lambda _: _read(gallery), self._show, key=_READING)
+        if gallery := self._session.gallery.current:
+            self._session.jobs.start("", lambda _: _read(gallery), self._show, key=_READING)
 
     def _show(self, lines: list[_Line]) -> None:
         self.table.fill(lines, _cells)
@@ -70,8 +70,8 @@ class LogTab(QWidget):
             self.head.setText(f"{entries}{some}. Head of the chain: {newest.hash}")
 
     def _verify(self) -> None:
-        if gallery := self._workspace.gallery:
-            self._workspace.jobs.start(
+        if gallery := self._session.gallery.current:
+            self._session.jobs.start(
                 "Verifying the gallery",
                 lambda progress: verify_gallery(gallery.folder, progress),
                 self._verified,

@@ -4,29 +4,29 @@ from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QLineEdit, QStackedWidget, QWidget
 
 from analyst_app.base.wording import counted
+from analyst_app.session import Session
 from analyst_app.ui.views.gallery import listings
 from analyst_app.ui.views.gallery.grid import TileGrid
 from analyst_app.ui.views.gallery.person import PersonPanel
 from analyst_app.ui.widgets.layout import column, holder, row, splitter
 from analyst_app.ui.widgets.notices import EmptyState
 from analyst_app.ui.widgets.text import label
-from analyst_app.ui.workspace import Workspace
 
 _KEY = "gallery-people"
 _TYPING_PAUSE_MS = 120
 
 
 class PeopleTab(QWidget):
-    def __init__(self, workspace: Workspace) -> None:
+    def __init__(self, session: Session) -> None:
         super().__init__()
-        self._workspace = workspace
+        self._session = session
         self._listed_words: str | None = None
         self.filter = QLineEdit(placeholderText="Filter by name or detail", clearButtonEnabled=True)
         self.filter.setAccessibleName("Filter")
         self.filter.setFixedWidth(320)
         self.count = label(role="muted")
-        self.grid = TileGrid(workspace.jobs, "People", (108, 124), lines=2)
-        self.person = PersonPanel(workspace)
+        self.grid = TileGrid(session.jobs, "People", (108, 124), lines=2)
+        self.person = PersonPanel(session)
         self._pages = QStackedWidget()
         self._pages.addWidget(self.grid)
         self._pages.addWidget(EmptyState("search", "Nobody matches", "Try fewer or shorter words."))
@@ -42,7 +42,7 @@ class PeopleTab(QWidget):
 
     def clear(self) -> None:
         """Forget the last gallery at once: its ids mean other people in the next."""
-        self._workspace.jobs.cancel(_KEY)
+        self._session.jobs.cancel(_KEY)
         self.filter.clear()
         self._typing.stop()
         self._listed_words = None
@@ -51,8 +51,8 @@ class PeopleTab(QWidget):
 
     def reload(self) -> None:
         words, selected = self.filter.text(), self.grid.selected
-        if gallery := self._workspace.gallery:
-            self._workspace.jobs.start(
+        if gallery := self._session.gallery.current:
+            self._session.jobs.start(
                 "",
                 lambda _: (words, selected, listings.people(gallery, words, selected)),
                 self._listed,

@@ -4,6 +4,7 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QTreeWidget, QTreeWidgetItem
 
 from analyst_app.base.wording import counted
+from analyst_app.session import Session
 from analyst_app.storage.gallery import Gallery, Person, Photo
 from analyst_app.ui import theme
 from analyst_app.ui.views.gallery import edits, listings
@@ -14,7 +15,6 @@ from analyst_app.ui.widgets import dialogs
 from analyst_app.ui.widgets.controls import action, action_button, tool_button
 from analyst_app.ui.widgets.layout import Card, row
 from analyst_app.ui.widgets.text import ElidedLabel, label, tooltip
-from analyst_app.ui.workspace import Workspace
 from analyst_app.workflows.case.log_text import placer
 
 _KEY = "gallery-person"
@@ -24,13 +24,13 @@ class PersonPanel(Card):
     photos_wanted = Signal(str)
     """The user asked to add photos of the person with this name."""
 
-    def __init__(self, workspace: Workspace) -> None:
+    def __init__(self, session: Session) -> None:
         super().__init__()
-        self._workspace = workspace
+        self._session = session
         self._photos: dict[int, Photo] = {}
         self.name = ElidedLabel(role="title")
         self.count = label(role="heading")
-        self.grid = TileGrid(workspace.jobs, "This person's photos", (78, 90), lines=0)
+        self.grid = TileGrid(session.jobs, "This person's photos", (78, 90), lines=0)
         self.facts = QTreeWidget(columnCount=2)
         self.facts.setRootIsDecorated(False)
         self.facts.setHeaderHidden(True)
@@ -59,16 +59,16 @@ class PersonPanel(Card):
         return self._photos.get(self.grid.selected or 0)
 
     def show_person(self, person_id: int | None) -> None:
-        gallery, selected = self._workspace.gallery, self.grid.selected
+        gallery, selected = self._session.gallery.current, self.grid.selected
         if gallery and person_id:
 
             def read(_: object) -> tuple[list[Photo], listings.Listing]:
                 photos = gallery.photos_of(person_id, waiting=True)
                 return photos, listings.photos(gallery, photos, selected)
 
-            self._workspace.jobs.start("", read, self._show, key=_KEY)
+            self._session.jobs.start("", read, self._show, key=_KEY)
         else:
-            self._workspace.jobs.cancel(_KEY)
+            self._session.jobs.cancel(_KEY)
             self._show(([], listings.Listing()))
 
     def enable(self) -> None:
@@ -94,14 +94,14 @@ class PersonPanel(Card):
         self.enable()
 
     def _chosen(self) -> tuple[Gallery, Photo] | None:
-        gallery, photo = self._workspace.gallery, self.photo
+        gallery, photo = self._session.gallery.current, self.photo
         return (gallery, photo) if gallery and photo else None
 
     def _edit(self) -> None:
         if chosen := self._chosen():
             gallery, photo = chosen
             person = Person(photo.person_id, photo.subject, photo.details)
-            PersonDialog(self._workspace, gallery, person, self).open()
+            PersonDialog(self._session, gallery, person, self).open()
 
     def _add(self) -> None:
         if self.photo:
@@ -109,7 +109,7 @@ class PersonPanel(Card):
 
     def _correct(self) -> None:
         if chosen := self._chosen():
-            correct_eyes(self._workspace, chosen[0], chosen[1].id, self)
+            correct_eyes(self._session, chosen[0], chosen[1].id, self)
 
     def _remove(self) -> None:
         if chosen := self._chosen():
@@ -121,13 +121,13 @@ class PersonPanel(Card):
             )
             if dialogs.confirm(self, "Remove person", question, "Remove"):
                 person = photo.person_id
-                edits.edit(self._workspace, "Erasing", gallery, lambda e: e.remove_person(person))
+                edits.edit(self._session, "Erasing", gallery, lambda e: e.remove_person(person))
 
     def _discard(self) -> None:
         if len(self._photos) == 1:
             self._remove()
         elif chosen := self._chosen():
-            edits.remove_photo(self._workspace, *chosen, self)
+            edits.remove_photo(self._session, *chosen, self)
 
 
 def _facts(photo: Photo) -> list[tuple[str, str]]:

@@ -3,25 +3,23 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QLineEdit, QTableWidget, QTableWidgetItem, QWidget
 
+from analyst_app.session import Session
 from analyst_app.storage.gallery import Gallery, Person
 from analyst_app.storage.gallery.records import MAX_NAME
 from analyst_app.ui import theme
 from analyst_app.ui.widgets.controls import button
 from analyst_app.ui.widgets.layout import column, row
 from analyst_app.ui.widgets.text import label
-from analyst_app.ui.workspace import Workspace
 
 
 class PersonDialog(QDialog):
     """It stays open until the change is saved, so a refused name loses no typing."""
 
-    def __init__(
-        self, workspace: Workspace, gallery: Gallery, person: Person, parent: QWidget
-    ) -> None:
+    def __init__(self, session: Session, gallery: Gallery, person: Person, parent: QWidget) -> None:
         super().__init__(parent)
         self.setWindowTitle("Name and details")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self._workspace, self._gallery, self._person = workspace, gallery, person
+        self._session, self._gallery, self._person = session, gallery, person
         self.name = QLineEdit(person.subject, maxLength=MAX_NAME)
         self.name.setAccessibleName("Name")
         self.name.selectAll()
@@ -65,10 +63,10 @@ class PersonDialog(QDialog):
             with gallery.edit() as editor:
                 editor.describe(person_id, name, details)
 
-        self._workspace.jobs.save("Saving", describe, self._saved, self.problem.setText)
+        self._session.jobs.save("Saving", describe, self._saved, self.problem.setText)
 
     def _saved(self, _: None) -> None:
-        self._workspace.gallery_edited()
+        self._session.gallery.recount()
         self.accept()
 
     def _text(self, line: int, place: int) -> str:

@@ -11,7 +11,8 @@ from analyst_app.base.arrays import Pixels
 from analyst_app.base.errors import Refusal
 from analyst_app.evidence.picture import Picture
 from analyst_app.faces.alignment import portrait
-from analyst_app.faces.face import Landmarks
+from analyst_app.faces.face import Landmarks, Points
+from analyst_app.session import Session
 from analyst_app.storage.gallery import Gallery, Photo
 from analyst_app.ui import theme
 from analyst_app.ui.views.gallery import edits
@@ -19,10 +20,9 @@ from analyst_app.ui.views.gallery.eyes_dialog import correct_eyes
 from analyst_app.ui.widgets.controls import action, action_button
 from analyst_app.ui.widgets.images import ImageBox
 from analyst_app.ui.widgets.layout import Card, column, holder, row
-from analyst_app.ui.widgets.marking import MarkingCanvas, Points, landmarks_of
+from analyst_app.ui.widgets.marking import MarkingCanvas, landmarks_of
 from analyst_app.ui.widgets.notices import Banner, EmptyState
 from analyst_app.ui.widgets.text import ElidedLabel, label
-from analyst_app.ui.workspace import Workspace
 from analyst_app.workflows.gallery.curate import place_eyes
 from analyst_app.workflows.gallery.originals import read_original
 
@@ -56,9 +56,9 @@ class _ReviewCanvas(MarkingCanvas):
 
 
 class ReviewTab(QWidget):
-    def __init__(self, workspace: Workspace) -> None:
+    def __init__(self, session: Session) -> None:
         super().__init__()
-        self._workspace = workspace
+        self._session = session
         self.queue: list[int] = []
         self.item: _WaitingPhoto | None = None
         self._wanted = 0
@@ -107,18 +107,18 @@ class ReviewTab(QWidget):
 
     def clear(self) -> None:
         for key in (_LISTING, _READING):
-            self._workspace.jobs.cancel(key)
+            self._session.jobs.cancel(key)
         self.queue, self._saving, self._last = [], set(), None
         self._open(0)
 
     def reload(self) -> None:
-        if gallery := self._workspace.gallery:
+        if gallery := self._session.gallery.current:
             last = self._last
 
             def read(_: object) -> tuple[list[int], Pixels | None]:
                 return gallery.waiting(), _saved_face(gallery, last)
 
-            self._workspace.jobs.start("", read, self._listed, key=_LISTING)
+            self._session.jobs.start("", read, self._listed, key=_LISTING)
 
     def step(self, by: int) -> None:
         if self.queue:
@@ -150,9 +150,9 @@ class ReviewTab(QWidget):
         """The old photo goes at once, so that a quick click can never land on it."""
         self._wanted, self.item, self.canvas.proposed = photo_id, None, None
         self.canvas.set_photo(None)
-        self._workspace.jobs.cancel(_READING)
-        if photo_id and (gallery := self._workspace.gallery):
-            self._workspace.jobs.start(
+        self._session.jobs.cancel(_READING)
+        if photo_id and (gallery := self._session.gallery.current):
+            self._session.jobs.start(
                 "", lambda _: _read(gallery, photo_id), self._show, key=_READING
             )
         self._describe()
@@ -182,9 +182,9 @@ class ReviewTab(QWidget):
     def _clicked(self, points: Points) -> None:
         if marks := landmarks_of(points):
             self._finish(marks, "analyst")
-        elif self.item and (gallery := self._workspace.gallery):
+        elif self.item and (gallery := self._session.gallery.current):
             photo_id, point = self.item.photo.id, next(iter(points), None)
-            edits.edit(self._workspace, "", gallery, lambda e: e.save_click(photo_id, point))
+            edits.edit(self._session, "", gallery, lambda e: e.save_click(photo_id, point))
             self._describe()
 
     def _accept(self) -> None:
@@ -193,7 +193,7 @@ class ReviewTab(QWidget):
             self._finish(review.proposed, review.proposed_by)
 
     def _finish(self, marks: Landmarks, placed_by: str) -> None:
-        item, gallery, saving = self.item, self._workspace.gallery, self._saving
+        item, gallery, saving = self.item, self._session.gallery.current, self._saving
         if not (gallery and item and item.original):
             return
         photo_id, original = item.photo.id, item.original
@@ -209,15 +209,15 @@ class ReviewTab(QWidget):
         saving.add(photo_id)
         self.queue.remove(photo_id)
         self._open_nearest()
-        edits.save(self._workspace, "Saving the eyes", place)
+        edits.save(self._session, "Saving the eyes", place)
 
     def _discard(self) -> None:
-        if self.item and (gallery := self._workspace.gallery):
-            edits.remove_photo(self._workspace, gallery, self.item.photo, self)
+        if self.item and (gallery := self._session.gallery.current):
+            edits.remove_photo(self._session, gallery, self.item.photo, self)
 
     def _redo(self) -> None:
-        if self._last and (gallery := self._workspace.gallery):
-            correct_eyes(self._workspace, gallery, self._last, self)
+        if self._last and (gallery := self._session.gallery.current):
+            correct_eyes(self._session, gallery, self._last, self)
 
 
 def _read(gallery: Gallery, photo_id: int) -> _WaitingPhoto:

@@ -15,6 +15,7 @@ from analyst_app.base.wording import counted
 from analyst_app.evidence.lists.folders import DEFAULT_NAMING, NAMINGS
 from analyst_app.evidence.lists.listed_photo import ListedPhoto, doubts
 from analyst_app.evidence.lists.sources import read_source
+from analyst_app.session import Session
 from analyst_app.ui import theme
 from analyst_app.ui.widgets import dialogs
 from analyst_app.ui.widgets.controls import button
@@ -22,7 +23,6 @@ from analyst_app.ui.widgets.layout import column, row
 from analyst_app.ui.widgets.notices import Banner
 from analyst_app.ui.widgets.table import TextTable
 from analyst_app.ui.widgets.text import ElidedLabel, label
-from analyst_app.ui.workspace import Workspace
 
 _KEY = "gallery-source"
 _NO_EYE_FILE = "None: eyes that are not listed are found automatically"
@@ -39,11 +39,11 @@ class SourceDialog(QDialog):
     confirmed = Signal(object, object)
     """The entries, and the folder of the gallery to create if none is open."""
 
-    def __init__(self, workspace: Workspace, sources: Sequence[Path], parent: QWidget) -> None:
+    def __init__(self, session: Session, sources: Sequence[Path], parent: QWidget) -> None:
         super().__init__(parent)
         self.setWindowTitle("Add photos")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self._jobs, self._sources = workspace.jobs, sources
+        self._jobs, self._sources = session.jobs, sources
         self._eyes: Path | None = None
         self.entries: list[ListedPhoto] = []
         self.naming = QComboBox()
@@ -60,7 +60,7 @@ class SourceDialog(QDialog):
         self.enrol = button("Enrol", self._confirm, role="primary")
         self.enrol.setDefault(True)
         buttons = row(self.summary, None, button("Cancel", self.reject), self.enrol)
-        form = self._form(creating=workspace.gallery is None)
+        form = self._form(creating=session.gallery.current is None)
         self.setLayout(column(form, self.problem, self.table, buttons, margin=theme.MARGIN))
         self.resize(820, 560)
         self.finished.connect(self._stop_reading)

@@ -6,9 +6,9 @@ from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QStackedWidget, QTabBar, QWidget
 
 from analyst_app.base.wording import counted
+from analyst_app.session import Session
 from analyst_app.ui import theme
-from analyst_app.ui.shell import commands
-from analyst_app.ui.views.empty_states import hidden_while_blind
+from analyst_app.ui.views.common import commands
 from analyst_app.ui.views.gallery.intake import Intake
 from analyst_app.ui.views.gallery.log import LogTab
 from analyst_app.ui.views.gallery.people import PeopleTab
@@ -16,8 +16,8 @@ from analyst_app.ui.views.gallery.review import ReviewTab
 from analyst_app.ui.widgets import dialogs
 from analyst_app.ui.widgets.controls import action, action_button, button, tool_button
 from analyst_app.ui.widgets.layout import column, holder, row
+from analyst_app.ui.widgets.listening import listen
 from analyst_app.ui.widgets.notices import EmptyState
-from analyst_app.ui.workspace import Workspace
 from analyst_app.workflows.case.recording import record_export
 from analyst_app.workflows.gallery.curate import export_face_list
 from analyst_app.workflows.gallery.originals import Relinked, relink
@@ -30,13 +30,13 @@ _HOW_TO_ADD = (
 
 
 class GalleryView(QWidget):
-    def __init__(self, workspace: Workspace) -> None:
+    def __init__(self, session: Session) -> None:
         super().__init__()
-        self._workspace = workspace
-        self.intake = Intake(workspace)
-        self.people = PeopleTab(workspace)
-        self.review = ReviewTab(workspace)
-        self.log = LogTab(workspace)
+        self._session = session
+        self.intake = Intake(session)
+        self.people = PeopleTab(session)
+        self.review = ReviewTab(session)
+        self.log = LogTab(session)
         self._parts = (self.people, self.review, self.log)
         self.first_focus = self.people.grid
         self.tabs = QTabBar(expanding=False)
@@ -50,9 +50,8 @@ class GalleryView(QWidget):
         self.intake.review_wanted.connect(self._to_review.trigger)
         self.people.person.photos_wanted.connect(self.intake.add_to)
         self.log.verify.triggered.connect(lambda: self.tabs.setCurrentIndex(LOG))
-        workspace.gallery_changed.connect(self._start_over)
-        workspace.gallery_updated.connect(self.refresh)
-        workspace.blind_changed.connect(self.refresh)
+        listen(self._start_over, session.gallery.changed)
+        listen(self.refresh, session.gallery.updated)
 
     def add_source(self, *sources: Path) -> None:
         """Offer to enrol folders, lists or photos, in a new gallery if none is open."""
@@ -80,13 +79,12 @@ class GalleryView(QWidget):
     def _lay_out(self) -> None:
         folder, files = self.intake.add_folder, self.intake.add_files
         self._open = button(
-            "Open a gallery…", lambda: commands.open_gallery(self._workspace, self), "gallery"
+            "Open a gallery…", lambda: commands.open_gallery(self._session, self), "gallery"
         )
         offers = action_button(folder, "primary"), action_button(files), self._open
         self._empty = EmptyState("gallery", "", _HOW_TO_ADD, *offers)
-        self._hidden = hidden_while_blind(self._workspace, "The gallery")
         self._pages = QStackedWidget()
-        for page in (*self._parts, self._empty, self._hidden):
+        for page in (*self._parts, self._empty):
             self._pages.addWidget(page)
         tools = (tool_button(each, True) for each in (folder, files, self.export, self.relink))
         self._top = holder(column(row(self.tabs, None, *tools), self.intake))
@@ -94,15 +92,15 @@ class GalleryView(QWidget):
 
     def refresh(self) -> None:
         """Only the tab in sight reads the gallery."""
-        workspace, state = self._workspace, self._workspace.gallery_state
+        state = self._session.gallery.state
         part = self._parts[self.tabs.currentIndex()]
         empty = not state or (part is self.people and not state.people and not self.intake.busy)
         heading = "This gallery is empty" if state else "Start a gallery"
         self._empty.set_text(heading, _HOW_TO_ADD)
         self._open.setVisible(not state)
-        page = self._hidden if workspace.blind else self._empty if empty else part
+        page = self._empty if empty else part
         self._pages.setCurrentWidget(page)
-        usable = bool(state) and not workspace.blind
+        usable = bool(state)
         self._top.setVisible(usable)
         waiting = f" ({state.waiting:,})" if state and state.waiting else ""
         self.tabs.setTabText(REVIEW, f"Review queue{waiting}")
@@ -115,7 +113,7 @@ class GalleryView(QWidget):
 
     def showEvent(self, event: QShowEvent) -> None:
         self.refresh()
-        self._workspace.gallery_edited()  # Another process may have changed it.
+        self._session.gallery.recount()  # Another process may have changed it.
 
     def _start_over(self) -> None:
         self.intake.hide()
@@ -135,17 +133,17 @@ class GalleryView(QWidget):
         self.review.canvas.setFocus()
 
     def _export(self) -> None:
-        gallery = self._workspace.gallery
+        gallery = self._session.gallery.current
         if not gallery:
             return
         name = f"{gallery.name}.csv"
         if path := dialogs.save_file(self, "Export face list", name, "Face lists (*.csv)"):
 
             def written(count: int) -> None:
-                self._workspace.record(lambda case: record_export(case, "face list", path))
-                self._workspace.report(f"Saved {counted(count, 'photo')} to {path}.", "info")
+                self._session.case.record(lambda case: record_export(case, "face list", path))
+                self._session.report(f"Saved {counted(count, 'photo')} to {path}.", "info")
 
-            self._workspace.jobs.start(
+            self._session.jobs.start(
                 "Exporting",
                 lambda progress: export_face_list(gallery, path, progress),
                 written,
@@ -153,9 +151,9 @@ class GalleryView(QWidget):
             )
 
     def _relink(self) -> None:
-        gallery = self._workspace.gallery
+        gallery = self._session.gallery.current
         if gallery and (folder := dialogs.open_folder(self, "Where are the originals now?")):
-            self._workspace.jobs.start(
+            self._session.jobs.start(
                 "Relinking originals",
                 lambda progress: relink(gallery, folder, progress),
                 self._relinked,
@@ -163,5 +161,5 @@ class GalleryView(QWidget):
             )
 
     def _relinked(self, result: Relinked) -> None:
-        self._workspace.report(result.summary, "warning" if result.lost else "info")
-        self._workspace.gallery_edited()
+        self._session.report(result.summary, "warning" if result.lost else "info")
+        self._session.gallery.recount()

@@ -12,7 +12,7 @@ from analyst_app.workflows.search.score_text import bar_length, score_text
 
 PHOTO_SHAPE = 1.16
 """Height over width."""
-_PAD, _NAME, _RARITY, _METHOD = 7, 23, 16, 21
+_PAD, _NAME, _CHANCE, _METHOD = 7, 23, 16, 21
 _LONGEST_BAR = 0.8
 """The best score stops short of the edge and has no track: a bar is not a share of anything."""
 # Plain numbers: combining Qt's flags for each of a grid's 300 texts is slow.
@@ -48,7 +48,7 @@ def text_height(result: SearchResult | None) -> int:
     """What a card needs below its photo. Blind cards have no result."""
     if result is None:
         return _NAME + _PAD
-    return _NAME + _RARITY * bool(result.non_mated) + _METHOD * len(result.methods) + _PAD + 2
+    return _NAME + _CHANCE * bool(result.non_mated) + _METHOD * len(result.methods) + _PAD + 2
 
 
 @dataclass(frozen=True)
@@ -86,8 +86,8 @@ class CardPainter:
             brief = in_words(candidate.chance).replace("about 1 search", "~1")
             brief = brief.replace("under 1 search", "<1")
             shade = theme.ACCENT if candidate.stands_out else theme.MUTED
-            self._write(self._line(top, _RARITY), f"By chance: {brief}", shade)
-        top += _RARITY * bool(result.non_mated) + 2
+            self._write(self._line(top, _CHANCE), f"By chance: {brief}", shade)
+        top += _CHANCE * bool(result.non_mated) + 2
         for index, method in enumerate(result.methods):
             self._method(self._line(top + index * _METHOD, _METHOD - 5), result, candidate, method)
 

@@ -4,12 +4,13 @@ from PySide6.QtCore import QTimer
 from PySide6.QtGui import QAction, QShowEvent
 
 from analyst_app.recognition.open_set import in_words
+from analyst_app.session import Session
 from analyst_app.ui import theme
 from analyst_app.ui.views.search.chance_chart import ChanceChart
 from analyst_app.ui.widgets.controls import action_button
 from analyst_app.ui.widgets.layout import Card, column, row
+from analyst_app.ui.widgets.listening import listen
 from analyst_app.ui.widgets.text import ElidedLabel, restyle
-from analyst_app.ui.workspace import Workspace
 from analyst_app.workflows.search.query import Candidate
 
 _STEADINESS = "steadiness"
@@ -18,43 +19,43 @@ _REST_MS = 400
 
 
 class CandidateDetail(Card):
-    def __init__(self, workspace: Workspace, compare: QAction) -> None:
+    def __init__(self, session: Session, compare: QAction) -> None:
         super().__init__()
-        self._workspace = workspace
+        self._session = session
         self._ranks: dict[int, tuple[int, int]] | None = None
         self._problem = ""
         self.name = ElidedLabel(role="heading")
         self.details = ElidedLabel(role="caption")
-        self.rarity = ElidedLabel()
+        self.chance = ElidedLabel()
         self.steadiness = ElidedLabel(role="muted")
         self.chart = ChanceChart()
-        words = column(self.name, self.details, self.rarity, self.steadiness, gap=1)
+        words = column(self.name, self.details, self.chance, self.steadiness, gap=1)
         go = action_button(compare, "primary", "Compare")
         self.body.addLayout(row(words, self.chart, go, grow=words, gap=theme.MARGIN))
         self.body.setContentsMargins(theme.MARGIN, theme.GAP, theme.MARGIN, theme.GAP)
         self._rest = QTimer(self, singleShot=True, interval=_REST_MS)
         self._rest.timeout.connect(self._measure)
-        workspace.result_changed.connect(self._forget)
-        workspace.gallery_changed.connect(self._forget)
-        workspace.selection_changed.connect(self._refresh)
+        listen(self._forget, session.candidates.changed)
+        listen(self._forget, session.gallery.changed)
+        listen(self._refresh, session.candidates.selection_changed)
         self._refresh()
 
     def showEvent(self, event: QShowEvent) -> None:
         self._rest.start()
 
     def _forget(self) -> None:
-        self._workspace.jobs.cancel(_STEADINESS)
+        self._session.jobs.cancel(_STEADINESS)
         self._ranks, self._problem = None, ""
         self._refresh()
         self._rest.start()
 
     def _measure(self) -> None:
-        workspace = self._workspace
-        result, searcher = workspace.result, workspace.searcher
+        session = self._session
+        result, searcher = session.candidates.result, session.gallery.searcher
         if not (result and self.isVisible()) or self._ranks is not None:
             return
-        if searcher and workspace.is_current(result):
-            workspace.jobs.start(
+        if searcher and session.search.is_current:
+            session.jobs.start(
                 "",
                 lambda progress: searcher.steadiness(result, progress),
                 self._measured,
@@ -73,19 +74,18 @@ class CandidateDetail(Card):
         self._refresh()
 
     def _refresh(self) -> None:
-        workspace = self._workspace
-        result, candidate = workspace.result, workspace.selected
-        known = None if workspace.blind else candidate
-        self.name.setText(workspace.name_of(candidate) if candidate else "")
+        result, candidate = self._session.candidates.result, self._session.candidates.selected
+        known = candidate.known if candidate else None
+        self.name.setText(candidate.label if candidate else "")
         facts = [f"{name}: {value}" for name, value in known.details.items()] if known else []
         self.details.setText("  ·  ".join(facts))
         self.details.setVisible(bool(facts))
         chance = known.chance if known else None
-        self.rarity.setText(
+        self.chance.setText(
             "" if chance is None else f"Strangers score this high in {in_words(chance)}."
         )
-        restyle(self.rarity, "role", "accent" if known and known.stands_out else "")
-        self.rarity.setVisible(chance is not None)
+        restyle(self.chance, "role", "accent" if known and known.stands_out else "")
+        self.chance.setVisible(chance is not None)
         self.chart.setVisible(chance is not None)
         if result and known:
             self.chart.show_candidate(result, known)

@@ -12,9 +12,9 @@ from analyst_app.base.arrays import Pixels
 from analyst_app.faces.alignment import MASK, aligned
 from analyst_app.faces.face import Point
 from analyst_app.faces.quality_checks import QualityCheck, quality_checks
+from analyst_app.session.draft import Draft
+from analyst_app.session.jobs import Jobs
 from analyst_app.ui import theme
-from analyst_app.ui.draft import Draft
-from analyst_app.ui.shell.jobs import Jobs
 from analyst_app.ui.views.search.adjust import AdjustPanel
 from analyst_app.ui.widgets.images import ImageBox
 from analyst_app.ui.widgets.layout import Card, column, holder, row, scrolling

@@ -13,39 +13,38 @@ from PySide6.QtWidgets import QListView, QStyle, QStyledItemDelegate, QStyleOpti
 
 from analyst_app.faces.alignment import portrait
 from analyst_app.report.qt_images import to_image
+from analyst_app.session.candidates import PresentedCandidate, PresentedList
 from analyst_app.ui.views.search.cards import PHOTO_SHAPE, CardPainter, describe, text_height
+from analyst_app.ui.widgets.listening import listen
 from analyst_app.ui.widgets.table import Index
 from analyst_app.ui.widgets.text import tooltip
-from analyst_app.ui.workspace import Workspace
-from analyst_app.workflows.search.query import Candidate, SearchResult
+from analyst_app.workflows.search.query import SearchResult
 
 _NARROWEST = 162
 _INSET = 4
 
 
 class _Candidates(QAbstractListModel):
-    """What the grid may show. When blind it holds no result, so no score can be drawn."""
-
     def __init__(self, parent: QListView) -> None:
         super().__init__(parent)
         self.result: SearchResult | None = None
-        self.rows: list[tuple[Candidate, str]] = []
+        self.rows: tuple[PresentedCandidate, ...] = ()
 
-    def load(self, workspace: Workspace) -> None:
+    def load(self, presented: PresentedList) -> None:
         self.beginResetModel()
-        self.result = None if workspace.blind else workspace.result
-        self.rows = [(each, workspace.name_of(each)) for each in workspace.candidates]
+        self.result, self.rows = presented.result, presented.shown
         self.endResetModel()
 
     def rowCount(self, parent: Index | None = None) -> int:
         return len(self.rows)
 
     def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> str | None:
-        candidate, name = self.rows[index.row()]
+        candidate = self.rows[index.row()]
+        known, name = candidate.known, candidate.label
         if role == Qt.ItemDataRole.DisplayRole:
             return name
         if role in (Qt.ItemDataRole.ToolTipRole, Qt.ItemDataRole.AccessibleTextRole):
-            words = describe(self.result, candidate) if self.result else name
+            words = describe(self.result, known) if self.result and known else name
             return tooltip(words) if role == Qt.ItemDataRole.ToolTipRole else words
         return None
 
@@ -54,14 +53,14 @@ class _Cards(QStyledItemDelegate):
     def __init__(self, grid: "CandidateGrid") -> None:
         super().__init__(grid)
         self._grid = grid
-        self.photos: dict[Candidate, QImage] = {}
+        self.photos: dict[PresentedCandidate, QImage] = {}
 
     def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
         return self._grid.gridSize()
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         model = self._grid.candidates
-        candidate, name = model.rows[index.row()]
+        candidate = model.rows[index.row()]
         area = QRectF(option.rect).adjusted(_INSET, _INSET, -_INSET, -_INSET)
         if candidate not in self.photos:
             width = round(area.width() * self._grid.devicePixelRatioF())
@@ -76,9 +75,9 @@ class _Cards(QStyledItemDelegate):
             focused=self._grid.hasFocus(),
             hovered=state.State_MouseOver in option.state,
         )
-        card.name(name, candidate.rank if model.result else None)
-        if model.result:
-            card.scores(model.result, candidate)
+        card.name(candidate.label, candidate.known.rank if candidate.known else None)
+        if model.result and candidate.known:
+            card.scores(model.result, candidate.known)
         painter.restore()
 
 
@@ -86,9 +85,9 @@ class CandidateGrid(QListView):
     opened = Signal()
     """A double click or Enter. `activated` would fire on one click on some desktops."""
 
-    def __init__(self, workspace: Workspace) -> None:
+    def __init__(self, presented: PresentedList) -> None:
         super().__init__()
-        self._workspace = workspace
+        self._presented = presented
         self.candidates = _Candidates(self)
         self._cards = _Cards(self)
         self.setAccessibleName("Candidates")
@@ -105,23 +104,22 @@ class CandidateGrid(QListView):
         self.verticalScrollBar().setSingleStep(24)
         self.selectionModel().currentChanged.connect(self._choose)
         self.doubleClicked.connect(self.opened)
-        workspace.result_changed.connect(self._load)
-        workspace.blind_changed.connect(self._load)
-        workspace.selection_changed.connect(self._follow)
+        listen(self._load, presented.changed)
+        listen(self._follow, presented.selection_changed)
         self._load()
 
     def _load(self) -> None:
-        self.candidates.load(self._workspace)
+        self.candidates.load(self._presented)
         self._fit_cards()
         self._follow()
 
     def _choose(self, index: QModelIndex) -> None:
         if index.isValid():
-            self._workspace.select(self.candidates.rows[index.row()][0])
+            self._presented.select(self.candidates.rows[index.row()].person_id)
 
     def _follow(self) -> None:
-        for row, (candidate, _) in enumerate(self.candidates.rows):
-            if candidate is self._workspace.selected:
+        for row, candidate in enumerate(self.candidates.rows):
+            if candidate is self._presented.selected:
                 self.setCurrentIndex(self.candidates.index(row))
 
     def _fit_cards(self) -> None:

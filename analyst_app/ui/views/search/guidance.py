@@ -1,6 +1,7 @@
 """The line under the photo: who placed the points, and what to do next."""
 
-from analyst_app.ui.draft import ANALYST, Draft
+from analyst_app.faces.placers import ANALYST
+from analyst_app.session.draft import Draft
 from analyst_app.workflows.locate import Proposal
 
 _PLACERS = {"yunet": "YuNet", "cascade": "the face detector", "list": "a list", ANALYST: "you"}

@@ -7,17 +7,19 @@ from PySide6.QtWidgets import QComboBox, QMenu, QSpinBox, QWidget
 
 from analyst_app.recognition import registry
 from analyst_app.recognition.registry import FUSED
+from analyst_app.session.candidates import PresentedList
+from analyst_app.session.search import LiveSearch
 from analyst_app.ui.widgets.controls import action, menu_button
 from analyst_app.ui.widgets.layout import row
+from analyst_app.ui.widgets.listening import listen
 from analyst_app.ui.widgets.text import label, tooltip
-from analyst_app.ui.workspace import Workspace
 from analyst_app.workflows.search.query import MAX_TOP
 
 
 class OptionsBar(QWidget):
-    def __init__(self, workspace: Workspace) -> None:
+    def __init__(self, search: LiveSearch, presented: PresentedList) -> None:
         super().__init__()
-        self._workspace = workspace
+        self._search, self._presented = search, presented
         self._scored: tuple[str, ...] = ()
         self._reasons: dict[str, str] = {}
         self.top = QSpinBox(minimum=1, maximum=MAX_TOP)
@@ -41,15 +43,14 @@ class OptionsBar(QWidget):
         self._refresh()
         self.top.valueChanged.connect(self._set_top)
         self.rank_by.textActivated.connect(self._set_ranking)
-        workspace.options_changed.connect(self._refresh)
-        workspace.result_changed.connect(self._refresh)
+        listen(self._refresh, search.options_changed, presented.changed)
 
     @property
     def _wanted(self) -> tuple[str, ...]:
-        return self._workspace.options.methods or self._scored
+        return self._search.options.methods or self._scored
 
     def _refresh(self) -> None:
-        options, result = self._workspace.options, self._workspace.result
+        options, result = self._search.options, self._presented.result
         if result:
             self._scored, self._reasons = result.methods, dict(result.unavailable)
         self.top.blockSignals(True)
@@ -67,10 +68,10 @@ class OptionsBar(QWidget):
     def _toggle(self, name: str) -> None:
         others = tuple(each for each in self._wanted if each != name)
         methods = (*others, name) if self.columns[name].isChecked() else others
-        self._workspace.set_options(methods=methods or (FUSED,))
+        self._search.set_options(methods=methods or (FUSED,))
 
     def _set_top(self, top: int) -> None:
-        self._workspace.set_options(top=top)
+        self._search.set_options(top=top)
 
     def _set_ranking(self, name: str) -> None:
-        self._workspace.set_options(rank_by=name)
+        self._search.set_options(rank_by=name)

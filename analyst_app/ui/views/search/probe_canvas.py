@@ -6,8 +6,9 @@ from PySide6.QtCore import QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPainterPath, QPen
 
 from analyst_app.faces.face import Landmarks, Point
+from analyst_app.faces.placers import ANALYST
+from analyst_app.session.draft import Draft
 from analyst_app.ui import theme
-from analyst_app.ui.draft import ANALYST, Draft
 from analyst_app.ui.widgets.marking import MarkingCanvas, draw_marker
 from analyst_app.workflows.locate import Proposal
 

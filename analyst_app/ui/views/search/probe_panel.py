@@ -8,19 +8,19 @@ from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from analyst_app.base.wording import counted
 from analyst_app.evidence.picture import Adjustments, Picture
-from analyst_app.ui.draft import Draft
-from analyst_app.ui.recorder import picture_label
-from analyst_app.ui.shell import intake
+from analyst_app.faces.face import Points
+from analyst_app.session import Session
+from analyst_app.session.draft import Draft
+from analyst_app.ui.views.common import intake
 from analyst_app.ui.views.search.face_card import FaceCard
 from analyst_app.ui.views.search.guidance import guidance
 from analyst_app.ui.views.search.probe_canvas import ProbeCanvas
 from analyst_app.ui.views.search.view_strip import ViewStrip
 from analyst_app.ui.widgets.controls import action, action_button, button, tool_button
 from analyst_app.ui.widgets.layout import Card, column, holder, row
-from analyst_app.ui.widgets.marking import Points
+from analyst_app.ui.widgets.listening import listen
 from analyst_app.ui.widgets.notices import EmptyState
 from analyst_app.ui.widgets.text import ElidedLabel, label, restyle
-from analyst_app.ui.workspace import Workspace
 from analyst_app.workflows.locate import Proposal
 
 if TYPE_CHECKING:
@@ -31,12 +31,12 @@ _SMALL_ON_SCREEN = 36
 
 
 class ProbePanel(QWidget):
-    def __init__(self, workspace: Workspace) -> None:
+    def __init__(self, session: Session) -> None:
         super().__init__()
-        self._workspace, self._probe = workspace, workspace.probe
+        self._session, self._probe = session, session.probe
         self._shown: Draft | None = None
         self.canvas = ProbeCanvas()
-        self.card = FaceCard(workspace.jobs)
+        self.card = FaceCard(session.jobs)
         self.views = ViewStrip(self._probe)
         self.video: VideoStrip | None = None
         self.source = ElidedLabel(role="muted")
@@ -52,8 +52,8 @@ class ProbePanel(QWidget):
         self.card.mouth_proposed.connect(self.canvas.show_proposed_mouth)
         self.card.adjust.moving.connect(self._preview_tone)
         self.card.adjust.settled.connect(self._adjust)
-        self._probe.changed.connect(self._refresh)
-        self._probe.video_changed.connect(self._show_video)
+        listen(self._refresh, self._probe.changed)
+        listen(self._show_video, self._probe.video_changed)
         self._refresh()
         self._show_video()
 
@@ -93,7 +93,7 @@ class ProbePanel(QWidget):
             "Open a photo or video",
             "Or drop it here, or paste it. Several files are taken as views of one person.",
             button("Open…", self._open, "open", "primary"),
-            button("Paste", lambda: intake.paste(self._workspace), "paste"),
+            button("Paste", lambda: intake.paste(self._session), "paste"),
         )
         self._pages = QStackedWidget()
         self._pages.addWidget(Card("", empty, grow=empty))
@@ -114,9 +114,7 @@ class ProbePanel(QWidget):
             each.setEnabled(draft is not None)
         self.keep_frame.setEnabled(bool(probe.video and draft and draft.is_frame and draft.view))
         self._another.setVisible(self.keep_frame.isEnabled())
-        self.source.setText(
-            picture_label(self._workspace.case, draft.picture.origin) if draft else ""
-        )
+        self.source.setText(self._session.case.picture_label(draft.picture.origin) if draft else "")
         self._advise(*guidance(draft, probe.proposals, probe.finding) if draft else ("", ""))
         if draft and not earlier and self.isVisible():
             self.canvas.setFocus()
@@ -148,10 +146,10 @@ class ProbePanel(QWidget):
             self.canvas.frame_face(marks, before.angle)
 
     def _open(self) -> None:
-        intake.choose(self._workspace, self)
+        intake.choose(self._session, self)
 
     def _add(self) -> None:
-        intake.choose(self._workspace, self, add=True)
+        intake.choose(self._session, self, add=True)
 
     def _mark(self, points: Points) -> None:
         if self._shown:
@@ -193,10 +191,10 @@ class ProbePanel(QWidget):
         if path and self.video is None:
             from analyst_app.ui.views.video import VideoStrip
 
-            self.video = VideoStrip(self._workspace.jobs)
+            self.video = VideoStrip(self._session.jobs)
             self.video.picture_changed.connect(self._probe.show_frame)
             self.video.views_chosen.connect(self._use_track)
-            self.video.failed.connect(self._workspace.report)
+            self.video.failed.connect(self._session.report)
             self._stage.addWidget(self.video)
         if self.video:
             draft = self._shown

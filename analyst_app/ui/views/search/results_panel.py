@@ -2,17 +2,18 @@
 
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
-from analyst_app.ui.shell import commands
-from analyst_app.ui.views.empty_states import why_no_candidates
+from analyst_app.session import Session
+from analyst_app.ui.views.common import commands
+from analyst_app.ui.views.common.empty_states import absence_signals, why_no_candidates
 from analyst_app.ui.views.search.detail import CandidateDetail
 from analyst_app.ui.views.search.grid import CandidateGrid
 from analyst_app.ui.views.search.options import OptionsBar
 from analyst_app.ui.widgets import dialogs
 from analyst_app.ui.widgets.controls import action, button, tool_button
 from analyst_app.ui.widgets.layout import column, holder, row
-from analyst_app.ui.widgets.notices import Banner, EmptyState, Severity
+from analyst_app.ui.widgets.listening import listen
+from analyst_app.ui.widgets.notices import Banner, EmptyState
 from analyst_app.ui.widgets.text import ElidedLabel, label
-from analyst_app.ui.workspace import Workspace
 from analyst_app.workflows.search.candidates import export_candidates
 from analyst_app.workflows.search.query import SearchResult
 
@@ -25,43 +26,40 @@ _NO_NETWORK = (
 
 
 class ResultsPanel(QWidget):
-    def __init__(self, workspace: Workspace) -> None:
+    def __init__(self, session: Session) -> None:
         super().__init__()
-        self._workspace = workspace
-        self.again = action(self, "Search again", workspace.search, "F5", "search")
+        self._session = session
+        self.again = action(self, "Search again", session.search.run, "F5", "search")
         self.compare = action(self, "Compare with the probe", self._compare, "Ctrl+D", "compare")
         self.export = action(self, "Export candidates…", self._export, "Ctrl+E", "export")
-        self.options = OptionsBar(workspace)
+        self.options = OptionsBar(session.search, session.candidates)
         methods = action(self, "Choose methods…", self.options.methods.click, "Ctrl+L")
         self.menu_actions = [self.again, methods, self.compare, self.export]
-        self.grid = CandidateGrid(workspace)
-        self.detail = CandidateDetail(workspace, self.compare)
+        self.grid = CandidateGrid(session.candidates)
+        self.detail = CandidateDetail(session, self.compare)
         self._more = button("", self._show_cautions, role="link")
         self.outlook, self.cautions = Banner(), Banner(self._more)
         self.legend = ElidedLabel(role="caption")
         self._lay_out()
         self.grid.opened.connect(self._compare)
-        for signal in (
-            workspace.result_changed,
-            workspace.blind_changed,
-            workspace.gallery_changed,
-            workspace.gallery_updated,
-        ):
-            signal.connect(self._refresh)
-        workspace.jobs.changed.connect(self._explain_absence)
+        listen(
+            self._refresh,
+            session.candidates.changed,
+            session.gallery.changed,
+            session.gallery.updated,
+        )
+        listen(self._explain_absence, session.candidates.changed, *absence_signals(session))
         self._refresh()
 
     def _lay_out(self) -> None:
-        workspace = self._workspace
+        session = self._session
         self._buttons = {
-            "open": button(
-                "Open a gallery…", lambda: commands.open_gallery(workspace, self), "open"
-            ),
-            "enrol": button("Add people", lambda: workspace.show_view("gallery"), "add"),
-            "again": button("Search", workspace.search, "search"),
+            "open": button("Open a gallery…", lambda: commands.open_gallery(session, self), "open"),
+            "enrol": button("Add people", lambda: session.show_view("gallery"), "add"),
+            "again": button("Search", session.search.run, "search"),
         }
         self.empty = EmptyState("gallery", "", "", *self._buttons.values())
-        install = button("Install…", lambda: commands.show_networks(workspace, self), role="link")
+        install = button("Install…", lambda: commands.show_networks(session, self), role="link")
         self.network_note = holder(row(ElidedLabel(_NO_NETWORK, "caption"), install, None, gap=2))
         self._pages = QStackedWidget()
         self._pages.addWidget(self.empty)
@@ -72,50 +70,49 @@ class ResultsPanel(QWidget):
         self.setLayout(column(*parts, grow=self._pages, gap=6))
 
     def _refresh(self) -> None:
-        result, blind = self._workspace.result, self._workspace.blind
-        told = None if blind else result
-        self._pages.setCurrentIndex(int(result is not None))
-        self.options.setEnabled(not blind)
+        presented, review = self._session.candidates, self._session.review
+        told = presented.result
+        self._pages.setCurrentIndex(bool(presented.shown))
+        self.options.setEnabled(review.allows_reranking)
         self.export.setEnabled(told is not None)
-        self.compare.setEnabled(result is not None)
-        if blind:
-            self.outlook.say(_BLIND)
+        self.compare.setEnabled(bool(presented.shown))
+        if told:
+            self.outlook.say(told.outlook or "", "warning" if told.non_mated else "info")
         else:
-            level: Severity = "warning" if told and told.non_mated else "info"
-            self.outlook.say((told and told.outlook) or "", level)
-        cautions = _cautions(told, self._workspace) if told else []
+            self.outlook.say("" if review.allows_names else _BLIND)
+        cautions = _cautions(told, self._session) if told else []
         self.cautions.say("\n".join(cautions[:_CAUTIONS_SHOWN]), "warning")
         self._more.setText(f"{len(cautions) - _CAUTIONS_SHOWN} more…")
         self._more.setVisible(len(cautions) > _CAUTIONS_SHOWN)
         self.legend.setText(_legend(told) if told else "")
         self.legend.setVisible(told is not None)
-        self.network_note.setVisible(result is not None and result.provenance.network is None)
+        self.network_note.setVisible(presented.lacked_network)
         self._explain_absence()
 
     def _explain_absence(self) -> None:
-        if self._workspace.result is None:
-            heading, advice, offers = why_no_candidates(self._workspace)
+        if not self._session.candidates.shown:
+            heading, advice, offers = why_no_candidates(self._session)
             self.empty.set_text(heading, advice)
             for name, each in self._buttons.items():
                 each.setVisible(name in offers)
 
     def _show_cautions(self) -> None:
-        if result := self._workspace.result:
-            dialogs.tell(self, "About this search", "\n".join(_cautions(result, self._workspace)))
+        if result := self._session.candidates.result:
+            dialogs.tell(self, "About this search", "\n".join(_cautions(result, self._session)))
 
     def _compare(self) -> None:
-        self._workspace.show_view("compare")
+        self._session.show_view("compare")
 
     def _export(self) -> None:
-        workspace, result = self._workspace, self._workspace.result
+        session, result = self._session, self._session.candidates.result
         path = dialogs.save_file(self, "Export candidates", "candidates.csv", "CSV files (*.csv)")
         if result and path:
-            workspace.export("candidates", path, lambda: export_candidates(result, path))
+            session.case.export("candidates", path, lambda: export_candidates(result, path))
 
 
-def _cautions(result: SearchResult, workspace: Workspace) -> list[str]:
+def _cautions(result: SearchResult, session: Session) -> list[str]:
     said = [f"{name} cannot apply. {why}" for name, why in result.unavailable.items()]
-    if not workspace.is_current(result):
+    if not session.gallery.is_source_of(result):
         source = result.provenance.gallery
         said.insert(0, f"This list is from “{source}” as it was then, not from the open gallery.")
     return [*said, *result.warnings]

@@ -3,18 +3,18 @@
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QWidget
 
+from analyst_app.session import Session
 from analyst_app.ui import theme
 from analyst_app.ui.views.search.probe_panel import ProbePanel
 from analyst_app.ui.views.search.results_panel import ResultsPanel
 from analyst_app.ui.widgets.layout import column, splitter
-from analyst_app.ui.workspace import Workspace
 
 
 class SearchView(QWidget):
-    def __init__(self, workspace: Workspace) -> None:
+    def __init__(self, session: Session) -> None:
         super().__init__()
-        self.probe = ProbePanel(workspace)
-        self.results = ResultsPanel(workspace)
+        self.probe = ProbePanel(session)
+        self.results = ResultsPanel(session)
         self.first_focus = self.probe.canvas
         self.results.setContentsMargins(theme.GAP, 0, 0, 0)
         halves = splitter("search", (self.probe, 412), (self.results, 842))

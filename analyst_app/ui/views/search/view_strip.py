@@ -4,8 +4,8 @@ from PySide6.QtCore import QSize, Qt
 from PySide6.QtWidgets import QListWidget, QListWidgetItem
 
 from analyst_app.report.qt_images import to_image
-from analyst_app.ui.draft import Draft
-from analyst_app.ui.probe import Probe
+from analyst_app.session.draft import Draft
+from analyst_app.session.probe import Probe
 from analyst_app.ui.widgets.images import photo_icon
 from analyst_app.ui.widgets.text import tooltip
 from analyst_app.ui.widgets.viewport import Viewport, render

@@ -8,13 +8,13 @@ from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QComboBox, QWidget
 
 from analyst_app.base.progress import Progress
+from analyst_app.session import Session
 from analyst_app.ui import theme
 from analyst_app.ui.views.validate import charts
 from analyst_app.ui.views.validate.table import Decorate, TableView
 from analyst_app.ui.widgets.layout import column, row
 from analyst_app.ui.widgets.plot import plot
 from analyst_app.ui.widgets.text import ElidedLabel, label
-from analyst_app.ui.workspace import Workspace
 from analyst_app.workflows.validation.evaluation import Evaluation
 from analyst_app.workflows.validation.tables import Table
 
@@ -42,9 +42,9 @@ class ResultTab(QWidget):
     row_height = 24
     changed = Signal()
 
-    def __init__(self, workspace: Workspace) -> None:
+    def __init__(self, session: Session) -> None:
         super().__init__()
-        self.workspace = workspace
+        self.session = session
         self.evaluation: Evaluation | None = None
         self.figure: TabContent | None = None
         self.chart = plot(self.title)
@@ -83,11 +83,11 @@ class ResultTab(QWidget):
         self.refresh()
 
     def refresh(self) -> None:
-        self.workspace.jobs.cancel(self._job)
+        self.session.jobs.cancel(self._job)
         self._show_nothing(_WORKING)
         if self.evaluation and self.isVisible():
             make = self.maker(self.evaluation)
-            self.workspace.jobs.start(
+            self.session.jobs.start(
                 self.title,
                 make,
                 self.show_figure,
@@ -97,7 +97,7 @@ class ResultTab(QWidget):
             )
 
     def showEvent(self, event: QShowEvent) -> None:
-        if self.figure is None and not self.workspace.jobs.running(self._job):
+        if self.figure is None and not self.session.jobs.running(self._job):
             self.refresh()
 
     def show_figure(self, figure: TabContent) -> None:
@@ -121,7 +121,7 @@ class ResultTab(QWidget):
         self.changed.emit()
 
     def _ended(self) -> None:
-        if self._caption.text() == _WORKING and not self.workspace.jobs.running(self._job):
+        if self._caption.text() == _WORKING and not self.session.jobs.running(self._job):
             self._caption.setText("Cancelled. Open this tab again to start afresh.")
 
 

@@ -10,10 +10,10 @@ from PySide6.QtGui import QImage, QKeySequence, QShortcut
 from analyst_app.base.progress import Progress
 from analyst_app.faces.alignment import portrait
 from analyst_app.report.qt_images import to_image
+from analyst_app.session import Session
 from analyst_app.ui.views.validate import charts
 from analyst_app.ui.views.validate.page import Maker, ResultTab, TabContent, offer
 from analyst_app.ui.views.validate.table import Decorate
-from analyst_app.ui.workspace import Workspace
 from analyst_app.workflows.search.query import SearchResult
 from analyst_app.workflows.validation import sweeps, tables
 from analyst_app.workflows.validation.evaluation import Evaluation
@@ -46,8 +46,8 @@ def _needed_figure(table: tables.Table, note: str) -> TabContent:
 class CurvesPage(ResultTab):
     title = "Curves"
 
-    def __init__(self, workspace: Workspace) -> None:
-        super().__init__(workspace)
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
         self.table.selectionModel().selectionChanged.connect(self._redraw)
 
     def maker(self, evaluation: Evaluation) -> Maker:
@@ -83,8 +83,8 @@ class NeededPage(ResultTab):
 class SweepsPage(ResultTab):
     title = "Sweeps"
 
-    def __init__(self, workspace: Workspace) -> None:
-        super().__init__(workspace)
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
         self._measured: dict[str, sweeps.Sweep] = {}
         self.varied, self.shown = self.choice("Vary"), self.choice("Show")
         self.varied.addItems(list(_SWEEPS))
@@ -118,8 +118,8 @@ class SweepsPage(ResultTab):
 class _MethodPage(ResultTab):
     """A tab that shows one method at a time."""
 
-    def __init__(self, workspace: Workspace) -> None:
-        super().__init__(workspace)
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
         self.method = self.choice("Method")
 
     def adopt(self, evaluation: Evaluation) -> None:
@@ -147,8 +147,8 @@ class ScoresPage(_MethodPage):
 class BreakdownPage(_MethodPage):
     title = "Breakdown"
 
-    def __init__(self, workspace: Workspace) -> None:
-        super().__init__(workspace)
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
         self.column = self.choice("By")
 
     def adopt(self, evaluation: Evaluation) -> None:
@@ -174,8 +174,8 @@ class MissesPage(_MethodPage):
     title = "Misses"
     row_height = _THUMBNAIL[1] + 6
 
-    def __init__(self, workspace: Workspace) -> None:
-        super().__init__(workspace)
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
         self.table.horizontalHeader().setStretchLastSection(True)
         self.table.viewport().setCursor(Qt.CursorShape.PointingHandCursor)
         self.table.clicked.connect(self._open)
@@ -204,7 +204,7 @@ class MissesPage(_MethodPage):
     def _open(self, index: QModelIndex) -> None:
         evaluation, method, row = self.evaluation, self.method.currentText(), index.row()
         if evaluation and index.isValid():
-            self.workspace.jobs.start(
+            self.session.jobs.start(
                 "Opening the search",
                 lambda progress: replay(
                     evaluation, method, misses(evaluation, method)[row], progress
@@ -215,17 +215,8 @@ class MissesPage(_MethodPage):
 
     def _show_search(self, result: SearchResult) -> None:
         """The miss's method and length of list must not carry over to the next real search."""
-        workspace = self.workspace
-        workspace.restore_probe([])  # Gives back the options that an earlier miss set aside.
-        own = workspace.options
-
-        def give_back() -> None:
-            workspace.options = own
-            workspace.options_changed.emit()
-
-        workspace.show_result(result)
-        workspace.probe.replaced.connect(give_back, Qt.ConnectionType.SingleShotConnection)
-        workspace.show_view("search")
+        self.session.search.show_aside(result)
+        self.session.show_view("search")
 
 
 PAGES = (CurvesPage, NeededPage, SweepsPage, ScoresPage, BreakdownPage, MissesPage)

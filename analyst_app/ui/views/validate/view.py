@@ -7,9 +7,9 @@ from PySide6.QtWidgets import QStackedWidget, QTabWidget, QWidget
 
 from analyst_app.base.errors import Refusal
 from analyst_app.base.progress import Progress
+from analyst_app.session import Session
 from analyst_app.ui import theme
-from analyst_app.ui.shell import commands
-from analyst_app.ui.views.empty_states import hidden_while_blind
+from analyst_app.ui.views.common import commands
 from analyst_app.ui.views.validate import charts
 from analyst_app.ui.views.validate.form import LISTS, MODEL_SUFFIX, TrialForm
 from analyst_app.ui.views.validate.page import TabContent
@@ -18,9 +18,9 @@ from analyst_app.ui.widgets import dialogs
 from analyst_app.ui.widgets.controls import action, action_button, button
 from analyst_app.ui.widgets.images import png_bytes
 from analyst_app.ui.widgets.layout import Card, column, row, scrolling
+from analyst_app.ui.widgets.listening import listen
 from analyst_app.ui.widgets.notices import Banner, EmptyState
 from analyst_app.ui.widgets.text import ElidedLabel, label, tooltip
-from analyst_app.ui.workspace import Workspace
 from analyst_app.workflows.case import recording
 from analyst_app.workflows.training.generic_model import Training, train
 from analyst_app.workflows.validation import tables
@@ -31,12 +31,12 @@ _FORM_WIDTH = 316
 
 
 class ValidateView(QWidget):
-    def __init__(self, workspace: Workspace) -> None:
+    def __init__(self, session: Session) -> None:
         super().__init__()
-        self._workspace = workspace
+        self._session = session
         self.evaluation: Evaluation | None = None
         self.form = TrialForm()
-        self.pages = [page(workspace) for page in PAGES]
+        self.pages = [page(session) for page in PAGES]
         self.problem, self.cautions = Banner(), Banner()
         self.use_model = button("New gallery with it…", self._new_gallery)
         self.trained = Banner(self.use_model)
@@ -57,11 +57,9 @@ class ValidateView(QWidget):
             )
         )
         self._stack.addWidget(self._results())
-        self._stack.addWidget(hidden_while_blind(workspace, "Validation"))
         results = column(self.problem, self.trained, self._stack, grow=self._stack)
         self.setLayout(row(set_up, results, grow=results, margin=theme.MARGIN))
-        workspace.case_changed.connect(self._enable_actions)
-        workspace.blind_changed.connect(self._turn_page)
+        listen(self._enable_actions, session.case.changed)
         self._turn_page()
 
     def _make_actions(self) -> None:
@@ -99,13 +97,13 @@ class ValidateView(QWidget):
 
     @property
     def _figure(self) -> TabContent | None:
-        return None if self._workspace.blind else self.pages[self.tabs.currentIndex()].figure
+        return self.pages[self.tabs.currentIndex()].figure
 
     def _enable_actions(self) -> None:
         figure = self._figure
         self.csv_action.setEnabled(figure is not None)
         self.png_action.setEnabled(figure is not None and figure.draw is not None)
-        self.attach_action.setEnabled(figure is not None and self._workspace.case is not None)
+        self.attach_action.setEnabled(figure is not None and self._session.case.current is not None)
 
     def run(self) -> None:
         try:
@@ -119,7 +117,7 @@ class ValidateView(QWidget):
             return evaluate(Trial.load(sources, progress), methods, settings, progress)
 
         self._refuse("")
-        self._workspace.jobs.start("Validating", work, self._show, self._refuse, key="validate")
+        self._session.jobs.start("Validating", work, self._show, self._refuse, key="validate")
 
     def _refuse(self, problem: str) -> None:
         self.problem.say(problem, "error")
@@ -143,9 +141,7 @@ class ValidateView(QWidget):
         self._turn_page()
 
     def _turn_page(self) -> None:
-        self._stack.setCurrentIndex(
-            2 if self._workspace.blind else int(self.evaluation is not None)
-        )
+        self._stack.setCurrentIndex(int(self.evaluation is not None))
         self._enable_actions()
 
     def train(self) -> None:
@@ -161,7 +157,7 @@ class ValidateView(QWidget):
             self.trained.say(f"{training.summary} Press Run to measure {output.name}.")
 
         self._refuse("")
-        self._workspace.jobs.start(
+        self._session.jobs.start(
             "Training",
             lambda progress: train(source, output, progress),
             trained,
@@ -170,23 +166,23 @@ class ValidateView(QWidget):
         )
 
     def _new_gallery(self) -> None:
-        commands.new_gallery(self._workspace, self, self._model)
+        commands.new_gallery(self._session, self, self._model)
 
     def export_csv(self) -> None:
         figure = self._figure
         if figure and (path := self._ask_where("CSV", ".csv")):
             full = figure.in_full or (lambda: figure.table)
-            self._workspace.export("validation table", path, lambda: full().save(path))
+            self._session.case.export("validation table", path, lambda: full().save(path))
 
     def export_png(self) -> None:
         image = self._picture()
         if image and (path := self._ask_where("PNG", ".png")):
-            self._workspace.export(
+            self._session.case.export(
                 "validation chart", path, lambda: path.write_bytes(png_bytes(image))
             )
 
     def attach(self) -> None:
-        case, figure, evaluation = self._workspace.case, self._figure, self.evaluation
+        case, figure, evaluation = self._session.case.current, self._figure, self.evaluation
         if not (case and figure and evaluation):
             return
         table, image = figure.table, self._picture()
@@ -197,11 +193,11 @@ class ValidateView(QWidget):
             chart = png_bytes(image) if image else None
             recording.attach_validation(case, title, table.header, table.texts(), notes, chart)
 
-        self._workspace.jobs.save("Saving to the case", write, self._attached)
+        self._session.jobs.save("Saving to the case", write, self._attached)
 
     def _attached(self, _: None) -> None:
-        self._workspace.case_edited.emit()
-        self._workspace.report("Attached. The case's report will include it.", "info")
+        self._session.case.edited.emit()
+        self._session.report("Attached. The case's report will include it.", "info")
 
     def _ask_where(self, kind: str, suffix: str) -> Path | None:
         name = self.tabs.tabText(self.tabs.currentIndex()).lower().replace(" ", "-") + suffix

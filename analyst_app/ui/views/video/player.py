@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from analyst_app.evidence.picture import Field, Origin, Picture
-from analyst_app.ui.shell.jobs import Jobs
+from analyst_app.session.jobs import Jobs
 from analyst_app.workflows.tracks import open_video
 
 if TYPE_CHECKING:

@@ -8,8 +8,8 @@ from PySide6.QtWidgets import QSpinBox, QWidget
 
 from analyst_app.base.wording import counted
 from analyst_app.evidence.picture import Adjustments, Origin, Picture, clock
+from analyst_app.session.jobs import Jobs
 from analyst_app.ui import theme
-from analyst_app.ui.shell.jobs import Jobs
 from analyst_app.ui.views.video.display_menu import DisplayMenu
 from analyst_app.ui.views.video.player import Player
 from analyst_app.ui.views.video.timeline import Timeline

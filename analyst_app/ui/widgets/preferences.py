@@ -1,13 +1,12 @@
 """What the window remembers between runs: its layout, and recent galleries and cases."""
 
 from pathlib import Path
-from typing import Literal, cast
+from typing import cast
 
 from PySide6.QtCore import QByteArray, QSettings
 
 from analyst_app.base.locations import home
-
-FolderKind = Literal["gallery", "case"]
+from analyst_app.session.recent import FolderKind
 
 _MOST_RECENT = 8
 

@@ -1,12 +1,12 @@
-"""Background work: progress, cancelling, and results handed back on the GUI thread."""
+"""Background work: progress, cancelling, and results handed back to the event loop."""
 
 import threading
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import Any, TypeVar
+from functools import partial
+from typing import Any, Protocol, TypeVar
 
-from PySide6.QtCore import QObject, Qt, Signal, Slot
-from shiboken6 import isValid
+from psygnal import Signal
 
 from analyst_app.base.errors import describe
 from analyst_app.base.progress import Cancelled, Progress
@@ -14,6 +14,16 @@ from analyst_app.base.progress import Cancelled, Progress
 T = TypeVar("T")
 
 _SAVING = "saving"
+
+
+class EventLoop(Protocol):
+    """The thread that owns the session."""
+
+    def post(self, call: Callable[[], object]) -> None:
+        """From any thread: have the loop make this call, later."""
+
+    def can_call(self, callback: Callable[..., object]) -> bool:
+        """False if its owner, such as a widget, was destroyed while the job ran."""
 
 
 @dataclass(eq=False)
@@ -41,20 +51,18 @@ class Job:
         self.status = (stage, done, total)
 
 
-class Jobs(QObject):
+class Jobs:
     """Jobs of one key run in turn; jobs of different keys run side by side."""
 
     changed = Signal()
     """A job began or ended."""
     problem = Signal(str)
     """A job that has no `failed` callback failed."""
-    _returned = Signal(object)
 
-    def __init__(self, parent: QObject | None = None) -> None:
-        super().__init__(parent)
+    def __init__(self, loop: EventLoop) -> None:
+        self._loop = loop
         self._jobs: list[Job] = []
         self._closed = False
-        self._returned.connect(self._finish, Qt.ConnectionType.QueuedConnection)
 
     def start(
         self,
@@ -153,9 +161,8 @@ class Jobs(QObject):
             job.stopped = True
         except Exception as error:
             job.problem = describe(error)
-        self._returned.emit(job)
+        self._loop.post(partial(self._finish, job))
 
-    @Slot(object)
     def _finish(self, job: Job) -> None:
         if self._closed or job.thread is None:
             return
@@ -163,13 +170,11 @@ class Jobs(QObject):
         self._jobs.remove(job)
         self._advance(job.key)
         if not job.stopped and job.problem is None:
-            _call(job.done, job.result)
+            self._call(job.done, job.result)
         elif not job.stopped:
-            _call(job.failed or self.problem.emit, job.problem)
-        _call(job.ended)
+            self._call(job.failed or self.problem.emit, job.problem)
+        self._call(job.ended)
 
-
-def _call(callback: Callable[..., object] | None, *arguments: object) -> None:
-    """Skip a method of a widget that was destroyed while its job ran."""
-    if callback and isValid(getattr(callback, "__self__", callback)):
-        callback(*arguments)
+    def _call(self, callback: Callable[..., object] | None, *arguments: object) -> None:
+        if callback and self._loop.can_call(callback):
+            callback(*arguments)

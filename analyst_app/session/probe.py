@@ -6,14 +6,15 @@ from dataclasses import replace
 from pathlib import Path
 from weakref import WeakKeyDictionary
 
-from PySide6.QtCore import QObject, Signal
+from psygnal import Signal
 
 from analyst_app.base.progress import Progress, tracked
 from analyst_app.evidence.picture import Picture
 from analyst_app.evidence.reading import is_video, read_picture
 from analyst_app.faces.face import Landmarks
-from analyst_app.ui.draft import Draft
-from analyst_app.ui.shell.jobs import Jobs
+from analyst_app.faces.placers import LIST
+from analyst_app.session.draft import Draft
+from analyst_app.session.jobs import Jobs
 from analyst_app.workflows.locate import Locator, Proposal
 from analyst_app.workflows.search.query import ProbeView
 
@@ -21,19 +22,18 @@ _READING, _FINDING = "probe", "probe-faces"
 _UNDO_STEPS = 200
 
 
-class Probe(QObject):
+class Probe:
     changed = Signal()
     """The drafts, the current one or its proposals changed."""
     views_changed = Signal()
-    """What would be searched changed."""
+    """What would be searched for this person changed."""
     edited = Signal(object)
     """A `Draft` that is new or has changed."""
     replaced = Signal()
     """The work has moved on to another person."""
     video_changed = Signal()
 
-    def __init__(self, jobs: Jobs, parent: QObject) -> None:
-        super().__init__(parent)
+    def __init__(self, jobs: Jobs) -> None:
         self._jobs = jobs
         self.drafts: tuple[Draft, ...] = ()
         self.index = 0
@@ -94,19 +94,20 @@ class Probe(QObject):
                 self.video = source
                 self.video_changed.emit()
             else:
-                self.add([Draft(picture).marked(landmarks, "list") for picture in source])
+                self.add([Draft(picture).marked(landmarks, LIST) for picture in source])
 
         self._jobs.start("Opening the evidence", read, show, key=_READING)
 
     def reset(self, drafts: Sequence[Draft] = ()) -> None:
-        """Another person: nothing of the last one can be undone into this probe."""
+        """Another person, whose drafts are neither searched nor recorded. Undo starts afresh."""
         self._jobs.cancel(_READING)
         self._jobs.cancel(_FINDING)
         self._past.clear()
         self._future.clear()
         self.video = drafts[0].picture.origin.path if drafts and drafts[0].is_frame else None
+        self.drafts, self.index = tuple(drafts), 0
         self.replaced.emit()
-        self._show(tuple(drafts), 0)
+        self.changed.emit()
         self.video_changed.emit()
 
     def add(self, drafts: Sequence[Draft], keep: bool = True) -> None:

@@ -16,18 +16,18 @@ from tests.support.drawn import build_gallery, save_photos, subject
 
 
 @pytest.fixture
-def done(workspace, settle):
+def done(session, settle):
     def wait():
-        settle(workspace.jobs)
-        settle(workspace.jobs)  # Painting asks for thumbnails.
+        settle(session.jobs)
+        settle(session.jobs)  # Painting asks for thumbnails.
 
     return wait
 
 
 @pytest.fixture
-def view(qtbot, workspace, monkeypatch):
+def view(qtbot, session, monkeypatch):
     monkeypatch.setattr(dialogs, "confirm", lambda *arguments: True)
-    made = GalleryView(workspace)
+    made = GalleryView(session)
     qtbot.addWidget(made)
     made.resize(1290, 710)
     made.show()
@@ -35,21 +35,21 @@ def view(qtbot, workspace, monkeypatch):
 
 
 @pytest.fixture
-def gallery(tmp_path, view, workspace, done):
-    workspace.adopt_gallery(build_gallery(tmp_path, 3, (0, 1)))
+def gallery(tmp_path, view, session, done):
+    session.gallery.adopt(build_gallery(tmp_path, 3, (0, 1)))
     done()
-    return workspace.gallery
+    return session.gallery.current
 
 
 @pytest.fixture
-def queue(tmp_path, gallery, view, workspace, done):
+def queue(tmp_path, gallery, view, session, done):
     """Three photos wait, with their true eyes as the proposal; the queue is in sight."""
     entries = save_photos(tmp_path / "waiting", [5, 6, 7])
     with gallery.edit() as editor:
         for entry in entries:
             review = PendingEyes("Doubtful.", entry.landmarks, "cascade")
             editor.add_photo(entry.subject, {}, entry.read().origin, review)
-    workspace.gallery_edited()
+    session.gallery.recount()
     view.tabs.setCurrentIndex(REVIEW)
     done()
     return entries
@@ -63,7 +63,7 @@ def click(qtbot, canvas, point):
     qtbot.mouseClick(canvas, Qt.MouseButton.LeftButton, pos=canvas.to_widget(point).toPoint())
 
 
-def test_a_flat_folder_is_previewed_then_enrolled_in_a_new_gallery(tmp_path, view, workspace, done):
+def test_a_flat_folder_is_previewed_then_enrolled_in_a_new_gallery(tmp_path, view, session, done):
     (flat := tmp_path / "flat").mkdir()
     for entry in save_photos(tmp_path, 2, (0, 1)):
         shutil.copy(entry.path, flat / f"{entry.subject}x_{entry.path.name}")
@@ -78,16 +78,16 @@ def test_a_flat_folder_is_previewed_then_enrolled_in_a_new_gallery(tmp_path, vie
     dialog.folder.setText(str(tmp_path / "new"))
     dialog.enrol.click()
     done()
-    assert workspace.gallery.folder == tmp_path / "new"
+    assert session.gallery.current.folder == tmp_path / "new"
     assert titles(view.people.grid) == ["person-000x", "person-001x"]
     assert view.intake.banner.text().endswith("1 skipped.")
 
 
-def test_only_the_tiles_in_sight_are_read(tmp_path, qtbot, view, workspace, done, monkeypatch):
+def test_only_the_tiles_in_sight_are_read(tmp_path, qtbot, view, session, done, monkeypatch):
     monkeypatch.setattr(
         "analyst_app.workflows.gallery.templates.stored_encoders", lambda models: []
     )
-    workspace.adopt_gallery(crowd.add(Gallery.create(tmp_path), range(1000)))
+    session.gallery.adopt(crowd.add(Gallery.create(tmp_path), range(1000)))
     done()
     grid = view.people.grid
     qtbot.keyClick(grid, Qt.Key.Key_End)
@@ -160,10 +160,10 @@ def test_two_clicks_finish_a_photo_and_bring_up_the_next(qtbot, gallery, view, q
     assert (gallery.waiting(), view.tabs.tabText(REVIEW)) == ([], "Review queue")
 
 
-def test_the_first_click_survives_reopening(qtbot, gallery, view, workspace, queue, done):
+def test_the_first_click_survives_reopening(qtbot, gallery, view, session, queue, done):
     click(qtbot, view.review.canvas, (90, 130))
     done()
-    workspace.adopt_gallery(Gallery.open(gallery.folder))
+    session.gallery.adopt(Gallery.open(gallery.folder))
     view.tabs.setCurrentIndex(REVIEW)
     done()
     assert view.review.canvas.points == (pytest.approx((90, 130), abs=0.5),)
@@ -189,16 +189,11 @@ def test_a_moved_original_says_so_until_it_is_relinked(tmp_path, view, queue, do
     assert view.review.canvas.pixels is not None
 
 
-def test_blind_review_hides_the_names(gallery, view, workspace):
-    workspace.set_blind(True)
-    assert not view.people.isVisible() and not view.people.person.rename.isEnabled()
-
-
-def test_random_actions_leave_both_galleries_sound(tmp_path, qtbot, view, workspace, queue, done):
+def test_random_actions_leave_both_galleries_sound(tmp_path, qtbot, view, session, queue, done):
     with crowd.add(Gallery.create(tmp_path / "other"), range(60)) as other:
-        folders = [workspace.gallery.folder, other.folder]
+        folders = [session.gallery.current.folder, other.folder]
     chance, reported = random.Random(0), []
-    workspace.reported.connect(lambda message, level: reported.append(message))
+    session.reported.connect(lambda message, level: reported.append(message))
 
     def finish_dialog():
         if dialog := QApplication.activeModalWidget():
@@ -210,8 +205,8 @@ def test_random_actions_leave_both_galleries_sound(tmp_path, qtbot, view, worksp
         lambda: view.people.grid.go_to(chance.randrange(60)),
         lambda: view.people.filter.setText(chance.choice(["", "", "00", "nobody"])),
         lambda: click(qtbot, view.review.canvas, (chance.randrange(240), chance.randrange(300))),
-        lambda: workspace.open_gallery(chance.choice(folders)),
-        workspace.jobs.cancel,
+        lambda: session.gallery.open(chance.choice(folders)),
+        session.jobs.cancel,
         finish_dialog,
     ]
     moves.remove(view.people.person.add.trigger)

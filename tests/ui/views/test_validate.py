@@ -31,8 +31,8 @@ def lists(tmp_path_factory):
 
 
 @pytest.fixture
-def view(qtbot, workspace):
-    made = ValidateView(workspace)
+def view(qtbot, session):
+    made = ValidateView(session)
     qtbot.addWidget(made)
     made.resize(1290, 710)
     made.show()
@@ -43,31 +43,31 @@ def view(qtbot, workspace):
 
 
 @pytest.fixture
-def tab(view, workspace, settle, lists):
+def tab(view, session, settle, lists):
     """Runs the validation; `tab(title)` then shows a page and waits for it."""
     view.form.gallery.set_path(lists / "gallery.csv")
     view.form.probes.set_path(lists / "probes.csv")
     view.run_action.trigger()
-    settle(workspace.jobs)
+    settle(session.jobs)
 
     def show(title, **choices):
         page = next(page for page in view.pages if page.title == title)
         view.tabs.setCurrentWidget(page)
         for control, choice in choices.items():
             getattr(page, control).setCurrentText(choice)
-        settle(workspace.jobs)
+        settle(session.jobs)
         return page
 
     return show
 
 
-def test_an_incomplete_form_and_a_missing_list_are_explained(view, workspace, settle, tmp_path):
+def test_an_incomplete_form_and_a_missing_list_are_explained(view, session, settle, tmp_path):
     view.run_action.trigger()
     assert view.problem.text().startswith("Choose a gallery")
     view.form.gallery.set_path(tmp_path / "absent.csv")
     view.form.probe_source.setCurrentIndex(1)
     view.run_action.trigger()
-    settle(workspace.jobs)
+    settle(session.jobs)
     assert "absent.csv" in view.problem.text()
     assert not view.csv_action.isEnabled()
 
@@ -87,52 +87,54 @@ def test_every_tab_shows_its_figures(view, tab):
     assert [row[:3] for row in groups] == [["<b>door</b>", 4, 100], ["=yard", 2, 0]]
 
 
-def test_clicking_a_miss_opens_its_search(qtbot, tab, workspace, settle):
+def test_clicking_a_miss_opens_its_search(qtbot, tab, session, settle):
     table = tab("Misses").table
 
     def click(row):
         place = table.visualRect(table.model().index(row, 0)).center()
         qtbot.mouseClick(table.viewport(), Qt.MouseButton.LeftButton, pos=place)
 
-    with qtbot.waitSignal(workspace.reported) as told:
-        click(1)
-    assert "never searched" in told.args[0]
-    with qtbot.waitSignal(workspace.view_requested, timeout=30_000) as asked:
-        click(0)
-    assert asked.args == ["search"]
-    assert workspace.result.candidates[0].subject == "person-004"
-    assert "the probe shows person-000" in workspace.result.warnings[0]
-    assert workspace.options.rank_by == "gabor"
-    workspace.probe.reset()
-    assert (workspace.options.rank_by, workspace.options.top) == ("fused", 20)
+    told, asked = [], []
+    session.reported.connect(lambda message, level: told.append(message))
+    session.view_requested.connect(lambda name: asked.append(name))
+    click(1)
+    qtbot.waitUntil(lambda: bool(told))
+    assert "never searched" in told[0]
+    click(0)
+    qtbot.waitUntil(lambda: asked == ["search"], timeout=30_000)
+    assert session.search.result.candidates[0].subject == "person-004"
+    assert "the probe shows person-000" in session.search.result.warnings[0]
+    assert session.search.options.rank_by == "gabor"
+    session.probe.reset()
+    assert (session.search.options.rank_by, session.search.options.top) == ("fused", 20)
 
 
-def test_results_are_exported_and_attached(view, tab, workspace, settle, monkeypatch, tmp_path):
+def test_results_are_exported_and_attached(view, tab, session, settle, monkeypatch, tmp_path):
     monkeypatch.setattr(dialogs, "save_file", lambda parent, title, name, kinds: tmp_path / name)
     tab("Breakdown", column="camera")
     assert not view.attach_action.isEnabled()
-    workspace.adopt_case(Case.create(tmp_path / "case"))
+    session.adopt_case(Case.create(tmp_path / "case"))
     for action in (view.csv_action, view.png_action, view.attach_action):
         action.trigger()
-    settle(workspace.jobs)
+    settle(session.jobs)
     rows = list(csv.reader((tmp_path / "breakdown.csv").read_text("utf-8-sig").splitlines()))
     assert [row[:3] for row in rows[1:]] == [["<b>door</b>", "4", "100.0"], ["'=yard", "2", "0.0"]]
     with Image.open(tmp_path / "breakdown.png") as chart:
         assert len(chart.getcolors(1 << 20)) > 20
-    logged = [entry.record for entry in workspace.case.history.entries]
+    logged = [entry.record for entry in session.case.current.history.entries]
     (attached,) = [each for each in logged if isinstance(each, records.Validation)]
     assert attached.chart
     assert any("failed to load" in note for note in attached.notes)
 
 
-def test_a_model_is_trained_measured_and_used(view, tab, workspace, settle, monkeypatch, lists):
+def test_a_model_is_trained_measured_and_used(view, tab, session, settle, monkeypatch, lists):
     monkeypatch.setattr(dialogs, "save_file", lambda *_: lists / "own.npz")
     view.form.generic.set_path(lists / "generic.csv")
     for action in (view.train_action, view.run_action):
         action.trigger()
-        settle(workspace.jobs)
+        settle(session.jobs)
     assert view.evaluation.ranker.models.generic.sha256 == load_model(lists / "own.npz").sha256
     monkeypatch.setattr(dialogs, "save_file", lambda *_: lists / "gallery")
     view.use_model.click()
-    settle(workspace.jobs)
-    assert workspace.gallery.model().source == "generic.csv"
+    settle(session.jobs)
+    assert session.gallery.current.model().source == "generic.csv"

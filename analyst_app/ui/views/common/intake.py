@@ -7,23 +7,23 @@ from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QApplication, QWidget
 
 from analyst_app.evidence.photos import decode_photo
+from analyst_app.session import Session
 from analyst_app.ui.widgets import dialogs
 from analyst_app.ui.widgets.images import png_bytes
-from analyst_app.ui.workspace import Workspace
 
 
-def choose(workspace: Workspace, parent: QWidget, add: bool = False) -> None:
+def choose(session: Session, parent: QWidget, add: bool = False) -> None:
     title = "Add views of the same person" if add else "Open a photo or video of the person"
-    current = workspace.probe.current
+    current = session.probe.current
     beside = current.picture.origin.path if current else None
     if paths := dialogs.open_files(parent, title, dialogs.ANY_FILE, beside and beside.parent):
-        workspace.probe.open(paths, add)
-        workspace.show_view("search")
+        session.probe.open(paths, add)
+        session.show_view("search")
 
 
-def paste(workspace: Workspace) -> None:
-    if not receive(workspace, QApplication.clipboard().mimeData()):
-        workspace.report("The clipboard holds no picture or file.", "warning")
+def paste(session: Session) -> None:
+    if not receive(session, QApplication.clipboard().mimeData()):
+        session.report("The clipboard holds no picture or file.", "warning")
 
 
 def files_in(data: QMimeData) -> list[Path]:
@@ -31,14 +31,14 @@ def files_in(data: QMimeData) -> list[Path]:
     return [Path(url.toLocalFile()) for url in data.urls() if url.isLocalFile()]
 
 
-def receive(workspace: Workspace, data: QMimeData | None) -> bool:
+def receive(session: Session, data: QMimeData | None) -> bool:
     """Open pasted or dropped evidence. A file is preferred, as it can be traced."""
     if data and (paths := files_in(data)):
-        workspace.probe.open(paths)
+        session.probe.open(paths)
     elif data and data.hasImage():
         image = QImage(data.imageData())
-        workspace.probe.load(lambda progress: [decode_photo(png_bytes(image), "Pasted picture")])
+        session.probe.load(lambda progress: [decode_photo(png_bytes(image), "Pasted picture")])
     else:
         return False
-    workspace.show_view("search")
+    session.show_view("search")
     return True

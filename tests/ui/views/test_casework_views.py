@@ -9,9 +9,9 @@ from PySide6.QtCore import QPoint, QPointF, Qt
 from PySide6.QtWidgets import QLabel, QPlainTextEdit
 
 from analyst_app.evidence.picture import Adjustments
+from analyst_app.session.reopen import reopen_case
 from analyst_app.storage.case import Case, records
 from analyst_app.storage.case.vocabulary import FacialComponent, Finding, Outcome
-from analyst_app.ui.reopen import reopen_case
 from analyst_app.ui.views.case import CaseView, dialogs
 from analyst_app.ui.views.case.form import FormDialog
 from analyst_app.ui.views.compare import CompareView
@@ -24,30 +24,30 @@ LEFT = Qt.MouseButton.LeftButton
 
 
 @pytest.fixture
-def result(tmp_path, workspace, settle):
+def result(tmp_path, session, settle):
     gallery = build_gallery(tmp_path, people=4, photos=(0, 1))
-    workspace.adopt_gallery(gallery)
-    settle(workspace.jobs)
+    session.gallery.adopt(gallery)
+    settle(session.jobs)
     return search(gallery, probe_view(tmp_path))
 
 
 @pytest.fixture
-def case(tmp_path, workspace, result):
+def case(tmp_path, session, result):
     """Open, with its first candidate reviewed by the examiner."""
-    made = build_case(tmp_path, workspace.gallery, result)
-    workspace.adopt_case(made)
-    workspace.show_result(result, 1)
+    made = build_case(tmp_path, session.gallery.current, result)
+    session.adopt_case(made)
+    session.search.show(result, 1)
     return made
 
 
 @pytest.fixture
-def shown(qtbot, workspace, settle):
+def shown(qtbot, session, settle):
     def show(kind):
-        view = kind(workspace)
+        view = kind(session)
         qtbot.addWidget(view)
         view.resize(1290, 710)
         view.show()
-        settle(workspace.jobs)
+        settle(session.jobs)
         return view
 
     return show
@@ -73,16 +73,16 @@ def all_text(view):
     return str([rows, labels, view.findChild(QPlainTextEdit).toPlainText()]).lower()
 
 
-def test_originals_are_untouched_and_move_together(tmp_path, qtbot, workspace, result, shown):
+def test_originals_are_untouched_and_move_together(tmp_path, qtbot, session, result, shown):
     plain, turned = probe_view(tmp_path), Adjustments(gamma=2, quarter_turns=1)
     landmarks = turned.to_adjusted(plain.landmarks, plain.picture.size)
-    workspace.show_result(
-        search(workspace.gallery, ProbeView(plain.picture, landmarks, {}, turned))
+    session.search.show(
+        search(session.gallery.current, ProbeView(plain.picture, landmarks, {}, turned))
     )
     view = shown(CompareView)
     probe, candidate = view.probe.pane, view.candidate.pane
     assert np.array_equal(probe.pixels, plain.picture.pixels)
-    assert candidate.shown.original.origin.sha256 == workspace.selected.sha256
+    assert candidate.shown.original.origin.sha256 == session.candidates.selected.known.sha256
     assert view.candidate.strip.count() == 2
 
     def eyes(pane):
@@ -103,10 +103,10 @@ def test_originals_are_untouched_and_move_together(tmp_path, qtbot, workspace, r
     assert candidate.view == still
 
 
-def test_a_review_from_new_case_to_reopening(tmp_path, qtbot, workspace, result, shown, settle):
-    workspace.show_result(result)
+def test_a_review_from_new_case_to_reopening(tmp_path, qtbot, session, result, shown, settle):
+    session.search.show(result)
     view = shown(CompareView)
-    dialogs.new_case(workspace, view)
+    dialogs.new_case(session, view)
     form = view.findChild(FormDialog)
     qtbot.keyClicks(form.fields[dialogs.NUMBER], "../x")
     assert form.text(dialogs.FOLDER).endswith("case-x")
@@ -114,7 +114,7 @@ def test_a_review_from_new_case_to_reopening(tmp_path, qtbot, workspace, result,
     form.fields[dialogs.FOLDER].clear()
     folder = tmp_path / "made"
     answer(qtbot, view, {dialogs.EXAMINER: "E", dialogs.REASON: "R", dialogs.FOLDER: str(folder)})
-    settle(workspace.jobs)
+    settle(session.jobs)
 
     findings, pane = view.findings, view.candidate.pane
     click_cell(qtbot, findings.checklist, FacialComponent.EARS, 3)
@@ -122,7 +122,7 @@ def test_a_review_from_new_case_to_reopening(tmp_path, qtbot, workspace, result,
     point = pane.to_photo(QPointF(place))
     for spot in (place, QPoint(150, 200), QPoint(152, 201)):  # The third takes the second away.
         qtbot.mouseClick(pane, LEFT, pos=spot)
-        settle(workspace.jobs)
+        settle(session.jobs)
     qtbot.keyClicks(findings.note, "<b>lobe</b>")
     click_cell(qtbot, findings.checklist, FacialComponent.SCARS, 1)
     qtbot.keyClick(findings.checklist, Qt.Key.Key_N)
@@ -131,11 +131,11 @@ def test_a_review_from_new_case_to_reopening(tmp_path, qtbot, workspace, result,
     view.search_decisions[Outcome.NO_VIABLE_CANDIDATE].trigger()
     answer(qtbot, view, {})
     qtbot.keyClicks(findings.note, "half typed")
-    workspace.adopt_case(None)
-    settle(workspace.jobs)
+    session.adopt_case(None)
+    settle(session.jobs)
 
-    reopen_case(workspace, folder)
-    settle(workspace.jobs)
+    reopen_case(session, folder)
+    settle(session.jobs)
     ears, scars = (
         findings.observations[each] for each in (FacialComponent.EARS, FacialComponent.SCARS)
     )
@@ -144,36 +144,36 @@ def test_a_review_from_new_case_to_reopening(tmp_path, qtbot, workspace, result,
     assert [mark.point for _, mark in pane.marks] == [pytest.approx(point, abs=0.01)]
     assert findings.buttons[Outcome.EXCLUDED].isChecked()
     assert view.search_outcome.text() == "No viable candidate"
-    roles = [each.role for each in workspace.case.history.exhibits.values()]
+    roles = [each.role for each in session.case.current.history.exhibits.values()]
     assert roles == ["probe", "gallery photo"]
 
 
-def test_only_photos_that_were_shown_are_kept(qtbot, workspace, case, shown, settle):
+def test_only_photos_that_were_shown_are_kept(qtbot, session, case, shown, settle):
     view = shown(CompareView)
     view.candidate.strip.setCurrentRow(1)
-    settle(workspace.jobs)
+    settle(session.jobs)
     assert len(case.history.every(records.PhotoReviewed)) == 2
     view.hide()
-    workspace.select(workspace.candidates[2])
-    settle(workspace.jobs)
+    session.candidates.select(session.candidates.shown[2].person_id)
+    settle(session.jobs)
     assert len(case.history.every(records.PhotoReviewed)) == 2
 
 
-def test_a_missing_original_is_said_and_cannot_be_marked(workspace, case, shown):
-    candidate = workspace.candidates[1]
-    workspace.gallery.photo(candidate.photo_id).origin.path.unlink()
-    workspace.select(candidate)
+def test_a_missing_original_is_said_and_cannot_be_marked(session, case, shown):
+    candidate = session.candidates.shown[1].known
+    session.gallery.current.photo(candidate.photo_id).origin.path.unlink()
+    session.candidates.select(candidate.person_id)
     view = shown(CompareView)
     assert "only the gallery's crop" in view.notice.text()
     assert view.candidate.pane.shown.key is None
 
 
 def test_a_second_reviewer_sees_no_name_and_no_first_opinion(
-    qtbot, workspace, case, result, shown, settle
+    qtbot, session, case, result, shown, settle
 ):
     view, compare = shown(CaseView), shown(CompareView)
     qtbot.keyClicks(view.sidebar.draft, "Surely him\r")
-    settle(workspace.jobs)
+    settle(session.jobs)
     secrets = ("person-002", "investigative lead", "surely him")
     assert all(secret in all_text(view) for secret in secrets)
     assert compare.probe.pane.marks
@@ -182,9 +182,9 @@ def test_a_second_reviewer_sees_no_name_and_no_first_opinion(
     form = answer(qtbot, view, {dialogs.REVIEWER: "A. Examiner"})
     assert "someone else" in form.problem.text()
     answer(qtbot, view, {dialogs.REVIEWER: " II"})
-    settle(workspace.jobs)
-    workspace.select(result.candidates[0])
-    settle(workspace.jobs)
+    settle(session.jobs)
+    session.candidates.select(result.candidates[0].person_id)
+    settle(session.jobs)
     assert not any(secret in all_text(view) for secret in secrets)
     assert not view.report.isEnabled()
     assert not (compare.findings.observations or compare.probe.pane.marks)
@@ -196,31 +196,31 @@ def test_a_second_reviewer_sees_no_name_and_no_first_opinion(
     compare.findings.decisions[Outcome.INCONCLUSIVE].trigger()
     answer(qtbot, compare, {})
     qtbot.mouseClick(compare.second_review.end, LEFT)
-    settle(workspace.jobs)
+    settle(session.jobs)
     said = next(case.history.backwards(records.Opinion))
     assert said.reviewer == records.Reviewer("A. Examiner II", second=True, blind=True)
     assert "II: inconclusive" in compare.findings.opinion.text()
 
 
 def test_a_nameless_examiner_is_asked_at_the_first_opinion(
-    tmp_path, qtbot, workspace, result, shown, settle
+    tmp_path, qtbot, session, result, shown, settle
 ):
-    workspace.show_result(result)
-    workspace.adopt_case(Case.create(tmp_path / "bare"))
+    session.search.show(result)
+    session.adopt_case(Case.create(tmp_path / "bare"))
     view = shown(CompareView)
     view.findings.decisions[Outcome.LEAD].trigger()
     answer(qtbot, view, {dialogs.EXAMINER: "Late"})
-    settle(workspace.jobs)
-    assert workspace.case.history.head.record.reviewer.name == "Late"
+    settle(session.jobs)
+    assert session.case.current.history.head.record.reviewer.name == "Late"
 
 
-def test_repeat_export_and_verify(tmp_path, workspace, case, shown, settle, monkeypatch):
+def test_repeat_export_and_verify(tmp_path, session, case, shown, settle, monkeypatch):
     monkeypatch.setattr(file_dialogs, "save_file", lambda _, title, name, kinds: tmp_path / name)
     view = shown(CaseView)
 
     def said_after(action):
         action.trigger()
-        settle(workspace.jobs)
+        settle(session.jobs)
         return view.notice.text()
 
     assert said_after(view.repeat) == "Search 1 gave the same list."
@@ -236,13 +236,13 @@ def test_repeat_export_and_verify(tmp_path, workspace, case, shown, settle, monk
     assert "nothing was exported" in said_after(view.report)
 
 
-def test_a_comparison_is_opened_from_the_case(workspace, case, result, shown, settle):
+def test_a_comparison_is_opened_from_the_case(session, case, result, shown, settle):
     asked = []
-    workspace.view_requested.connect(asked.append)
-    workspace.select(result.candidates[3])
+    session.view_requested.connect(asked.append)
+    session.candidates.select(result.candidates[3].person_id)
     view = shown(CaseView)
     view.ledger.setCurrentIndex(1)
     view.open.trigger()
-    settle(workspace.jobs)
-    assert (asked, workspace.selected.subject) == (["compare"], "person-002")
+    settle(session.jobs)
+    assert (asked, session.candidates.selected.label) == (["compare"], "person-002")
     assert len(case.history.runs) == 1

@@ -110,7 +110,7 @@ def test_a_face_pulled_from_a_video_finds_its_person(qapp, tmp_path):
             analyst.click(tracks.visualItemRect(tracks.item(row)).center(), tracks.viewport())
             analyst.wait()
             assert analyst.first == sample_entry(person).subject
-            assert len({view.picture.origin.frame for view in analyst.workspace.probe.views}) == 5
+            assert len({view.picture.origin.frame for view in analyst.session.probe.views}) == 5
         assert analyst.messages == []
     finally:
         analyst.close()

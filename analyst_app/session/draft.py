@@ -4,12 +4,9 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from analyst_app.evidence.picture import Adjustments, Picture
-from analyst_app.faces.face import Landmarks
-from analyst_app.ui.widgets.marking import Points, points_of
+from analyst_app.faces.face import Landmarks, Points, points_of
+from analyst_app.faces.placers import ANALYST
 from analyst_app.workflows.search.query import ProbeView
-
-ANALYST = "analyst"
-_POINT_NAMES = ("right_eye", "left_eye", "mouth")
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,8 +22,8 @@ class Draft:
     @classmethod
     def of(cls, view: ProbeView) -> "Draft":
         points = points_of(view.adjustments.to_original(view.landmarks, view.picture.size))
-        placers = tuple(view.placed_by.get(name, ANALYST) for name in _POINT_NAMES)
-        return cls(view.picture, view.adjustments, points, placers[: len(points)])
+        placers = tuple(view.placed_by.get(name, ANALYST) for name in view.landmarks.named)
+        return cls(view.picture, view.adjustments, points, placers)
 
     def marked(self, landmarks: Landmarks | None, placed_by: str) -> "Draft":
         points = points_of(landmarks)
@@ -55,8 +52,7 @@ class Draft:
         turned = points_of(self.adjustments.to_adjusted(Landmarks(*self.points), self.picture.size))
         landmarks = Landmarks.ordered(*turned)
         placers = dict(zip(turned, self.placed_by, strict=True))
-        named = zip(_POINT_NAMES, points_of(landmarks), strict=False)
-        placed_by = {name: placers[point] for name, point in named}
+        placed_by = {name: placers[point] for name, point in landmarks.named.items()}
         return ProbeView(self.picture, landmarks, placed_by, self.adjustments)
 
     @property

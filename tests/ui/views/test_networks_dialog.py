@@ -4,7 +4,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QPushButton, QRadioButton
 
 from analyst_app.storage.networks import active_embedding
-from analyst_app.ui.shell.networks_dialog import NetworksDialog
+from analyst_app.ui.views.common.networks_dialog import NetworksDialog
 from analyst_app.ui.widgets import dialogs
 from tests.support.hub import local_hub
 from tests.support.onnx_files import pooling_network
@@ -17,29 +17,31 @@ def hub(monkeypatch):
 
 
 @pytest.fixture
-def dialog(qtbot, hub, workspace, settle):
-    made = NetworksDialog(workspace)
+def dialog(qtbot, hub, session, settle):
+    made = NetworksDialog(session)
     qtbot.addWidget(made)
     made.show()
-    settle(workspace.jobs)
+    settle(session.jobs)
     return made
 
 
 @pytest.fixture
-def press(qtbot, dialog, workspace, settle):
+def press(qtbot, dialog, session, settle):
     def click(name):
         buttons = dialog.findChildren(QPushButton)
         (target,) = (each for each in buttons if name in (each.accessibleName(), each.text()))
         qtbot.mouseClick(target, Qt.MouseButton.LeftButton)
-        settle(workspace.jobs)
+        settle(session.jobs)
 
     return click
 
 
-def test_it_downloads_only_when_asked_and_tells_the_workspace(qtbot, hub, press, workspace):
+def test_it_downloads_only_when_asked_and_tells_the_session(qtbot, hub, press, session):
     assert hub.requests == []
-    with qtbot.waitSignal(workspace.gallery_updated):
-        press("Download SFace")
+    updates = []
+    session.gallery.updated.connect(lambda: updates.append(True))
+    press("Download SFace")
+    qtbot.waitUntil(lambda: bool(updates))
     assert active_embedding().name == "SFace"
 
 

@@ -19,26 +19,26 @@ LEFT = Qt.MouseButton.LeftButton
 
 
 @pytest.fixture
-def searched(workspace, settle, tmp_path):
-    workspace.adopt_gallery(sample_gallery(tmp_path, people=6))
+def searched(session, settle, tmp_path):
+    session.gallery.adopt(sample_gallery(tmp_path, people=6))
     probe = sample_entry(3, 5)
-    workspace.probe.open([probe.path], landmarks=probe.landmarks)
-    settle(workspace.jobs)
-    assert workspace.selected.subject == probe.subject
-    return workspace
+    session.probe.open([probe.path], landmarks=probe.landmarks)
+    settle(session.jobs)
+    assert session.candidates.selected.label == probe.subject
+    return session
 
 
 @pytest.fixture
-def opened(qtbot, settle, workspace):
+def opened(qtbot, settle, session):
     problems = []
-    workspace.reported.connect(lambda *said: problems.append(said))
+    session.reported.connect(lambda *said: problems.append(said))
 
     def show(kind):
-        view = kind(workspace)
+        view = kind(session)
         qtbot.addWidget(view)
         view.resize(1286, 711)
         view.show()
-        settle(workspace.jobs)
+        settle(session.jobs)
         view.grab()
         return view
 
@@ -52,8 +52,8 @@ def words_in(view):
     return "\n".join([*labels, *(listed.item(row).text() for row in range(listed.count()))])
 
 
-def searches_logged(workspace):
-    return sum(event.action == "search" for event in workspace.gallery.latest_events(100))
+def searches_logged(session):
+    return sum(event.action == "search" for event in session.gallery.current.latest_events(100))
 
 
 @pytest.mark.parametrize("kind", [EigenfacesView, GaborView])
@@ -62,14 +62,17 @@ def test_with_nothing_open_a_view_says_what_to_do(opened, kind):
 
 
 def test_every_eigenface_is_shown_and_the_selected_are_numbered(searched, opened):
-    view, ranker = opened(EigenfacesView), searched.searcher.ranker()
-    chosen = selection(ranker.models, ranker.gallery, searched.settings).tolist()
+    view, ranker = opened(EigenfacesView), searched.gallery.searcher.ranker()
+    chosen = selection(ranker.models, ranker.gallery, searched.search.options.settings).tolist()
     count = len(view.scene.tiles.basis.axes)
     assert view.tiles.axes == [MEAN, *range(count)]
     assert view.tiles.turns == {axis: turn for turn, axis in enumerate(chosen, 1)}
     view.used_first.setChecked(True)
     assert view.tiles.axes[1 : 1 + len(chosen)] == chosen
-    assert f"Rank {searched.selected.ranks['selected']} of 6 by selected" in words_in(view)
+    assert (
+        f"Rank {searched.candidates.selected.known.ranks['selected']} of 6 by selected"
+        in words_in(view)
+    )
 
 
 def test_tiles_and_plots_pick_each_other(qtbot, searched, opened):
@@ -90,21 +93,21 @@ def test_a_drag_reranks_live_and_is_one_search_when_released(searched, opened, s
     view = opened(EigenfacesView)
     view.adopt.trigger()
     settle(searched.jobs)
-    before, logged = [each.subject for each in searched.candidates], searches_logged(searched)
+    before, logged = [each.label for each in searched.candidates.shown], searches_logged(searched)
     slider = view.controls.features.slider
     slider.setSliderDown(True)
     for features in (40, 9, 1):
         slider.setValue(features)
     view.controls.eta.slider.setValue(25)
     settle(searched.jobs)
-    live = [each.subject for each in view.candidates.shown]
+    live = [each.label for each in view.candidates.shown]
     assert live != before
     assert list(view.tiles.turns) == [0]
     assert searches_logged(searched) == logged
     slider.setSliderDown(False)
     settle(searched.jobs)
-    assert searched.result.query.settings == Settings(features=1, eta=0.25)
-    assert [each.subject for each in searched.candidates] == live
+    assert searched.search.result.query.settings == Settings(features=1, eta=0.25)
+    assert [each.label for each in searched.candidates.shown] == live
     assert searches_logged(searched) == logged + 1
 
 
@@ -114,7 +117,7 @@ def test_leading_eigenfaces_are_dropped_from_the_keyboard(qtbot, searched, opene
     view.controls.method.setCurrentText("pca")
     for _ in range(3):
         qtbot.keyClick(view.controls.drop.slider, Qt.Key.Key_Right)
-    qtbot.waitUntil(lambda: searched.settings.drop == 3)
+    qtbot.waitUntil(lambda: searched.search.options.settings.drop == 3)
     settle(searched.jobs)
     assert list(view.tiles.turns)[:2] == [3, 4]
     view.controls.reset.trigger()
@@ -150,13 +153,16 @@ def test_cancelling_leaves_no_other_methods_pictures(searched, opened, settle):
 
 def test_each_gabor_level_is_drawn_with_the_methods_own_score(searched, opened, settle):
     methods = ("gabor-16", "gabor-32", "gabor")
-    searched.set_options(methods=methods)
+    searched.search.set_options(methods=methods)
     settle(searched.jobs)
     view = opened(GaborView)
     for level, method in enumerate(methods):
         view.matches.level.setCurrentIndex(level)
         view.grab()
-        assert score_text(searched.selected.scores[method]) in view.matches.summary.text()
+        assert (
+            score_text(searched.candidates.selected.known.scores[method])
+            in view.matches.summary.text()
+        )
         assert view.matches.probe.centres is view.scene.levels[level].probe
     for choices, sheet in ((view.domain, view.bank), (view.part, view.probe)):
         first = sheet.sheet
@@ -181,21 +187,21 @@ def test_stepping_follows_the_list(searched, opened, settle, kind):
     view.candidates.list.setCurrentRow(0)
     view.candidates.steps[1].trigger()
     settle(searched.jobs)
-    assert searched.selected is view.candidates.shown[1]
-    assert getattr(view.scene, "pair", view.scene).candidate is searched.selected
+    assert searched.candidates.selected is view.candidates.shown[1]
+    assert getattr(view.scene, "pair", view.scene).candidate is searched.candidates.selected.known
 
 
 @pytest.mark.parametrize("kind", [EigenfacesView, GaborView])
 def test_blind_review_hides_names_scores_and_ranks_at_once(searched, opened, settle, kind):
     view = opened(kind)
-    searched.set_blind(True)
+    searched.review.set_blind(True)
     for _ in ("at once", "once redrawn"):
         words = words_in(view)
-        assert not any(each.subject in words.split() for each in searched.candidates)
+        assert not any(each.subject in words.split() for each in searched.search.result.candidates)
         assert not any(secret in words for secret in ("Rank ", "Score ", "score −"))
-        assert view.candidates.shown == list(searched.candidates)
-        assert not any(map(view.candidates.rank_of, searched.candidates))
-        assert not any(map(view.candidates.note_on, searched.candidates))
+        assert view.candidates.shown == list(searched.candidates.shown)
+        assert not any(map(view.candidates.rank_of, searched.candidates.shown))
+        assert not any(map(view.candidates.note_on, searched.candidates.shown))
         if kind is GaborView:
             assert view.matches.reference.caption.startswith("Candidate ")
             assert view.matches.reference.kept.all()
@@ -213,10 +219,10 @@ def test_nothing_of_the_last_probe_stays_on_screen(searched, opened):
 
 def test_a_list_from_another_gallery_is_not_ranked_against_this_one(searched, opened, settle):
     eigenfaces, gabor = opened(EigenfacesView), opened(GaborView)
-    result = searched.result
+    result = searched.search.result
     elsewhere = replace(result.provenance, gallery="elsewhere")
-    searched.show_result(replace(result, provenance=elsewhere))
+    searched.search.show(replace(result, provenance=elsewhere))
     settle(searched.jobs)
     assert "not from the open gallery" in words_in(eigenfaces)
     assert "Search again" in gabor.occlusion.note.text()
-    assert gabor.scene.candidate is searched.selected
+    assert gabor.scene.candidate is searched.candidates.selected.known

@@ -1,8 +1,5 @@
 import threading
 
-from PySide6.QtCore import QObject
-from shiboken6 import delete
-
 from analyst_app.base.errors import Refusal
 
 
@@ -12,7 +9,7 @@ def endless(progress):
         threading.Event().wait(0.001)
 
 
-def test_work_runs_on_a_worker_and_answers_on_the_gui_thread(jobs, settle):
+def test_work_runs_on_a_worker_and_answers_on_the_loops_thread(jobs, settle):
     seen = []
     jobs.start(
         "Job",
@@ -20,7 +17,7 @@ def test_work_runs_on_a_worker_and_answers_on_the_gui_thread(jobs, settle):
         lambda worker: seen.extend([worker, threading.current_thread()]),
         key="a",
     )
-    settle(jobs)
+    settle()
     assert seen[0] is not threading.main_thread()
     assert seen[1] is threading.main_thread()
 
@@ -30,30 +27,32 @@ def test_a_newer_job_supersedes_one_that_has_already_finished_its_work(jobs, set
     jobs.start("Old", lambda progress: finished.set() or "old", answers.append, key="a")
     finished.wait()
     jobs.start("New", lambda progress: "new", answers.append, key="a")
-    settle(jobs)
+    settle()
     assert answers == ["new"]
 
 
-def test_a_long_job_holds_up_no_other_and_can_be_cancelled(jobs, settle, qtbot):
+def test_a_long_job_holds_up_no_other_and_can_be_cancelled(jobs, settle, loop):
     events = []
     jobs.start("Long", endless, events.append, key="long", ended=lambda: events.append("ended"))
     jobs.start("Short", lambda progress: "short", events.append, key="short")
-    qtbot.waitUntil(lambda: events == ["short"])
+    loop.until(lambda: events == ["short"])
     jobs.cancel("long")
-    settle(jobs)
+    settle()
     assert events == ["short", "ended"]
 
 
-def test_a_failure_is_a_sentence(jobs, qtbot):
+def test_a_failure_is_a_sentence(jobs, settle):
     def refuse(progress):
         raise Refusal("No.")
 
-    with qtbot.waitSignal(jobs.problem) as told:
-        jobs.start("Job", refuse, key="a")
-    assert told.args == ["No."]
+    told = []
+    jobs.problem.connect(lambda problem: told.append(problem))
+    jobs.start("Job", refuse, key="a")
+    settle()
+    assert told == ["No."]
 
 
-def test_closing_stops_jobs_but_finishes_saves_in_order_and_tells_of_failed_ones(jobs, qtbot):
+def test_closing_stops_jobs_but_finishes_saves_in_order_and_tells_of_failed_ones(jobs, loop):
     saved, answers = [], []
     jobs.start("Long", endless, answers.append, key="long")
     for number in range(5):
@@ -61,23 +60,10 @@ def test_closing_stops_jobs_but_finishes_saves_in_order_and_tells_of_failed_ones
     jobs.save("Save", lambda progress: 1 / 0)
     jobs.cancel()
     (problem,) = jobs.close()
-    qtbot.wait(1)
-    assert (saved, answers) == ([0, 1, 2, 3, 4], [])
+    loop.post(lambda: answers.append("last"))
+    loop.until(lambda: answers)
+    assert (saved, answers) == ([0, 1, 2, 3, 4], ["last"])
     assert problem.startswith("Something unexpected went wrong.")
-
-
-def test_a_destroyed_widget_is_not_called_back(jobs, settle):
-    class Owner(QObject):
-        called = False
-
-        def answer(self, result):
-            self.called = True
-
-    owner = Owner()
-    jobs.start("Job", lambda progress: None, owner.answer, key="a")
-    delete(owner)
-    settle(jobs)
-    assert not owner.called
 
 
 def test_what_a_job_uses_is_released_only_after_it(jobs, settle):
@@ -86,5 +72,5 @@ def test_what_a_job_uses_is_released_only_after_it(jobs, settle):
     jobs.after_current(lambda: released.append(True))
     assert not released
     jobs.cancel()
-    settle(jobs)
+    settle()
     assert released == [True]

@@ -10,14 +10,15 @@ from shiboken6 import isValid
 
 from analyst_app.base.progress import Progress
 from analyst_app.recognition.methods.embedding.onnx_network import PRESETS
+from analyst_app.session import Session
 from analyst_app.storage import networks
 from analyst_app.ui import theme
 from analyst_app.ui.widgets import dialogs
 from analyst_app.ui.widgets.controls import button
 from analyst_app.ui.widgets.layout import Card, column, holder, row, scrolling
+from analyst_app.ui.widgets.listening import listen
 from analyst_app.ui.widgets.notices import Banner
 from analyst_app.ui.widgets.text import ElidedLabel, label, tooltip
-from analyst_app.ui.workspace import Workspace
 from analyst_app.workflows import network_setup
 from analyst_app.workflows.network_setup import Status
 
@@ -37,16 +38,16 @@ _STATE_ROLES = {network_setup.IN_USE: "accent", network_setup.DAMAGED: "error"}
 class NetworksDialog(QDialog):
     """A job goes on in the status bar if the dialog is closed."""
 
-    def __init__(self, workspace: Workspace, parent: QWidget | None = None) -> None:
+    def __init__(self, session: Session, parent: QWidget | None = None) -> None:
         super().__init__(parent)
         self.setWindowTitle("Networks")
         self.resize(720, 500)
-        self._workspace = workspace
+        self._session = session
         self._list = scrolling(QWidget())
         self.banner = Banner()
         self._bar = QProgressBar(textVisible=False)
         self._stage = label(role="muted")
-        cancel = _button("Cancel", partial(workspace.jobs.cancel, _CHANGING))
+        cancel = _button("Cancel", partial(session.jobs.cancel, _CHANGING))
         self._working = holder(row(self._stage, self._bar, cancel, grow=self._bar))
         self._adding = holder(
             row(
@@ -62,12 +63,12 @@ class NetworksDialog(QDialog):
         self._poll = QTimer(self, interval=100)
         self._poll.timeout.connect(self._show_progress)
         self._changing = False
-        workspace.jobs.changed.connect(self._follow_jobs)
+        listen(self._follow_jobs, session.jobs.changed)
         self._follow_jobs()
         self._refresh()
 
     def _refresh(self) -> None:
-        jobs = self._workspace.jobs
+        jobs = self._session.jobs
         jobs.start("", lambda _: network_setup.statuses(), self._show, self._fail, key=_LISTING)
 
     def _show(self, statuses: list[Status]) -> None:
@@ -125,21 +126,19 @@ class NetworksDialog(QDialog):
 
     def _change(self, title: str, work: Callable[[Progress], object]) -> None:
         self.banner.say("")
-        workspace = self._workspace
+        session = self._session
 
         def fail(message: str) -> None:
-            (self._fail if isValid(self) else workspace.report)(message)
+            (self._fail if isValid(self) else session.report)(message)
 
         # On `ended`, since a job may be cancelled, or fail, after it has changed something.
-        workspace.jobs.start(
-            title, work, None, fail, key=_CHANGING, ended=workspace.networks_changed
-        )
+        session.jobs.start(title, work, None, fail, key=_CHANGING, ended=session.networks_changed)
 
     def _fail(self, message: str) -> None:
         self.banner.say(message, "error")
 
     def _follow_jobs(self) -> None:
-        changing = any(job.key == _CHANGING for job in self._workspace.jobs.shown)
+        changing = any(job.key == _CHANGING for job in self._session.jobs.shown)
         self._working.setVisible(changing)
         self._list.setEnabled(not changing)
         self._adding.setEnabled(not changing)
@@ -152,7 +151,7 @@ class NetworksDialog(QDialog):
             self._refresh()
 
     def _show_progress(self) -> None:
-        for job in self._workspace.jobs.shown:
+        for job in self._session.jobs.shown:
             if job.key == _CHANGING:
                 self._stage.setText(job.title)
                 self._bar.setRange(0, job.status[2])

@@ -1,0 +1,104 @@
+"""The candidates as the analyst may see them, and which one is selected."""
+
+from dataclasses import dataclass
+
+from psygnal import Signal
+
+from analyst_app.faces.face import Face
+from analyst_app.session.review import ReviewMode
+from analyst_app.session.search import LiveSearch
+from analyst_app.workflows.case.comparison import ReviewSession
+from analyst_app.workflows.search.query import Candidate, ProbeView, SearchResult
+
+
+@dataclass(frozen=True, eq=False)
+class PresentedCandidate:
+    label: str
+    """The name, or a letter in blind review."""
+    person_id: int
+    face: Face
+    known: Candidate | None
+    """The name, rank, scores and details. Absent in blind review."""
+    unscreened: tuple[SearchResult, Candidate]
+    """To compute with, never to show. What is computed goes through `ReviewMode.disclose`."""
+
+
+class PresentedList:
+    changed = Signal()
+    """The result or the review mode changed."""
+    selection_changed = Signal()
+    """Also follows every `changed`."""
+
+    def __init__(self, search: LiveSearch, review: ReviewMode) -> None:
+        self._search, self._review = search, review
+        self.shown: tuple[PresentedCandidate, ...] = ()
+        """By rank, or shuffled in blind review. Empty when there is no result."""
+        self.selected: PresentedCandidate | None = None
+        self._followed: int | None = None
+        """The person to keep selected while the markers are refined."""
+        search.result_changed.connect(self._arrange)
+        search.started_over.connect(self._follow_nobody)
+        review.changed.connect(self._change_mode)
+
+    @property
+    def result(self) -> SearchResult | None:
+        """With its names, scores and warnings. Absent in blind review."""
+        return self._review.disclose(self._search.result)
+
+    @property
+    def probe_views(self) -> tuple[ProbeView, ...]:
+        """The views that were searched."""
+        return self._search.result.query.views if self._search.result else ()
+
+    @property
+    def probe_faces(self) -> tuple[Face, ...]:
+        return self._search.result.faces if self._search.result else ()
+
+    @property
+    def lacked_network(self) -> bool:
+        return self._search.result is not None and self._search.result.provenance.network is None
+
+    @property
+    def judging(self) -> ReviewSession | None:
+        """Where findings on the selected candidate go, once the search is saved in a case."""
+        if self._search.number and self.selected:
+            return self._review.judging(self._search.number, self.selected.person_id)
+        return None
+
+    def find(self, person_id: int | None) -> PresentedCandidate | None:
+        return next((each for each in self.shown if each.person_id == person_id), None)
+
+    def label_of(self, person_id: int) -> str:
+        return found.label if (found := self.find(person_id)) else "Candidate"
+
+    def select(self, person_id: int) -> None:
+        if (found := self.find(person_id)) and found is not self.selected:
+            self.selected, self._followed = found, person_id
+            self.selection_changed.emit()
+
+    def step(self, by: int) -> None:
+        """Select a neighbouring candidate, stopping at the ends of the list."""
+        place = self.shown.index(self.selected) + by if self.selected else -1
+        if 0 <= place < len(self.shown):
+            self.select(self.shown[place].person_id)
+
+    def _follow_nobody(self) -> None:
+        self._followed = None
+
+    def _change_mode(self) -> None:
+        self._follow_nobody()  # Or the selection would point out the first-ranked face.
+        self._arrange()
+
+    def _arrange(self) -> None:
+        result = self._search.result
+        self.shown = tuple(self._present(result)) if result else ()
+        self.selected = self.find(self._followed) or next(iter(self.shown), None)
+        self.changed.emit()
+        self.selection_changed.emit()
+
+    def _present(self, result: SearchResult) -> list[PresentedCandidate]:
+        disclose = self._review.disclose
+        return [
+            PresentedCandidate(label, each.person_id, each.face, disclose(each), (result, each))
+            for label, each in self._review.arrange(result)
+        ]

@@ -1,0 +1,88 @@
+"""Blind review. This is the one place that decides what it hides."""
+
+from dataclasses import dataclass
+from typing import TypeVar
+
+from psygnal import Signal
+
+from analyst_app.storage.case import records
+from analyst_app.storage.case.history import Examination, History, Logged
+from analyst_app.workflows.case.comparison import ReviewSession
+from analyst_app.workflows.case.review import blind_label, blind_name, blind_order
+from analyst_app.workflows.search.query import Candidate, SearchResult
+
+T = TypeVar("T")
+
+
+class ReviewMode:
+    changed = Signal()
+
+    def __init__(self) -> None:
+        self.blind = False
+        """For the switch that shows the mode. Views ask for what they may show instead."""
+
+    def set_blind(self, blind: bool) -> None:
+        if blind != self.blind:
+            self.blind = blind
+            self.changed.emit()
+
+    @property
+    def allows_names(self) -> bool:
+        return not self.blind
+
+    @property
+    def allows_scores(self) -> bool:
+        return not self.blind
+
+    @property
+    def allows_reranking(self) -> bool:
+        """Who stays on a list that is cut or ranked anew would tell the ranks."""
+        return not self.blind
+
+    def disclose(self, telling: T) -> T | None:
+        """Something that tells a name, a score or a rank: absent while blind."""
+        return None if self.blind else telling
+
+    def arrange(self, result: SearchResult) -> list[tuple[str, Candidate]]:
+        """Each candidate with what to call them: by rank, or shuffled and lettered."""
+        if self.blind:
+            return [(blind_label(place), each) for place, each in enumerate(blind_order(result))]
+        return [(each.subject, each) for each in result.candidates]
+
+    def judging(self, search: int, person_id: int | None) -> ReviewSession:
+        """Findings are logged with the mode that they were made in."""
+        return ReviewSession(search, person_id, self.blind)
+
+    def present(self, history: History) -> "PresentedCase":
+        return PresentedCase(history, self.blind)
+
+
+@dataclass(frozen=True)
+class PresentedCase:
+    """The parts of a case that can tell a name or another reviewer's opinion."""
+
+    history: History
+    _blind: bool
+
+    @property
+    def is_whole(self) -> bool:
+        """Whether nothing is held back, as a report or a bundle needs."""
+        return not self._blind and self.history.second_reviewer is None
+
+    @property
+    def log(self) -> tuple[Logged[records.Record], ...]:
+        return self.history.entries if self.is_whole else ()
+
+    @property
+    def notes(self) -> list[Logged[records.CaseNote]]:
+        second, notes = self.history.second_reviewer, self.history.every(records.CaseNote)
+        return [note for note in notes if self.is_whole or note.record.author == second]
+
+    def candidate_label(self, examination: Examination) -> str:
+        person = examination.candidate
+        assert person
+        return blind_name(examination.run, person.person_id) if self._blind else person.subject
+
+    def exhibit_label(self, exhibit: records.Exhibit) -> str:
+        """A gallery photo's file is often named after its person."""
+        return "Hidden while blind" if self._blind and exhibit.role != "probe" else exhibit.name

@@ -1,0 +1,68 @@
+"""The parts of one window's state, and the few steps that span them."""
+
+from typing import Literal
+
+from psygnal import Signal
+
+from analyst_app.session.candidates import PresentedList
+from analyst_app.session.case import OpenCase
+from analyst_app.session.gallery import OpenGallery
+from analyst_app.session.jobs import EventLoop, Jobs
+from analyst_app.session.probe import Probe
+from analyst_app.session.recent import RecentFolders
+from analyst_app.session.review import ReviewMode
+from analyst_app.session.search import LiveSearch
+from analyst_app.storage.case import Case
+
+Severity = Literal["info", "warning", "error"]
+
+
+class Session:
+    """A view takes the parts that it needs. Signals hold methods weakly, so this owns them all."""
+
+    view_requested = Signal(str)
+    reported = Signal(str, str)
+    """(message, severity)."""
+
+    def __init__(self, loop: EventLoop, recent: RecentFolders) -> None:
+        self.recent = recent
+        self.jobs = Jobs(loop)
+        self.gallery = OpenGallery(self.jobs, recent)
+        self.case = OpenCase(self.jobs, recent)
+        self.probe = Probe(self.jobs)
+        self.review = ReviewMode()
+        self.search = LiveSearch(self.jobs, self.probe, self.gallery, self.case)
+        self.candidates = PresentedList(self.search, self.review)
+        self.jobs.problem.connect(self.report)
+        self.case.reported.connect(self.report)
+        self.probe.edited.connect(self.case.record_draft)
+
+    def report(self, message: str, level: Severity = "error") -> None:
+        self.reported.emit(message, level)
+
+    def show_view(self, name: str) -> None:
+        self.view_requested.emit(name)
+
+    def adopt_case(self, case: Case | None) -> None:
+        """Work in a new case, or none. A search made outside any case is taken into it."""
+        self.case.closing.emit()
+        if self.case.current:
+            self.probe.reset()  # One case's evidence must never slip into another.
+        self.case.replace(case)
+        for draft in self.probe.drafts:
+            self.case.record_draft(draft)
+        if self.search.is_current:
+            self.search.record()
+
+    def networks_changed(self) -> None:
+        self.search.forget_methods()
+        self.gallery.networks_changed()
+
+    def close(self) -> list[str]:
+        """Gives the reasons of any last saves that failed."""
+        self.case.closing.emit()
+        unsaved = self.jobs.close()
+        for store in (self.gallery.current, self.case.current):
+            if store:
+                store.close()
+        return unsaved
