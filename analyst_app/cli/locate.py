@@ -33,8 +33,8 @@ def command(photos: tuple[Path, ...], frame: int | None, as_json: bool) -> None:
                 outcomes.append((path, [], describe(error)))
                 continue
             found = locator.find(pixels)
-            notes = [quality_checks(cut_face(pixels, face.landmarks)) for face in found]
-            outcomes.append((path, list(zip(found, notes, strict=True)), None))
+            checks = [quality_checks(cut_face(pixels, face.landmarks)) for face in found]
+            outcomes.append((path, list(zip(found, checks, strict=True)), None))
     if as_json:
         print_json({"photos": [_as_json(*outcome) for outcome in outcomes]})
     elif rows := [
@@ -51,16 +51,16 @@ def _as_json(path: Path, faces: Faces, error: str | None) -> dict[str, object]:
             name: at and [round(at[0], 2), round(at[1], 2)]
             for name, at in vars(face.landmarks).items()
         }
-        | {"placed_by": face.placed_by, "doubt": face.doubt, "notes": list(map(vars, notes))}
-        for face, notes in faces
+        | {"placed_by": face.placed_by, "doubt": face.doubt, "notes": list(map(vars, checks))}
+        for face, checks in faces
     ]
     return {"path": str(path), "faces": described} | ({"error": error} if error else {})
 
 
 def _rows(path: Path, faces: Faces) -> list[list[str]]:
     rows = []
-    for number, (face, notes) in enumerate(faces, 1):
+    for number, (face, checks) in enumerate(faces, 1):
         points = [f"{at[0]:.1f},{at[1]:.1f}" if at else "–" for at in vars(face.landmarks).values()]
-        remarks = [face.doubt, *(f"{note.topic}: {note.text}" for note in notes if note.poor)]
+        remarks = [face.doubt, *(f"{check.topic}: {check.text}" for check in checks if check.poor)]
         rows.append([str(path), str(number), *points, " ".join(filter(None, remarks))])
     return rows or [[str(path), "–", "", "", "", "No face was found."]]

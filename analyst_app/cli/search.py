@@ -2,6 +2,7 @@
 
 import math
 from contextlib import ExitStack
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -15,6 +16,7 @@ from analyst_app.cli.terminal import PATH, json_option, print_json, print_table,
 from analyst_app.evidence.picture import Picture, parse_aspect
 from analyst_app.evidence.reading import is_video, read_picture
 from analyst_app.faces.face import Landmarks, Point
+from analyst_app.faces.placers import ANALYST, all_placed_by
 from analyst_app.recognition import registry
 from analyst_app.recognition.open_set import in_words
 from analyst_app.recognition.protocols import Settings
@@ -129,19 +131,17 @@ def _view(
     picture: Picture, eyes: GivenPoints | None, mouth: GivenPoints | None, face: int | None
 ) -> ProbeView:
     name = picture.origin.label
-    lips, placed_by = None, {}
     if eyes:
-        placed_by = dict.fromkeys(("right_eye", "left_eye"), "analyst")
+        marked, placer = Landmarks(*eyes), ANALYST
     else:
         proposal = chosen_face(Locator.load().find(picture.pixels), face, name)
         if proposal.doubt:
             warn(f"{name}: {proposal.doubt}")
-        found = proposal.landmarks
-        eyes, lips = (found.right_eye, found.left_eye), found.mouth
-        placed_by = {point: proposal.placed_by for point, at in vars(found).items() if at}
+        marked, placer = proposal.landmarks, proposal.placed_by
+    placed_by = all_placed_by(placer, marked)
     if mouth:
-        lips, placed_by["mouth"] = mouth[0], "analyst"
-    landmarks = Landmarks.ordered(eyes[0], eyes[1], lips)
+        marked, placed_by["mouth"] = replace(marked, mouth=mouth[0]), ANALYST
+    landmarks = Landmarks.ordered(marked.right_eye, marked.left_eye, marked.mouth)
     try:
         landmarks.check(*picture.size)
     except Refusal as error:
@@ -167,8 +167,8 @@ def print_result(result: SearchResult, as_json: bool = False) -> None:
             }
         )
         return
-    rarity = ["A stranger scores this high in"] if result.non_mated else []
-    header = ["Rank", "Person", *(f"{name} (rank)" for name in result.methods), *rarity]
+    chance = ["A stranger scores this high in"] if result.non_mated else []
+    header = ["Rank", "Person", *(f"{name} (rank)" for name in result.methods), *chance]
     print_table(header, (_as_row(candidate, result) for candidate in result.candidates))
     for name, people in result.shortlisted.items():
         click.echo(f"Ranks under {name} are within a shortlist of {people} people.")
@@ -191,5 +191,5 @@ def _as_row(candidate: Candidate, result: SearchResult) -> list[str]:
         else "–"
         for name in result.methods
     ]
-    rarity = [] if candidate.chance is None else [in_words(candidate.chance)]
-    return [str(candidate.rank), candidate.subject, *scores, *rarity]
+    chance = [] if candidate.chance is None else [in_words(candidate.chance)]
+    return [str(candidate.rank), candidate.subject, *scores, *chance]

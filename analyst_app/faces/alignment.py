@@ -19,7 +19,10 @@ MASK = ((_X - 65) / 64) ** 2 + ((_Y - 50) / 118) ** 2 < 1
 
 
 def similarity(source: Sequence[Point], target: Sequence[Point]) -> Array:
-    """The (2, 3) rotation, scale and shift that best takes `source` to `target`."""
+    """The (2, 3) rotation, scale and shift that best takes `source` to `target`.
+
+    Least squares with no reflection, as in Umeyama (1991), solved with complex numbers.
+    """
     start = np.array([complex(*point) for point in source])
     end = np.array([complex(*point) for point in target])
     centred = start - start.mean()
@@ -34,13 +37,14 @@ def frontal(x: float, y: float, eye_distance: float) -> tuple[Point, Point, Poin
 
 
 def three_point(landmarks: Landmarks, target: Sequence[Point]) -> Array:
-    """The similarity to a (right eye, left eye, mouth) layout; a turned head keeps its size."""
+    """The (2, 3) similarity to (right eye, left eye, mouth); a turned head keeps its size."""
     return similarity(landmarks.points, target)
 
 
 def warp(pixels: Pixels, matrix: Array, size: tuple[int, int], fill: int | None = None) -> Pixels:
     """Apply a (2, 3) matrix to get a (width, height) picture, low-passing before it shrinks.
 
+    `pixels` is (rows, columns) or (rows, columns, 3), and the result has the same channels.
     Beyond the source is the grey level `fill`, or else its edge drawn out.
     """
     zoom = math.sqrt(abs(matrix[0, 0] * matrix[1, 1] - matrix[0, 1] * matrix[1, 0]))
@@ -53,13 +57,13 @@ def warp(pixels: Pixels, matrix: Array, size: tuple[int, int], fill: int | None 
 
 
 def aligned(face: Face) -> Pixels:
-    """The grey 130 x 150 crop with the eyes on fixed pixels (Wang et al., 5.1)."""
+    """The grey (150, 130) crop with the eyes on fixed pixels (Wang et al., 5.1)."""
     eyes = (face.landmarks.right_eye, face.landmarks.left_eye)
     return warp(face.grey, similarity(eyes, EYES), (WIDTH, HEIGHT))
 
 
 def normalise(crop: Pixels) -> Array:
-    """An aligned crop as a vector: masked, equalised, with zero mean and unit deviation."""
+    """A (150, 130) crop as one value for each pixel in `MASK`: equalised, then standardised."""
     vector: Array = cv2.equalizeHist(crop[MASK]).ravel().astype(np.float32)
     vector -= vector.mean()
     vector /= max(float(vector.std()), 1e-6)
@@ -74,9 +78,10 @@ def unmask(vector: Array, fill: float = math.nan) -> Array:
 
 
 def portrait_matrix(face: Face, width: int, height: int) -> Array:
+    """The (2, 3) matrix from a face's own pixels to its portrait's."""
     return three_point(face.landmarks, frontal((width - 1) / 2, 0.42 * height, 0.36 * width))
 
 
 def portrait(face: Face, width: int, height: int) -> Pixels:
-    """A level colour picture of the head, for showing to people: nothing in it is made up."""
+    """The level head as (height, width, 3) RGB, to show to people: nothing in it is made up."""
     return warp(face.pixels, portrait_matrix(face, width, height), (width, height), fill=40)

@@ -117,6 +117,7 @@ class Face:
     """
 
     pixels: Pixels
+    """Shape (height, width, 3), RGB."""
     landmarks: Landmarks
     scale: float = 1.0
     offset: Point = (0.0, 0.0)
@@ -146,6 +147,7 @@ class Face:
 
     @cached_property
     def grey(self) -> Pixels:
+        """Shape (height, width)."""
         return cv2.cvtColor(self.pixels, cv2.COLOR_RGB2GRAY)
 
     @property

@@ -24,6 +24,7 @@ class QualityCheck:
 
 
 def quality_checks(face: Face) -> list[QualityCheck]:
+    """Eye distance, blur, exposure and pose, in that order, whether or not each is poor."""
     return [_eye_distance(face), _blur(face), _exposure(face), _pose(face)]
 
 

@@ -36,7 +36,7 @@ class TrackState:
     texture: Array
     velocity: complex = 0
     steadiness: float = 0.9
-    """Its likeness to the glimpse before. A sudden drop means a cut, or someone else."""
+    """Its likeness to the state before. A sudden drop means a cut, or someone else."""
 
     @classmethod
     def of(cls, face: Face, seconds: float) -> "TrackState":
@@ -47,13 +47,13 @@ class TrackState:
         return cls(seconds, complex(*marks.eye_centre), marks.size, texture)
 
     def after(self, earlier: "TrackState") -> "TrackState":
-        """This glimpse, knowing how it moved."""
+        """This state, knowing how it moved."""
         velocity = (self.place - earlier.place) / max(self.seconds - earlier.seconds, 1e-3)
         return replace(self, velocity=velocity, steadiness=likeness(earlier, self))
 
 
 def outline(pixels: Pixels) -> Pixels:
-    """A frame in coarse blocks: noise averages out, but the smallest face would still show."""
+    """An RGB frame in coarse blocks: noise averages out, but the smallest face would still show."""
     height, width = pixels.shape[:2]
     blocks = (max(1, width // _BLOCK), max(1, height // _BLOCK))
     return cv2.resize(pixels, blocks, interpolation=cv2.INTER_AREA)
@@ -70,7 +70,7 @@ def likeness(one: TrackState, other: TrackState) -> float:
 
 
 def match(earlier: Sequence[TrackState], later: Sequence[TrackState]) -> dict[int, int]:
-    """For each later glimpse that continues an earlier one, that one's index."""
+    """For each later state that continues an earlier one, that one's index."""
     costs = sorted(
         (_cost(old, new), new_at, old_at)
         for new_at, new in enumerate(later)

@@ -19,7 +19,7 @@ _LEGEND = (
     "Each line gives a method, its score (higher is closer) and its rank. A bar runs from the "
     "gallery's typical score to the best in this search; it is not a probability."
 )
-_RARITY = (
+_BY_CHANCE = (
     " “By chance” is how often a search for someone who is not in the gallery would give a top "
     "fused score this high."
 )
@@ -63,9 +63,9 @@ def write(pages: Pages, figures: Figures, search: records.Search, size: CardSize
     if not search.candidates:
         pages.paragraph("The search gave no candidates.", styles.LABEL)
         return
-    rarity = size.detailed and search.strangers is not None
+    by_chance = size.detailed and search.strangers is not None
     if size.detailed:
-        pages.paragraph(_LEGEND + _RARITY * rarity, styles.CAPTION, after=6)
+        pages.paragraph(_LEGEND + _BY_CHANCE * by_chance, styles.CAPTION, after=6)
     height = _row_height(search, size)
     name_style = Style(size.type + 0.5, bold=size.detailed)
     cut = []

@@ -13,6 +13,7 @@ from analyst_app.base.progress import Progress, silent
 from analyst_app.evidence.lists.listed_photo import ListedPhoto
 from analyst_app.evidence.reading import read_picture
 from analyst_app.faces.face import Landmarks
+from analyst_app.faces.placers import all_placed_by
 from analyst_app.storage.gallery import Gallery
 from analyst_app.workflows.gallery.enroll import enroll
 from analyst_app.workflows.locate import Locator, chosen_face
@@ -76,7 +77,7 @@ def prepare_demo(progress: Progress = silent) -> Demo:
 
 
 def search_demo(demo: Demo, progress: Progress = silent) -> SearchResult:
-    placed_by = {point: demo.placed_by for point, at in vars(demo.landmarks).items() if at}
+    placed_by = all_placed_by(demo.placed_by, demo.landmarks)
     view = ProbeView(read_picture(demo.probe), demo.landmarks, placed_by)
     with Gallery.open(demo.gallery) as gallery:
         return Searcher(gallery).search(Query((view,)), progress)

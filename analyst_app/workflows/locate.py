@@ -30,7 +30,7 @@ _CASCADE = Cascade()
 class Proposal:
     landmarks: Landmarks
     placed_by: str
-    """The detector: "yunet" or "cascade"."""
+    """The detector: `placers.YUNET` or `placers.CASCADE`."""
     doubt: str | None
     """Why a person should check these points before they are used."""
     confidence: float

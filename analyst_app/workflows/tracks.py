@@ -143,7 +143,7 @@ def _looks(video: "Video", frames: range) -> Iterator[int]:
 class _Tracker:
     tracks: list[Track] = field(default_factory=list)
     _in_view: dict[int, TrackState] = field(default_factory=dict)
-    """The latest glimpse of each track that may yet continue, by the track's index."""
+    """The latest state of each track that may yet continue, by the track's index."""
 
     @property
     def following(self) -> bool:
@@ -151,24 +151,22 @@ class _Tracker:
 
     def add(self, frame: int, seconds: float, pixels: Pixels, proposals: list[Proposal]) -> None:
         faces = [cut_face(pixels, proposal.landmarks) for proposal in proposals]
-        glimpses = [TrackState.of(face, seconds) for face in faces]
+        states = [TrackState.of(face, seconds) for face in faces]
         self._in_view = {
-            index: glimpse
-            for index, glimpse in self._in_view.items()
-            if seconds - glimpse.seconds <= _PATIENCE
+            index: state
+            for index, state in self._in_view.items()
+            if seconds - state.seconds <= _PATIENCE
         }
         in_view = list(self._in_view)
-        pairs = match(list(self._in_view.values()), glimpses)
-        for at, (proposal, face, glimpse) in enumerate(
-            zip(proposals, faces, glimpses, strict=True)
-        ):
+        pairs = match(list(self._in_view.values()), states)
+        for at, (proposal, face, state) in enumerate(zip(proposals, faces, states, strict=True)):
             sighting = Sighting(frame, proposal, _quality(face, proposal))
             if at in pairs:
                 index = in_view[pairs[at]]
                 self.tracks[index] = _extended(self.tracks[index], sighting, face)
-                self._in_view[index] = glimpse.after(self._in_view[index])
+                self._in_view[index] = state.after(self._in_view[index])
             else:
-                self._in_view[len(self.tracks)] = glimpse
+                self._in_view[len(self.tracks)] = state
                 self.tracks.append(Track(frame, frame, 1, (sighting,), portrait(face, *THUMBNAIL)))
 
 

@@ -78,8 +78,8 @@ class _Lfw:
     def __init__(self):
         self.gallery, self.probes = loaded("lfw_gallery_1000"), loaded("lfw_probes")
         subjects = [each.entry.subject for each in self.gallery]
-        cohort = MemoryGallery([each.face for each in self.gallery], subjects)
-        self.ranker = ranking.Ranker(load_models(), cohort)
+        known = MemoryGallery([each.face for each in self.gallery], subjects)
+        self.ranker = ranking.Ranker(load_models(), known)
 
     def rates(self, views_of, **options):
         def rank(probe):

@@ -94,16 +94,16 @@ def speed():
 def rank_one(models, gallery, probes):
     """`fused`. A probe whose person was not enrolled is a miss."""
     faces = [cut_face(pixels, landmarks) for pixels, landmarks, _ in gallery]
-    cohort = MemoryGallery(faces, [subject for _, _, subject in gallery])
-    ranker, hits = Ranker(models, cohort), 0
+    known = MemoryGallery(faces, [subject for _, _, subject in gallery])
+    ranker, hits = Ranker(models, known), 0
     for pixels, landmarks, subject in probes:
         ranking = ranker.rank([cut_face(pixels, landmarks)], (registry.FUSED,), Settings())
         best = ranking.people.ids[np.nanargmax(ranking.scores[registry.FUSED])]
-        hits += cohort.subjects[best] == subject
+        hits += known.subjects[best] == subject
     return hits / len(probes)
 
 
-def toolkits():
+def model_sets():
     models = load_models()
     return {"no network": replace(models, network=None), "test network": models}
 
@@ -116,7 +116,7 @@ def enrolling(*names):
         galleries[locator.detector.name] = [
             (pixels, found.landmarks, who) for pixels, found, why, who in outcomes if not why
         ]
-    for kind, models in toolkits().items():
+    for kind, models in model_sets().items():
         for points, gallery in galleries.items():
             print(
                 f"{names[0]}, {kind}, {points} points ({len(marked) - len(gallery)} queued): "

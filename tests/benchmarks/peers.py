@@ -56,10 +56,10 @@ def scoring(options):
         Gallery.open(large_gallery(options.folder, 100_000)) as gallery,
     ):
         encoder = next(each for each in default_encoders(gallery) if each.name == "embedding")
-        cohort = gallery.snapshot([encoder])
-        in_memory = np.array(cohort.templates(encoder))
+        snapshot = gallery.snapshot([encoder])
+        in_memory = np.array(snapshot.templates(encoder))
         probe = in_memory[7]
-        ours = timed(lambda: best_first(cohort.templates(encoder) @ probe, 20), 99)
+        ours = timed(lambda: best_first(snapshot.templates(encoder) @ probe, 20), 99)
         bare = timed(lambda: in_memory @ probe, 99)
     compare("scoring 100,000 embeddings", ours, _face_recognition(options, "score"), "target 10x")
     print(f"{ours / bare:.2f} times a bare matrix-vector product of {bare:.1f} ms (target 1.5)")

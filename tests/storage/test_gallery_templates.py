@@ -42,10 +42,10 @@ def test_a_search_reads_no_crop_and_repeats_for_nothing(gallery):
     statements = []
     with gallery.database.read() as db:
         db.set_trace_callback(statements.append)
-    cohort = gallery.snapshot([crowd.encoder()])
+    snapshot = gallery.snapshot([crowd.encoder()])
     assert statements and not any("crops" in statement for statement in statements)
-    assert not cohort.templates(crowd.encoder()).flags.owndata
-    assert gallery.snapshot([crowd.encoder()]) is cohort
+    assert not snapshot.templates(crowd.encoder()).flags.owndata
+    assert gallery.snapshot([crowd.encoder()]) is snapshot
 
 
 def test_adding_one_face_encodes_only_that_face(gallery):

@@ -55,13 +55,13 @@ def add(gallery, numbers, encoders=(), face=speck):
 
 def assert_true_templates(gallery, *encoders):
     """Every row holds its own crop's template, and every vacant row is zero."""
-    cohort = gallery.snapshot(encoders)
-    occupied = np.flatnonzero(cohort.people >= 0)
+    snapshot = gallery.snapshot(encoders)
+    occupied = np.flatnonzero(snapshot.people >= 0)
     assert len(occupied) == gallery.state().faces
     for each in encoders if len(occupied) else ():
-        templates = cohort.templates(each)
-        np.testing.assert_array_equal(templates[occupied], each.encode(cohort.faces(occupied)))
-        assert not templates[cohort.people < 0].any()
+        templates = snapshot.templates(each)
+        np.testing.assert_array_equal(templates[occupied], each.encode(snapshot.faces(occupied)))
+        assert not templates[snapshot.people < 0].any()
 
 
 def bytes_under(folder):

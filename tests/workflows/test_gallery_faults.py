@@ -129,8 +129,8 @@ def test_two_processes_enrol_the_same_photos_beside_a_reader(tmp_path, entries):
         assert first.recv() == 4
         with Gallery.open(folder) as reader:
             while process.is_alive():
-                cohort = reader.snapshot(faults.encoders())
-                assert cohort.templates(faults.encoders()[0]).any(axis=1).all()
+                snapshot = reader.snapshot(faults.encoders())
+                assert snapshot.templates(faults.encoders()[0]).any(axis=1).all()
         assert faults.heard(first)[-1] == faults.heard(second)[-1] == 24
     assert sound_state(folder).faces == 24
 

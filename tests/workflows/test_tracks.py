@@ -118,9 +118,9 @@ def test_a_sideways_squeezed_camera_is_scanned_as_the_analyst_sees_it(tmp_path):
 
 
 def test_faces_that_cross_keep_their_own_tracks():
-    def glimpse(person, x, seconds):
+    def state(person, x, seconds):
         marks = sample_entry(person).landmarks.moved(1, (x, 0))
         return TrackState.of(Face.cut(scene((photo(person), x, 0)), marks), seconds)
 
-    before = [glimpse(0, 60, 0), glimpse(3, 130, 0)]
-    assert match(before, [glimpse(3, 70, 0.2), glimpse(0, 120, 0.2)]) == {0: 1, 1: 0}
+    before = [state(0, 60, 0), state(3, 130, 0)]
+    assert match(before, [state(3, 70, 0.2), state(0, 120, 0.2)]) == {0: 1, 1: 0}

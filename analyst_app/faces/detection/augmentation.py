@@ -20,6 +20,7 @@ Copy = tuple[Pixels, Array]
 
 
 def varied(face: Face, random: np.random.Generator) -> Copy:
+    """One random copy of a face whose eyes and mouth are all marked."""
     seen = _HEAD.upright(face)
     if degrees := random.choice(_TURNS) * random.choice((-1, 1)):
         seen = _HEAD.turned(seen, math.radians(degrees))
@@ -28,6 +29,7 @@ def varied(face: Face, random: np.random.Generator) -> Copy:
 
 
 def _mirrored(copy: Copy, random: np.random.Generator) -> Copy:
+    """One random copy of a face whose eyes and mouth are all marked."""
     grey, points = copy
     if random.random() < 0.5:
         return copy
@@ -44,6 +46,7 @@ def _relit(grey: Pixels, random: np.random.Generator) -> Pixels:
 
 
 def _framed(copy: Copy, random: np.random.Generator) -> Copy:
+    """One random copy of a face whose eyes and mouth are all marked."""
     """Some copies are cropped as tightly as a passport photo, or tighter."""
     grey, points = copy
     if random.random() > 0.2:
@@ -55,6 +58,7 @@ def _framed(copy: Copy, random: np.random.Generator) -> Copy:
 
 
 def _filmed(copy: Copy, random: np.random.Generator) -> Copy:
+    """One random copy of a face whose eyes and mouth are all marked."""
     """Some copies have only 8 to 30 pixels between the eyes."""
     grey, points = copy
     if random.random() > 0.3:

@@ -12,6 +12,7 @@ from analyst_app.base.arrays import Array, Pixels
 from analyst_app.base.progress import Progress, tracked
 from analyst_app.faces.detection.detector import Detection, ScaledPicture, distinct
 from analyst_app.faces.face import Landmarks
+from analyst_app.faces.placers import CASCADE
 
 _FRONTAL, _PROFILE = "frontalface_alt2", "profileface"
 _IN_BOX = {
@@ -28,7 +29,9 @@ _HALF_SURE = 0.42
 
 
 class Cascade:
-    name = "cascade"
+    """Boosted Haar features (Viola and Jones, 2001)."""
+
+    name = CASCADE
 
     def __init__(self) -> None:
         self._per_thread = threading.local()

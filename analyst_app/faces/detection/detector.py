@@ -23,7 +23,7 @@ class Detector(Protocol):
     name: str
 
     def detect(self, pixels: Pixels, smallest: float, progress: Progress) -> list[Detection]:
-        """Faces at least `smallest` pixels wide in an RGB picture. Safe from several threads."""
+        """Faces at least `smallest` pixels wide in (height, width, 3) RGB. Safe from any thread."""
 
 
 @dataclass(frozen=True)

@@ -19,6 +19,7 @@ _DIRECTIONS = 12
 
 
 def as_points(landmarks: Landmarks) -> Array:
+    """Shape (3,), complex. An unmarked mouth is where a frontal face would have it."""
     return np.array([complex(*point) for point in landmarks.points])
 
 
@@ -42,6 +43,10 @@ class PatchFeatures:
     """The points that get a patch each. With none, one patch holds the whole face."""
 
     def describe(self, grey: Pixels, points: Array) -> Array:
+        """The patches' histograms of oriented gradients (Dalal and Triggs, 2005), end to end.
+
+        `grey` is (height, width) and `points` is (3,) complex.
+        """
         zoom = self.span / axis(points)
         centres = points[list(self.around)] if self.around else [points.mean()]
         patches = [self._patch(grey, centre, zoom) for centre in centres]
@@ -72,8 +77,8 @@ class PatchFeatures:
         )
 
 
-def describe(grey: Pixels, points: Array, views: tuple[PatchFeatures, ...]) -> Array:
-    """The views' histograms, and the shape that the points make."""
+def describe(grey: Pixels, points: Array, patches: tuple[PatchFeatures, ...]) -> Array:
+    """One (n,) vector: every patch's histograms, then six values for the points' shape."""
     shape = 8 * ((points - points.mean()) / axis(points) - FRONTAL)
-    parts = [view.describe(grey, points) for view in views]
+    parts = [each.describe(grey, points) for each in patches]
     return np.concatenate([*parts, shape.real, shape.imag], dtype=np.float32)

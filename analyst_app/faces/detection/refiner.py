@@ -64,8 +64,11 @@ class Refiner:
         return as_landmarks(self.follow("points", face.grey, rough)).mouth_or_typical
 
     def follow(self, chain: str, grey: Pixels, points: Array) -> Array:
-        for step, views in enumerate(CHAINS[chain]):
-            points = stepped(points, describe(grey, points, views), self.weights[f"{chain}{step}"])
+        """Take (3,) complex points through a chain's steps, in a (height, width) picture."""
+        for step, patches in enumerate(CHAINS[chain]):
+            points = stepped(
+                points, describe(grey, points, patches), self.weights[f"{chain}{step}"]
+            )
         return points
 
     def _attempt(self, grey: Pixels, start: Array) -> tuple[Array, float]:
@@ -74,16 +77,19 @@ class Refiner:
 
 
 def first_mouth(points: Array) -> Array:
+    """The (3,) complex points, with the mouth guessed from the eyes alone."""
     right, left, _ = points
     return np.array([right, left, (right + left) / 2 + 1j * _FIRST_MOUTH_DROP * (left - right)])
 
 
 def stepped(points: Array, features: Array, weights: Array) -> Array:
+    """One descent step for (3,) complex points, from (n,) features and (n + 1, 6) weights."""
     moved: Array = points + axis(points) * limited(_linear(features, weights).view(np.complex64))
     return moved
 
 
 def limited(step: Array) -> Array:
+    """Complex moves, in face sizes, each cut to the longest that one step may take."""
     shortened: Array = step * (_LONGEST_STEP / np.maximum(abs(step), _LONGEST_STEP))
     return shortened
 

@@ -48,9 +48,9 @@ def _fit_chain(
     chain: str, copies: list[Copy], estimates: list[Array], progress: Progress
 ) -> dict[str, Array]:
     weights = {}
-    for step, views in enumerate(CHAINS[chain]):
+    for step, patches in enumerate(CHAINS[chain]):
         stage = f"Fitting {chain}, step {step + 1} of {len(CHAINS[chain])}"
-        features = _describe_all(copies, estimates, views, stage, progress)
+        features = _describe_all(copies, estimates, patches, stage, progress)
         errors = [
             limited((truth - points) / axis(points))
             for (_, truth), points in zip(copies, estimates, strict=True)
@@ -84,10 +84,14 @@ def _fit_judge(
 
 
 def _describe_all(
-    copies: list[Copy], estimates: list[Array], views: StepFeatures, stage: str, progress: Progress
+    copies: list[Copy],
+    estimates: list[Array],
+    patches: StepFeatures,
+    stage: str,
+    progress: Progress,
 ) -> Array:
     pairs = zip(tracked(copies, stage, progress), estimates, strict=True)
-    return np.array([describe(grey, points, views) for (grey, _), points in pairs])
+    return np.array([describe(grey, points, patches) for (grey, _), points in pairs])
 
 
 def _ridge(features: Array, targets: Array) -> Array:

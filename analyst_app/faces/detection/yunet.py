@@ -10,6 +10,7 @@ from analyst_app.base.arrays import Array, Pixels
 from analyst_app.base.progress import Progress, tracked
 from analyst_app.faces.detection.detector import Detection, ScaledPicture, distinct
 from analyst_app.faces.face import Landmarks
+from analyst_app.faces.placers import YUNET
 
 _THRESHOLD = 0.6
 _SURE_WIDTH = 24
@@ -24,7 +25,9 @@ _MARGIN = 16
 
 
 class YuNet:
-    name = "yunet"
+    """Wu, Peng and Yu, 2023: "YuNet: a tiny millisecond-level face detector"."""
+
+    name = YUNET
 
     def __init__(self, content: bytes) -> None:
         self._content = np.frombuffer(content, np.uint8)

@@ -20,7 +20,7 @@ class Head:
     eye_height: float
 
     def upright(self, face: Face) -> Face:
-        """The face laid over the shape, as `turned` expects it."""
+        """The face laid over the shape, (side, side, 3), as `turned` expects it."""
         layout = frontal(self._middle, self.eye_height, self.eye_distance)
         matrix = three_point(face.landmarks, layout)
         moved = (tuple((matrix @ (*point, 1)).tolist()) for point in face.landmarks.points)

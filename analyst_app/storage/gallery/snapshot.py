@@ -29,7 +29,7 @@ Work = list[tuple[range, list[Encoder]]]
 
 
 class Snapshot:
-    """Meets `method.Cohort`. Row n is slot n; `people` and `photo_ids` are -1 where vacant."""
+    """Meets `GalleryFaces`. Row n is slot n; `people` and `photo_ids` are -1 where vacant."""
 
     def __init__(self, db: Connection, database: Database, cache: TemplateCache) -> None:
         self.state = read_state(db)

@@ -42,8 +42,8 @@ class PhotoCanvas(QWidget):
 
     clicked = Signal(object)
     """The photo's point under a left click that did not drag."""
-    view_changed = Signal(object)
-    """The user zoomed or panned to this `Viewport`. `set_view` does not emit it."""
+    viewport_changed = Signal(object)
+    """The user zoomed or panned to this `Viewport`. `set_viewport` does not emit it."""
 
     def __init__(self, name: str = "Photo") -> None:
         super().__init__()
@@ -52,7 +52,7 @@ class PhotoCanvas(QWidget):
         self.setMouseTracking(True)
         self.setMinimumSize(160, 120)
         self.pixels: Pixels | None = None
-        self.view = Viewport()
+        self.viewport = Viewport()
         self.framed: tuple[Point, Point] | None = None
         """The centre and extent to keep in sight on resizing, until the user takes over."""
         self._tone, self._turns = Adjustments(), 0
@@ -60,14 +60,14 @@ class PhotoCanvas(QWidget):
         self._grip: tuple[QPointF, Point] | None = None
         self._panning = False
 
-    def set_photo(self, pixels: Pixels | None, keep_view: bool = False) -> None:
+    def set_photo(self, pixels: Pixels | None, keep_viewport: bool = False) -> None:
         self.pixels, self._drawn, self._grip = pixels, None, None
-        if not keep_view:
+        if not keep_viewport:
             self.fit()
         self.update()
 
-    def set_view(self, view: Viewport) -> None:
-        self.view, self._drawn, self.framed = view, None, None
+    def set_viewport(self, viewport: Viewport) -> None:
+        self.viewport, self._drawn, self.framed = viewport, None, None
         self.update()
 
     def set_adjustments(self, adjustments: Adjustments) -> None:
@@ -97,14 +97,16 @@ class PhotoCanvas(QWidget):
             return
         place = QPointF(self.width() / 2, self.height() / 2) if place is None else place
         least = min(1.0, min(self._size) / max(self.pixels.shape[:2]) / 2)
-        zoomed = replace(self.view, zoom=min(max(self.view.zoom * factor, least), _MOST_ZOOM))
+        zoomed = replace(
+            self.viewport, zoom=min(max(self.viewport.zoom * factor, least), _MOST_ZOOM)
+        )
         self._steer(zoomed.pinned(self.to_photo(place), (place.x(), place.y()), self._size))
 
     def to_photo(self, place: QPointF) -> Point:
-        return self.view.to_photo((place.x(), place.y()), self._size)
+        return self.viewport.to_photo((place.x(), place.y()), self._size)
 
     def to_widget(self, point: Point) -> QPointF:
-        return QPointF(*self.view.to_widget(point, self._size))
+        return QPointF(*self.viewport.to_widget(point, self._size))
 
     def paint_over(self, painter: QPainter) -> None:
         """Draw on top of the photo, in widget coordinates."""
@@ -115,17 +117,17 @@ class PhotoCanvas(QWidget):
 
     def _frame(self, centre: Point, extent: Point, angle: float) -> None:
         zoom = min(self.width() / extent[0], self.height() / extent[1], _MOST_ZOOM)
-        self.set_view(Viewport(centre, zoom, angle))
+        self.set_viewport(Viewport(centre, zoom, angle))
         self.framed = centre, extent
 
-    def _steer(self, view: Viewport) -> None:
-        self.set_view(view)
-        self.view_changed.emit(view)
+    def _steer(self, viewport: Viewport) -> None:
+        self.set_viewport(viewport)
+        self.viewport_changed.emit(viewport)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._drawn = None
         if self.framed:
-            self._frame(*self.framed, self.view.angle)
+            self._frame(*self.framed, self.viewport.angle)
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
@@ -137,15 +139,15 @@ class PhotoCanvas(QWidget):
                 self._paint_photo(painter, self.pixels)
                 self.paint_over(painter)
 
-    def _image(self, pixels: Pixels, view: Viewport, size: Size) -> QImage:
-        image = to_image(self._tone.apply(render(pixels, view, size, self.devicePixelRatioF())))
+    def _image(self, pixels: Pixels, viewport: Viewport, size: Size) -> QImage:
+        image = to_image(self._tone.apply(render(pixels, viewport, size, self.devicePixelRatioF())))
         image.setDevicePixelRatio(self.devicePixelRatioF())
         return image
 
     def _paint_photo(self, painter: QPainter, pixels: Pixels) -> None:
         density = self.devicePixelRatioF()
         if self._drawn is None or self._drawn.devicePixelRatio() != density:
-            self._drawn = self._image(pixels, self.view, self._size)
+            self._drawn = self._image(pixels, self.viewport, self._size)
         bottom, right = (side - 0.5 for side in pixels.shape[:2])
         corners = ((-0.5, -0.5), (right, -0.5), (right, bottom), (-0.5, bottom))
         outline = QPainterPath()
@@ -166,7 +168,7 @@ class PhotoCanvas(QWidget):
             (start, point), place = self._grip, event.position()
             self._panning |= (place - start).manhattanLength() > QApplication.startDragDistance()
             if self._panning:
-                self._steer(self.view.pinned(point, (place.x(), place.y()), self._size))
+                self._steer(self.viewport.pinned(point, (place.x(), place.y()), self._size))
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         grip, self._grip = self._grip, None
@@ -179,6 +181,6 @@ class PhotoCanvas(QWidget):
         elif event.key() in ARROWS:
             x, y = ARROWS[event.key()]
             centre = QPointF(self.width() / 2 + 40 * x, self.height() / 2 + 40 * y)
-            self._steer(replace(self.view, centre=self.to_photo(centre)))
+            self._steer(replace(self.viewport, centre=self.to_photo(centre)))
         else:
             super().keyPressEvent(event)

@@ -56,9 +56,9 @@ class MarkingCanvas(PhotoCanvas):
         """Whether the keyboard, and not the mouse, was used last."""
         self.clicked.connect(self.click)
 
-    def set_photo(self, pixels: Pixels | None, keep_view: bool = False) -> None:
-        super().set_photo(pixels, keep_view)
-        if not keep_view:
+    def set_photo(self, pixels: Pixels | None, keep_viewport: bool = False) -> None:
+        super().set_photo(pixels, keep_viewport)
+        if not keep_viewport:
             self.set_points(())
 
     def set_points(self, points: Points) -> None:
@@ -117,7 +117,7 @@ class MarkingCanvas(PhotoCanvas):
             self.moving.emit(landmarks_of(self.points))
 
     def _marker_at(self, place: QPointF) -> int | None:
-        return nearest(self.points, self.to_photo(place), (_RING + 3) / self.view.zoom)
+        return nearest(self.points, self.to_photo(place), (_RING + 3) / self.viewport.zoom)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         self.active = self._marker_at(event.position())
@@ -153,7 +153,7 @@ class MarkingCanvas(PhotoCanvas):
         self._typing |= key in ARROWS or key == Qt.Key.Key_Space
         if key in ARROWS and active is not None:
             step = _NUDGE * (8 if event.modifiers() & Qt.KeyboardModifier.ShiftModifier else 1)
-            shift = QPointF(*ARROWS[key]) * step * self.view.zoom
+            shift = QPointF(*ARROWS[key]) * step * self.viewport.zoom
             self._move(active, self.to_photo(self.to_widget(self.points[active]) + shift))
         elif key == Qt.Key.Key_Space and self.points:
             following = 0 if active is None else active + 1
@@ -164,7 +164,7 @@ class MarkingCanvas(PhotoCanvas):
             self.active = None
             self._commit()
         elif key in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and self._awaits_eye:
-            self.click(self.view.centre)
+            self.click(self.viewport.centre)
             self.active = None
         else:
             super().keyPressEvent(event)
@@ -184,7 +184,7 @@ class MarkingCanvas(PhotoCanvas):
 
     def paint_over(self, painter: QPainter) -> None:
         if self._typing and self.active is None and self._awaits_eye:
-            draw_marker(painter, self.to_widget(self.view.centre), theme.TEXT, square=False)
+            draw_marker(painter, self.to_widget(self.viewport.centre), theme.TEXT, square=False)
         for index, point in enumerate(self.points):
             shade = theme.WARNING if index == self.active else theme.ACCENT
             draw_marker(painter, self.to_widget(point), shade, square=index == 2)
@@ -196,15 +196,15 @@ class MarkingCanvas(PhotoCanvas):
         if self.active is not None and (self._typing or self._hold is not None):
             return self.points[self.active]
         if self._typing:
-            return self.view.centre if self._awaits_eye else None
+            return self.viewport.centre if self._awaits_eye else None
         return None if self._cursor is None else self.to_photo(self._cursor)
 
     def _paint_loupe(self, painter: QPainter, pixels: Pixels, point: Point) -> None:
         area = QRectF(self.width() - _LOUPE - theme.GAP, theme.GAP, _LOUPE, _LOUPE)
         if area.adjusted(-24, -24, 24, 24).contains(self.to_widget(point)):
             area.moveLeft(theme.GAP)
-        magnified = max(min(3 * self.view.zoom, 8.0), 1.5 * self.view.zoom, 1.0)
-        close = Viewport(point, magnified, self.view.angle)
+        magnified = max(min(3 * self.viewport.zoom, 8.0), 1.5 * self.viewport.zoom, 1.0)
+        close = Viewport(point, magnified, self.viewport.angle)
         lens = QPainterPath()
         lens.addRoundedRect(area, theme.RADIUS, theme.RADIUS)
         painter.setClipPath(lens)

@@ -47,15 +47,15 @@ class Viewport:
         return np.array([[turn.real, -turn.imag, x], [turn.imag, turn.real, y]])
 
 
-def render(pixels: Pixels, view: Viewport, size: Size, density: float) -> Pixels:
+def render(pixels: Pixels, viewport: Viewport, size: Size, density: float) -> Pixels:
     """The visible part at device resolution. The cost follows the widget, not the photo."""
     width, height = (max(1, math.ceil(side * density)) for side in size)
     # Several samples a pixel keep a shrunken photo from aliasing.
-    wanted, affordable = 1 / (view.zoom * density), math.sqrt(_MOST_SAMPLES / (width * height))
+    wanted, affordable = 1 / (viewport.zoom * density), math.sqrt(_MOST_SAMPLES / (width * height))
     samples = max(1, min(round(wanted), int(affordable), 4))
     drawn = cv2.warpAffine(
         pixels,
-        view.matrix(size, density * samples),
+        viewport.matrix(size, density * samples),
         (width * samples, height * samples),
         flags=cv2.INTER_LINEAR,
         borderMode=cv2.BORDER_REPLICATE,

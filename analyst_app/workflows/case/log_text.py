@@ -2,6 +2,7 @@
 
 from analyst_app.base.wording import counted
 from analyst_app.evidence.picture import Origin
+from analyst_app.faces import placers
 from analyst_app.faces.face import Landmarks
 from analyst_app.storage.case import records
 from analyst_app.storage.case.history import History, Logged, Run
@@ -9,10 +10,10 @@ from analyst_app.storage.case.history import History, Logged, Run
 NOT_STATED = "Not stated"
 LOG_HEADER = ("No.", "Time (UTC)", "Account", "Action", "What was recorded")
 _PLACERS = {
-    "analyst": "the analyst",
-    "list": "a face list",
-    "yunet": "the YuNet detector",
-    "cascade": "the cascade detector",
+    placers.ANALYST: "the analyst",
+    placers.LIST: "a face list",
+    placers.YUNET: "the YuNet detector",
+    placers.CASCADE: "the cascade detector",
 }
 
 
@@ -41,11 +42,9 @@ def probe_name(history: History, run: Run) -> str:
 def points(landmarks: Landmarks, placed_by: dict[str, str]) -> list[str]:
     """A phrase for each point: where it is and who put it there."""
     phrases = []
-    for name in ("right_eye", "left_eye", "mouth"):
-        if point := getattr(landmarks, name):
-            who = placed_by.get(name)
-            by = f" by {placer(who)}" if who else ""
-            phrases.append(f"{name.replace('_', ' ')} ({point[0]:.1f}, {point[1]:.1f}){by}")
+    for name, (x, y) in landmarks.named.items():
+        by = f" by {placer(placed_by[name])}" if placed_by.get(name) else ""
+        phrases.append(f"{name.replace('_', ' ')} ({x:.1f}, {y:.1f}){by}")
     return phrases
 
 

@@ -14,6 +14,7 @@ from analyst_app.evidence.files import hash_file
 from analyst_app.evidence.lists.listed_photo import ListedPhoto
 from analyst_app.evidence.picture import Origin, Picture
 from analyst_app.faces.face import Landmarks
+from analyst_app.faces.placers import LIST
 from analyst_app.storage.gallery import Gallery, Marked, PendingEyes
 from analyst_app.storage.gallery.records import clean_name
 from analyst_app.workflows.gallery.templates import default_encoders
@@ -128,7 +129,7 @@ def _find_face(
     picture: Picture, listed: Landmarks | None, locator: Locator
 ) -> Marked | PendingEyes:
     if listed:
-        return mark(picture, listed, "list")
+        return mark(picture, listed, LIST)
     proposal, reason = locator.find_subject(picture.pixels)
     if proposal is None:
         return PendingEyes(str(reason))

@@ -58,7 +58,7 @@ def missing_originals(gallery: Gallery, progress: Progress = silent) -> list[tup
 
 
 def relink(gallery: Gallery, folder: Path, progress: Progress = silent) -> Relinked:
-    """Look under a folder for the originals that went astray: by content, whatever their names."""
+    """Look under a folder for the missing originals: by content, whatever their names."""
     gallery.database.require_writable()
     if not folder.is_dir():
         raise Refusal(f"{folder} is not a folder.")

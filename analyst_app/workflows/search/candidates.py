@@ -151,7 +151,7 @@ def _warnings(
         origin = view.picture.origin
         whose = f"{origin.label}: " if len(views) > 1 else ""
         yield from (
-            f"{whose}{note.topic}: {note.text}" for note in quality_checks(face) if note.poor
+            f"{whose}{check.topic}: {check.text}" for check in quality_checks(face) if check.poor
         )
         if any(candidate.sha256 == origin.sha256 for candidate in candidates):
             yield f"{origin.name} is itself in the gallery, so its own scores say nothing."

@@ -9,6 +9,7 @@ from analyst_app.base.progress import Progress, silent
 from analyst_app.evidence.lists.listed_photo import ListedPhoto
 from analyst_app.evidence.picture import Origin
 from analyst_app.faces.face import Face, Landmarks
+from analyst_app.faces.placers import LIST
 from analyst_app.workflows.locate import Locator, cut_face
 
 
@@ -44,7 +45,7 @@ def _load(entry: ListedPhoto, locator: Locator) -> Loaded | Failed:
         picture = entry.read()
     except (Refusal, OSError) as error:
         return Failed(entry, describe(error))
-    landmarks, placed_by = entry.landmarks, "list"
+    landmarks, placed_by = entry.landmarks, LIST
     if landmarks is None:
         proposal, reason = locator.find_subject(picture.pixels)
         if proposal is None or reason:

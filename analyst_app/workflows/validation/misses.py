@@ -7,6 +7,7 @@ import numpy as np
 from analyst_app.base.errors import Refusal
 from analyst_app.base.progress import Progress, silent
 from analyst_app.evidence.lists.listed_photo import ListedPhoto
+from analyst_app.faces.placers import all_placed_by
 from analyst_app.recognition.metrics import MISSED
 from analyst_app.storage.gallery import GalleryState, Photo
 from analyst_app.workflows.search.candidates import provenance_of, run_query
@@ -56,8 +57,8 @@ def replay(
             -1 - row, person, *labels, photo.origin, photo.landmarks, photo.placed_by, None
         )
 
-    points = ("right_eye", "left_eye", "mouth")[: 3 if probe.landmarks.mouth else 2]
-    view = ProbeView(probe.entry.read(), probe.landmarks, dict.fromkeys(points, probe.placed_by))
+    placed_by = all_placed_by(probe.placed_by, probe.landmarks)
+    view = ProbeView(probe.entry.read(), probe.landmarks, placed_by)
     top = min(max(DEFAULT_TOP, miss.rank or 0), MAX_TOP)
     query = Query((view,), rank_by=method, top=top, settings=evaluation.settings)
     name = trial.sources.gallery.name

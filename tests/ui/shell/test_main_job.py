@@ -55,7 +55,7 @@ def test_two_clicks_on_a_zoomed_and_panned_photo_find_the_person(
         analyst.wheel(canvas.to_widget(eye), 10)
         before = canvas.to_widget(eye)
         analyst.drag(before + QPointF(40, 60), before + QPointF(17, 101))
-        assert canvas.view.zoom > 12
+        assert canvas.viewport.zoom > 12
         assert canvas.to_widget(eye).y() == pytest.approx(before.y() + 41, abs=1)
         canvas.leaveEvent(None)  # Or the loupe would show a second green spot.
         analyst.click(green_on_screen(canvas))

@@ -98,9 +98,9 @@ def test_originals_are_untouched_and_move_together(tmp_path, qtbot, session, res
     for old, new in zip(before, (eyes(probe)[0], eyes(candidate)[0]), strict=True):
         assert math.dist(new.toTuple(), (old * 2 - QPointF(50, 60)).toTuple()) < 1.1
     view.linked.trigger()
-    still = candidate.view
+    still = candidate.viewport
     qtbot.keyClick(probe, Qt.Key.Key_Left)
-    assert candidate.view == still
+    assert candidate.viewport == still
 
 
 def test_a_review_from_new_case_to_reopening(tmp_path, qtbot, session, result, shown, settle):

@@ -7,7 +7,7 @@ import pytest
 from PySide6.QtCore import QPoint, QPointF, Qt
 from PySide6.QtWidgets import QLabel
 
-from analyst_app.recognition.methods.subspace.selected import selection
+from analyst_app.recognition.methods.subspace.selected import SELECTED
 from analyst_app.recognition.protocols import Settings
 from analyst_app.ui.views.eigenfaces import EigenfacesView
 from analyst_app.ui.views.eigenfaces.tiles import MEAN
@@ -63,7 +63,7 @@ def test_with_nothing_open_a_view_says_what_to_do(opened, kind):
 
 def test_every_eigenface_is_shown_and_the_selected_are_numbered(searched, opened):
     view, ranker = opened(EigenfacesView), searched.gallery.searcher.ranker()
-    chosen = selection(ranker.models, ranker.gallery, searched.search.options.settings).tolist()
+    chosen = ranker.preparer.matcher(SELECTED, searched.search.options.settings).used.tolist()
     count = len(view.scene.tiles.basis.axes)
     assert view.tiles.axes == [MEAN, *range(count)]
     assert view.tiles.turns == {axis: turn for turn, axis in enumerate(chosen, 1)}

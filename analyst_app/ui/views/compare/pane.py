@@ -29,7 +29,7 @@ class Pane(PhotoCanvas):
         self.shown: Shown | None = None
         self.marks: list[tuple[FacialComponent, Mark]] = []
         self._active: FacialComponent | None = None
-        self._earlier = self.view
+        self._earlier = self.viewport
         self.clicked.connect(self._mark)
 
     def display(self, shown: Shown | None) -> None:
@@ -65,18 +65,18 @@ class Pane(PhotoCanvas):
 
     def set_level(self, level: bool) -> None:
         if self.shown:
-            self.set_view(replace(self.view, angle=self._angle(self.shown, level)))
+            self.set_viewport(replace(self.viewport, angle=self._angle(self.shown, level)))
 
-    def set_view(self, view: Viewport) -> None:
-        self._earlier = self.view
-        super().set_view(view)
+    def set_viewport(self, viewport: Viewport) -> None:
+        self._earlier = self.viewport
+        super().set_viewport(viewport)
 
     def follow(self, leader: "Pane") -> None:
         """Move on screen as the other pane just did, which keeps any alignment made by hand."""
-        before, now = leader._earlier, leader.view
+        before, now = leader._earlier, leader.viewport
         centre = before.to_widget(now.centre, (self.width(), self.height()))
-        zoom = self.view.zoom * now.zoom / before.zoom
-        self.set_view(replace(self.view, centre=self.to_photo(QPointF(*centre)), zoom=zoom))
+        zoom = self.viewport.zoom * now.zoom / before.zoom
+        self.set_viewport(replace(self.viewport, centre=self.to_photo(QPointF(*centre)), zoom=zoom))
 
     def paint_over(self, painter: QPainter) -> None:
         painter.setFont(theme.font(11, bold=True))
@@ -96,7 +96,7 @@ class Pane(PhotoCanvas):
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() == Qt.Key.Key_Space:
-            self._mark(self.view.centre)
+            self._mark(self.viewport.centre)
         else:
             super().keyPressEvent(event)
 

@@ -103,7 +103,7 @@ class CompareView(QStackedWidget):
             session.gallery.changed,
         )
         for pane in self._panes:
-            pane.view_changed.connect(partial(self._follow, pane))
+            pane.viewport_changed.connect(partial(self._follow, pane))
             pane.marked.connect(self.findings.toggle_mark)
         self.findings.changed.connect(self._show_marks)
         self.probe.strip.currentRowChanged.connect(self._show_probe)
@@ -230,7 +230,7 @@ class CompareView(QStackedWidget):
             judging = self._session.review.judging(search, None)
             dialogs.decide(self._session, self, judging, outcome, f"Search {search} as a whole")
 
-    def _follow(self, leader: Pane, view: object) -> None:
+    def _follow(self, leader: Pane, viewport: object) -> None:
         if self.linked.isChecked():
             next(pane for pane in self._panes if pane is not leader).follow(leader)
 

@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QDialog, QWidget
 from analyst_app.evidence.picture import Picture
 from analyst_app.faces.alignment import portrait
 from analyst_app.faces.face import Face, Landmarks, Points, points_of
+from analyst_app.faces.placers import ANALYST
 from analyst_app.session import Session
 from analyst_app.storage.gallery import Gallery, Photo
 from analyst_app.ui import theme
@@ -91,7 +92,7 @@ class EyesDialog(QDialog):
             edits.save(
                 self._session,
                 "Saving the eyes",
-                lambda: place_eyes(gallery, photo_id, original, marks, "analyst"),
+                lambda: place_eyes(gallery, photo_id, original, marks, ANALYST),
             )
             self.accept()
 

@@ -12,6 +12,7 @@ from analyst_app.base.errors import Refusal
 from analyst_app.evidence.picture import Picture
 from analyst_app.faces.alignment import portrait
 from analyst_app.faces.face import Landmarks, Points
+from analyst_app.faces.placers import ANALYST
 from analyst_app.session import Session
 from analyst_app.storage.gallery import Gallery, Photo
 from analyst_app.ui import theme
@@ -44,7 +45,7 @@ class _ReviewCanvas(MarkingCanvas):
 
     def paint_over(self, painter: QPainter) -> None:
         if self.proposed and not self.points:
-            radius = max(5.0, 0.16 * self.proposed.eye_distance * self.view.zoom)
+            radius = max(5.0, 0.16 * self.proposed.eye_distance * self.viewport.zoom)
             painter.setBrush(Qt.BrushStyle.NoBrush)
             for eye in (self.proposed.right_eye, self.proposed.left_eye):
                 centre = self.to_widget(eye)
@@ -181,7 +182,7 @@ class ReviewTab(QWidget):
 
     def _clicked(self, points: Points) -> None:
         if marks := landmarks_of(points):
-            self._finish(marks, "analyst")
+            self._finish(marks, ANALYST)
         elif self.item and (gallery := self._session.gallery.current):
             photo_id, point = self.item.photo.id, next(iter(points), None)
             edits.edit(self._session, "", gallery, lambda e: e.save_click(photo_id, point))

@@ -1,10 +1,10 @@
 """The line under the photo: who placed the points, and what to do next."""
 
-from analyst_app.faces.placers import ANALYST
+from analyst_app.faces.placers import ANALYST, CASCADE, LIST, YUNET
 from analyst_app.session.draft import Draft
 from analyst_app.workflows.locate import Proposal
 
-_PLACERS = {"yunet": "YuNet", "cascade": "the face detector", "list": "a list", ANALYST: "you"}
+_PLACERS = {YUNET: "YuNet", CASCADE: "the face detector", LIST: "a list", ANALYST: "you"}
 
 
 def guidance(draft: Draft, proposals: list[Proposal] | None, finding: bool) -> tuple[str, str]:

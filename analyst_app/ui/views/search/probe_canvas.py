@@ -45,7 +45,7 @@ class ProbeCanvas(MarkingCanvas):
             self.set_photo(None)
         elif draft is not earlier:  # Or a late proposal would snatch a marker in mid-drag.
             if earlier is None or earlier.picture is not draft.picture:
-                self.set_photo(draft.picture.pixels, keep_view=_same_scene(earlier, draft))
+                self.set_photo(draft.picture.pixels, keep_viewport=_same_scene(earlier, draft))
             self.set_adjustments(draft.adjustments)
             self.set_points(draft.points)
         self.update()
@@ -87,7 +87,7 @@ class ProbeCanvas(MarkingCanvas):
     def paint_over(self, painter: QPainter) -> None:
         painter.setFont(theme.font(12, bold=True))
         for number, proposal in self._offered():
-            half = max(_REACH * proposal.landmarks.size * self.view.zoom, 6)
+            half = max(_REACH * proposal.landmarks.size * self.viewport.zoom, 6)
             box = QRectF(0, 0, 2 * half, 2.4 * half)
             box.moveCenter(self.to_widget(_middle(proposal.landmarks)))
             shade = theme.colour(theme.WARNING if proposal.doubt else theme.ACCENT)

@@ -136,13 +136,13 @@ class ProbePanel(QWidget):
     def _reveal(self, draft: Draft) -> None:
         """Zoom to a proposed face that is too small to check, unless the analyst has zoomed."""
         marks, canvas = draft.landmarks, self.canvas
-        if marks and canvas.framed and marks.size * canvas.view.zoom < _SMALL_ON_SCREEN:
-            canvas.frame_face(marks, canvas.view.angle)
+        if marks and canvas.framed and marks.size * canvas.viewport.zoom < _SMALL_ON_SCREEN:
+            canvas.frame_face(marks, canvas.viewport.angle)
 
     def _toggle_zoom(self) -> None:
-        marks, before = self._shown and self._shown.landmarks, self.canvas.view
+        marks, before = self._shown and self._shown.landmarks, self.canvas.viewport
         self.canvas.fit()
-        if marks and self.canvas.view == before:
+        if marks and self.canvas.viewport == before:
             self.canvas.frame_face(marks, before.angle)
 
     def _open(self) -> None:
