@@ -3,7 +3,9 @@
 import time
 
 from PySide6.QtCore import QEventLoop, QPoint, QPointF, Qt, QTimer
+from PySide6.QtGui import QWheelEvent
 from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
 
 from analyst_app.ui.shell.window import MainWindow
 
@@ -94,8 +96,12 @@ class Analyst:
 
     def wheel(self, place, notches):
         self.move(place)
-        handle = self.window.windowHandle()
-        QTest.wheelEvent(handle, QPointF(self._at(place)), QPoint(0, 120 * notches))
+        # Before Qt 6.12, QTest's own wheel event ignores the device scale.
+        at, turn = QPointF(self._at(place)), QPoint(0, 120 * notches)
+        held, phase = Qt.MouseButton.NoButton, Qt.ScrollPhase.NoScrollPhase
+        on_screen = self.window.mapToGlobal(at)
+        event = QWheelEvent(at, on_screen, QPoint(), turn, held, PLAIN, phase, False)
+        QApplication.sendEvent(self.window.windowHandle(), event)
 
     def _at(self, place, widget=None):
         return (widget or self.canvas).mapTo(self.window, QPointF(place)).toPoint()

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 from PIL import Image
-from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
+from PySide6.QtCore import QMimeData, QPoint, QPointF, Qt, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QApplication
 
@@ -168,7 +168,7 @@ def test_a_dropped_file_opens_and_is_never_moved(analyst, photo):
     offered = Qt.DropAction.MoveAction | Qt.DropAction.CopyAction
     shift = Qt.KeyboardModifier.ShiftModifier
     drop = QDropEvent(QPointF(300, 300), offered, data, LEFT, shift)
-    for event in (QDragEnterEvent(QPointF(300, 300), offered, data, LEFT, PLAIN), drop):
+    for event in (QDragEnterEvent(QPoint(300, 300), offered, data, LEFT, PLAIN), drop):
         QApplication.sendEvent(analyst.window, event)
     analyst.wait()
     assert analyst.session.probe.current.picture.origin.path == photo.path
