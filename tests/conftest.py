@@ -25,6 +25,12 @@ def faces():
 
 
 @pytest.fixture(scope="session")
+def inputs():
+    """The folder of files as offices and recorders write them."""
+    return _shared("inputs")
+
+
+@pytest.fixture(scope="session")
 def networks():
     """The folder with YuNet and the test embedding network."""
     return _shared("models")

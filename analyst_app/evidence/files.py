@@ -36,13 +36,17 @@ def size_of(file: BufferedReader) -> int:
     return os.fstat(file.fileno()).st_size
 
 
-def read_whole(file: BufferedReader, limit: int, kind: str) -> bytes:
-    """All of an open file's bytes, unless there are more than `limit`."""
+def check_size(file: BufferedReader, limit: int, kind: str) -> None:
     if (size := size_of(file)) > limit:
         raise Refusal(
             f"{file.name} is {size / MEGABYTE:,.0f} MB; "
             f"the limit for {kind} is {limit / MEGABYTE:,.0f} MB."
         )
+
+
+def read_whole(file: BufferedReader, limit: int, kind: str) -> bytes:
+    """All of an open file's bytes, unless there are more than `limit`."""
+    check_size(file, limit, kind)
     file.seek(0)
     return file.read()
 

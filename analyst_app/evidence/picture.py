@@ -57,7 +57,7 @@ class Origin:
     seconds: float | None = None
     field: Field | None = None
     aspect: float | None = None
-    """The analyst's override of a video's width over its height."""
+    """Width over height: the analyst's override for a video, or what a NIST record states."""
     record: int | None = None
     """Which face image of a NIST file, counted from 1."""
 

@@ -30,12 +30,12 @@ def is_video(path: Path) -> bool:
         return False
 
 
-def read_still(path: Path, record: int | None = None) -> Picture:
-    """A photo, or a face image of a NIST file."""
+def read_still(path: Path, record: int | None = None, as_stored: bool = False) -> Picture:
+    """A photo, or a face image of a NIST file. `as_stored` ignores the latter's pixel aspect."""
     with open_file(path) as file:
         head = file.peek(_HEAD)[:_HEAD]
         if is_nist(head):
-            return read_nist_face(path, record)
+            return read_nist_face(path, record, as_stored)
         if _announces_video(head, path):
             raise Refusal(f"{path} is a video, not a photo.")
         return photo_from(file, path)
@@ -72,7 +72,7 @@ def reread(origin: Origin, path: Path | None = None, progress: Progress = silent
     if path is None:
         raise Refusal("The picture was pasted, so there is no file to read it from.")
     if origin.frame is None:
-        picture = read_still(path, origin.record)
+        picture = read_still(path, origin.record, as_stored=origin.aspect is None)
     else:
         from analyst_app.evidence.video import Video
 

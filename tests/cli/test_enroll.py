@@ -1,27 +1,13 @@
 """What an enrolment cannot be sure of, or does not take, it says."""
 
 import json
+import shlex
 from dataclasses import replace
 
 import pytest
 
 from analyst_app.evidence.lists.face_list import write_face_list
 from tests.support.drawn import save_photo
-
-
-@pytest.mark.parametrize(
-    ("name", "encoding"),
-    [("Wałęsa", "cp1250"), ("Μαρία", "cp1253"), ("Yılmaz", "cp1254"), ("Peña", "cp1252")],  # noqa: RUF001
-)
-def test_a_guessed_code_page_is_named_with_what_it_gave(run, name, encoding, tmp_path):
-    def preview(encoding):
-        (tmp_path / "list.csv").write_text(f"path,subject\na.jpg,{name}\n", encoding)
-        result = run("enroll", tmp_path / "gallery", tmp_path / "list.csv", "--preview", "--json")
-        return json.loads(result.stdout)["photos"][0]["subject"], result.stderr
-
-    read, warning = preview(encoding)
-    assert "list.csv does not state its text encoding" in warning and f"“{read}”" in warning
-    assert preview("utf-8") == preview("utf-16") == (name, "")
 
 
 def test_other_eyes_for_an_enrolled_photo_are_not_dropped_in_silence(run, tmp_path):
@@ -32,3 +18,66 @@ def test_other_eyes_for_an_enrolled_photo_are_not_dropped_in_silence(run, tmp_pa
     entry = save_photo(tmp_path, 0)
     assert enrol(entry) == enrol(entry) == ""
     assert "with other eyes" in enrol(replace(entry, landmarks=entry.landmarks.moved(1, (3, 0))))
+
+
+@pytest.fixture
+def enrol(run, tmp_path):
+    return lambda *arguments: run("enroll", tmp_path / "gallery", *arguments)
+
+
+def previewed(result, *keys):
+    return [tuple(photo[key] for key in keys) for photo in json.loads(result.stdout)["photos"]]
+
+
+def test_a_code_page_stops_the_command_until_it_is_named(enrol, inputs, tmp_path):
+    source = inputs / "lists/polish-cp1250.csv"
+    refused = enrol(source)
+    assert refused.exit_code == 1 and not (tmp_path / "gallery").exists()
+    assert "--encoding cp1250     Żółć Łąka, Gęś Dąb" in refused.stderr
+    named = enrol(source, "--encoding", "windows-1250", "--preview", "--json")
+    assert previewed(named, "subject") == [("Żółć Łąka",), ("Gęś Dąb",)]
+    assert enrol(source, "--encoding", "rot13").exit_code == 2
+
+
+def test_every_command_that_reads_a_list_takes_its_encoding(run, inputs, tmp_path):
+    source = inputs / "lists/polish-cp1250.csv"
+    (tmp_path / "yale_gallery.csv").write_bytes(source.read_bytes())
+    for call in (
+        ("train", source, "-o", tmp_path / "model"),
+        ("train", source, "--points", "-o", tmp_path / "model"),
+        ("evaluate", "--gallery", source),
+        ("papers", tmp_path),
+    ):
+        assert "--encoding" in run(*call).stderr
+        assert "ncoding" not in run(*call, "--encoding", "cp1250").stderr.replace(str(tmp_path), "")
+
+
+def test_own_headers_are_proposed_and_never_assumed(enrol, inputs, tmp_path):
+    source = inputs / "lists/own-headers.csv"
+    refused = enrol(source)
+    assert refused.exit_code == 1 and not (tmp_path / "gallery").exists()
+    proposed = shlex.split(refused.stderr.split("add: ")[1])
+    assert previewed(enrol(source, *proposed, "--preview", "--json"), "person_id", "subject") == [
+        ("P-1", "Name A"),
+        ("P-1", "Alias of A"),
+        ("P-2", "Name A"),
+    ]
+    partly = ("--column", "path=Photo", "--column", "subject=Name", "--preview")
+    assert '--column "person_id=Person no."' in enrol(source, *partly).stderr
+    mistyped = enrol(source, *partly, "--column", "person_id=Persn no.")
+    assert mistyped.exit_code == 1 and "no such column" in mistyped.stderr
+    assert enrol(source, "--column", "who=Name").exit_code == 2
+
+
+def test_another_agencys_name_field_is_proposed(enrol, inputs):
+    source = inputs / "nist/other-agency-1.an2"
+    unmapped = enrol(source, "--preview", "--json")
+    assert previewed(unmapped, "subject") == [("other-agency-1",)]
+    assert "--column subject=2.030" in unmapped.stderr
+    mapped = enrol(source, "--column", "subject=2.030", "--preview", "--json")
+    assert previewed(mapped, "subject") == [("NAME/AAAA",)] and not mapped.stderr
+
+
+def test_eyes_off_the_face_wait_for_review(enrol, inputs):
+    result = json.loads(enrol(inputs / "lists/eyes-off-the-face.csv", "--json").stdout)
+    assert (result["enrolled"], len(result["needs_eyes"])) == (0, 1)

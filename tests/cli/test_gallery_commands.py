@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from analyst_app.evidence.lists.face_list import read_face_list
+from analyst_app.evidence.lists.sources import read_source
 from analyst_app.storage.gallery import Gallery
 from analyst_app.workflows.gallery.verify import verify_gallery
 from tests.support import crowd
@@ -66,14 +66,14 @@ def test_enrolling_again_adds_only_what_is_new_even_after_a_rename(tmp_path, fol
 
 def test_an_eye_file_finishes_photos_that_wait(tmp_path, folder, enroll):
     (tmp_path / "photos").mkdir()
-    Image.new("RGB", (200, 200), "grey").save(tmp_path / "photos/wall.png")
+    Image.fromarray(np.hstack([draw(5)[0], draw(6)[0]])).save(tmp_path / "photos/pair.png")
     assert len(enroll(tmp_path / "photos")["needs_eyes"]) == 1
     assert len(enroll(tmp_path / "photos")["needs_eyes"]) == 1
-    (tmp_path / "eyes.txt").write_text("wall 70 80 130 80\n")
+    (tmp_path / "eyes.txt").write_text("pair 90 130 150 130\n")
     result = enroll(tmp_path / "photos", "--eyes", tmp_path / "eyes.txt")
     assert (result["enrolled"], result["needs_eyes"]) == (1, [])
     (photo,) = photos_in(folder)
-    assert (photo.landmarks.left_eye, photo.placed_by) == ((130, 80), "list")
+    assert (photo.landmarks.left_eye, photo.placed_by) == ((150, 130), "list")
 
 
 def test_bad_rows_are_skipped_and_details_that_disagree_are_all_kept(tmp_path, folder, enroll):
@@ -109,7 +109,7 @@ def test_an_export_reads_back_as_the_same_annotations(tmp_path, folder, enroll, 
     with Gallery.open(folder) as gallery, gallery.edit() as editor:
         editor.describe(1, "=1+1", {"note": "<b>x</b>"})
     assert run("export", folder, "-o", tmp_path / "out.csv").exit_code == 0
-    listed = read_face_list(tmp_path / "out.csv")
+    listed = read_source(tmp_path / "out.csv")
     assert [(e.path, e.subject, e.landmarks, e.details) for e in listed] == [
         (p.origin.path, p.subject, p.landmarks, p.details) for p in photos_in(folder)
     ]

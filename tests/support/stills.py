@@ -54,11 +54,13 @@ def deep_tiff(pixels, orientation):
     return header + data + struct.pack("<H", len(tags)) + table + bytes(4)
 
 
-def nist_file(details, images):
+def nist_file(details, images, domain=None):
     """Type-2 fields, and each Type-10 record's fields, by number."""
     message = nistitl.Message()
     message.TOT = "CAR"
     message[0].TCN, message[0].DAT = "0001", "20200101"
+    if domain:
+        message[0]._13 = domain
     for number, fields in enumerate([details, *images]):
         record = nistitl.AsciiRecord(10 if number else 2)
         record.IDC = number

@@ -1,14 +1,25 @@
+import json
+import sys
 from pathlib import Path
 
 import click
 
 from analyst_app.base.wording import counted
+from analyst_app.cli.lists import (
+    asking_for_columns,
+    check_columns,
+    column_hints,
+    column_option,
+    encoding_option,
+)
 from analyst_app.cli.terminal import PATH, json_option, print_json, progress_bar, warn
+from analyst_app.evidence.lists.columns import ColumnChoice, UnmappedColumns
 from analyst_app.evidence.lists.folders import DEFAULT_NAMING, NAMINGS
-from analyst_app.evidence.lists.listed_photo import ListedPhoto, doubts
-from analyst_app.evidence.lists.sources import read_source
+from analyst_app.evidence.lists.listed_photo import ListedPhoto
+from analyst_app.evidence.lists.options import ReadOptions
 from analyst_app.storage.gallery import Gallery
-from analyst_app.workflows.gallery.enroll import Enrolment, enroll
+from analyst_app.workflows.gallery.enroll import Enrolment, Skipped, enroll
+from analyst_app.workflows.gallery.preview import Preview, preview
 from analyst_app.workflows.gallery.templates import update_templates
 
 
@@ -24,7 +35,16 @@ from analyst_app.workflows.gallery.templates import update_templates
     show_default=True,
     help="How a photo that is not in a person's folder gets its name.",
 )
-@click.option("--preview", is_flag=True, help="Show each photo's person, and enrol nothing.")
+@column_option
+@encoding_option
+@click.option(
+    "--photos",
+    type=click.Path(exists=True, file_okay=False, path_type=Path),
+    help="The folder with a list's photos, if they are not beside it.",
+)
+@click.option(
+    "--preview", "only_preview", is_flag=True, help="Show each photo's person, and enrol nothing."
+)
 @json_option
 def command(
     gallery: Path,
@@ -32,30 +52,28 @@ def command(
     eyes: Path | None,
     model: Path | None,
     naming: str,
-    preview: bool,
+    choice: ColumnChoice,
+    encoding: str | None,
+    photos: Path | None,
+    only_preview: bool,
     as_json: bool,
 ) -> None:
     """Add SOURCE (a face list, a folder, a photo or a NIST file) to GALLERY, creating it if needed.
 
     Only what is new is added. Photos whose eyes are in doubt wait in the window's review queue.
     """
-    with progress_bar() as progress:
-        entries = read_source(source, eyes, naming, progress)
-    for doubt in doubts(entries):
-        warn(doubt)
-    if preview:
-        _show_names(entries, as_json)
+    listed = _read(source, ReadOptions(eyes, naming, encoding, photos, choice))
+    if only_preview:
+        (_print_json_preview if as_json else _print_preview)(listed)
         return
-    if source.is_dir():
-        example = entries[0]
-        people = counted(len({entry.subject for entry in entries}), "person", "people")
+    if source.is_dir() and (example := listed.named_by_rule):
         click.echo(
-            f"{people}, named by the rule “{naming}”: {example.path} is “{example.subject}”. "
-            "See --naming and --preview.",
+            f"{counted(listed.people, 'person', 'people')}, named by the rule “{naming}”: "
+            f"{example.path} is “{example.subject}”. See --naming and --preview.",
             err=True,
         )
     with Gallery.create(gallery, model) as opened, progress_bar() as progress:
-        result = enroll(opened, entries, progress)
+        result = enroll(opened, listed.entries, progress)
         update_templates(opened, progress, calibrate=False)
         state = opened.state()
     for path in result.other_eyes:
@@ -77,12 +95,51 @@ def command(
         )
 
 
-def _show_names(entries: list[ListedPhoto], as_json: bool) -> None:
-    named = [{"path": str(entry.path), "subject": entry.subject} for entry in entries]
-    if as_json:
-        print_json({"photos": named})
-    else:
-        click.echo("\n".join(f"{photo['subject']}\t{photo['path']}" for photo in named))
+def _read(source: Path, options: ReadOptions) -> Preview:
+    with progress_bar() as progress:
+        listed = preview([source], options, progress)
+    refusal = next(iter(listed.refusals), None)
+    if refusal and not isinstance(refusal, UnmappedColumns):
+        raise refusal
+    check_columns(options.columns, listed.findings.tables)
+    if isinstance(refusal, UnmappedColumns):
+        raise asking_for_columns(refusal)
+    for note in (*listed.findings.notes, *column_hints(listed.findings.tables)):
+        warn(note)
+    return listed
+
+
+def _print_preview(listed: Preview) -> None:
+    for entry in listed.entries:
+        if entry.problem:
+            print(f"Skipped {Skipped(entry.path, entry.problem).sentence}")
+        else:
+            print(entry.subject, entry.path, *filter(None, [entry.person_id]), sep="\t")
+    click.echo(f"{listed.summary}.", err=True)
+
+
+def _print_json_preview(listed: Preview) -> None:
+    """An entry at a time, as the whole may not fit in memory."""
+    photos = (_photo_json(entry) for entry in listed.entries if not entry.problem)
+    unusable = (entry for entry in (listed.entries if listed.unusable else ()) if entry.problem)
+    skipped = ({"path": str(entry.path), "reason": entry.problem} for entry in unusable)
+    for opening, items in (('{"photos": [', photos), ('], "skipped": [', skipped)):
+        sys.stdout.write(opening)
+        sys.stdout.writelines(", " * bool(at) + json.dumps(item) for at, item in enumerate(items))
+    print("]}")
+
+
+def _photo_json(entry: ListedPhoto) -> dict[str, object]:
+    marks = entry.landmarks
+    return {
+        "path": str(entry.path),
+        "subject": entry.subject,
+        "person_id": entry.person_id or None,
+        "right_eye": marks and marks.right_eye,
+        "left_eye": marks and marks.left_eye,
+        "mouth": marks and marks.mouth,
+        "details": entry.details,
+    }
 
 
 def _as_json(result: Enrolment) -> dict[str, object]:

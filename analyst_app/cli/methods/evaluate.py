@@ -4,6 +4,7 @@ from pathlib import Path
 
 import click
 
+from analyst_app.cli.lists import encoding_option
 from analyst_app.cli.methods.options import method_options
 from analyst_app.cli.terminal import PATH, json_option, print_json, print_table, progress_bar, warn
 from analyst_app.recognition import registry
@@ -28,6 +29,7 @@ from analyst_app.workflows.validation.trial import Sources, Trial
 @method_options("By default, all that apply.")
 @click.option("--by", "column", metavar="COLUMN", help="Also break the rates down by this column.")
 @click.option("--csv", "curves", type=PATH, metavar="FILE", help="Write the whole curves here.")
+@encoding_option
 @json_option
 def command(
     gallery: Path,
@@ -39,6 +41,7 @@ def command(
     settings: Settings,
     column: str | None,
     curves: Path | None,
+    encoding: str | None,
     as_json: bool,
 ) -> None:
     """Measure how often each method finds the right person. A LIST may be a labelled folder."""
@@ -47,7 +50,8 @@ def command(
     if column and as_json:
         raise click.UsageError("--by prints tables, so it cannot go with --json.")
     with progress_bar() as progress:
-        trial = Trial.load(Sources(gallery, probes, generic, model, strangers), progress)
+        sources = Sources(gallery, probes, generic, model, strangers, encoding=encoding)
+        trial = Trial.load(sources, progress)
         if column and column not in columns(trial):
             raise click.BadParameter(
                 f"choose from: {', '.join(columns(trial))}.", param_hint="--by"

@@ -4,6 +4,7 @@ from pathlib import Path
 
 import click
 
+from analyst_app.cli.lists import encoding_option
 from analyst_app.cli.terminal import PATH, progress_bar, warn
 from analyst_app.workflows.training.generic_model import train
 
@@ -14,15 +15,16 @@ from analyst_app.workflows.training.generic_model import train
     "-o", "--output", metavar="FILE", type=PATH, required=True, help="The model to write."
 )
 @click.option("--points", is_flag=True, help="Fit the eye and mouth refiner instead.")
-def command(source: Path, output: Path, points: bool) -> None:
+@encoding_option
+def command(source: Path, output: Path, points: bool, encoding: str | None) -> None:
     """Fit a generic model on a face list of people who will not be searched for."""
     with progress_bar() as progress:
         if points:
             from analyst_app.workflows.training.refiner import train_points
 
-            train_points(source, output, progress)
+            train_points(source, output, progress, encoding)
         else:
-            training = train(source, output, progress)
+            training = train(source, output, progress, encoding)
             for skipped in training.skipped:
                 warn(skipped.reason)
             click.echo(training.summary)

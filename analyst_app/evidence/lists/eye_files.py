@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import replace
 from pathlib import Path
 
@@ -26,11 +26,11 @@ _FERET = re.compile(
 _GAP = re.compile(r"[\s;]+")
 
 
-def read_eye_file(path: Path) -> Eyes:
+def read_eye_file(path: Path, code_page: str | None = None) -> Eyes:
     """A CSU file names its photos. A BioID or FERET file is about the photo of its own name."""
     with open_file(path) as file:
         content = read_whole(file, MAX_BYTES, "an eye file")
-    lines = decode_text(content, str(path)).text.splitlines()
+    lines = decode_text(content, str(path), code_page).splitlines()
     if feret := {m[1].lower(): _cells(m[2]) for m in map(_FERET.match, lines) if m}:
         eyes = feret.get("right_eye", []) + feret.get("left_eye", [])
         cells = eyes + feret.get("mouth", []) if len(eyes) == 4 else eyes
@@ -59,7 +59,8 @@ def read_sidecars(paths: Iterable[Path]) -> dict[Path, Landmarks | str]:
     found: dict[Path, Landmarks | str] = {}
     for path in paths:
         try:
-            if points := read_eye_file(path).get(_key(path.stem)):
+            # Only numbers are taken, which every code page spells alike.
+            if points := read_eye_file(path, "latin-1").get(_key(path.stem)):
                 found[path] = points
         except Refusal as refusal:
             if path.suffix.lower() != ".txt":  # That may be about anything.
@@ -83,22 +84,26 @@ def is_eye_file(path: Path) -> bool:
 
 
 def with_sidecars(
-    entries: list[ListedPhoto], sidecars: dict[Path, Landmarks | str]
-) -> list[ListedPhoto]:
+    entries: Iterable[ListedPhoto], sidecars: dict[Path, Landmarks | str]
+) -> Iterator[ListedPhoto]:
     """Entries with the points of the file beside them."""
     by_stem = {path.with_suffix(""): points for path, points in sidecars.items()}
-    return [
+    return (
         _given(entry, by_stem.get(entry.path) or by_stem.get(entry.path.with_suffix("")))
         for entry in entries
-    ]
+    )
 
 
-def with_eyes(entries: list[ListedPhoto], eyes: Eyes) -> list[ListedPhoto]:
+def with_eyes(entries: Collection[ListedPhoto], eyes: Eyes, unused: str) -> Iterator[ListedPhoto]:
     """Entries with the points that `eyes` has for them.
 
     A name may leave out leading folders and the extension, as long as it fits one photo only.
+    `unused` is the refusal for eyes that name none of them.
     """
-    names = {e.path: next((name for name in _names(e.path) if name in eyes), None) for e in entries}
+    named = ((e.path, next((n for n in _names(e.path) if n in eyes), None)) for e in entries)
+    names = {str(path): name for path, name in named if name is not None}
+    if not names:
+        raise Refusal(unused)
     uses = Counter(names.values())
 
     def points(name: str | None) -> Landmarks | str | None:
@@ -106,7 +111,7 @@ def with_eyes(entries: list[ListedPhoto], eyes: Eyes) -> list[ListedPhoto]:
             return f"The eyes listed for “{name}” fit {uses[name]} photos. Give each its folder."
         return None if name is None else eyes[name]
 
-    return [_given(entry, points(names[entry.path])) for entry in entries]
+    return (_given(entry, points(names.get(str(entry.path)))) for entry in entries)
 
 
 def _given(entry: ListedPhoto, points: Landmarks | str | None) -> ListedPhoto:
@@ -144,6 +149,6 @@ def _points(cells: list[str], marks: set[str], place: str) -> Landmarks | str:
     if len(cells) not in (4, 6):
         return f"{place}: expected x and y for each eye, but found {len(cells)} numbers."
     try:
-        return parse_landmarks(cells, marks)
+        return parse_landmarks(cells, lambda: marks)
     except Refusal as refusal:
         return f"{place}: {refusal}"

@@ -1,77 +1,209 @@
 """The face list: a table of photos, their people and their eyes."""
 
-import json
 import os
 import re
-import tempfile
-import unicodedata
-from collections.abc import Iterable, Iterator
-from pathlib import Path, PureWindowsPath
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cache
+from itertools import chain, islice
+from pathlib import Path
 
 from analyst_app.base.errors import Refusal
+from analyst_app.base.progress import Progress, silent
+from analyst_app.evidence.lists import columns
+from analyst_app.evidence.lists.columns import EYES, MOUTH, PATH, RECORD, Table, UnmappedColumns
 from analyst_app.evidence.lists.coordinates import decimal_marks, parse_landmarks
-from analyst_app.evidence.lists.listed_photo import ListedPhoto
-from analyst_app.evidence.lists.spreadsheet import Row, read_table, write_csv
-from analyst_app.evidence.lists.text import tidy
+from analyst_app.evidence.lists.listed_photo import ListedPhoto, SpooledPhotos
+from analyst_app.evidence.lists.options import SHOWN_ROWS, Findings, ReadOptions
+from analyst_app.evidence.lists.photo_finder import PhotoFinder, is_photo_name
+from analyst_app.evidence.lists.spreadsheet import Row, Sheet, read_sheets, write_csv
 
-EYES = ("right_eye_x", "right_eye_y", "left_eye_x", "left_eye_y")
-MOUTH = ("mouth_x", "mouth_y")
-RECORD = "nist_record"
-PERSON_ID = "person_id"
-
-_OWN_COLUMNS = {
-    name.replace("_", ""): name for name in ("path", "subject", *EYES, *MOUTH, RECORD, PERSON_ID)
-}
-_NO_VALUE = {"", "-", "–", "na", "n/a", "#n/a", "nan", "null", "none"}
+_REPORT_EVERY = 2000
 
 
-def read_face_list(path: Path) -> list[ListedPhoto]:
-    """A bad row becomes an entry with a `problem`; only a bad header refuses the list."""
-    rows, doubt = read_table(path, _is_header)
-    header = _column_names(rows, path)
-    _check(header, path)
-    # Lists that were joined end to end repeat their header.
-    table = [(number, cells) for number, cells in rows if not _is_header(cells)]
-    if not table:
-        raise Refusal(f"{path} has a header but lists no photos.")
-    columns = [header.index(name) for name in (*EYES, *MOUTH) if name in header]
-    marks = decimal_marks(cells[at] for _, cells in table for at in columns if at < len(cells))
-    source = path.absolute()
-    return [_entry(header, row, marks, source, doubt) for row in table]
+class FaceList:
+    """Streams the rows of every sheet.
+
+    A bad row becomes an entry with a `problem`; only a bad header refuses the list.
+    """
+
+    def __init__(
+        self, path: Path, options: ReadOptions, findings: Findings, progress: Progress = silent
+    ) -> None:
+        self._path, self._options = path.absolute(), options
+        self._findings, self._progress = findings, progress
+        self._finder = PhotoFinder(self._path, options.photos, lambda: self._cells(PATH), progress)
+        self._marks = cache(lambda: decimal_marks(self._cells(*EYES, *MOUTH)))
+
+    def __iter__(self) -> Iterator[ListedPhoto]:
+        entry = None
+        for table, row in self._rows(self._findings):
+            yield (entry := self._entry(table, row))
+        if entry is None:
+            raise Refusal(f"{self._path} has a header but lists no photos.")
+        self._findings.notes += self._finder.notes()
+
+    def _cells(self, *roles: str) -> Iterator[str]:
+        """Whole columns, for the few cells whose meaning depends on the other rows."""
+        for table, (_, cells) in self._rows(Findings()):
+            values = dict(zip(table.titles, cells, strict=False))
+            yield from (values.get(table.roles[role], "") for role in roles if role in table.roles)
+
+    def _rows(self, findings: Findings) -> Iterator[tuple[Table, Row]]:
+        tables = []
+        for sheet in read_sheets(self._path, self._options.encoding, self._header_score):
+            if not (top := list(islice(sheet.rows, SHOWN_ROWS + 1))):
+                continue
+            table = self._table(sheet, [cells for _, cells in top])
+            if sheet.hidden:
+                findings.notes.append(f"{table.name} is hidden, so it was left out.")
+                continue
+            findings.tables.append(table)
+            tables.append(table)
+            if columns.is_complete(table.roles):
+                yield from self._sheet_rows(sheet, table, chain(top[1:], sheet.rows))
+        if not tables:
+            raise Refusal(f"{self._path} is not a face list: it has no header row.")
+        unmapped = [table for table in tables if not columns.is_complete(table.roles)]
+        if len(unmapped) == len(tables):
+            table = max(tables, key=lambda table: self._header_score(table.titles))
+            raise UnmappedColumns(f"{_lack(table)} {_titles(table)}", table)
+        findings.notes += [f"{_lack(table)} That sheet was left out." for table in unmapped]
+
+    def _sheet_rows(
+        self, sheet: Sheet, table: Table, rows: Iterable[Row]
+    ) -> Iterator[tuple[Table, Row]]:
+        _check(table)
+        path_title = table.roles[PATH].casefold()
+        for number, cells in rows:
+            if number % _REPORT_EVERY == 0:
+                self._progress(f"Reading {table.name}", number, 0)
+            # Lists that were joined end to end repeat their header, perhaps in another order.
+            if any(cell.casefold().lstrip("\ufeff") == path_title for cell in cells):
+                titles = [cell.lstrip("\ufeff") for cell in cells]
+                if columns.is_complete((repeated := self._table(sheet, [titles])).roles):
+                    _check(table := repeated)
+                    continue
+            # Only in a text file can a cell beyond the header have shifted the others.
+            yield table, (number, cells[: len(table.titles)] if sheet.name else cells)
+
+    def _table(self, sheet: Sheet, top: list[list[str]]) -> Table:
+        titles, *rows = top
+        name = f"{self._path.name}, sheet {sheet.name}" if sheet.name else self._path.name
+        kind = columns.header_kind(titles)
+        return Table(name, kind, titles, rows, self._options.columns.roles(kind, titles, rows))
+
+    def _header_score(self, cells: list[str]) -> tuple[int, ...]:
+        """The first row with the needed columns; or else the likeliest, then the widest."""
+        roles = self._options.columns.roles(columns.header_kind(cells), cells)
+        if columns.is_complete(roles):
+            return (1,)
+        width = len(set(filter(None, cells)))
+        return 0, len(columns.with_likely(roles, cells)) if width > 1 else 0, width
+
+    def _entry(self, table: Table, row: Row) -> ListedPhoto:
+        (number, cells), roles = row, table.roles
+        values = {title: cell for title, cell in zip(table.titles, cells, strict=False) if title}
+        taken = (PATH, RECORD, *EYES, *MOUTH)
+        listed, record, *points = (values.get(roles.get(role, ""), "") for role in taken)
+        subject, person_id = columns.take_person(values, roles)
+        for role in taken:
+            values.pop(roles.get(role, ""), None)
+        photo = self._path
+        try:
+            if not listed:
+                raise Refusal("the path is empty.")
+            photo = self._finder.find(listed)
+            _check_row(table, cells, subject, record)
+            points = points if _given(points[4:]) else points[:4]
+            landmarks = parse_landmarks(points, self._marks) if _given(points[:4]) else None
+        except Refusal as refusal:
+            return ListedPhoto(photo, subject, problem=f"{table.name}, line {number}: {refusal}")
+        details = {title: str(value) for title, value in values.items() if value}
+        return ListedPhoto(
+            photo,
+            subject,
+            landmarks,
+            details,
+            int(record) if record else None,
+            person_id=person_id,
+            source=table.name,
+        )
+
+
+def _lack(table: Table) -> str:
+    needs = {"the photo": PATH in table.roles, "the person": columns.says_who(table.roles)}
+    lacking = " and which ".join(name for name, met in needs.items() if not met)
+    return f"{table.name} does not say which column is {lacking}."
+
+
+def _titles(table: Table) -> str:
+    titles = [f"“{title[:40]}”" for title in table.titles if title]
+    return f"Its columns are {', '.join(titles[:12])}{' and more' if len(titles) > 12 else ''}."
+
+
+def _check(table: Table) -> None:
+    if is_photo_name(table.roles[PATH]):
+        raise Refusal(f"{table.name} has no header row. Add one that names its columns.")
+    names = [columns.title_key(t) if columns.is_own_column(t) else t for t in table.titles]
+    for title, name in zip(table.titles, names, strict=True):
+        if name and names.count(name) > 1:
+            raise Refusal(f"{table.name} has two columns named “{title}”. Rename or remove one.")
+    for group in (EYES, MOUTH):
+        missing = [role for role in group if role not in table.roles]
+        if 0 < len(missing) < len(group):
+            raise Refusal(f"{table.name} has no column {', '.join(missing)}.")
+
+
+def _check_row(table: Table, cells: list[str], subject: str, record: str) -> None:
+    if not subject:
+        raise Refusal("the subject is empty.")
+    if len(cells) > len(table.titles):
+        raise Refusal(
+            f"it has {len(cells)} cells under {len(table.titles)} column names. "
+            "A name or a number that holds the separator needs quotation marks."
+        )
+    if record and not re.fullmatch(r"[0-9]{1,4}", record):
+        raise Refusal(f"{RECORD} must be a whole number.")
+
+
+def _given(cells: Sequence[str]) -> bool:
+    return not all(map(columns.is_blank, cells))
 
 
 def write_face_list(path: Path, entries: Iterable[ListedPhoto]) -> int:
     """Write a CSV list that reads back as the same entries, and count them."""
-    folder, count = path.parent.resolve(), 0
-    titles = dict.fromkeys(("path", "subject", *EYES, *MOUTH))
-    # The header is known only after the last entry, so the rows wait in a nameless file.
-    with tempfile.TemporaryFile("w+") as waiting:
+    folder = path.parent.resolve()
+    titles = dict.fromkeys((PATH, columns.SUBJECT, *EYES, *MOUTH))
+
+    def noting_titles() -> Iterator[ListedPhoto]:
         for entry in entries:
-            cells = _cells(entry, folder)
-            titles |= dict.fromkeys(cells)
-            print(json.dumps(cells), file=waiting)
-            count += 1
-        waiting.seek(0)
-        rows = ([cells.get(title) for title in titles] for cells in map(json.loads, waiting))
-        write_csv(path, list(titles), rows)
-    return count
+            titles.update(dict.fromkeys(_optional_cells(entry)))
+            yield entry
+
+    def row(entry: ListedPhoto) -> list[object]:
+        marks = entry.landmarks
+        points = [*marks.right_eye, *marks.left_eye, *(marks.mouth or ())] if marks else []
+        first = [
+            _relative(entry.path, folder),
+            entry.subject,
+            *(round(float(p), 4) for p in points),
+        ]
+        cells = dict(zip(titles, first, strict=False)) | _optional_cells(entry)
+        return [cells.get(title) for title in titles]
+
+    waiting = SpooledPhotos(noting_titles())  # The header is known only after the last entry.
+    write_csv(path, list(titles), map(row, waiting))
+    return len(waiting)
 
 
-def _cells(entry: ListedPhoto, folder: Path) -> dict[str, object]:
-    marks = entry.landmarks
-    points = [*marks.right_eye, *marks.left_eye, *(marks.mouth or ())] if marks else []
-    optional = {PERSON_ID: entry.person_id, RECORD: entry.record}
-    return {
-        "path": _relative(entry.path, folder),
-        "subject": entry.subject,
-        **{name: round(float(at), 4) for name, at in zip((*EYES, *MOUTH), points, strict=False)},
-        **{name: value for name, value in optional.items() if value},
-        # A detail named like one of our columns must not be read back as that column.
-        **{
-            f"{name} (detail)" if _key(name) in _OWN_COLUMNS else name: value
-            for name, value in entry.details.items()
-        },
+def _optional_cells(entry: ListedPhoto) -> dict[str, object]:
+    own = {columns.PERSON_ID: entry.person_id, RECORD: entry.record}
+    # A detail named like one of our columns must not be read back as that column.
+    details = {
+        f"{title} (detail)" if columns.is_own_column(title) else title: value
+        for title, value in entry.details.items()
     }
+    return {**{title: value for title, value in own.items() if value}, **details}
 
 
 def _relative(photo: Path, folder: Path) -> str:
@@ -79,86 +211,3 @@ def _relative(photo: Path, folder: Path) -> str:
         return Path(os.path.relpath(photo.resolve(), folder)).as_posix()
     except ValueError:  # On another Windows drive.
         return str(photo.absolute())
-
-
-def _key(title: str) -> str:
-    return re.sub(r"[\W_]+", "", title.casefold())
-
-
-def _is_header(cells: list[str]) -> bool:
-    short = [_key(cell) for cell in cells if "path" in cell.lower() or "subject" in cell.lower()]
-    return "path" in short and "subject" in short
-
-
-def _column_names(rows: Iterator[Row], path: Path) -> list[str]:
-    if (first := next(rows, None)) is None:
-        raise Refusal(
-            f"{path} is not a face list: it has no header row with columns “path” and “subject”."
-        )
-    return [_OWN_COLUMNS.get(_key(title), title) for title in first[1]]
-
-
-def _check(header: list[str], path: Path) -> None:
-    for name in header:
-        if name and header.count(name) > 1:
-            raise Refusal(f"{path} has two columns named “{name}”. Rename or remove one.")
-    for group in (EYES, MOUTH):
-        missing = [name for name in group if name not in header]
-        if 0 < len(missing) < len(group):
-            raise Refusal(f"{path} has no column {', '.join(missing)}.")
-
-
-def _entry(
-    header: list[str], row: Row, marks: set[str], source: Path, doubt: str | None
-) -> ListedPhoto:
-    number, cells = row
-    values = dict(zip(header, cells, strict=False))
-    listed, subject = values.pop("path", ""), tidy(values.pop("subject", ""))
-    eyes, mouth = ([values.pop(name, "") for name in group] for group in (EYES, MOUTH))
-    record, person_id = values.pop(RECORD, ""), tidy(values.pop(PERSON_ID, ""))
-    photo = source
-    try:
-        if not listed:
-            raise Refusal("the path is empty.")
-        photo = _locate(listed, source)
-        if not subject:
-            raise Refusal("the subject is empty.")
-        if len(cells) > len(header):
-            raise Refusal(
-                f"it has {len(cells)} cells under {len(header)} column names. "
-                "A name or a number that holds the separator needs quotation marks."
-            )
-        if not re.fullmatch(r"[0-9]{0,4}", record):
-            raise Refusal(f"{RECORD} must be a whole number.")
-        points = eyes + mouth if _given(mouth) else eyes
-        landmarks = parse_landmarks(points, marks) if _given(eyes) else None
-    except Refusal as refusal:
-        return ListedPhoto(photo, subject, problem=f"{source.name}, line {number}: {refusal}")
-    details = {name: value for name, value in values.items() if name and value}
-    return ListedPhoto(
-        photo,
-        subject,
-        landmarks,
-        details,
-        int(record) if record else None,
-        person_id=person_id,
-        source=source.name,
-        doubt=doubt,
-    )
-
-
-def _given(cells: list[str]) -> bool:
-    return any(cell.lower() not in _NO_VALUE for cell in cells)
-
-
-def _locate(listed: str, source: Path) -> Path:
-    name = listed.replace("\\", "/")
-    # Windows would log in to whichever server a stranger's list names.
-    if name.startswith(("//", "/??/")) and PureWindowsPath(name).drive != source.drive:
-        raise Refusal(f"{listed} is a network address. Use a path relative to the list.")
-    if name.isascii():
-        return source.parent / name
-    # A list and a disk may spell an accent differently when one of them came from macOS.
-    forms = (name, unicodedata.normalize("NFC", name), unicodedata.normalize("NFD", name))
-    found = (form for form in forms if os.path.exists(source.parent / form))  # noqa: PTH110
-    return source.parent / next(found, name)

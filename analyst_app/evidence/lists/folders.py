@@ -69,10 +69,12 @@ DEFAULT_NAMING = "folder"
 """In a flat folder this is the whole file name, which never merges IMG_01 and IMG_02."""
 
 
-def walk(folder: Path, progress: Progress = silent) -> dict[Path, str | None]:
+def walk(
+    folder: Path, progress: Progress = silent, levels: int = MAX_DEPTH
+) -> dict[Path, str | None]:
     """Every file in name order, without system clutter. A sentence marks what cannot be entered."""
     found: dict[Path, str | None] = {}
-    for path, problem in _walk(folder, set(), 0):
+    for path, problem in _walk(folder, set(), 0, levels):
         if len(found) % 500 == 0:
             progress(f"Listing {folder.name}", len(found), 0)
         if len(found) == MAX_FILES:
@@ -81,13 +83,15 @@ def walk(folder: Path, progress: Progress = silent) -> dict[Path, str | None]:
     return found
 
 
-def _walk(folder: Path, seen: set[Path], depth: int) -> Iterator[tuple[Path, str | None]]:
+def _walk(
+    folder: Path, seen: set[Path], depth: int, levels: int
+) -> Iterator[tuple[Path, str | None]]:
     real = folder.resolve()
     if real in seen or (depth and real in folder.parent.resolve().parents):
         yield folder, f"{folder} leads to a folder that is already being read."
         return
-    if depth > MAX_DEPTH:
-        yield folder, f"{folder} is more than {MAX_DEPTH} folders deep."
+    if depth > levels:
+        yield folder, f"{folder} is more than {levels} folders deep."
         return
     seen.add(real)
     try:
@@ -100,7 +104,7 @@ def _walk(folder: Path, seen: set[Path], depth: int) -> Iterator[tuple[Path, str
         if _CLUTTER.fullmatch(name):
             continue
         if is_folder:
-            yield from _walk(folder / name, seen, depth + 1)
+            yield from _walk(folder / name, seen, depth + 1, levels)
         else:
             yield folder / name, None
 

@@ -1,8 +1,15 @@
 """One photo of one person, as a source lists it."""
 
-from collections.abc import Iterable
+import json
+import tempfile
+import threading
+import weakref
+from array import array
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from itertools import accumulate
 from pathlib import Path
+from typing import overload
 
 from analyst_app.base.errors import Refusal
 from analyst_app.evidence.picture import Picture
@@ -29,8 +36,6 @@ class ListedPhoto:
     """Its name identifies nobody, so only the photos of that same file are one person."""
     source: str = field(default="", compare=False)
     """The name of the file, and of the sheet, that listed it."""
-    doubt: str | None = field(default=None, compare=False)
-    """Why its list may have been misread, as a sentence."""
 
     def read(self) -> Picture:
         if self.problem:
@@ -38,6 +43,47 @@ class ListedPhoto:
         return read_still(self.path, self.record)
 
 
-def doubts(entries: Iterable[ListedPhoto]) -> list[str]:
-    """Each doubt once."""
-    return list(dict.fromkeys(entry.doubt for entry in entries if entry.doubt))
+class SpooledPhotos(Sequence[ListedPhoto]):
+    """Entries kept in a nameless temporary file: a million take 8 MB of memory."""
+
+    def __init__(self, entries: Iterable[ListedPhoto] = ()) -> None:
+        self._file = tempfile.TemporaryFile()  # noqa: SIM115
+        weakref.finalize(self, self._file.close)
+        self._lock = threading.Lock()
+        self._offsets = array("q", [0])
+        self.extend(entries)
+
+    def extend(self, entries: Iterable[ListedPhoto]) -> None:
+        """All of them, or none if listing them fails. Not while another thread reads."""
+        self._file.seek(self._offsets[-1])
+        sizes = array("q", (self._file.write(_packed(entry)) for entry in entries))
+        self._offsets.extend(accumulate(sizes, initial=self._offsets.pop()))
+
+    def __len__(self) -> int:
+        return len(self._offsets) - 1
+
+    @overload
+    def __getitem__(self, at: int) -> ListedPhoto: ...
+
+    @overload
+    def __getitem__(self, at: slice) -> list[ListedPhoto]: ...
+
+    def __getitem__(self, at: int | slice) -> ListedPhoto | list[ListedPhoto]:
+        if isinstance(at, slice):
+            return [self[each] for each in range(len(self))[at]]
+        at = range(len(self))[at]
+        with self._lock:
+            self._file.seek(self._offsets[at])
+            return _unpacked(self._file.read(self._offsets[at + 1] - self._offsets[at]))
+
+
+def _packed(entry: ListedPhoto) -> bytes:
+    path, subject, marks, *others = (getattr(entry, name) for name in entry.__slots__)
+    points = marks and (marks.right_eye, marks.left_eye, marks.mouth)
+    return json.dumps([str(path), subject, points, *others]).encode()
+
+
+def _unpacked(packed: bytes) -> ListedPhoto:
+    path, subject, points, *others = json.loads(packed)
+    marks = points and Landmarks(*(point and tuple(point) for point in points))
+    return ListedPhoto(Path(path), subject, marks, *others)

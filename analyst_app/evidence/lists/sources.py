@@ -1,5 +1,6 @@
-"""Whatever a user offers as a gallery, as a list of entries."""
+"""Whatever a user offers as a gallery, as entries. No photo is decoded yet."""
 
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from analyst_app.base.errors import Refusal
@@ -7,60 +8,56 @@ from analyst_app.base.progress import Progress, silent, tracked
 from analyst_app.evidence import nist
 from analyst_app.evidence.files import open_file
 from analyst_app.evidence.lists import eye_files
-from analyst_app.evidence.lists.face_list import read_face_list
-from analyst_app.evidence.lists.folders import DEFAULT_NAMING, NAMINGS, Naming, walk
-from analyst_app.evidence.lists.listed_photo import ListedPhoto
+from analyst_app.evidence.lists.face_list import FaceList
+from analyst_app.evidence.lists.folders import NAMINGS, walk
+from analyst_app.evidence.lists.listed_photo import ListedPhoto, SpooledPhotos
+from analyst_app.evidence.lists.nist_entries import nist_entries
+from analyst_app.evidence.lists.options import Findings, ReadOptions
+from analyst_app.evidence.lists.photo_finder import is_photo_name
 from analyst_app.evidence.photos import photo_format
 from analyst_app.evidence.reading import is_video
 
+_SPREADSHEETS = (".csv", ".tsv", ".xlsx", ".xlsm", ".xls", ".ods")
+
 
 def read_source(
-    path: Path,
-    eyes: Path | None = None,
-    naming: str = DEFAULT_NAMING,
-    progress: Progress = silent,
+    path: Path, encoding: str | None = None, progress: Progress = silent
 ) -> list[ListedPhoto]:
-    """A face list, a folder, a NIST file or one photo. No photo is decoded yet.
+    """All of a source in memory, for training and evaluation."""
+    return list(stream_source(path, ReadOptions(encoding=encoding), Findings(), progress))
 
-    `eyes` is an eye file, or a folder with one a photo; `naming` is a key of `NAMINGS`.
-    """
+
+def stream_source(
+    path: Path, options: ReadOptions, findings: Findings, progress: Progress = silent
+) -> Iterable[ListedPhoto]:
+    """A face list, a folder, a NIST file or one photo."""
     path = path.absolute()
-    if path.is_dir():
-        entries = _folder_entries(path, NAMINGS[naming], progress)
-    else:
-        entries = _file_entries(path, NAMINGS[naming])
-    return _with_eye_source(entries, eyes, path) if eyes else entries
+    read = _folder_entries if path.is_dir() else _file_entries
+    entries = read(path, options, findings, progress)
+    return (
+        _with_eye_source(entries, options.eyes, options.encoding, path) if options.eyes else entries
+    )
 
 
-def _file_entries(path: Path, naming: Naming) -> list[ListedPhoto]:
-    with open_file(path) as file:
-        head = file.read(32)
-    subject = naming.subject(Path(path.name))
+def _file_entries(
+    path: Path, options: ReadOptions, findings: Findings, progress: Progress
+) -> Iterable[ListedPhoto]:
+    subject = NAMINGS[options.naming].subject(Path(path.name))
+    head = _head(path)
     if nist.is_nist(head) or path.suffix.lower() in nist.SUFFIXES:
-        return _nist_entries(path, subject)
+        return nist_entries(path, subject, options, findings)
     if photo_format(head):
         beside = (path.with_suffix(suffix) for suffix in eye_files.SUFFIXES)
         sidecars = eye_files.read_sidecars(filter(Path.is_file, beside))
         return eye_files.with_sidecars([ListedPhoto(path, subject)], sidecars)
     if is_video(path):
         raise Refusal(f"{path} is a video. A gallery is made of photos.")
-    return read_face_list(path)
+    return FaceList(path, options, findings, progress)
 
 
-def _nist_entries(path: Path, subject: str) -> list[ListedPhoto]:
-    """`subject` serves when the file does not say who it is about."""
-    try:
-        record = nist.read_transaction(path)
-    except Refusal as refusal:
-        return [ListedPhoto(path, subject, problem=str(refusal))]
-    numbers = range(1, len(record.faces) + 1)
-    return [
-        ListedPhoto(path, record.subject or subject, None, record.details, number)
-        for number in numbers
-    ]
-
-
-def _folder_entries(folder: Path, naming: Naming, progress: Progress) -> list[ListedPhoto]:
+def _folder_entries(
+    folder: Path, options: ReadOptions, findings: Findings, progress: Progress
+) -> Iterable[ListedPhoto]:
     files = walk(folder, progress)
     notes = list(filter(eye_files.is_eye_file, files))
     sidecars = eye_files.read_sidecars(tracked(notes, "Reading eye files", progress))
@@ -68,14 +65,46 @@ def _folder_entries(folder: Path, naming: Naming, progress: Progress) -> list[Li
     if not paths:
         raise Refusal(f"{folder} holds no photos.")
     depth = _wrapper_depth(paths, len(folder.parts))
-    entries = []
-    for path in tracked(paths, f"Listing {folder.name}", progress):
-        subject = naming.subject(Path(*path.parts[depth:] or [path.name]))
-        if path.suffix.lower() in nist.SUFFIXES:
-            entries += _nist_entries(path, subject)
-        else:
-            entries.append(ListedPhoto(path, subject, problem=files[path]))
-    return eye_files.with_sidecars(entries, sidecars) if sidecars else entries
+
+    def entries() -> Iterator[ListedPhoto]:
+        for path in tracked(paths, f"Listing {folder.name}", progress):
+            subject = NAMINGS[options.naming].subject(Path(*path.parts[depth:] or [path.name]))
+            if problem := files[path] or _why_no_photo(path):
+                yield ListedPhoto(path, "", problem=problem)
+            elif _is_nist(path):
+                # Each may be a person of its own, whom the folder's name alone would not show.
+                own = NAMINGS["file"].subject(path)
+                name = own if subject == own else f"{subject} ({own})"
+                yield from nist_entries(path, name, options, findings)
+            else:
+                yield ListedPhoto(path, subject)
+
+    return eye_files.with_sidecars(entries(), sidecars) if sidecars else entries()
+
+
+def _head(path: Path) -> bytes:
+    with open_file(path) as file:
+        return file.read(32)
+
+
+def _why_no_photo(path: Path) -> str | None:
+    """A README or a spreadsheet is nobody. A file that is named as a photo is not opened yet."""
+    if is_photo_name(path.name) or path.suffix.lower() in nist.SUFFIXES:
+        return None
+    try:
+        if photo_format(head := _head(path)) or nist.is_nist(head):
+            return None
+    except Refusal as refusal:
+        return str(refusal)
+    if path.suffix.lower() in _SPREADSHEETS:
+        return f"{path} is a spreadsheet, not a photo. If it lists the photos, enrol it instead."
+    return f"{path} is {'a video, ' if is_video(path) else ''}not a photo."
+
+
+def _is_nist(path: Path) -> bool:
+    if path.suffix.lower() in nist.SUFFIXES:
+        return True
+    return not is_photo_name(path.name) and nist.is_nist(_head(path))
 
 
 def _wrapper_depth(paths: list[Path], depth: int) -> int:
@@ -83,30 +112,23 @@ def _wrapper_depth(paths: list[Path], depth: int) -> int:
     while (
         len({path.parts[depth] for path in paths if len(path.parts) > depth + 1}) == 1
         and any(len(path.parts) > depth + 2 for path in paths)
-        and not any(_is_photo(path) for path in paths if len(path.parts) <= depth + 2)
+        and all(_why_no_photo(path) for path in paths if len(path.parts) <= depth + 2)
     ):
         depth += 1
     return depth
 
 
-def _is_photo(path: Path) -> bool:
-    try:
-        with open_file(path) as file:
-            return photo_format(file.read(32)) is not None
-    except Refusal:
-        return False
-
-
-def _with_eye_source(entries: list[ListedPhoto], source: Path, photos: Path) -> list[ListedPhoto]:
-    eyes = eye_files.read_eye_folder(source) if source.is_dir() else eye_files.read_eye_file(source)
+def _with_eye_source(
+    entries: Iterable[ListedPhoto], source: Path, encoding: str | None, photos: Path
+) -> Iterable[ListedPhoto]:
+    if source.is_dir():
+        eyes = eye_files.read_eye_folder(source)
+    else:
+        eyes = eye_files.read_eye_file(source, encoding)
     if not eyes:
         raise Refusal(f"{source} holds no eye coordinates in the CSU, BioID or FERET layout.")
-    entries = [
+    others = SpooledPhotos(
         e for e in entries if e.path.name != source.name or e.path.resolve() != source.resolve()
-    ]
-    marked = eye_files.with_eyes(entries, eyes)
-    if all(new is old for new, old in zip(marked, entries, strict=True)):
-        raise Refusal(
-            f"{source} names none of the photos in {photos}; its first is “{next(iter(eyes))}”."
-        )
-    return marked
+    )
+    unused = f"{source} names none of the photos in {photos}; its first is “{next(iter(eyes))}”."
+    return eye_files.with_eyes(others, eyes, unused)

@@ -2,22 +2,19 @@
 
 import csv
 import re
-import warnings
-import zipfile
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from datetime import datetime
-from io import BytesIO, StringIO
-from itertools import chain, islice
+from dataclasses import dataclass
+from itertools import chain, islice, product
 from pathlib import Path
-from typing import Any
 
 from analyst_app.base.errors import Refusal
 from analyst_app.base.private import replacing
-from analyst_app.evidence.files import MEGABYTE, open_file, read_whole
-from analyst_app.evidence.lists.text import decode_text
+from analyst_app.evidence.files import MEGABYTE, check_size, open_file
+from analyst_app.evidence.lists.number_formats import ShownNumber
+from analyst_app.evidence.lists.text import encoding_of, text_lines
+from analyst_app.evidence.lists.workbook import worksheets
 
 MAX_BYTES = 500 * MEGABYTE
-MAX_UNPACKED_BYTES = 1000 * MEGABYTE
 MAX_ROWS = 5_000_000
 MAX_COLUMNS = 256
 MAX_TITLE_ROWS = 100
@@ -25,12 +22,21 @@ MAX_TITLE_ROWS = 100
 Row = tuple[int, list[str]]
 """The line number that the user sees, and the cells."""
 
-_HeaderTest = Callable[[list[str]], bool]
+HeaderScore = Callable[[list[str]], tuple[int, ...]]
+"""How much a row looks like the header. The first of the best is taken."""
+
 _LONGEST_HEADER = 50_000
 _FORMULA = re.compile(r"'*\s*[=+\-@]|'*[\t\r]")
 _FORCED_TEXT = re.compile(r'="([^"]*)"')  # How exporters keep leading zeros for Excel.
 
-warnings.filterwarnings("ignore", module=r"openpyxl\.")
+
+@dataclass(frozen=True)
+class Sheet:
+    rows: Iterator[Row]
+    """The header and the rows below it, without blank ones. Read them before the next sheet."""
+    name: str = ""
+    """Empty for a text file."""
+    hidden: bool = False
 
 
 def write_csv(path: Path, header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
@@ -50,20 +56,21 @@ def write_csv(path: Path, header: Sequence[str], rows: Iterable[Sequence[object]
         writer.writerows(map(_defused, row) for row in rows)
 
 
-def read_table(path: Path, is_header: _HeaderTest) -> tuple[Iterator[Row], str | None]:
-    """The header and the rows below it, without blank ones; nothing if there is no header.
-
-    The header settles which sheet or separator is meant, and where the titles above it end.
-    With the rows comes any doubt about their encoding.
-    """
+def read_sheets(path: Path, code_page: str | None, score: HeaderScore) -> Iterator[Sheet]:
+    """The header settles which separator is meant, and where the titles above it end."""
     with open_file(path) as file:
-        content = read_whole(file, MAX_BYTES, "a list")
-    if content.startswith(b"\xd0\xcf\x11\xe0"):
-        raise Refusal(f"{path} is an old or password-protected Excel file. Save it as XLSX or CSV.")
-    if content.startswith(b"PK\3\4"):
-        return _filled(_workbook_rows(content, path, is_header), path), None
-    text, doubt = decode_text(content, str(path))
-    return _filled(_text_rows(text, path, is_header), path), doubt
+        check_size(file, MAX_BYTES, "a list")
+        head = file.read(4)
+        if head == b"\xd0\xcf\x11\xe0":
+            raise Refusal(
+                f"{path} is an old or password-protected Excel file. Save it as XLSX or CSV."
+            )
+        if head == b"PK\3\4":
+            for name, hidden, cells in worksheets(file, path, MAX_COLUMNS + 1):
+                yield Sheet(_from_header(_filled(enumerate(cells, 1), path), score), name, hidden)
+        else:
+            lines = text_lines(file, encoding_of(file, str(path), code_page))
+            yield Sheet(_filled(_text_rows(lines, path, score), path))
 
 
 def _defused(cell: object) -> object:
@@ -71,6 +78,8 @@ def _defused(cell: object) -> object:
 
 
 def _restored(cell: str) -> str:
+    if isinstance(cell, ShownNumber):
+        return cell
     if cell.startswith("'") and _FORMULA.match(cell):
         return cell[1:].strip()
     forced = cell.startswith("=") and _FORCED_TEXT.fullmatch(cell)
@@ -89,13 +98,19 @@ def _filled(rows: Iterable[Row], path: Path) -> Iterator[Row]:
             yield number, [_restored(cell) for cell in cells]
 
 
-def _text_rows(text: str, path: Path, is_header: _HeaderTest) -> Iterator[Row]:
-    lines = StringIO(text, newline="")
-    for number, line in enumerate(islice(lines, MAX_TITLE_ROWS + 1), 1):
-        for separator in ",;\t|":
-            if is_header(next(csv.reader([line[:_LONGEST_HEADER]], delimiter=separator), [])):
-                return _split(chain([line], lines), number, separator, path)
-    return iter(())
+def _from_header(rows: Iterator[Row], score: HeaderScore) -> Iterator[Row]:
+    if top := list(islice(rows, MAX_TITLE_ROWS + 1)):
+        yield from chain(top[top.index(max(top, key=lambda row: score(row[1]))) :], rows)
+
+
+def _text_rows(lines: Iterator[str], path: Path, score: HeaderScore) -> Iterator[Row]:
+    def score_of(reading: tuple[int, str]) -> tuple[int, ...]:
+        cells = next(csv.reader([top[reading[0]][:_LONGEST_HEADER]], delimiter=reading[1]), [])
+        return score([_restored(cell) for cell in cells])
+
+    if top := list(islice(lines, MAX_TITLE_ROWS + 1)):
+        at, separator = max(product(range(len(top)), ",;\t|"), key=score_of)
+        yield from _split(chain(top[at:], lines), at + 1, separator, path)
 
 
 def _split(lines: Iterable[str], first: int, separator: str, path: Path) -> Iterator[Row]:
@@ -111,36 +126,3 @@ def _split(lines: Iterable[str], first: int, separator: str, path: Path) -> Iter
             f"{path}, line {number}: a quotation mark is out of place or a cell is too long "
             f"({error})."
         ) from error
-
-
-def _workbook_rows(content: bytes, path: Path, is_header: _HeaderTest) -> Iterator[Row]:
-    import openpyxl
-
-    try:
-        unpacked = sum(part.file_size for part in zipfile.ZipFile(BytesIO(content)).infolist())
-        if unpacked > MAX_UNPACKED_BYTES:
-            limit = MAX_UNPACKED_BYTES // MEGABYTE
-            raise Refusal(f"{path} unpacks to more than {limit:,} MB. Save it as CSV.")
-        book = openpyxl.load_workbook(BytesIO(content), read_only=True, data_only=True)
-        for sheet in sorted(book.worksheets, key=lambda sheet: sheet.sheet_state != "visible"):
-            sheet.reset_dimensions()  # Some writers declare a wrong size, which would drop rows.
-            rows = enumerate(([*map(_shown, row[: MAX_COLUMNS + 1])] for row in sheet.rows), 1)
-            titles = islice(rows, MAX_TITLE_ROWS + 1)
-            if header := next((row for row in titles if is_header(row[1])), None):
-                yield from chain([header], rows)
-                return
-    except (Refusal, MemoryError):
-        raise
-    except Exception as error:  # openpyxl passes on whatever its XML and zip readers raise.
-        raise Refusal(f"{path} is not a readable XLSX workbook ({error}).") from error
-
-
-def _shown(cell: Any) -> str:
-    """A cell as its author saw it: 7 in the format 000 is 007."""
-    value = cell.value
-    if isinstance(value, datetime):
-        return value.isoformat(" ").removesuffix(" 00:00:00")
-    if type(value) in (int, float) and value == int(value):
-        padded = re.fullmatch("0+", cell.number_format or "")
-        return str(int(value)).zfill(len(padded[0]) if padded else 0)
-    return "" if value is None else str(value)

@@ -1,60 +1,110 @@
-"""Text as people's programs saved it."""
+"""Text as people's programs saved it. Unicode shows itself; a code page is never guessed."""
 
-import codecs
-import locale
-import math
+import json
 import re
 import unicodedata
-from typing import NamedTuple
+from collections.abc import Iterator
+from io import BufferedReader, BytesIO, TextIOWrapper
+from itertools import islice
 
 from analyst_app.base.errors import Refusal
 
-# A few accented names fit several code pages equally well, so the order settles ties: Unicode,
-# then this machine's own page, which is the one that its spreadsheets save in. East Asian pages
-# are left to machines that use one: they also fit an accent followed by a letter.
-_ENCODINGS = [
-    *("utf_8", "utf_16", "utf_32", "utf_16_le", "utf_16_be"),
-    codecs.lookup(locale.getencoding()).name.replace("-", "_"),
-    *(f"cp{page}" for page in (1252, 1251, 1250, 1253, 1254, 1255, 1256, 1257)),
-]
+CODE_PAGES = {
+    "cp1252": "Western European",
+    "cp1250": "Central European",
+    "cp1251": "Cyrillic",
+    "cp1253": "Greek",
+    "cp1254": "Turkish",
+    "cp1255": "Hebrew",
+    "cp1256": "Arabic",
+    "cp1257": "Baltic",
+    "cp1258": "Vietnamese",
+    "cp874": "Thai",
+    "cp932": "Japanese",
+    "gb18030": "Simplified Chinese",
+    "cp950": "Traditional Chinese",
+    "cp949": "Korean",
+    "mac_roman": "Western European, Mac",
+    "cp850": "Western European, DOS",
+    "cp852": "Central European, DOS",
+    "cp866": "Cyrillic, DOS",
+    "iso8859_2": "Central European, ISO",
+    "koi8_r": "Cyrillic, KOI8",
+}
+"""Those that the window offers. A caller may name any that Python knows."""
+
+_CHUNK = 1 << 20
+_ACCENTED_CELL = re.compile(rb'(?<![^,;"\0-\x1f])[^,;"\0-\x1f\x80-\xff]*[\x80-\xff][^,;"\0-\x1f]*')
+_SAMPLE_CELLS = 3
 
 
-class Decoded(NamedTuple):
-    text: str
-    doubt: str | None
-    """For a code page, which no detector tells reliably from a few names."""
+class UnknownEncoding(Refusal):
+    """Only someone who can read the names knows the code page. `sample` holds a few of them."""
+
+    def __init__(self, name: str, sample: bytes, tried: str | None) -> None:
+        cause = f"is not {tried} either" if tried else "does not say which encoding it is in"
+        super().__init__(
+            f"{name} is not Unicode text (UTF-8 or UTF-16) and {cause}, so its names could be "
+            "misspelt. A copy saved as “CSV UTF-8” or XLSX needs no encoding."
+        )
+        self.sample = sample
+
+    def spellings(self) -> dict[str, str]:
+        """The sample under each code page that has all its characters."""
+        spelt = {page: self.sample.decode(page, "replace") for page in CODE_PAGES}
+        return {page: text for page, text in spelt.items() if "\ufffd" not in text}
 
 
-def decode_text(content: bytes, name: str) -> Decoded:
-    from charset_normalizer import CharsetMatch, from_bytes
+def encoding_of(file: BufferedReader | BytesIO, name: str, code_page: str | None) -> str:
+    """The encoding that reads the whole file. `code_page` serves only if it is not Unicode."""
+    file.seek(0)
+    # Not about JSON: it tells the forms of Unicode apart by their first four bytes.
+    unicode = json.detect_encoding(file.read(4))
+    for encoding in filter(None, (unicode, code_page)):
+        if _decodes(file, encoding):
+            return encoding
+    if unicode != "utf-8":
+        raise Refusal(f"{name} starts as Unicode text, but part of it is damaged or is not text.")
+    raise UnknownEncoding(name, b", ".join(islice(_accented_cells(file), _SAMPLE_CELLS)), code_page)
 
-    def place(match: CharsetMatch) -> int:
-        return min(map(_ENCODINGS.index, match.could_be_from_charset))
 
-    def unlikeliness(match: CharsetMatch) -> tuple[bool, float, int]:
-        certain = match.bom or (place(match) == 0 and b"\0" not in content[:20])
-        return not certain, match.chaos, place(match)
+def text_lines(file: BufferedReader | BytesIO, encoding: str) -> Iterator[str]:
+    """From the start, with their line ends. The file is closed after the last."""
+    file.seek(0)
+    with TextIOWrapper(file, encoding, newline="") as lines:
+        for line in lines:
+            # Fixed-width exports pad with zeros, and DOS ends a file with Ctrl+Z.
+            yield line.replace("\0", "").removesuffix("\x1a")
 
-    # Lists are not prose, so no reading is ruled out merely for looking odd.
-    matches = from_bytes(
-        content, cp_isolation=_ENCODINGS, threshold=math.inf, preemptive_behaviour=False
-    )
-    if not matches:
-        raise Refusal(f"{name} is not text in a known encoding. Save it as UTF-8.")
-    match = min(matches, key=unlikeliness)
-    # Fixed-width exports pad with zeros, and DOS ends a file with Ctrl+Z.
-    text = str(match).replace("\0", "").removesuffix("\x1a")
-    encoding = _ENCODINGS[place(match)]
-    if text.isascii() or encoding.startswith("utf"):
-        return Decoded(text, None)
-    word = next(word[0] for word in re.finditer(r"[^\s,;|]+", text) if not word[0].isascii())
-    return Decoded(
-        text,
-        f"{name} does not state its text encoding. It was read as code page {encoding}, "
-        f"which gives “{word[:40]}”. If that is misspelt, use a copy saved as XLSX or UTF-8.",
-    )
+
+def decode_text(content: bytes, name: str, code_page: str | None) -> str:
+    file = BytesIO(content)
+    return "".join(text_lines(file, encoding_of(file, name, code_page)))
 
 
 def tidy(name: str) -> str:
     """One spelling for a name: macOS stores é as two characters, and old disks hold stray bytes."""
     return unicodedata.normalize("NFC", name.encode(errors="backslashreplace").decode()).strip()
+
+
+def _decodes(file: BufferedReader | BytesIO, encoding: str) -> bool:
+    file.seek(0)
+    text = TextIOWrapper(file, encoding)
+    try:
+        while text.read(_CHUNK):
+            pass
+    except UnicodeError:
+        return False
+    finally:
+        text.detach()
+    return True
+
+
+def _accented_cells(file: BufferedReader | BytesIO) -> Iterator[bytes]:
+    file.seek(0)
+    seen = set()
+    while chunk := file.read(_CHUNK) + file.readline(_CHUNK):
+        for cell in () if chunk.isascii() else _ACCENTED_CELL.findall(chunk):
+            if cell not in seen:
+                seen.add(cell)
+                yield cell.strip()

@@ -57,6 +57,10 @@ class Refiner:
             points, fit = max(attempts, key=lambda attempt: attempt[1])
         return as_landmarks(points), fit
 
+    def fit(self, face: Face) -> float:
+        """How well the face's points sit on a face as they stand."""
+        return self._fit(face.grey, as_points(face.landmarks))
+
     def mouth(self, face: Face) -> Point:
         """Where the mouth is, from the eyes alone, in the face's own pixels."""
         # The eyes move too on the way, so that a careless click does not drag the mouth with it.
@@ -73,7 +77,10 @@ class Refiner:
 
     def _attempt(self, grey: Pixels, start: Array) -> tuple[Array, float]:
         points = self.follow("points", grey, start)
-        return points, float(_linear(describe(grey, points, FIT_FEATURES), self.weights["fit"])[0])
+        return points, self._fit(grey, points)
+
+    def _fit(self, grey: Pixels, points: Array) -> float:
+        return float(_linear(describe(grey, points, FIT_FEATURES), self.weights["fit"])[0])
 
 
 def first_mouth(points: Array) -> Array:

@@ -42,6 +42,13 @@ class TextTable(PlainTable):
             else:
                 header.setSectionResizeMode(column, QHeaderView.ResizeMode.Stretch)
 
+    def set_titles(self, titles: list[str], width: int) -> None:
+        """For columns that are known only later. It empties the table."""
+        self.rows.titles = titles
+        self.rows.replace((), tuple)
+        self.horizontalHeader().setDefaultSectionSize(width)
+        self.horizontalHeader().setStretchLastSection(True)
+
     def fill(self, items: Sequence[Any], words: Callable[[Any], Sequence[str]]) -> None:
         """The chosen item stays chosen if it is still there."""
         chosen, scrolled = self.chosen, self.verticalScrollBar().value()
@@ -60,7 +67,7 @@ class _Rows(QAbstractTableModel):
     def __init__(self, titles: list[str], parent: QTableView) -> None:
         super().__init__(parent)
         self.items: Sequence[Any] = ()
-        self._titles = titles
+        self.titles = titles
         self._words: Callable[[Any], Sequence[str]] = tuple
         self._worded: dict[int, Sequence[str]] = {}
 
@@ -78,13 +85,13 @@ class _Rows(QAbstractTableModel):
         return 0 if parent.isValid() else len(self.items)
 
     def columnCount(self, parent: Index = ROOT) -> int:
-        return len(self._titles)
+        return len(self.titles)
 
     def headerData(
         self, section: int, orientation: Qt.Orientation, role: int = Qt.ItemDataRole.DisplayRole
     ) -> str | None:
         titled = orientation == Qt.Orientation.Horizontal and role == Qt.ItemDataRole.DisplayRole
-        return self._titles[section] if titled else None
+        return self.titles[section] if titled else None
 
     def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> str | None:
         if role == Qt.ItemDataRole.DisplayRole:

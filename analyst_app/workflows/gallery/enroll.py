@@ -17,6 +17,7 @@ from analyst_app.faces.face import Landmarks
 from analyst_app.faces.placers import LIST
 from analyst_app.storage.gallery import Gallery, Marked, PendingEyes
 from analyst_app.storage.gallery.records import clean_name
+from analyst_app.workflows.gallery.listed_eyes import doubt_listed_eyes
 from analyst_app.workflows.gallery.templates import default_encoders
 from analyst_app.workflows.locate import Locator, cut_face
 
@@ -129,7 +130,8 @@ def _find_face(
     picture: Picture, listed: Landmarks | None, locator: Locator
 ) -> Marked | PendingEyes:
     if listed:
-        return mark(picture, listed, LIST)
+        face = cut_face(picture.pixels, listed)
+        return doubt_listed_eyes(picture.pixels, face, locator) or Marked.of(face, listed, LIST)
     proposal, reason = locator.find_subject(picture.pixels)
     if proposal is None:
         return PendingEyes(str(reason))

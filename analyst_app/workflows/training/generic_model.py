@@ -30,9 +30,11 @@ class Training:
         return f"Trained on {self.photos:,} photos of {len(self.model.people):,} people{skipped}."
 
 
-def fit(source: Path, methods: Sequence[str], progress: Progress = silent) -> Training:
+def fit(
+    source: Path, methods: Sequence[str], progress: Progress = silent, encoding: str | None = None
+) -> Training:
     """Fit what these methods need on a face list or a labelled folder."""
-    entries = read_source(source, progress=progress)
+    entries = read_source(source, encoding, progress)
     if len(entries) > MAX_PHOTOS:
         raise Refusal(f"{source} has {len(entries):,} photos; training takes {MAX_PHOTOS:,}.")
     outcomes = load_faces(entries, progress)
@@ -58,9 +60,11 @@ def model_output(source: Path, output: Path) -> AbstractContextManager[Path]:
     return replacing(output)
 
 
-def train(source: Path, output: Path, progress: Progress = silent) -> Training:
+def train(
+    source: Path, output: Path, progress: Progress = silent, encoding: str | None = None
+) -> Training:
     """Fit every method's parts and save them."""
     with model_output(source, output) as partial:
-        training = fit(source, registry.all_names(), progress)
+        training = fit(source, registry.all_names(), progress, encoding)
         partial.write_bytes(model_bytes(training.model))
     return training

@@ -15,10 +15,12 @@ from analyst_app.workflows.training.labelled import Loaded, load_faces
 FEWEST_PHOTOS = 20
 
 
-def train_points(source: Path, output: Path, progress: Progress = silent) -> None:
+def train_points(
+    source: Path, output: Path, progress: Progress = silent, encoding: str | None = None
+) -> None:
     """Fit on the rows of a face list that mark both eyes and the mouth."""
     with model_output(source, output) as partial:
-        entries = read_source(source, progress=progress)
+        entries = read_source(source, encoding, progress)
         marked = [entry for entry in entries if entry.landmarks and entry.landmarks.mouth]
         outcomes = load_faces(marked[:MOST_COPIES], progress)
         faces = [each.face for each in outcomes if isinstance(each, Loaded)]

@@ -83,10 +83,12 @@ _STAND_INS = (
 """For Wang et al.'s FERET probe sets P1, P2 and P3; then a generic set that varies as probes do."""
 
 
-def cruz_llanas(lists: Path, seeds: int = SEEDS, progress: Progress = silent) -> Iterator[Table]:
-    expression = _load(lists, "yale_gallery", "yale_expression", progress)
-    lighting = _load(lists, "yale_gallery", "yale_lighting", progress)
-    turned = _load(lists, "london_gallery", "london_turned", progress)
+def cruz_llanas(
+    lists: Path, seeds: int = SEEDS, progress: Progress = silent, encoding: str | None = None
+) -> Iterator[Table]:
+    expression = _load(lists, encoding, "yale_gallery", "yale_expression", progress)
+    lighting = _load(lists, encoding, "yale_gallery", "yale_lighting", progress)
+    turned = _load(lists, encoding, "london_gallery", "london_turned", progress)
     central = [each for each in lighting.probes if "center" in each.entry.path.name]
     learned = f"3 random photos a person, mean of {seeds} seeds"
     experiments = (
@@ -106,9 +108,9 @@ def cruz_llanas(lists: Path, seeds: int = SEEDS, progress: Progress = silent) ->
         yield Table(f"Cruz-Llanas et al., {title}", ("Rank 1, %", "Paper", "Ours"), rows)
 
 
-def wang(lists: Path, progress: Progress = silent) -> Iterator[Table]:
+def wang(lists: Path, progress: Progress = silent, encoding: str | None = None) -> Iterator[Table]:
     for name, generic, gallery, probes in _STAND_INS:
-        trial = _load(lists, gallery, probes, progress, generic)
+        trial = _load(lists, encoding, gallery, probes, progress, generic)
         by_features = sweeps.sweep_features(trial, Settings(), progress)
         by_eta = {m: sweeps.sweep_eta(trial, Settings(m), progress) for m in (20, 30, 80)}
         by_size = sweeps.sweep_generic(trial, Settings(30, eta=1), progress)
@@ -125,10 +127,17 @@ def wang(lists: Path, progress: Progress = silent) -> Iterator[Table]:
             yield replace(table, title=f"Wang et al., {original}, {name} ({probes}). {table.title}")
 
 
-def _load(lists: Path, gallery: str, probes: str, progress: Progress, generic: str = "") -> Trial:
+def _load(
+    lists: Path,
+    encoding: str | None,
+    gallery: str,
+    probes: str,
+    progress: Progress,
+    generic: str = "",
+) -> Trial:
     paths = (lists / f"{name}.csv" for name in (gallery, probes))
     fitted_on = lists / f"{generic}.csv" if generic else None
-    return Trial.load(Sources(next(paths), next(paths), fitted_on), progress)
+    return Trial.load(Sources(next(paths), next(paths), fitted_on, encoding=encoding), progress)
 
 
 def _rank_one(trial: Trial, systems: Sequence[_System]) -> Array:

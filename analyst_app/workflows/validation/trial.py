@@ -12,7 +12,7 @@ from analyst_app.base.arrays import Rows
 from analyst_app.base.errors import Refusal
 from analyst_app.base.progress import Progress, silent
 from analyst_app.base.wording import counted
-from analyst_app.evidence.lists.listed_photo import ListedPhoto, doubts
+from analyst_app.evidence.lists.listed_photo import ListedPhoto
 from analyst_app.evidence.lists.sources import read_source
 from analyst_app.recognition import registry
 from analyst_app.recognition.memory_gallery import MemoryGallery
@@ -37,6 +37,8 @@ class Sources:
     strangers: Path | None = None
     """Photos of people who are not in the gallery."""
     enrolled: int = 1
+    encoding: str | None = None
+    """Of any list that is not Unicode."""
 
     @property
     def title(self) -> str:
@@ -61,7 +63,7 @@ class Trial:
     def load(cls, sources: Sources, progress: Progress = silent) -> "Trial":
         paths = (sources.gallery, sources.probes, sources.generic, sources.strangers)
         # Every list is read before any photo, so that a wrong name is refused at once.
-        listed = [read_source(path, progress=progress) if path else [] for path in paths]
+        listed = [read_source(path, sources.encoding, progress) if path else [] for path in paths]
         (gallery, lost), (probes, failed), (generic, unfitted), (strangers, unsearched) = (
             _load(entries, progress) for entries in listed
         )
@@ -139,8 +141,7 @@ class Trial:
             ),
             *self._identical_files(),
         )
-        listed = [*(each.entry for each in self.gallery), *self.entries]
-        return [*doubts(listed), *self.left_out, *(_listing(*each) for each in found if each[2])]
+        return [*self.left_out, *(_listing(*each) for each in found if each[2])]
 
     def _identical_files(self) -> Iterator[tuple[str, str, list[str]]]:
         pairs = (

@@ -9,7 +9,7 @@ from analyst_app.base.wording import counted
 from analyst_app.session import Session
 from analyst_app.ui import theme
 from analyst_app.ui.views.common import commands
-from analyst_app.ui.views.gallery.intake import Intake
+from analyst_app.ui.views.gallery.importing.intake import Intake
 from analyst_app.ui.views.gallery.log import LogTab
 from analyst_app.ui.views.gallery.people import PeopleTab
 from analyst_app.ui.views.gallery.review import ReviewTab

@@ -9,10 +9,11 @@ from hypothesis import strategies as st
 
 from analyst_app.base.errors import Refusal
 from analyst_app.evidence.lists import spreadsheet
-from analyst_app.evidence.lists.face_list import read_face_list, write_face_list
+from analyst_app.evidence.lists.face_list import write_face_list
 from analyst_app.evidence.lists.listed_photo import ListedPhoto
+from analyst_app.evidence.lists.sources import read_source
 from analyst_app.evidence.lists.spreadsheet import write_csv
-from analyst_app.evidence.lists.text import tidy
+from analyst_app.evidence.lists.text import UnknownEncoding, tidy
 from analyst_app.faces.face import Landmarks
 
 HEADER = "path,subject,right_eye_x,right_eye_y,left_eye_x,left_eye_y,mouth_x,mouth_y,note"
@@ -33,14 +34,14 @@ def expected(folder):
     ]
 
 
-def read(folder, content):
+def read(folder, content, encoding=None):
     (folder / "list.csv").write_bytes(content.encode() if isinstance(content, str) else content)
-    return read_face_list(folder / "list.csv")
+    return read_source(folder / "list.csv", encoding)
 
 
 SAVED_AS = {
     "clean": CLEAN,
-    "semicolons and decimal commas": CONTINENTAL.encode("cp1252"),
+    "semicolons and decimal commas": CONTINENTAL,
     "separator hint": "sep=;\r\n" + CONTINENTAL,
     "tabs in utf-16": CLEAN.replace(",", "\t").encode("utf-16"),
     "utf-16 with no mark": CLEAN.encode("utf-16-be"),
@@ -76,21 +77,21 @@ def test_a_list_reads_the_same_however_it_was_saved(form, tmp_path):
         ("Dvořák Šťastný", "cp1250"),
         ("Иван Петров", "cp1251"),
         ("محمد علي", "cp1256"),
-        ("Nië Rânä-Saçgébô ÀÉÎõü", "utf-8"),
-        ("山田太郎", "utf-16"),
+        ("山田太郎", "cp932"),
     ],
 )
-def test_names_survive_their_encoding(name, encoding, tmp_path):
-    assert read(tmp_path, f"path,subject\na.jpg,{name}\n".encode(encoding))[0].subject == name
+def test_a_code_page_is_asked_for_and_never_guessed(name, encoding, tmp_path):
+    content = ("path,subject\n" + "a.jpg,Ann\n" * 300 + f"b.jpg,{name}\n").encode(encoding)
+    with pytest.raises(UnknownEncoding, match=r"list\.csv is not Unicode") as asked:
+        read(tmp_path, content)
+    assert asked.value.spellings()[encoding] == name and "--" not in str(asked.value)
+    assert read(tmp_path, content, encoding)[-1].subject == name
 
 
-@pytest.mark.parametrize("name", ["François Peña", "Renée Lefèvre", "João Gonçalves", "Ångström"])
-def test_one_western_name_in_a_long_list_is_not_taken_for_another_script(name, faces, tmp_path):
-    rows = (faces / "london_gallery.csv").read_text().replace(",", ";").splitlines()
-    path, _, points = rows[2].split(";", 2)
-    rows[2] = f"{path};{name};{points}"
-    entry = read(tmp_path, "".join(f"{row}\r\n" for row in rows).encode("cp1252"))[1]
-    assert entry.subject == name and "cp1252" in entry.doubt
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-32"])
+def test_unicode_is_read_as_unicode_whatever_code_page_is_named(encoding, tmp_path):
+    content = "path,subject\na.jpg,Nië 山田\n".encode(encoding)
+    assert read(tmp_path, content, "cp1250")[0].subject == "Nië 山田"
 
 
 def test_a_workbook_reads_as_its_author_saw_it(tmp_path):
@@ -104,7 +105,7 @@ def test_a_workbook_reads_as_its_author_saw_it(tmp_path):
     sheet.append(["a/2.jpg", "François Peña", 1027, 1251, 1461.5, "1251"])
     sheet.append(["b/Müller.jpg", "Müller"])
     book.save(tmp_path / "list.xlsx")
-    assert read_face_list(tmp_path / "list.xlsx") == expected(tmp_path)
+    assert read_source(tmp_path / "list.xlsx") == expected(tmp_path)
 
 
 @pytest.mark.parametrize(
@@ -130,7 +131,7 @@ def test_a_bad_row_is_named_and_stops_nothing(row, cause, tmp_path):
     [
         (b"", "is empty"),
         (HEADER, "lists no photos"),
-        ("file,who\na.jpg,Ann", "no header row"),
+        ("file,who\na.jpg,Ann", "does not say which column is the photo and which the person"),
         (CLEAN.replace("left_eye_y", "left_y"), "no column left_eye_y"),
         (CLEAN.replace("note", "Subject"), "two columns named “subject”"),
         (CLEAN.replace("first", '"first'), "line 2: a quotation mark"),
@@ -184,4 +185,4 @@ def test_an_exported_list_reads_back_unchanged(tmp_path_factory, entries):
     folder = tmp_path_factory.mktemp("export").resolve()
     entries = [replace(entry, path=folder / entry.path) for entry in entries]
     assert write_face_list(folder / "list.csv", iter(entries)) == len(entries)
-    assert read_face_list(folder / "list.csv") == entries
+    assert read_source(folder / "list.csv") == entries

@@ -10,12 +10,12 @@ from analyst_app.evidence.lists.listed_photo import ListedPhoto
 from analyst_app.session import Session
 from analyst_app.storage.gallery import Gallery
 from analyst_app.ui import theme
-from analyst_app.ui.views.gallery.source_dialog import SourceDialog
+from analyst_app.ui.views.gallery.importing.preview_tabs import skipped_cells, skipped_table
+from analyst_app.ui.views.gallery.importing.source_dialog import SourceDialog
 from analyst_app.ui.widgets import dialogs
 from analyst_app.ui.widgets.controls import action, button, dismiss_button
 from analyst_app.ui.widgets.layout import column, row
 from analyst_app.ui.widgets.notices import Banner
-from analyst_app.ui.widgets.table import TextTable
 from analyst_app.workflows.gallery.enroll import Enrolment, Skipped, enroll
 
 _KEY = "enrol"
@@ -86,7 +86,7 @@ class Intake(QWidget):
     def _choose_files(self) -> None:
         self.offer(dialogs.open_files(self, "Add photos, a face list or NIST records"))
 
-    def _confirmed(self, entries: list[ListedPhoto], folder: Path) -> None:
+    def _confirmed(self, entries: Sequence[ListedPhoto], folder: Path) -> None:
         def created(gallery: Gallery) -> None:
             self._session.gallery.adopt(gallery)
             self._enrol(gallery, entries)
@@ -96,7 +96,7 @@ class Intake(QWidget):
         else:
             self._session.jobs.start("", lambda _: Gallery.create(folder), created, key=_KEY)
 
-    def _enrol(self, gallery: Gallery, entries: list[ListedPhoto]) -> None:
+    def _enrol(self, gallery: Gallery, entries: Sequence[ListedPhoto]) -> None:
         self.hide()
         self._session.jobs.start(
             f"Adding photos to {gallery.name}",
@@ -127,14 +127,9 @@ class Intake(QWidget):
         dialog = QDialog(self)
         dialog.setWindowTitle("Skipped files")
         dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        table = TextTable("Skipped files", {"File": 220, "Cause": 0})
-        table.fill(self.skipped, _cells)
+        table = skipped_table()
+        table.fill(self.skipped, skipped_cells)
         close = row(None, button("Close", dialog.accept))
         dialog.setLayout(column(table, close, margin=theme.MARGIN))
         dialog.resize(860, 420)
         dialog.open()
-
-
-def _cells(skipped: Skipped) -> tuple[str, str]:
-    file = str(Path(*skipped.path.parts[-2:]))
-    return file, skipped.reason.replace(str(skipped.path), skipped.path.name)

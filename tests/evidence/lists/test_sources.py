@@ -6,10 +6,9 @@ from PIL import Image
 
 from analyst_app.base.errors import Refusal
 from analyst_app.evidence.lists import folders
-from analyst_app.evidence.lists.sources import read_source
-from analyst_app.evidence.reading import read_picture, reread
+from analyst_app.evidence.lists.options import Findings, ReadOptions
+from analyst_app.evidence.lists.sources import stream_source
 from analyst_app.faces.face import Landmarks
-from tests.support.stills import encoded, nist_file
 
 PIXELS = np.random.default_rng(0).integers(0, 256, (30, 20, 3), np.uint8)
 EYES = Landmarks((161, 110), (232, 112))
@@ -22,8 +21,12 @@ def photos(folder, *names):
     return folder
 
 
+def read_source(path, eyes=None, **options):
+    return list(stream_source(path, ReadOptions(eyes, **options), Findings()))
+
+
 def subjects(folder, **options):
-    return [entry.subject for entry in read_source(folder, **options)]
+    return [entry.subject for entry in read_source(folder, **options) if not entry.problem]
 
 
 def test_a_folder_a_person_without_the_clutter(tmp_path):
@@ -37,7 +40,16 @@ def test_a_folder_a_person_without_the_clutter(tmp_path):
 def test_a_folder_made_by_unzipping_is_not_one_person(tmp_path):
     photos(tmp_path, "export/faces/Ann/1.jpg", "export/faces/Bob/1.jpg")
     (tmp_path / "README").write_text("About these photos")
-    assert subjects(tmp_path) == ["README", "Ann", "Bob"]
+    assert subjects(tmp_path) == ["Ann", "Bob"]
+
+
+def test_spreadsheets_and_readmes_are_not_people(tmp_path):
+    photos(tmp_path, "Ann.jpg")
+    (tmp_path / "people.csv").write_text("path,subject\nAnn.jpg,Ann")
+    (tmp_path / "README.txt").write_text("Zdjęcia", "cp1250")
+    assert subjects(tmp_path) == ["Ann"]
+    _, readme, sheet = read_source(tmp_path)
+    assert "not a photo" in readme.problem and "enrol it instead" in sheet.problem
 
 
 def test_one_persons_folder_keeps_its_name(tmp_path):
@@ -141,34 +153,3 @@ def test_a_feret_mouth_is_taken(tmp_path):
         SIDECARS["a.txt"] + "mouth_coordinates=196 190"
     )
     assert read_source(tmp_path)[0].landmarks.mouth == (196, 190)
-
-
-def test_nist_faces_and_details_are_taken_but_not_tattoos(tmp_path):
-    path = tmp_path / "booking.eft"
-    images = [
-        {3: "TATTOO", 11: "PNG", 999: encoded(PIXELS[:9], "PNG")},
-        {3: "FACE", 11: "PNG", 20: "L", 999: encoded(PIXELS[::-1], "PNG")},
-        {3: "FACE", 11: "NONE", 12: "RGB", 6: 20, 7: 30, 20: "F", 999: PIXELS.tobytes()},
-    ]
-    name = "PEÑA,JOSÉ".encode().decode("latin-1")
-    path.write_bytes(nist_file({18: name, 19: ["PEPE", "JOE"], 22: "19800131", 77: "x"}, images))
-    side, front = read_source(tmp_path)
-    assert side.subject == front.subject == "PEÑA,JOSÉ (19800131)"
-    assert (side.details["aliases"], side.details["field 2.077"]) == ("PEPE; JOE", "x")
-    assert np.array_equal(side.read().pixels, PIXELS[::-1])
-    assert np.array_equal(reread(side.read().origin).pixels, PIXELS[::-1])
-    assert np.array_equal(read_picture(path).pixels, PIXELS)
-
-
-def test_bad_nist_files_are_named(tmp_path):
-    face = {3: "FACE", 11: "PNG", 999: encoded(PIXELS, "PNG")}
-    (tmp_path / "a.an2").write_bytes(nist_file({}, [face]))
-    (tmp_path / "b.an2").write_bytes(nist_file({}, [face])[:-200])
-    (tmp_path / "c.an2").write_bytes(nist_file({}, [{**face, 3: "SCAR"}]))
-    (tmp_path / "d.an2").write_text("<?xml version='1.0'?>")
-    (tmp_path / "e.an2").write_bytes(nist_file({}, [{3: "FACE"}] * 301))
-    good, *bad = read_source(tmp_path)
-    assert (good.subject, good.problem) == ("a", None)
-    causes = ["b.an2 is a truncated", "c.an2 holds no Type-10 face", "d.an2 is not an ANSI/NIST"]
-    causes.append("e.an2 has more than 300 records")
-    assert all(cause in entry.problem for cause, entry in zip(causes, bad, strict=True))

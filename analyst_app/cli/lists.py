@@ -1,0 +1,122 @@
+"""The options that say how to read a list, and the messages that ask for them."""
+
+from collections.abc import Callable, Iterator
+from functools import wraps
+from typing import Any
+
+import click
+
+from analyst_app.base.errors import Refusal
+from analyst_app.evidence.lists import columns
+from analyst_app.evidence.lists.columns import ColumnChoice, Roles, Table, UnmappedColumns
+from analyst_app.evidence.lists.nist_entries import likely_name_field
+from analyst_app.evidence.lists.text import CODE_PAGES, UnknownEncoding
+from analyst_app.workflows.gallery.preview import remembered_columns
+
+Command = Callable[..., None]
+
+
+def encoding_option(command: Command) -> Command:
+    """The command is called with `encoding`. A list that needs one is refused with this name."""
+
+    @click.option(
+        "--encoding",
+        metavar="NAME",
+        callback=_known_encoding,
+        help="The code page of any list that is not Unicode, such as cp1252.",
+    )
+    @wraps(command)
+    def asking(**options: Any) -> None:
+        try:
+            command(**options)
+        except UnknownEncoding as unknown:
+            choices = "".join(
+                f"\n  --encoding {page:<10} {text[:60]}  ({CODE_PAGES[page]})"
+                for page, text in unknown.spellings().items()
+                if text.isprintable()
+            )
+            raise Refusal(f"{unknown} Or give the --encoding that spells them:{choices}") from None
+
+    return asking
+
+
+def _known_encoding(ctx: click.Context, option: click.Parameter, name: str | None) -> str | None:
+    try:
+        if name is not None:
+            "a".encode(name)
+    except (LookupError, ValueError):
+        raise click.BadParameter(f"“{name}” is not a text encoding, as cp1252 is.") from None
+    return name
+
+
+def _column_choice(
+    ctx: click.Context, option: click.Parameter, pairs: tuple[str, ...]
+) -> ColumnChoice:
+    known = {columns.title_key(role): role for role in columns.ROLES}
+    named = []
+    for pair in pairs:
+        role, _, title = pair.partition("=")
+        if columns.title_key(role) not in known or not title.strip():
+            roles = ", ".join(columns.ROLES)
+            raise click.BadParameter(f"“{pair}” is not ROLE=HEADER. The roles are {roles}.")
+        named.append((known[columns.title_key(role)], title.strip()))
+    return ColumnChoice(named)
+
+
+column_option = click.option(
+    "--column",
+    "choice",
+    metavar="ROLE=HEADER",
+    multiple=True,
+    callback=_column_choice,
+    help=f"Which column of the list, or NIST field, has a role: {', '.join(columns.ROLES)}.",
+)
+
+
+def check_columns(choice: ColumnChoice, tables: list[Table]) -> None:
+    """A mistyped header must not pass: without its person_id, namesakes would become one."""
+    titles = dict.fromkeys(title for table in tables for title in table.titles if title)
+    keys = set(map(columns.title_key, titles))
+    for role, title in choice.named:
+        if columns.title_key(title) not in keys:
+            there = f"There are: {', '.join(titles)}." if titles else "It has no columns."
+            raise Refusal(f"--column {role}={title}: the source has no such column. {there}")
+
+
+def asking_for_columns(unmapped: UnmappedColumns) -> Refusal:
+    table = unmapped.table
+    likely = _likely(table)
+    if columns.is_complete(likely):
+        return Refusal(f"{unmapped} If this is right, add: {_options(likely, table)}")
+    return Refusal(f"{unmapped} Name them with --column path=HEADER --column subject=HEADER.")
+
+
+def column_hints(tables: list[Table]) -> Iterator[str]:
+    """For tables that were read without a column that seems to say who is who."""
+    for table in tables:
+        if not table.needs_path and not columns.says_who(table.roles):
+            yield (
+                f"{table.name} do not say which field is the name, so each file is a person of its "
+                f"own. To map the fields, add for instance --column subject="
+                f"{likely_name_field(table) or 'FIELD'}"
+            )
+        elif table.needs_path and columns.is_complete(likely := _likely(table)):
+            telling = (columns.PERSON_ID, columns.BIRTH_DATE, columns.SEX)
+            if not columns.is_complete(table.roles):
+                yield f"To read {table.name}, add if this is right: {_options(likely, table)}"
+            elif options := _options({r: t for r, t in likely.items() if r in telling}, table):
+                yield f"{table.name} seems to say more on who is who. If so, add: {options}"
+
+
+def _likely(table: Table) -> Roles:
+    remembered = remembered_columns().get(table.kind)
+    return remembered or columns.with_likely(table.roles, table.titles, table.rows)
+
+
+def _options(roles: Roles, table: Table) -> str:
+    """Double quotes, which every shell reads, Windows's too."""
+    pairs = (f"{role}={title}" for role, title in roles.items() if table.roles.get(role) != title)
+    return " ".join(
+        f"--column {pair}" if pair.replace("=", "_").isidentifier() else f'--column "{pair}"'
+        for pair in pairs
+    )

@@ -1,0 +1,159 @@
+"""Which of a table's own columns is the photo, the name, the person's number and so on."""
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+
+from analyst_app.base.errors import Refusal
+from analyst_app.evidence.lists.photo_finder import is_photo_name
+from analyst_app.evidence.lists.text import tidy
+
+PATH, SUBJECT, PERSON_ID, RECORD = "path", "subject", "person_id", "nist_record"
+SURNAME, GIVEN_NAME, BIRTH_DATE, SEX = "surname", "given_name", "date_of_birth", "sex"
+EYES = ("right_eye_x", "right_eye_y", "left_eye_x", "left_eye_y")
+MOUTH = ("mouth_x", "mouth_y")
+OWN_COLUMNS = (PATH, SUBJECT, PERSON_ID, *EYES, *MOUTH, RECORD)
+"""The face list's own. A column of one of these names has that role unasked."""
+ROLES = (*OWN_COLUMNS, SURNAME, GIVEN_NAME, BIRTH_DATE, SEX)
+
+Roles = dict[str, str]
+"""The title of the column that has each role."""
+
+_NO_VALUE = {"", "-", "–", "?", "na", "n/a", "#n/a", "nan", "null", "none", "unknown"}
+_NUMBER = "(id|no|nr|num|number|ref|reference)"
+_LIKELY = {
+    PATH: r"(photo(graph)?|foto|image|img|picture|mugshot|bild|file|datei)(file)?(name|path)?",
+    SUBJECT: r"(full|person|subject|suspect|offender)?s?name|person|suspect|nom|nombre|naam|nome",
+    PERSON_ID: rf"(person|subject|offender|prisoner|inmate|nominal|pnc){_NUMBER}|p?id",
+    SURNAME: r"surname|(last|family)name|nachname|familienname|apellidos?|achternaam|nazwisko",
+    GIVEN_NAME: r"(first|given|fore|christian)names?|vornamen?|prénoms?|voornaam|imię",
+    BIRTH_DATE: r"geburtsdatum|datedenaissance|fechadenacimiento|geboortedatum|dataurodzenia",
+    SEX: r"geschlecht|sexe|sexo|geslacht|płeć",
+    **{role: rf"{role[0]}(eye)?{role[-1]}" for role in EYES},
+}
+
+
+def title_key(title: str) -> str:
+    """Case, spaces and punctuation do not tell titles apart."""
+    return re.sub(r"[\W_]+", "", title.casefold()) or title
+
+
+_OWN_KEYS = {title_key(role): role for role in OWN_COLUMNS}
+
+
+@dataclass(frozen=True)
+class Table:
+    """The top of a sheet, or the fields of NIST files, as the analyst sees it to map it."""
+
+    name: str
+    kind: str
+    """The same for tables that one choice of roles serves."""
+    titles: list[str]
+    rows: list[list[str]]
+    roles: Roles
+    needs_path: bool = True
+    """False for NIST files, which hold their photos."""
+
+    @property
+    def needs_mapping(self) -> bool:
+        """Whether its titles alone do not settle its roles, as a plain face list's do."""
+        return not says_who(self.roles) or not all(map(is_own_column, self.roles.values()))
+
+
+class UnmappedColumns(Refusal):
+    """No sheet says which column is the photo and which the person."""
+
+    def __init__(self, message: str, table: Table) -> None:
+        super().__init__(message)
+        self.table = table
+
+
+@dataclass(frozen=True)
+class ColumnChoice:
+    """What the analyst said about the columns."""
+
+    named: Sequence[tuple[str, str]] = ()
+    """(role, title) pairs, for every table that has that title."""
+    by_kind: Mapping[str, Roles] = field(default_factory=dict)
+    """All the roles of tables of one kind."""
+    proposing: bool = False
+    """Take the likely roles where nothing was said, for an analyst who will see them."""
+
+    def roles(self, kind: str, titles: Sequence[str], rows: Sequence[list[str]] = ()) -> Roles:
+        by_key = {title_key(title): title for title in titles if title}
+        if kind in self.by_kind:
+            said = self.by_kind[kind].items()
+            return {role: by_key[key] for role, t in said if (key := title_key(t)) in by_key}
+        named = {role: by_key[key] for role, t in self.named if (key := title_key(t)) in by_key}
+        roles = _joined(named, {_OWN_KEYS[k]: t for k, t in by_key.items() if k in _OWN_KEYS})
+        return with_likely(roles, titles, rows) if self.proposing else roles
+
+
+def is_own_column(title: str) -> bool:
+    return title_key(title) in _OWN_KEYS
+
+
+def header_kind(titles: Sequence[str]) -> str:
+    return ",".join(sorted(title_key(title) for title in titles if title))
+
+
+def says_who(roles: Roles) -> bool:
+    return any(role in roles for role in (SUBJECT, SURNAME, PERSON_ID))
+
+
+def is_complete(roles: Roles) -> bool:
+    return PATH in roles and says_who(roles)
+
+
+def with_likely(roles: Roles, titles: Sequence[str], rows: Sequence[list[str]] = ()) -> Roles:
+    """`roles`, and a proposal for the others, from the titles and from cells that name photos."""
+    keys = {title: title_key(title) for title in titles if title not in roles.values()}
+    likely: Roles = {}
+    for role, pattern in _LIKELY.items():
+        # The longest says most: “Person no.” before “ID”.
+        if fitting := [title for title, key in keys.items() if re.fullmatch(pattern, key)]:
+            likely[role] = max(fitting, key=len)
+    for at, title in enumerate(titles):
+        if title in keys and 2 * sum(is_photo_name("".join(r[at : at + 1])) for r in rows) > len(
+            rows
+        ):
+            likely = _joined({PATH: title}, likely)
+            break
+    halves = [role for role in (SURNAME, GIVEN_NAME) if role not in likely]
+    if len(halves) == 1 and title_key(likely.get(SUBJECT, "")) in ("name", "nom", "nombre"):
+        likely[halves[0]] = likely.pop(SUBJECT)  # Beside “First name”, “Name” is the surname.
+    if SUBJECT in roles or SUBJECT in likely:
+        likely = {role: t for role, t in likely.items() if role not in (SURNAME, GIVEN_NAME)}
+    if not all(role in likely for role in EYES):
+        likely = {role: title for role, title in likely.items() if role not in EYES}
+    if SURNAME in roles:
+        likely.pop(SUBJECT, None)
+    return _joined(roles, likely)
+
+
+def take_person(values: dict[str, str], roles: Roles) -> tuple[str, str]:
+    """Take a row's name and person id out of its cells by title, which leaves its details.
+
+    The birth date and sex get the titles by which a gallery tells namesakes apart.
+    """
+    naming = (SUBJECT,) if SUBJECT in roles else (GIVEN_NAME, SURNAME)
+    name = " ".join(filter(None, (values.get(roles[role]) for role in naming if role in roles)))
+    person_id = values.get(roles[PERSON_ID], "") if PERSON_ID in roles else ""
+    for role in (*naming, PERSON_ID):
+        values.pop(roles.get(role, ""), None)
+    for role in (BIRTH_DATE, SEX):
+        if role in roles and roles[role] in values:
+            values[role.replace("_", " ")] = values.pop(roles[role])
+    person_id = "" if is_blank(person_id) else tidy(person_id)
+    return tidy(name) or person_id, person_id
+
+
+def is_blank(cell: str) -> bool:
+    """Whether a cell says that it has no value."""
+    return cell.lower() in _NO_VALUE
+
+
+def _joined(first: Roles, others: Roles) -> Roles:
+    """`others` add only roles and columns that are still free."""
+    free = {role: title for role, title in others.items() if title not in first.values()}
+    return first | {role: title for role, title in free.items() if role not in first}

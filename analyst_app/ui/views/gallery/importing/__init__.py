@@ -1,0 +1,1 @@
+"""Adding photos to a gallery: the preview, its questions, and the enrolment."""
