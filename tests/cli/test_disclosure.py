@@ -202,6 +202,17 @@ def test_a_changed_bundle_fails_even_with_fresh_checksums(run, made, tmp_path, c
     assert [path.name for path in tmp_path.rglob("*")] == ["in", "bundle.zip"]
 
 
+@pytest.mark.filterwarnings("ignore:Duplicate name")
+def test_a_second_report_cannot_hide_under_the_name_of_the_true_one(run, made, tmp_path):
+    with zipfile.ZipFile(made / "bundle.zip") as true:
+        files = [(name, true.read(name)) for name in true.namelist()]
+    with zipfile.ZipFile(tmp_path / "two.zip", "w") as archive:
+        for name, content in [("report.pdf", b"%PDF"), *files]:
+            archive.writestr(name, content)
+    result = run("verify", tmp_path / "two.zip")
+    assert (result.exit_code, "same name" in result.output) == (1, True)
+
+
 def test_a_damaged_or_overblown_zip_is_named(run, made, tmp_path):
     content = bytearray((made / "bundle.zip").read_bytes())
     content[500] ^= 1

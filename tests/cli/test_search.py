@@ -45,6 +45,18 @@ def test_each_person_is_listed_once_best_first(run, gallery, probe):
     assert {"gabor", "selected"} <= found[0]["scores"].keys() == found[0]["ranks"].keys()
 
 
+def test_a_tiny_view_does_not_drown_a_sharp_one(run, gallery, probe, tmp_path):
+    def scores(*views):
+        words = [word for view in views for word in (view.path, *eyes(view))]
+        found = candidates(run("search", gallery, *words, "--methods", "pixels", "--json"))
+        return np.array([each["score"] for each in sorted(found, key=lambda c: c["subject"])])
+
+    tiny = save_photo(tmp_path, 1, 8, size=(48, 60))
+    pooled = scores(probe, tiny)
+    from_sharp, from_tiny = (np.abs(pooled - scores(view)).sum() for view in (probe, tiny))
+    assert 0 < 3 * from_sharp < from_tiny
+
+
 def test_the_order_of_the_eyes_does_not_matter(run, gallery, probe):
     one, other = (
         candidates(run("search", gallery, probe.path, *eyes(probe, order), "--json"))

@@ -10,7 +10,7 @@ from analyst_app.base.errors import Refusal
 from analyst_app.faces import alignment
 from analyst_app.faces.face import Face, Landmarks
 from analyst_app.faces.simulation.pose_augmentation import Head
-from tests.support.drawn import drawn_face
+from tests.support.drawn import draw, drawn_face
 
 points = st.tuples(st.floats(0, 399), st.floats(0, 399))
 
@@ -18,6 +18,13 @@ points = st.tuples(st.floats(0, 399), st.floats(0, 399))
 @given(points, points, st.none() | points)
 def test_the_eyes_may_come_in_either_order(one, other, mouth):
     assert Landmarks.ordered(one, other, mouth) == Landmarks.ordered(other, one, mouth)
+
+
+def test_a_portrait_makes_up_nothing_beyond_the_edge_of_the_photo():
+    pixels, marks = draw(0)
+    top = round(marks.eye_centre[1]) - 15
+    portrait = alignment.portrait(Face.cut(pixels[top:], marks.moved(1, (0, -top))), 100, 116)
+    assert len(np.unique(portrait[:20])) == 1 < len(np.unique(portrait[50:]))
 
 
 def test_the_mouth_tells_that_a_face_is_upside_down():

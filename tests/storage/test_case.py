@@ -44,6 +44,23 @@ def test_details_may_start_empty_and_every_statement_stays(tmp_path):
         assert case.title == "7"
 
 
+def test_a_log_rewritten_while_the_case_is_open_is_not_carried_on(case):
+    recording.add_note(case, "The first opinion")
+    tamper(case.folder, "DELETE FROM log WHERE number > 1", "UPDATE sqlite_sequence SET seq = 1")
+    with closing(Case.open(case.folder)) as other:
+        recording.add_note(other, "A more welcome opinion")
+    with pytest.raises(Refusal, match="replaced while it was open"):
+        recording.add_note(case, "Later")
+
+
+def test_adding_an_original_again_mends_its_damaged_copy(case, tmp_path):
+    picture = probe_view(tmp_path).picture
+    copy = case.folder / case.files.copy_evidence(picture, "probe").file
+    overwrite(copy, b"damaged")
+    case.files.copy_evidence(picture, "probe")
+    assert copy.read_bytes() == picture.origin.path.read_bytes()
+
+
 def test_a_folder_in_use_is_not_taken_over(tmp_path, case):
     (tmp_path / "holiday.jpg").touch()
     with pytest.raises(Refusal, match="new or empty folder"):

@@ -35,6 +35,12 @@ def test_each_person_is_listed_once_with_every_score_and_rank(searcher):
     assert "too small" in result.outlook
 
 
+def test_a_candidate_stands_out_only_when_rarer_than_one_search_in_a_hundred(searcher):
+    first = searcher.search(query()).candidates[0]
+    marked = [replace(first, chance=chance).stands_out for chance in (0.009, 0.011, None)]
+    assert marked == [True, False, False]
+
+
 def test_any_method_can_rank_and_one_that_cannot_says_why(searcher):
     result = searcher.search(query(methods=("embedding", "pca"), rank_by="pca"))
     assert [each.ranks["pca"] for each in result.candidates] == list(range(1, 9))

@@ -62,6 +62,11 @@ def test_people_who_take_each_others_place_are_never_pooled(queue):
     assert spans(find_tracks(queue)) == [(0, 3), (4, 7), (8, 11)]
 
 
+def test_a_look_alike_across_the_room_does_not_continue_a_track(tmp_path):
+    frames = [scene((photo(0), x, 16), size=(480, 144)) for x in (10, 370) for _ in range(2)]
+    assert spans(find_tracks(write_video(tmp_path / "clip.mp4", frames))) == [(0, 1), (2, 3)]
+
+
 def test_only_the_range_is_scanned(queue):
     assert spans(find_tracks(queue, range(5, 9))) == [(5, 7), (8, 8)]
 
