@@ -20,11 +20,10 @@ from analyst_app.faces.placers import ANALYST, all_placed_by
 from analyst_app.recognition import registry
 from analyst_app.recognition.open_set import in_words
 from analyst_app.recognition.protocols import Settings
-from analyst_app.storage.case import Case
 from analyst_app.storage.gallery import Gallery
-from analyst_app.workflows.case import recording
+from analyst_app.workflows.case.creation import open_or_create_case
+from analyst_app.workflows.export.destination import Destination
 from analyst_app.workflows.locate import Locator, chosen_face
-from analyst_app.workflows.search.candidates import export_candidates
 from analyst_app.workflows.search.query import (
     DEFAULT_TOP,
     MAX_TOP,
@@ -33,6 +32,7 @@ from analyst_app.workflows.search.query import (
     Query,
     SearchResult,
 )
+from analyst_app.workflows.search.recorded import search_and_record
 from analyst_app.workflows.search.searcher import Searcher
 
 GivenPoints = tuple[Point, ...]
@@ -81,22 +81,15 @@ def command(
     or once for each. A candidate is a lead, never an identification.
     """
     rank_by = methods[0] if methods and registry.FUSED not in methods else registry.FUSED
+    csv = options["csv"] and Destination(options["csv"])
     with ExitStack() as stack:
         progress = stack.enter_context(progress_bar())
         searcher = Searcher(stack.enter_context(Gallery.open(gallery)))
-        for output in filter(None, (options["case"], options["csv"])):
-            searcher.gallery.require_outside(output)
         query = Query(_views(photos, options, progress), methods, rank_by, options["top"], settings)
-        case = options["case"] and Case.open_or_create(options["case"])
+        case = options["case"] and open_or_create_case(options["case"])
         if case:
             stack.callback(case.close)
-        result = searcher.search(query, progress)
-        if case:
-            recording.record_search(case, result, searcher.gallery)
-        if options["csv"]:
-            export_candidates(result, options["csv"])
-            if case:
-                recording.record_export(case, "candidate list", options["csv"])
+        result = search_and_record(searcher, query, case, csv, progress)
     print_result(result, options["as_json"])
 
 

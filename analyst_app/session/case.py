@@ -13,6 +13,8 @@ from analyst_app.session.jobs import Jobs
 from analyst_app.session.recent import RecentFolders
 from analyst_app.storage.case import Case
 from analyst_app.workflows.case import log_text, recording
+from analyst_app.workflows.export.destination import Destination
+from analyst_app.workflows.export.writing import ExportKind, exporting
 
 OPENING_CASE = "open-case"
 """The key of the job."""
@@ -72,17 +74,18 @@ class OpenCase:
 
         self.record(write)
 
-    def export(self, kind: str, path: Path, write: Callable[[], object]) -> None:
-        """One job writes and logs, so that closing cannot come between the two."""
+    def export(self, kind: ExportKind, to: Destination, write: Callable[[Path], object]) -> None:
+        """`write` fills the file that it is given, on a worker. Closing waits for it."""
         case = self.current
 
-        def work(progress: Progress) -> None:
-            write()
-            if case:
-                recording.record_export(case, kind, path)
+        def work(progress: Progress) -> list[str]:
+            with exporting(kind, to, case) as export:
+                write(export.file)
+            return export.warnings
 
-        def done(_: None) -> None:
-            self.reported.emit(f"Saved {path}.", "info")
+        def done(warnings: list[str]) -> None:
+            told = " ".join((f"Saved {to.path}.", *warnings))
+            self.reported.emit(told, "warning" if warnings else "info")
             self.edited.emit()
 
         self._jobs.save("Exporting", work, done)

@@ -13,7 +13,7 @@ from dataclasses import replace
 
 import pytest
 
-from analyst_app.report.disclose import export_bundle
+from analyst_app.report.render import render_report
 from analyst_app.storage import audit
 from analyst_app.storage.case import Case, records
 from analyst_app.storage.case.case import DATABASE, FORMAT
@@ -21,6 +21,8 @@ from analyst_app.storage.case.vocabulary import CAUTION
 from analyst_app.storage.database import Database
 from analyst_app.storage.gallery import Gallery
 from analyst_app.workflows.case import recording
+from analyst_app.workflows.export.case import export_bundle
+from analyst_app.workflows.export.destination import Destination
 from analyst_app.workflows.search.score_text import score_text
 from tests.support.cases import build_case, overwrite, probe_view, search, tamper
 from tests.support.drawn import fill, save_photos
@@ -44,7 +46,7 @@ def made(tmp_path_factory, qapp):
             recording.attach_validation(
                 case, "Door camera", ["m", *"abcdefghi"], [[*"123456789", "61.5%"]]
             )
-            export_bundle(case, folder / "bundle.zip")
+            export_bundle(case, Destination(folder / "bundle.zip"), render_report)
     return folder
 
 

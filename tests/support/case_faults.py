@@ -11,6 +11,8 @@ from analyst_app.storage.case.vocabulary import Outcome
 from analyst_app.workflows.case import recording
 from analyst_app.workflows.case.comparison import ReviewSession
 from analyst_app.workflows.case.restore import resume
+from analyst_app.workflows.export.case import export_bundle, export_report
+from analyst_app.workflows.export.destination import Destination
 
 
 def saving(say, folder, results):
@@ -27,17 +29,19 @@ def saving(say, folder, results):
 
 
 def exporting(say, folder, path):
-    from analyst_app.report.disclose import export_bundle, export_report
+    from analyst_app.report.render import render_report
     from analyst_app.report.text_layout import fonts_loaded
 
     with closing(Case.open(folder)) as case, fonts_loaded():
-        (export_report if path.suffix == ".pdf" else export_bundle)(case, path)
+        (export_report if path.suffix == ".pdf" else export_bundle)(
+            case, Destination(path), render_report
+        )
     say("exported")
 
 
 def as_a_reader(say, folder, pdf):
     """Open and print a case that cannot be written, then try to add to it."""
-    from analyst_app.report.disclose import export_report
+    from analyst_app.report.render import render_report
     from analyst_app.report.text_layout import fonts_loaded
     from analyst_app.workflows.verify import verify
 
@@ -47,5 +51,5 @@ def as_a_reader(say, folder, pdf):
             os.seteuid(65534)
         with closing(Case.open(folder)) as case:
             say((resume(case).number, verify(folder).problems))
-            say(export_report(case, pdf)[-1])
+            say(export_report(case, Destination(pdf), render_report)[-1])
             recording.add_note(case, "Late")

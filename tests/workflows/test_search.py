@@ -8,7 +8,7 @@ import pytest
 from analyst_app.base.errors import Refusal
 from analyst_app.workflows import network_setup
 from analyst_app.workflows.gallery.curate import remove_people
-from analyst_app.workflows.search.candidates import export_candidates
+from analyst_app.workflows.search.candidates import write_candidates
 from analyst_app.workflows.search.query import Query
 from analyst_app.workflows.search.searcher import Searcher
 from tests.support.sample import sample_entry, sample_gallery, sample_view
@@ -97,7 +97,7 @@ def test_hiding_the_face_costs_more_than_hiding_the_background(searcher):
 def test_an_exported_name_stays_text(searcher, tmp_path):
     result = searcher.search(query(top=1))
     renamed = replace(result, candidates=(replace(result.candidates[0], subject="=1+1"),))
-    export_candidates(renamed, tmp_path / "list.csv")
+    write_candidates(renamed, tmp_path / "list.csv")
     with (tmp_path / "list.csv").open(encoding="utf-8-sig") as file:
         (row,) = csv.DictReader(file)
     assert row["subject"] == "'=1+1"

@@ -9,6 +9,7 @@ from msgspec.structs import asdict
 from analyst_app.cli.terminal import PATH, print_table
 from analyst_app.storage.case import Case, is_case
 from analyst_app.workflows.case import log_text
+from analyst_app.workflows.case.creation import create_case
 from analyst_app.workflows.case.recording import add_note, state_details
 
 
@@ -21,7 +22,7 @@ from analyst_app.workflows.case.recording import add_note, state_details
 def command(folder: Path, note: str | None, **stated: str | None) -> None:
     """Show a case's log. Stating a detail amends the case, or creates it."""
     given = {name: value for name, value in stated.items() if value is not None}
-    case = Case.create(folder, **given) if given and not is_case(folder) else Case.open(folder)
+    case = create_case(folder, **given) if given and not is_case(folder) else Case.open(folder)
     with closing(case):
         if given:
             state_details(case, **{**asdict(case.history.details), **given})

@@ -6,9 +6,11 @@ from pathlib import Path
 import click
 
 from analyst_app.cli.terminal import PATH, progress_bar, warn
-from analyst_app.report.disclose import export_bundle, export_report
+from analyst_app.report.render import render_report
 from analyst_app.report.text_layout import fonts_loaded
 from analyst_app.storage.case import Case
+from analyst_app.workflows.export.case import export_bundle, export_report
+from analyst_app.workflows.export.destination import Destination
 
 _EXPORTS = {".pdf": export_report, ".zip": export_bundle}
 
@@ -27,8 +29,9 @@ def command(folder: Path, output: Path) -> None:
     export = _EXPORTS.get(output.suffix.lower())
     if export is None:
         raise click.BadParameter("the name must end in .pdf or .zip.", param_hint="--output")
+    to = Destination(output)
     with closing(Case.open(folder)) as case, fonts_loaded(), progress_bar() as progress:
-        warnings = export(case, output, progress)
+        warnings = export(case, to, render_report, progress)
     for warning in warnings:
         warn(warning)
     click.echo(f"Wrote {output}")

@@ -1,5 +1,6 @@
 """`analyst-app evaluate`"""
 
+from contextlib import nullcontext
 from pathlib import Path
 
 import click
@@ -9,6 +10,8 @@ from analyst_app.cli.methods.options import method_options
 from analyst_app.cli.terminal import PATH, json_option, print_json, print_table, progress_bar, warn
 from analyst_app.recognition import registry
 from analyst_app.recognition.protocols import Settings
+from analyst_app.workflows.export.destination import Destination
+from analyst_app.workflows.export.writing import VALIDATION_TABLE, exporting
 from analyst_app.workflows.validation import tables
 from analyst_app.workflows.validation.evaluation import Evaluation, evaluate
 from analyst_app.workflows.validation.groups import columns
@@ -49,7 +52,11 @@ def command(
         raise click.UsageError("Give --generic or --model, not both.")
     if column and as_json:
         raise click.UsageError("--by prints tables, so it cannot go with --json.")
-    with progress_bar() as progress:
+    to = Destination(curves) if curves else None
+    with (
+        exporting(VALIDATION_TABLE, to) if to else nullcontext() as export,
+        progress_bar() as progress,
+    ):
         sources = Sources(gallery, probes, generic, model, strangers, encoding=encoding)
         trial = Trial.load(sources, progress)
         if column and column not in columns(trial):
@@ -57,6 +64,8 @@ def command(
                 f"choose from: {', '.join(columns(trial))}.", param_hint="--by"
             )
         evaluation = evaluate(trial, methods, settings, progress)
+        if export:
+            tables.curve_table(evaluation).save(export.file)
     for message in evaluation.warnings:
         warn(message)
     for name, reason in evaluation.unavailable.items():
@@ -65,8 +74,6 @@ def command(
         print_json(_as_json(evaluation))
     else:
         _print(evaluation, column)
-    if curves:
-        tables.curve_table(evaluation).save(curves)
 
 
 def _print(evaluation: Evaluation, column: str | None) -> None:

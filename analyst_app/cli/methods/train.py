@@ -6,6 +6,7 @@ import click
 
 from analyst_app.cli.lists import encoding_option
 from analyst_app.cli.terminal import PATH, progress_bar, warn
+from analyst_app.workflows.export.destination import Destination
 from analyst_app.workflows.training.generic_model import train
 
 
@@ -18,13 +19,14 @@ from analyst_app.workflows.training.generic_model import train
 @encoding_option
 def command(source: Path, output: Path, points: bool, encoding: str | None) -> None:
     """Fit a generic model on a face list of people who will not be searched for."""
+    to = Destination(output)
     with progress_bar() as progress:
         if points:
             from analyst_app.workflows.training.refiner import train_points
 
-            train_points(source, output, progress, encoding)
+            train_points(source, to, progress, encoding)
         else:
-            training = train(source, output, progress, encoding)
+            training = train(source, to, progress, encoding)
             for skipped in training.skipped:
                 warn(skipped.reason)
             click.echo(training.summary)

@@ -8,7 +8,6 @@ from itertools import chain, islice, product
 from pathlib import Path
 
 from analyst_app.base.errors import Refusal
-from analyst_app.base.private import replacing
 from analyst_app.evidence.files import MEGABYTE, check_size, open_file
 from analyst_app.evidence.lists.number_formats import ShownNumber
 from analyst_app.evidence.lists.text import encoding_of, text_lines
@@ -44,13 +43,8 @@ def write_csv(path: Path, header: Sequence[str], rows: Iterable[Sequence[object]
 
     Pass numbers as numbers, or a minus sign gains one too. None is an empty cell.
     """
-    if path.exists() and path.suffix.lower() != ".csv":
-        raise Refusal(f"{path} exists and is not a CSV file, so it was not replaced.")
-    with (
-        replacing(path) as partial,
-        # Excel reads UTF-8 only after a byte-order mark.
-        partial.open("w", encoding="utf-8-sig", errors="backslashreplace", newline="") as file,
-    ):
+    # Excel reads UTF-8 only after a byte-order mark.
+    with path.open("w", encoding="utf-8-sig", errors="backslashreplace", newline="") as file:
         writer = csv.writer(file)
         writer.writerow(map(_defused, header))
         writer.writerows(map(_defused, row) for row in rows)

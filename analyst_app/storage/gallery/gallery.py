@@ -188,14 +188,6 @@ class Gallery:
         """Its own files are never read as photos: closing one would drop SQLite's locks on it."""
         return Path(os.path.realpath(path)).is_relative_to(self.folder)
 
-    def require_outside(self, path: Path) -> None:
-        """For a list or a case, which names people."""
-        if self.holds(path):
-            raise Refusal(
-                f"{path} is inside the gallery, where it would outlive a removal. "
-                "Choose another folder."
-            )
-
     def log(self, action: str, data: Mapping[str, object]) -> None:
         """Record an event. Refer to people and photos by id: a name would outlive its erasure."""
         with self.database.write() as db:

@@ -1,9 +1,7 @@
 """Record work in a case as it happens. These copy files, so the window calls them on a worker."""
 
 from collections.abc import Sequence
-from pathlib import Path
 
-from analyst_app.evidence.files import hash_file
 from analyst_app.evidence.photos import decode_pixels
 from analyst_app.evidence.picture import Adjustments, Picture
 from analyst_app.faces.face import Face
@@ -90,11 +88,6 @@ def record_search(case: Case, result: SearchResult, gallery: Gallery) -> int:
         warnings=result.warnings,
     )
     return len(case.append(search).every(records.Search))
-
-
-def record_export(case: Case, kind: str, path: Path) -> None:
-    """For a file that has been written."""
-    case.append(records.Export(kind, str(path.absolute()), hash_file(path)))
 
 
 def attach_validation(

@@ -1,12 +1,10 @@
-"""Look after a gallery: place or correct eyes, remove people, export the annotations."""
+"""Look after a gallery: place or correct eyes, remove people, list the annotations."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from analyst_app.base.errors import Refusal
 from analyst_app.base.progress import Progress, silent
-from analyst_app.evidence.files import hash_file
-from analyst_app.evidence.lists.face_list import write_face_list
 from analyst_app.evidence.lists.listed_photo import ListedPhoto
 from analyst_app.evidence.picture import Picture
 from analyst_app.faces.face import Landmarks
@@ -32,18 +30,13 @@ def remove_people(gallery: Gallery, person_ids: Iterable[int]) -> None:
             editor.remove_person(person_id)
 
 
-def export_face_list(gallery: Gallery, path: Path, progress: Progress = silent) -> int:
-    """Write every photo with its person, points and details; a waiting one has empty eye cells."""
-    gallery.require_outside(path)
-    state = gallery.state()
-    entries: list[ListedPhoto] = []
+def listed_photos(gallery: Gallery, progress: Progress = silent) -> Iterator[ListedPhoto]:
+    """Every photo with its person, points and details; a waiting one has no points."""
+    state, done = gallery.state(), 0
     for page in gallery.pages():
-        progress("Exporting", len(entries), state.faces + state.waiting)
-        entries += (
+        progress("Exporting", done, state.faces + state.waiting)
+        done += len(page)
+        yield from (
             ListedPhoto(p.origin.path or Path(), p.subject, p.landmarks, p.details, p.origin.record)
             for p in page
         )
-    write_face_list(path, entries)
-    if gallery.database.writable:
-        gallery.log("export", {"photos": len(entries), "sha256": hash_file(path)})
-    return len(entries)

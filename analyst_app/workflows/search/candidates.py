@@ -91,7 +91,7 @@ def shortlist_for(query: Query) -> int:
     return max(SHORTLIST, query.top)
 
 
-def export_candidates(result: SearchResult, path: Path) -> None:
+def write_candidates(result: SearchResult, path: Path) -> None:
     """Write the list as CSV."""
     columns = [f"{name} {what}" for name in result.methods for what in ("score", "rank")]
     header = ["rank", "subject", "photo", "sha256", *columns, "a stranger scores this high in"]

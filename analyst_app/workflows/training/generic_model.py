@@ -7,12 +7,13 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from analyst_app.base.errors import Refusal
-from analyst_app.base.private import replacing
 from analyst_app.base.progress import Progress, silent
 from analyst_app.evidence.lists.sources import read_source
 from analyst_app.recognition import registry
 from analyst_app.recognition.models import GenericModel
 from analyst_app.storage.model_file import model_bytes
+from analyst_app.workflows.export.destination import Destination
+from analyst_app.workflows.export.writing import MODEL, Unfinished, exporting
 from analyst_app.workflows.training.labelled import Failed, Loaded, load_faces
 
 MAX_PHOTOS = 50_000
@@ -52,19 +53,27 @@ def fit(
     return Training(model, len(loaded), skipped)
 
 
-def model_output(source: Path, output: Path) -> AbstractContextManager[Path]:
-    """Open this first, so that a place that cannot be written fails before the long part."""
-    other_file = output.is_file() and output.stat().st_size and not zipfile.is_zipfile(output)
-    if other_file or output.is_dir() or output.resolve() == source.resolve():
-        raise Refusal(f"{output} cannot be the model's file: choose a new file name.")
-    return replacing(output)
+def model_output(source: Path, to: Destination) -> AbstractContextManager[Unfinished]:
+    """A model's file may have any suffix, so its content tells whether it may be replaced."""
+    path = to.path
+    other_file = path.is_file() and path.stat().st_size and not _is_model(path)
+    if other_file or path.resolve() == source.resolve():
+        raise Refusal(f"{path} cannot be the model's file: choose a new file name.")
+    return exporting(MODEL, to)
+
+
+def _is_model(path: Path) -> bool:
+    if not zipfile.is_zipfile(path):
+        return False
+    with zipfile.ZipFile(path) as archive:
+        return any(name.endswith(".npy") for name in archive.namelist())
 
 
 def train(
-    source: Path, output: Path, progress: Progress = silent, encoding: str | None = None
+    source: Path, to: Destination, progress: Progress = silent, encoding: str | None = None
 ) -> Training:
     """Fit every method's parts and save them."""
-    with model_output(source, output) as partial:
+    with model_output(source, to) as export:
         training = fit(source, registry.all_names(), progress, encoding)
-        partial.write_bytes(model_bytes(training.model))
+        export.file.write_bytes(model_bytes(training.model))
     return training

@@ -8,6 +8,7 @@ from analyst_app.evidence.lists.sources import read_source
 from analyst_app.faces.detection.training import MOST_COPIES, fit_refiner
 from analyst_app.recognition.models import GenericModel
 from analyst_app.storage.model_file import model_bytes
+from analyst_app.workflows.export.destination import Destination
 from analyst_app.workflows.locate import REFINER_COMPONENT
 from analyst_app.workflows.training.generic_model import model_output
 from analyst_app.workflows.training.labelled import Loaded, load_faces
@@ -16,10 +17,10 @@ FEWEST_PHOTOS = 20
 
 
 def train_points(
-    source: Path, output: Path, progress: Progress = silent, encoding: str | None = None
+    source: Path, to: Destination, progress: Progress = silent, encoding: str | None = None
 ) -> None:
     """Fit on the rows of a face list that mark both eyes and the mouth."""
-    with model_output(source, output) as partial:
+    with model_output(source, to) as export:
         entries = read_source(source, encoding, progress)
         marked = [entry for entry in entries if entry.landmarks and entry.landmarks.mouth]
         outcomes = load_faces(marked[:MOST_COPIES], progress)
@@ -30,4 +31,4 @@ def train_points(
                 f"the mouth marked, and there are {len(faces)}."
             )
         model = GenericModel({REFINER_COMPONENT: fit_refiner(faces, progress)}, source.name)
-        partial.write_bytes(model_bytes(model))
+        export.file.write_bytes(model_bytes(model))

@@ -15,6 +15,7 @@ from analyst_app.ui.widgets import dialogs, preferences
 from analyst_app.ui.widgets.controls import button
 from analyst_app.workflows.case import recording, review
 from analyst_app.workflows.case.comparison import ReviewSession
+from analyst_app.workflows.case.creation import create_case
 
 NUMBER, EXAMINER, REASON = "Case number", "Examiner", "Reason or authority"
 FOLDER, REASONS, REVIEWER = "Folder", "Reasons", "Reviewer"
@@ -48,7 +49,7 @@ def new_case(session: Session, parent: QWidget) -> None:
         form.agree.setEnabled(False)
         session.jobs.save(
             "Creating the case",
-            lambda progress: Case.create(path, *details),
+            lambda progress: create_case(path, *details),
             created,
             form.problem.setText,
         )

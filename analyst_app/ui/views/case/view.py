@@ -10,7 +10,7 @@ from PySide6.QtGui import QDesktopServices, QShowEvent
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from analyst_app.base.progress import Progress
-from analyst_app.report.disclose import export_bundle, export_report
+from analyst_app.report.render import render_report
 from analyst_app.session import Session
 from analyst_app.storage.case import Case, records
 from analyst_app.ui import theme
@@ -29,6 +29,8 @@ from analyst_app.ui.widgets.text import ElidedLabel
 from analyst_app.workflows.case import log_text
 from analyst_app.workflows.case.repeat import repeat
 from analyst_app.workflows.case.restore import restore
+from analyst_app.workflows.export.case import Renderer, export_bundle, export_report
+from analyst_app.workflows.export.destination import Destination
 from analyst_app.workflows.search.query import SearchResult
 from analyst_app.workflows.verify import Verdict, verify
 
@@ -36,6 +38,7 @@ T = TypeVar("T")
 
 _VERIFYING, _REPEATING, _RESTORING = "case-verify", "case-repeat", "case-restore"
 _MOST_PROBLEMS = 6
+_Export = Callable[[Case, Destination, Renderer, Progress], list[str]]
 
 
 class CaseView(QWidget):
@@ -179,9 +182,7 @@ class CaseView(QWidget):
     def _repeated(self, outcome: records.Repeated) -> None:
         self.notice.say(log_text.repetition(outcome), "info" if outcome.same else "warning")
 
-    def _export(
-        self, noun: str, suffix: str, export: Callable[[Case, Path, Progress], list[str]]
-    ) -> None:
+    def _export(self, noun: str, suffix: str, export: _Export) -> None:
         def written(warnings: list[str]) -> None:
             self._written = QUrl.fromLocalFile(str(path))
             self.read.show()
@@ -192,8 +193,9 @@ class CaseView(QWidget):
         if case := self._session.case.current:
             name = f"{questions.file_name(case.history.details.number)}-{noun}.{suffix}"
             kinds = f"{suffix.upper()} files (*.{suffix})"
-            if path := dialogs.save_file(self, f"Export the {noun}", name, kinds):
-                self._run(f"Writing {path.name}", partial(export, case, path), written, str(path))
+            if to := commands.ask_destination(self, f"Export the {noun}", name, kinds):
+                path, work = to.path, partial(export, case, to, render_report)
+                self._run(f"Writing {path.name}", work, written, str(path))
 
     def _verify_case(self, head: str | None = None) -> None:
         if case := self._session.case.current:

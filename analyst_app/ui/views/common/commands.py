@@ -15,6 +15,7 @@ from analyst_app.session.reopen import reopen_case
 from analyst_app.storage.case import is_case
 from analyst_app.storage.gallery import Gallery, is_gallery
 from analyst_app.ui.widgets import dialogs
+from analyst_app.workflows.export.destination import Destination
 
 
 def open_folder(session: Session, folder: Path) -> None:
@@ -46,6 +47,11 @@ def new_gallery(session: Session, parent: QWidget, model: Path | None = None) ->
     if folder := dialogs.save_file(parent, "Name the new gallery’s folder", "New gallery"):
         session.gallery.load(lambda: Gallery.create(folder, model))
         session.show_view("gallery")
+
+
+def ask_destination(parent: QWidget, title: str, name: str, kinds: str) -> Destination | None:
+    path = dialogs.save_file(parent, title, name, kinds)
+    return Destination(path) if path else None
 
 
 def new_case(session: Session, parent: QWidget) -> None:

@@ -1,5 +1,6 @@
 """The Gallery view's frame: tabs, gallery-wide commands, and what shows when there is nothing."""
 
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtGui import QShowEvent
@@ -18,8 +19,7 @@ from analyst_app.ui.widgets.controls import action, action_button, button, tool_
 from analyst_app.ui.widgets.layout import column, holder, row
 from analyst_app.ui.widgets.listening import listen
 from analyst_app.ui.widgets.notices import EmptyState
-from analyst_app.workflows.case.recording import record_export
-from analyst_app.workflows.gallery.curate import export_face_list
+from analyst_app.workflows.export.face_list import export_face_list
 from analyst_app.workflows.gallery.originals import Relinked, relink
 
 PEOPLE, REVIEW, LOG = range(3)
@@ -137,18 +137,17 @@ class GalleryView(QWidget):
         if not gallery:
             return
         name = f"{gallery.name}.csv"
-        if path := dialogs.save_file(self, "Export face list", name, "Face lists (*.csv)"):
+        if to := commands.ask_destination(self, "Export face list", name, "Face lists (*.csv)"):
+            session = self._session
 
-            def written(count: int) -> None:
-                self._session.case.record(lambda case: record_export(case, "face list", path))
-                self._session.report(f"Saved {counted(count, 'photo')} to {path}.", "info")
+            def written(outcome: tuple[int, list[str]]) -> None:
+                count, warnings = outcome
+                told = " ".join((f"Saved {counted(count, 'photo')} to {to.path}.", *warnings))
+                session.report(told, "warning" if warnings else "info")
+                session.case.edited.emit()
 
-            self._session.jobs.start(
-                "Exporting",
-                lambda progress: export_face_list(gallery, path, progress),
-                written,
-                key=f"export to {path}",
-            )
+            work = partial(export_face_list, gallery, to, session.case.current)
+            session.jobs.start("Exporting", work, written, key=f"export to {to.path}")
 
     def _relink(self) -> None:
         gallery = self._session.gallery.current

@@ -1,5 +1,7 @@
 """The right of the Search view: the candidates, and what should be known about the list."""
 
+from functools import partial
+
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from analyst_app.session import Session
@@ -14,7 +16,8 @@ from analyst_app.ui.widgets.layout import column, holder, row
 from analyst_app.ui.widgets.listening import listen
 from analyst_app.ui.widgets.notices import Banner, EmptyState
 from analyst_app.ui.widgets.text import ElidedLabel, label
-from analyst_app.workflows.search.candidates import export_candidates
+from analyst_app.workflows.export.writing import CANDIDATE_LIST
+from analyst_app.workflows.search.candidates import write_candidates
 from analyst_app.workflows.search.query import SearchResult
 
 _CAUTIONS_SHOWN = 2
@@ -105,9 +108,11 @@ class ResultsPanel(QWidget):
 
     def _export(self) -> None:
         session, result = self._session, self._session.candidates.result
-        path = dialogs.save_file(self, "Export candidates", "candidates.csv", "CSV files (*.csv)")
-        if result and path:
-            session.case.export("candidates", path, lambda: export_candidates(result, path))
+        to = commands.ask_destination(
+            self, "Export candidates", "candidates.csv", "CSV files (*.csv)"
+        )
+        if result and to:
+            session.case.export(CANDIDATE_LIST, to, partial(write_candidates, result))
 
 
 def _cautions(result: SearchResult, session: Session) -> list[str]:

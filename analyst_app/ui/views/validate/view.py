@@ -22,6 +22,8 @@ from analyst_app.ui.widgets.listening import listen
 from analyst_app.ui.widgets.notices import Banner, EmptyState
 from analyst_app.ui.widgets.text import ElidedLabel, label, tooltip
 from analyst_app.workflows.case import recording
+from analyst_app.workflows.export.destination import Destination
+from analyst_app.workflows.export.writing import VALIDATION_CHART, VALIDATION_TABLE
 from analyst_app.workflows.training.generic_model import Training, train
 from analyst_app.workflows.validation import tables
 from analyst_app.workflows.validation.evaluation import Evaluation, evaluate
@@ -147,9 +149,10 @@ class ValidateView(QWidget):
     def train(self) -> None:
         source = self.form.generic_list or dialogs.open_file(self, "Faces to train on", LISTS)
         name, kinds = f"generic{MODEL_SUFFIX}", f"Models (*{MODEL_SUFFIX})"
-        output = source and dialogs.save_file(self, "Save the model", name, kinds)
-        if not source or not output:
+        to = source and commands.ask_destination(self, "Save the model", name, kinds)
+        if not source or not to:
             return
+        output = to.path
 
         def trained(training: Training) -> None:
             self.form.generic.set_path(output)
@@ -159,7 +162,7 @@ class ValidateView(QWidget):
         self._refuse("")
         self._session.jobs.start(
             "Training",
-            lambda progress: train(source, output, progress),
+            lambda progress: train(source, to, progress),
             trained,
             self._refuse,
             key="train",
@@ -170,15 +173,15 @@ class ValidateView(QWidget):
 
     def export_csv(self) -> None:
         figure = self._figure
-        if figure and (path := self._ask_where("CSV", ".csv")):
+        if figure and (to := self._ask_where("CSV", ".csv")):
             full = figure.in_full or (lambda: figure.table)
-            self._session.case.export("validation table", path, lambda: full().save(path))
+            self._session.case.export(VALIDATION_TABLE, to, lambda path: full().save(path))
 
     def export_png(self) -> None:
         image = self._picture()
-        if image and (path := self._ask_where("PNG", ".png")):
+        if image and (to := self._ask_where("PNG", ".png")):
             self._session.case.export(
-                "validation chart", path, lambda: path.write_bytes(png_bytes(image))
+                VALIDATION_CHART, to, lambda path: path.write_bytes(png_bytes(image))
             )
 
     def attach(self) -> None:
@@ -199,9 +202,9 @@ class ValidateView(QWidget):
         self._session.case.edited.emit()
         self._session.report("Attached. The case's report will include it.", "info")
 
-    def _ask_where(self, kind: str, suffix: str) -> Path | None:
+    def _ask_where(self, kind: str, suffix: str) -> Destination | None:
         name = self.tabs.tabText(self.tabs.currentIndex()).lower().replace(" ", "-") + suffix
-        return dialogs.save_file(self, f"Export {kind}", name, f"{kind} files (*{suffix})")
+        return commands.ask_destination(self, f"Export {kind}", name, f"{kind} files (*{suffix})")
 
     def _picture(self) -> QImage | None:
         figure = self._figure

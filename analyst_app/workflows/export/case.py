@@ -2,44 +2,53 @@
 
 import hashlib
 import zipfile
-from pathlib import Path
+from collections.abc import Callable
+from dataclasses import dataclass
 
 from analyst_app.base.errors import Refusal
-from analyst_app.base.private import replacing
 from analyst_app.base.progress import Progress, silent, tracked
-from analyst_app.evidence.files import hash_file
-from analyst_app.report import render_report
 from analyst_app.storage.case import Case, bundle, records
 from analyst_app.storage.case.files import changed, open_kept
 from analyst_app.storage.case.history import History
+from analyst_app.workflows.export.destination import Destination
+from analyst_app.workflows.export.writing import BUNDLE, REPORT, exporting
 from analyst_app.workflows.verify import file_problems
 
 
-def export_report(case: Case, path: Path, progress: Progress = silent) -> list[str]:
+@dataclass(frozen=True)
+class Report:
+    pdf: bytes
+    warnings: tuple[str, ...]
+
+
+Renderer = Callable[[Case, History, Progress], Report]
+"""Drawing needs Qt, so the front end hands it in."""
+
+
+def export_report(
+    case: Case, to: Destination, render: Renderer, progress: Progress = silent
+) -> list[str]:
     """Gives warnings."""
-    history = _checked(case, path, progress)
-    with replacing(path) as partial:
-        report = render_report(case, history, progress)
-        partial.write_bytes(report.pdf)
-        warnings = [*report.warnings, *_omissions(history)]
-        if case.writable:
-            case.append(records.Export("report", str(path.absolute()), hash_file(partial)))
-        else:
-            warnings.append(f"The case {case.folder} is read-only, so this export is not logged.")
-    return warnings
+    with exporting(REPORT, to, case) as export:
+        history = _checked(case, progress)
+        report = render(case, history, progress)
+        export.file.write_bytes(report.pdf)
+    return [*report.warnings, *_omissions(history), *export.warnings]
 
 
-def export_bundle(case: Case, path: Path, progress: Progress = silent) -> list[str]:
+def export_bundle(
+    case: Case, to: Destination, render: Renderer, progress: Progress = silent
+) -> list[str]:
     """Gives warnings."""
     if not case.writable:
         raise Refusal(
             f"The case {case.folder} is read-only, and a bundle must be logged in it. "
             "Make the bundle from a writable copy."
         )
-    history = _checked(case, path, progress)
-    with replacing(path) as partial:
-        report = render_report(case, history, progress)
-        with zipfile.ZipFile(partial, "w") as archive:
+    with exporting(BUNDLE, to, case) as export:
+        history = _checked(case, progress)
+        report = render(case, history, progress)
+        with zipfile.ZipFile(export.file, "w") as archive:
             writer = bundle.BundleWriter(archive)
             files = history.files()
             _add_files(writer, case, files, progress)
@@ -49,7 +58,6 @@ def export_bundle(case: Case, path: Path, progress: Progress = silent) -> list[s
             later = {file: sha for file, sha in history.files().items() if file not in files}
             _add_files(writer, case, later, silent)
             writer.finish(report.pdf, case.events(history))
-        case.append(records.Export("disclosure bundle", str(path.absolute()), hash_file(partial)))
     return [*report.warnings, *_omissions(history)]
 
 
@@ -62,9 +70,7 @@ def _add_files(
                 raise Refusal(changed(case.folder / name))
 
 
-def _checked(case: Case, path: Path, progress: Progress) -> History:
-    if case.folder in path.absolute().parent.resolve().parents:
-        raise Refusal(f"{path} is among the case's evidence. Choose another folder.")
+def _checked(case: Case, progress: Progress) -> History:
     history = case.refresh()
     if problems := file_problems(case.folder, history.files(), progress):
         raise Refusal(
