@@ -12,6 +12,7 @@ import click
 from analyst_app.base.errors import Refusal
 from analyst_app.base.progress import Progress
 from analyst_app.cli.methods.options import method_options
+from analyst_app.cli.output import destination, force_option
 from analyst_app.cli.terminal import PATH, json_option, print_json, print_table, progress_bar, warn
 from analyst_app.evidence.picture import Picture, parse_aspect
 from analyst_app.evidence.reading import is_video, read_picture
@@ -22,7 +23,6 @@ from analyst_app.recognition.open_set import in_words
 from analyst_app.recognition.protocols import Settings
 from analyst_app.storage.gallery import Gallery
 from analyst_app.workflows.case.creation import open_or_create_case
-from analyst_app.workflows.export.destination import Destination
 from analyst_app.workflows.locate import Locator, chosen_face
 from analyst_app.workflows.search.query import (
     DEFAULT_TOP,
@@ -67,6 +67,7 @@ def _points(
 @method_options("The scores to show. The list is ranked by fused if named, else by the first.")
 @click.option("--case", type=PATH, help="Record the search in this case, creating it if needed.")
 @click.option("--csv", type=PATH, help="Also write the candidates to this file.")
+@force_option
 @json_option
 def command(
     gallery: Path,
@@ -81,7 +82,7 @@ def command(
     or once for each. A candidate is a lead, never an identification.
     """
     rank_by = methods[0] if methods and registry.FUSED not in methods else registry.FUSED
-    csv = options["csv"] and Destination(options["csv"])
+    csv = options["csv"] and destination(options["csv"], options["force"])
     with ExitStack() as stack:
         progress = stack.enter_context(progress_bar())
         searcher = Searcher(stack.enter_context(Gallery.open(gallery)))

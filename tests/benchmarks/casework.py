@@ -37,8 +37,8 @@ def casework(options):
             case, pdf, bundle = build(folder, gallery, probes), folder / "r.pdf", folder / "b.zip"
             jobs = {
                 "verify": ("verify", case),
-                "report": ("report", case, "-o", pdf),
-                "bundle": ("report", case, "-o", bundle),
+                "report": ("report", case, "--force", "-o", pdf),
+                "bundle": ("report", case, "--force", "-o", bundle),
                 "verify the bundle": ("verify", bundle),
             }
             for name, arguments in jobs.items():

@@ -132,7 +132,7 @@ def test_the_list_is_written_for_its_owner_alone(run, gallery, probe, tmp_path):
 
 def test_the_list_never_replaces_evidence(run, gallery, probe):
     before = probe.path.read_bytes()
-    result = run("search", gallery, probe.path, *eyes(probe), "--csv", probe.path)
+    result = run("search", gallery, probe.path, *eyes(probe), "--csv", probe.path, "--force")
     assert result.exit_code == 1 and "not replaced" in result.stderr
     assert probe.path.read_bytes() == before
 

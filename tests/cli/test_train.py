@@ -47,7 +47,7 @@ def test_a_model_replaces_nothing_but_a_model(run, output, tmp_path):
 
     generic = save_list(tmp_path / "generic.csv", 2, (0, 1))
     before = contents()
-    result = run("train", generic, "-o", tmp_path / output)
+    result = run("train", generic, "-o", tmp_path / output, "--force")
     assert result.exit_code == 1 and str(tmp_path / output) in result.stderr
     assert contents() == before
 

@@ -34,7 +34,7 @@ def exporting(say, folder, path):
 
     with closing(Case.open(folder)) as case, fonts_loaded():
         (export_report if path.suffix == ".pdf" else export_bundle)(
-            case, Destination(path), render_report
+            case, Destination(path, replace=True), render_report
         )
     say("exported")
 

@@ -3,18 +3,19 @@ from pathlib import Path
 import click
 
 from analyst_app.base.wording import counted
+from analyst_app.cli.output import destination, force_option
 from analyst_app.cli.terminal import PATH, progress_bar, warn
 from analyst_app.storage.gallery import Gallery
-from analyst_app.workflows.export.destination import Destination
 from analyst_app.workflows.export.face_list import export_face_list
 
 
 @click.command()
 @click.argument("gallery", type=PATH)
 @click.option("-o", "--output", type=PATH, required=True, help="The CSV file to write.")
-def command(gallery: Path, output: Path) -> None:
+@force_option
+def command(gallery: Path, output: Path, force: bool) -> None:
     """Write GALLERY's photos, people, points and details as a face list."""
-    to = Destination(output)
+    to = destination(output, force)
     with Gallery.open(gallery) as opened, progress_bar() as progress:
         count, warnings = export_face_list(opened, to, progress=progress)
     for warning in warnings:

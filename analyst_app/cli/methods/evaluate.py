@@ -7,10 +7,10 @@ import click
 
 from analyst_app.cli.lists import encoding_option
 from analyst_app.cli.methods.options import method_options
+from analyst_app.cli.output import destination, force_option
 from analyst_app.cli.terminal import PATH, json_option, print_json, print_table, progress_bar, warn
 from analyst_app.recognition import registry
 from analyst_app.recognition.protocols import Settings
-from analyst_app.workflows.export.destination import Destination
 from analyst_app.workflows.export.writing import VALIDATION_TABLE, exporting
 from analyst_app.workflows.validation import tables
 from analyst_app.workflows.validation.evaluation import Evaluation, evaluate
@@ -33,6 +33,7 @@ from analyst_app.workflows.validation.trial import Sources, Trial
 @click.option("--by", "column", metavar="COLUMN", help="Also break the rates down by this column.")
 @click.option("--csv", "curves", type=PATH, metavar="FILE", help="Write the whole curves here.")
 @encoding_option
+@force_option
 @json_option
 def command(
     gallery: Path,
@@ -45,6 +46,7 @@ def command(
     column: str | None,
     curves: Path | None,
     encoding: str | None,
+    force: bool,
     as_json: bool,
 ) -> None:
     """Measure how often each method finds the right person. A LIST may be a labelled folder."""
@@ -52,7 +54,7 @@ def command(
         raise click.UsageError("Give --generic or --model, not both.")
     if column and as_json:
         raise click.UsageError("--by prints tables, so it cannot go with --json.")
-    to = Destination(curves) if curves else None
+    to = destination(curves, force) if curves else None
     with (
         exporting(VALIDATION_TABLE, to) if to else nullcontext() as export,
         progress_bar() as progress,

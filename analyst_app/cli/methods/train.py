@@ -5,8 +5,8 @@ from pathlib import Path
 import click
 
 from analyst_app.cli.lists import encoding_option
+from analyst_app.cli.output import destination, force_option
 from analyst_app.cli.terminal import PATH, progress_bar, warn
-from analyst_app.workflows.export.destination import Destination
 from analyst_app.workflows.training.generic_model import train
 
 
@@ -17,9 +17,10 @@ from analyst_app.workflows.training.generic_model import train
 )
 @click.option("--points", is_flag=True, help="Fit the eye and mouth refiner instead.")
 @encoding_option
-def command(source: Path, output: Path, points: bool, encoding: str | None) -> None:
+@force_option
+def command(source: Path, output: Path, points: bool, encoding: str | None, force: bool) -> None:
     """Fit a generic model on a face list of people who will not be searched for."""
-    to = Destination(output)
+    to = destination(output, force)
     with progress_bar() as progress:
         if points:
             from analyst_app.workflows.training.refiner import train_points

@@ -12,14 +12,22 @@ from analyst_app.storage.gallery import is_gallery
 _KEPT_BY_A_CASE = ("evidence", "derived", ".lock")
 
 
+class AlreadyExists(Refusal):
+    """A front end may add how to give consent."""
+
+
 @dataclass(frozen=True)
 class Destination:
     path: Path
+    replace: bool = False
+    """Whether the user has agreed that a file already there may be lost."""
 
     def check(self) -> None:
         require_outside_stores(self.path)
         if self.path.is_dir():
             raise Refusal(f"{self.path} is a folder. Give the name of a file.")
+        if os.path.lexists(self.path) and not self.replace:
+            raise AlreadyExists(f"{self.path} already exists, so it was not replaced.")
 
 
 def require_outside_stores(path: Path) -> None:

@@ -50,8 +50,9 @@ def new_gallery(session: Session, parent: QWidget, model: Path | None = None) ->
 
 
 def ask_destination(parent: QWidget, title: str, name: str, kinds: str) -> Destination | None:
+    """The dialog has asked about a file that is there now, but not about one that comes later."""
     path = dialogs.save_file(parent, title, name, kinds)
-    return Destination(path) if path else None
+    return Destination(path, replace=path.exists()) if path else None
 
 
 def new_case(session: Session, parent: QWidget) -> None:
