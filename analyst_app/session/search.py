@@ -80,10 +80,11 @@ class LiveSearch:
         if not self._in_sight:
             self._enter(SearchState.HELD)
         elif searcher and query.views:
+            case = self._case.current
             self._enter(SearchState.RUNNING)
             self._jobs.start(
                 "Searching",
-                lambda progress: searcher.search(query, progress),
+                lambda progress: searcher.search(query, progress, case),
                 self._answered,
                 self._failed,
                 key=_SEARCHING,

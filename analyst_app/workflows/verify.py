@@ -12,7 +12,7 @@ from typing import IO, cast
 from analyst_app.base.errors import Refusal
 from analyst_app.base.progress import Progress, silent, tracked
 from analyst_app.base.wording import counted
-from analyst_app.storage import audit
+from analyst_app.storage import audit, personal_log
 from analyst_app.storage.audit import Event
 from analyst_app.storage.case import bundle, is_case, records
 from analyst_app.storage.case.case import read_log
@@ -54,6 +54,11 @@ def verify(path: Path, head: str | None = None, progress: Progress = silent) -> 
         if head:
             raise Refusal(f"{path} is a gallery; a report's head is checked against its case.")
         return Verdict("gallery", verify_gallery(path, progress))
+    if personal_log.is_personal_log(path):
+        if head:
+            raise Refusal(f"{path} is a personal log; a report's head is checked against its case.")
+        events, problems = personal_log.read(path)
+        return Verdict("personal log", problems, head=events[-1].hash if events else None)
     if bundle.is_bundle(path):
         with bundle.open_bundle(path) as members:
             return _verify_bundle(members, head, progress)

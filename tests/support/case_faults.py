@@ -2,6 +2,7 @@
 
 import os
 from contextlib import closing
+from importlib import import_module
 from types import SimpleNamespace
 
 from PIL import Image
@@ -45,10 +46,12 @@ def as_a_reader(say, folder, pdf):
     from analyst_app.report.text_layout import fonts_loaded
     from analyst_app.workflows.verify import verify
 
-    Image.init()  # The other account may not be able to import Pillow's readers.
+    import_module("filelock")  # The other account may not be able to import what loads on use.
+    Image.init()
     with fonts_loaded():
         if os.geteuid() == 0:  # Root ignores permissions.
             os.seteuid(65534)
+        os.environ["ANALYST_APP_HOME"] = str(pdf.with_name("home"))
         with closing(Case.open(folder)) as case:
             say((resume(case).number, verify(folder).problems))
             say(export_report(case, Destination(pdf), render_report)[-1])

@@ -87,7 +87,8 @@ def test_a_read_only_case_is_read_and_printed_but_not_changed(whole):
         said, _ = faults.finished(case_faults.as_a_reader, folder, pdf)
         assert said == [
             (SEARCHES, []),
-            f"The case {folder} is read-only, so this export is not logged.",
+            f"The case {folder} is read-only. This export is logged instead, without names, "
+            f"in your personal log, {Path(place) / 'home' / 'personal-log'}.",
             f"The case {folder} is read-only.",
         ]
         assert pdf.read_bytes().startswith(b"%PDF")

@@ -25,7 +25,7 @@ def repeat(
     if not 1 <= number <= len(runs):
         raise Refusal(f"The case {case.folder} has no search {number}; it holds {len(runs)}.")
     search = runs[number - 1].search
-    result = searcher.search(restore_query(case, search), progress)
+    result = searcher.search(restore_query(case, search), progress, case)
     differences = tuple(_differences(search, result))
     changes = (*differences, *_causes(search.provenance, result.provenance))
     rerun = record_search(case, result, searcher.gallery) if differences and case.writable else None

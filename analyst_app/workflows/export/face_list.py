@@ -7,6 +7,7 @@ from analyst_app.storage.case import Case
 from analyst_app.storage.gallery import Gallery
 from analyst_app.workflows.export.destination import Destination
 from analyst_app.workflows.export.writing import FACE_LIST, exporting
+from analyst_app.workflows.fallback_log import log_gallery_use
 from analyst_app.workflows.gallery.curate import listed_photos
 
 
@@ -16,6 +17,6 @@ def export_face_list(
     """Gives the number of photos, and warnings."""
     with exporting(FACE_LIST, to, case) as export:
         count = write_face_list(export.file, listed_photos(gallery, progress))
-        if gallery.database.writable:
-            gallery.log("export", {"photos": count, "sha256": hash_file(export.file)})
+        entry = {"photos": count, "sha256": hash_file(export.file)}
+        export.warnings.extend(log_gallery_use(gallery, "export", entry, case))
     return count, export.warnings

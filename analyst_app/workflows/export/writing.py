@@ -10,6 +10,7 @@ from analyst_app.base.private import replacing
 from analyst_app.evidence.files import hash_file
 from analyst_app.storage.case import Case, records
 from analyst_app.workflows.export.destination import Destination
+from analyst_app.workflows.fallback_log import log_personally
 
 
 @dataclass(frozen=True)
@@ -41,19 +42,23 @@ class Unfinished:
 def exporting(kind: ExportKind, to: Destination, case: Case | None = None) -> Iterator[Unfinished]:
     """Enter before the long work, so that a bad place is refused at once.
 
-    The file appears only when the block has succeeded and the case has logged it.
+    The file appears only when the block has succeeded and the export is logged.
     """
     _check(kind, to)
     with replacing(to.path) as partial:
         export = Unfinished(partial)
         yield export
         _check(kind, to)  # The work may have taken minutes.
-        if case and case.writable:
-            case.append(records.Export(kind.name, str(to.path.absolute()), hash_file(partial)))
-        elif case:
-            export.warnings.append(
-                f"The case {case.folder} is read-only, so this export is not logged."
-            )
+        if case:
+            export.warnings.extend(_log(kind, to, hash_file(partial), case))
+
+
+def _log(kind: ExportKind, to: Destination, sha256: str, case: Case) -> list[str]:
+    if case.writable:
+        case.append(records.Export(kind.name, str(to.path.absolute()), sha256))
+        return []
+    entry = {"kind": kind.name, "sha256": sha256, "case_head": case.history.head.hash}
+    return [log_personally("export", entry, f"The case {case.folder} is read-only.")]
 
 
 def _check(kind: ExportKind, to: Destination) -> None:

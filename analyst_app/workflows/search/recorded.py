@@ -21,7 +21,7 @@ def search_and_record(
 ) -> SearchResult:
     """In one go. The window takes the same steps apart, to show the list while it is saved."""
     with exporting(CANDIDATE_LIST, csv, case) if csv else nullcontext() as export:
-        result = searcher.search(query, progress)
+        result = searcher.search(query, progress, case)
         if case:
             record_search(case, result, searcher.gallery)
         if export:

@@ -13,9 +13,11 @@ from analyst_app.recognition.models import Models
 from analyst_app.recognition.occlusion import Occlusion, occlude
 from analyst_app.recognition.probe import PooledProbe
 from analyst_app.recognition.ranking import Ranker
+from analyst_app.storage.case import Case
 from analyst_app.storage.gallery import Gallery
 from analyst_app.storage.gallery.snapshot import Snapshot
 from analyst_app.storage.provenance import Provenance
+from analyst_app.workflows.fallback_log import log_gallery_use
 from analyst_app.workflows.loaded_models import load_models
 from analyst_app.workflows.search.candidates import provenance_of, run_query, shortlist_for
 from analyst_app.workflows.search.query import Candidate, Query, SearchResult
@@ -45,8 +47,10 @@ class Searcher:
         """The gallery as it is now, with its templates brought up to date."""
         return self._prepare(progress).ranker
 
-    def search(self, query: Query, progress: Progress = silent) -> SearchResult:
-        """Rank the gallery's people. Every search is written to the gallery's log."""
+    def search(
+        self, query: Query, progress: Progress = silent, case: Case | None = None
+    ) -> SearchResult:
+        """Rank the people, and log it. `case` is where the caller will record the search."""
         prepared = self._prepare(progress)
         result = run_query(
             prepared.ranker,
@@ -58,10 +62,7 @@ class Searcher:
         warnings = list(result.warnings)
         if waiting := prepared.snapshot.state.waiting:
             warnings.append(f"Gallery photos that wait for review were not searched: {waiting:,}.")
-        try:
-            self.gallery.log("search", _log_entry(result))
-        except Refusal as error:
-            warnings.append(f"This search is not in the gallery's log. {error}")
+        warnings += log_gallery_use(self.gallery, "search", _log_entry(result), case)
         return replace(result, warnings=tuple(warnings))
 
     def steadiness(

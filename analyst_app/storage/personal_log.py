@@ -1,0 +1,37 @@
+"""The user's own log, for what a read-only gallery or case cannot take. It holds no names."""
+
+from collections.abc import Mapping
+from contextlib import closing
+from pathlib import Path
+
+from analyst_app.base.locations import home
+from analyst_app.base.private import make_private_folder
+from analyst_app.storage import audit
+from analyst_app.storage.database import Database, Format
+
+DATABASE = "personal-log.db"
+FORMAT = Format("personal log", b"FAPL", 1, audit.SCHEMA)
+
+
+def folder() -> Path:
+    return home() / "personal-log"
+
+
+def is_personal_log(place: Path) -> bool:
+    return (place / DATABASE).is_file()
+
+
+def append(action: str, data: Mapping[str, object]) -> None:
+    """No erasure reaches this log, so `data` must name no person and no path."""
+    make_private_folder(folder())
+    Database.create(folder() / DATABASE, FORMAT, lambda db: None)
+    with closing(Database(folder() / DATABASE, FORMAT)) as database, database.write() as db:
+        audit.append(db, action, data)
+
+
+def read(place: Path) -> tuple[list[audit.Event], list[str]]:
+    """The entries, and what is wrong with them."""
+    with closing(Database(place / DATABASE, FORMAT)) as database:
+        damage = database.damage()
+        with database.read() as db:
+            return list(audit.events(db)), damage + audit.verify(db)

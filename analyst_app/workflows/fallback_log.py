@@ -1,0 +1,37 @@
+"""No search or export goes unlogged: the gallery takes it, else the case, else the user's log."""
+
+from collections.abc import Mapping
+
+from analyst_app.base.errors import Refusal, describe
+from analyst_app.storage import personal_log
+from analyst_app.storage.case import Case
+from analyst_app.storage.gallery import Gallery
+
+
+def log_gallery_use(
+    gallery: Gallery, action: str, data: Mapping[str, object], case: Case | None
+) -> list[str]:
+    """Gives warnings. `case` is one in which the caller goes on to record this use."""
+    try:
+        gallery.log(action, data)
+    except Refusal as refusal:
+        if case and case.writable:
+            return [f"{refusal} This {action} is logged in the case instead."]
+        entry = {**data, "gallery_digest": gallery.state().digest}
+        return [log_personally(action, entry, str(refusal))]
+    return []
+
+
+def log_personally(action: str, data: Mapping[str, object], why: str) -> str:
+    """Gives the warning that tells the user so. What cannot be logged at all is refused."""
+    try:
+        personal_log.append(action, data)
+    except (Refusal, OSError) as error:
+        raise Refusal(
+            f"This {action} was refused, because it cannot be logged. {why} "
+            f"Your personal log failed too. {describe(error)}"
+        ) from error
+    return (
+        f"{why} This {action} is logged instead, without names, "
+        f"in your personal log, {personal_log.folder()}."
+    )
