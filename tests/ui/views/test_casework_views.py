@@ -236,6 +236,25 @@ def test_repeat_export_and_verify(tmp_path, session, case, shown, settle, monkey
     assert "nothing was exported" in said_after(view.report)
 
 
+def test_the_save_dialog_is_consent_to_replace_but_nothing_goes_into_a_gallery(
+    tmp_path, qtbot, session, case, shown, settle, monkeypatch
+):
+    view, gallery = shown(CaseView), session.gallery.current.folder
+    (earlier := tmp_path / "report.pdf").write_text("earlier")
+    for path in (earlier, gallery / "report.pdf"):
+        monkeypatch.setattr(file_dialogs, "save_file", lambda *_, path=path: path)
+        view.report.trigger()
+        settle(session.jobs)
+    assert earlier.read_bytes().startswith(b"%PDF") and "inside the gallery" in view.notice.text()
+
+    dialogs.new_case(session, view)
+    view.findChild(FormDialog).fields[dialogs.FOLDER].setText(str(gallery / "case"))
+    view.findChild(FormDialog).fields[dialogs.FOLDER].setModified(True)
+    form = answer(qtbot, view, {dialogs.NUMBER: "7", dialogs.EXAMINER: "E", dialogs.REASON: "R"})
+    settle(session.jobs)
+    assert "inside the gallery" in form.problem.text() and not (gallery / "case").exists()
+
+
 def test_a_comparison_is_opened_from_the_case(session, case, result, shown, settle):
     asked = []
     session.view_requested.connect(asked.append)
