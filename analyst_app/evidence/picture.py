@@ -2,9 +2,9 @@
 
 import math
 from contextlib import suppress
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Literal
+from typing import Literal
 
 import cv2
 import numpy as np
@@ -81,14 +81,6 @@ class Origin:
     def label(self) -> str:
         return f"{self.name}, {self.place}" if self.place else self.name
 
-    def to_json(self) -> dict[str, Any]:
-        fields = {**asdict(self), "path": self.path and str(self.path)}
-        return {name: value for name, value in fields.items() if value is not None}
-
-    @classmethod
-    def from_json(cls, data: dict[str, Any]) -> "Origin":
-        return cls(**{**data, "path": Path(data["path"]) if data.get("path") else None})
-
 
 @dataclass(frozen=True, eq=False)
 class Picture:
@@ -145,13 +137,6 @@ class Adjustments:
             self.quarter_turns % 4 and f"turned {self.quarter_turns % 4 * 90}° clockwise",
         )
         return ", ".join(part for part in parts if isinstance(part, str))
-
-    def to_json(self) -> dict[str, Any]:
-        return asdict(self)
-
-    @classmethod
-    def from_json(cls, data: dict[str, Any]) -> "Adjustments":
-        return cls(**data)
 
 
 def _turn_landmarks(landmarks: Landmarks, size: tuple[int, int], quarter_turns: int) -> Landmarks:

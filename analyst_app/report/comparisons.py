@@ -101,7 +101,7 @@ def _panels(
         draw = partial(
             figures.original,
             source=shown.source,
-            landmarks=shown.landmarks,
+            landmarks=shown.landmarks.live(),
             marks=own,
             quarter_turns=turns,
         )

@@ -54,7 +54,10 @@ class Figures:
     def marked_probe(self, whole: QRectF, close: QRectF, view: records.MarkedView) -> None:
         """As it was searched: adjusted, with its points."""
         if self._painter:
-            pixels, at = view.adjustments.apply(self._pixels(view.source)), view.landmarks
+            pixels, at = (
+                view.adjustments.live().apply(self._pixels(view.source)),
+                view.landmarks.live(),
+            )
             marks = [("", point) for point in (at.right_eye, at.left_eye, at.mouth) if point]
             head = _head(at, marks)
             _draw(self._painter, whole, pixels, None, (), outline=head)

@@ -55,7 +55,7 @@ def write_earlier_runs(pages: Pages, figures: Figures, history: History) -> None
             told = (
                 log_text.picture_name(history, view.source.origin),
                 *log_text.points(view.landmarks, view.placed_by),
-                view.adjustments.label,
+                view.adjustments.live().label,
             )
             said = f"{'; '.join(filter(None, told))}. {' '.join(quality)}"
             pages.paragraph(said, styles.CAPTION, after=2)
@@ -94,7 +94,7 @@ def _title(run: Run) -> str:
 def _view(
     pages: Pages, figures: Figures, history: History, search: records.Search, index: int
 ) -> None:
-    view, origin = search.views[index], search.views[index].source.origin
+    view, origin = search.views[index], search.views[index].source.origin.live()
     height = _PROBE_HEIGHT if len(search.views) == 1 else _VIEW_HEIGHT
     pages.need(height + 150)
     close = QRectF(LEFT + WIDTH - height, pages.y, height, height)
@@ -110,7 +110,7 @@ def _view(
             ("Place in the file", origin.place),
             ("SHA-256", (origin.sha256, styles.HASH)),
             ("Points", "\n".join(log_text.points(view.landmarks, view.placed_by))),
-            ("Adjustments", view.adjustments.label or "None"),
+            ("Adjustments", view.adjustments.live().label or "None"),
             ("Quality", "\n".join(search.quality[index])),
         ]
     )

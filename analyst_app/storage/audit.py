@@ -7,9 +7,8 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from functools import cache
+from sqlite3 import Connection
 from typing import Any
-
-from analyst_app.storage.database import Connection
 
 SCHEMA = """
 CREATE TABLE log (

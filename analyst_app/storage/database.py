@@ -5,11 +5,12 @@ import sqlite3
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
-from dataclasses import dataclass
 from pathlib import Path
 
 from analyst_app.base.errors import Refusal
 from analyst_app.base.private import refuse_links, replacing
+from analyst_app.storage import audit
+from analyst_app.storage.migration import Format, Overlay, migrate, version_of
 
 Connection = sqlite3.Connection
 
@@ -17,17 +18,6 @@ PATIENCE = 20.0
 """Seconds that a writer waits for another before it gives up."""
 _CHECKED_WHOLE = 32 << 20
 """Files up to this size are checked on opening; damage in larger ones shows when it is read."""
-
-
-@dataclass(frozen=True)
-class Format:
-    noun: str
-    """What a user calls it: "gallery" or "case"."""
-    signature: bytes
-    """Four bytes that tell this kind of database from any other."""
-    version: int
-    schema: str
-    """Tables and indexes only: a file with triggers or views is refused as foreign."""
 
 
 class Database:
@@ -52,18 +42,28 @@ class Database:
                 db.commit()
                 db.execute("PRAGMA journal_mode = WAL")
 
-    def __init__(self, path: Path, form: Format) -> None:
+    def __init__(self, path: Path, form: Format, *, as_found: bool = False) -> None:
+        """An earlier format is migrated, unless it is read-only or is to be left `as_found`."""
         self.path = path.absolute()
         self._form = form
         self._idle: list[Connection] = []
         self._closed = False
+        self._outdated = False
+        self._overlay: Overlay | None = None
         self._lock = threading.Lock()
         refuse_links(self._beside(suffix) for suffix in ("", "-wal", "-shm"))
         # We never leave a rollback journal, and a crafted one can make SQLite delete other files.
         if os.path.lexists(self._beside("-journal")):
             raise Refusal(f"{self._beside('-journal')} was left by another program.")
         try:
-            self._check()
+            outdated = self._check() < form.version
+            if outdated and self.writable and not as_found:
+                with self._connection() as db:
+                    db.execute("BEGIN IMMEDIATE")
+                    migrate(db, form)
+                    db.commit()
+            else:
+                self._outdated = outdated
         except BaseException:
             self.close()
             raise
@@ -77,7 +77,7 @@ class Database:
     @contextmanager
     def read(self) -> Iterator[Connection]:
         """One consistent view, whatever is written meanwhile. Rows are `sqlite3.Row`."""
-        with self._connection() as db:
+        with self._overlaid() if self._outdated else self._connection() as db:
             db.execute("BEGIN")
             yield db
 
@@ -87,6 +87,9 @@ class Database:
         self.require_writable()
         with self._connection() as db:
             db.execute("BEGIN IMMEDIATE")
+            if version_of(db) != self._form.version:
+                place = f"The {self._form.noun} {self.path.parent}"
+                raise Refusal(f"{place} is in another format than this program's. Open it again.")
             yield db
             db.commit()
 
@@ -111,16 +114,19 @@ class Database:
             self._closed = True
             while self._idle:
                 self._idle.pop().close()
+            if self._overlay:
+                self._overlay.close()
 
     def _beside(self, suffix: str) -> Path:
         return self.path.with_name(self.path.name + suffix)
 
-    def _check(self) -> None:
+    def _check(self) -> int:
+        """Gives the file's format."""
         noun = self._form.noun
         with self.read() as db:
             signature = db.execute("PRAGMA application_id").fetchone()[0]
-            version = db.execute("PRAGMA user_version").fetchone()[0]
-            if signature != int.from_bytes(self._form.signature):
+            version = version_of(db)
+            if signature != int.from_bytes(self._form.signature) or version < 1:
                 raise Refusal(f"{self.path} is damaged, or is not the database of a {noun}.")
             if version > self._form.version:
                 raise Refusal(
@@ -133,6 +139,25 @@ class Database:
             small = self.path.stat().st_size <= _CHECKED_WHOLE
             if small and db.execute("PRAGMA quick_check(1)").fetchone()[0] != "ok":
                 raise Refusal(f"{self.path} is damaged. Restore the {noun} from a backup.")
+        return version
+
+    @contextmanager
+    def _overlaid(self) -> Iterator[Connection]:
+        """An earlier format as today's. It follows whatever the file's owner does meanwhile."""
+        with self._connection() as stored:
+            if version_of(stored) >= self._form.version:
+                yield stored
+                return
+            head = audit.head(stored)
+            with self._lock:
+                if self._overlay is None or self._overlay.head != head:
+                    stale = self._overlay
+                    self._overlay = Overlay(_connect, self._address, self._form)
+                    if stale:
+                        stale.close()
+                db = self._overlay.connect()
+            with closing(db):
+                yield db
 
     @contextmanager
     def _connection(self) -> Iterator[Connection]:
@@ -143,7 +168,7 @@ class Database:
         with _explained(self.path, self._form):
             # A read-only connection is not kept: it would not see what the owner writes later.
             reusable = db is not None or self.writable
-            db = db or self._connect(reusable)
+            db = db or _connect(self._address())
             try:
                 yield db
             finally:
@@ -154,24 +179,24 @@ class Database:
                     else:
                         db.close()
 
-    def _connect(self, writable: bool) -> Connection:
+    def _address(self) -> str:
         # Without `immutable`, even a reader must be able to create the write-ahead log.
         reading = "mode=ro" if self._beside("-wal").exists() else "immutable=1"
         # An empty authority keeps a Windows network path from being read as a host.
         address = "file://" + self.path.as_uri().removeprefix("file:").replace("///", "/", 1)
-        db = sqlite3.connect(
-            f"{address}?{'mode=rw' if writable else reading}",
-            timeout=PATIENCE,
-            isolation_level=None,
-            check_same_thread=False,
-            uri=True,
-        )
-        db.row_factory = sqlite3.Row
-        db.executescript(
-            "PRAGMA trusted_schema = OFF; PRAGMA cell_size_check = ON; PRAGMA secure_delete = ON;"
-            "PRAGMA temp_store = MEMORY; PRAGMA synchronous = FULL; PRAGMA fullfsync = ON;"
-        )
-        return db
+        return f"{address}?{'mode=rw' if self.writable else reading}"
+
+
+def _connect(address: str) -> Connection:
+    db = sqlite3.connect(
+        address, timeout=PATIENCE, isolation_level=None, check_same_thread=False, uri=True
+    )
+    db.row_factory = sqlite3.Row
+    db.executescript(
+        "PRAGMA trusted_schema = OFF; PRAGMA cell_size_check = ON; PRAGMA secure_delete = ON;"
+        "PRAGMA temp_store = MEMORY; PRAGMA synchronous = FULL; PRAGMA fullfsync = ON;"
+    )
+    return db
 
 
 @contextmanager

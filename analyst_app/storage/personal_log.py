@@ -7,10 +7,11 @@ from pathlib import Path
 from analyst_app.base.locations import home
 from analyst_app.base.private import make_private_folder
 from analyst_app.storage import audit
-from analyst_app.storage.database import Database, Format
+from analyst_app.storage.database import Database
+from analyst_app.storage.migration import Format
 
 DATABASE = "personal-log.db"
-FORMAT = Format("personal log", b"FAPL", 1, audit.SCHEMA)
+FORMAT = Format("personal log", b"FAPL", audit.SCHEMA)
 
 
 def folder() -> Path:

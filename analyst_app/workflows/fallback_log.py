@@ -6,6 +6,7 @@ from analyst_app.base.errors import Refusal, describe
 from analyst_app.storage import personal_log
 from analyst_app.storage.case import Case
 from analyst_app.storage.gallery import Gallery
+from analyst_app.storage.gallery.searches import LoggedSearch
 
 
 def log_gallery_use(
@@ -15,11 +16,25 @@ def log_gallery_use(
     try:
         gallery.log(action, data)
     except Refusal as refusal:
-        if case and case.writable:
-            return [f"{refusal} This {action} is logged in the case instead."]
-        entry = {**data, "gallery_digest": gallery.state().digest}
-        return [log_personally(action, entry, str(refusal))]
+        return [_log_elsewhere(gallery, action, data, case, refusal)]
     return []
+
+
+def log_gallery_search(gallery: Gallery, search: LoggedSearch, case: Case | None) -> list[str]:
+    """The same for a search."""
+    try:
+        gallery.log_search(search)
+    except Refusal as refusal:
+        return [_log_elsewhere(gallery, "search", gallery.disclosable(search), case, refusal)]
+    return []
+
+
+def _log_elsewhere(
+    gallery: Gallery, action: str, data: Mapping[str, object], case: Case | None, why: Refusal
+) -> str:
+    if case and case.writable:
+        return f"{why} This {action} is logged in the case instead."
+    return log_personally(action, {**data, "gallery_digest": gallery.state().digest}, str(why))
 
 
 def log_personally(action: str, data: Mapping[str, object], why: str) -> str:

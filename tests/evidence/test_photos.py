@@ -1,9 +1,7 @@
 import hashlib
-import json
 import struct
 import zlib
 from io import BytesIO
-from pathlib import Path
 
 import cv2
 import numpy as np
@@ -14,7 +12,7 @@ from PIL import Image
 
 from analyst_app.base.errors import Refusal
 from analyst_app.evidence.photos import decode_photo
-from analyst_app.evidence.picture import Adjustments, Origin, clock, parse_aspect
+from analyst_app.evidence.picture import Adjustments, clock, parse_aspect
 from analyst_app.evidence.reading import is_video, read_picture, read_still
 from analyst_app.faces.face import Landmarks
 from tests.support.drawn import draw
@@ -107,13 +105,6 @@ def test_adjustments_change_a_copy_and_say_what_they_did():
     assert levels.tolist() == [[[0, 64, 255]]]
     adjustments = Adjustments(0.2, 1, 2, 3)
     assert adjustments.label == "brightness +20%, gamma 2.00, turned 270° clockwise"
-    assert Adjustments.from_json(adjustments.to_json()) == adjustments
-
-
-@pytest.mark.parametrize("path", [None, Path("a/b.mp4")])
-def test_an_origin_survives_json(path):
-    origin = Origin(path, "ab", 0, 0.0, "top", 16 / 9)
-    assert Origin.from_json(json.loads(json.dumps(origin.to_json()))) == origin
 
 
 def test_times_and_aspects_in_words():

@@ -101,7 +101,7 @@ def test_points_placed_after_the_last_search_are_where_work_resumes(tmp_path, ca
     assert [(each.landmarks, each.adjustments) for each in session.views] == [
         (view.landmarks, view.adjustments)
     ]
-    assert [each.record.adjustments for each in case.history.every(records.Adjusted)] == [
+    assert [each.record.adjustments.live() for each in case.history.every(records.Adjusted)] == [
         view.adjustments
     ]
 

@@ -11,10 +11,11 @@ from analyst_app.storage import audit
 from analyst_app.storage.case import records
 from analyst_app.storage.case.files import CaseFiles
 from analyst_app.storage.case.history import History, logged, replay
-from analyst_app.storage.database import Connection, Database, Format
+from analyst_app.storage.database import Connection, Database
+from analyst_app.storage.migration import Format
 
 DATABASE = "case.db"
-FORMAT = Format("case", b"FACS", 1, audit.SCHEMA)
+FORMAT = Format("case", b"FACS", audit.SCHEMA)
 
 
 def is_case(folder: Path) -> bool:
@@ -23,7 +24,7 @@ def is_case(folder: Path) -> bool:
 
 def read_log(folder: Path) -> tuple[list[audit.Event], list[str]]:
     """A case's entries and what is wrong with them, even where `Case.open` would refuse."""
-    with closing(Database(folder / DATABASE, FORMAT)) as database:
+    with closing(Database(folder / DATABASE, FORMAT, as_found=True)) as database:
         damage = database.damage()
         with database.read() as db, _as_damage(folder):
             return list(audit.events(db)), damage + audit.verify(db)

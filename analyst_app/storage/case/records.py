@@ -1,18 +1,25 @@
-"""What a case's log can say. The fields are the stored format: only add, with defaults."""
+"""What a case's log can say. The fields are the stored format."""
 
-from pathlib import Path
 from typing import Annotated, Any, Literal
 
 import msgspec
-from msgspec import Meta, Struct
+from msgspec import Meta
 
-from analyst_app.evidence.picture import Adjustments, Origin
-from analyst_app.faces.face import Landmarks, Point
-from analyst_app.recognition.open_set import NonMatedModel
-from analyst_app.recognition.protocols import Settings
+from analyst_app.evidence.picture import Origin
 from analyst_app.storage.audit import Event
 from analyst_app.storage.case.vocabulary import FacialComponent, Finding, Outcome
-from analyst_app.storage.provenance import Provenance
+from analyst_app.storage.migration import MIGRATED
+from analyst_app.storage.stored import (
+    Stored,
+    StoredAdjustments,
+    StoredLandmarks,
+    StoredNonMated,
+    StoredOrigin,
+    StoredPoint,
+    StoredProvenance,
+    StoredSettings,
+    plain,
+)
 
 # These two patterns are what keeps a stranger's log from naming a file outside its folder.
 Sha256 = Annotated[str, Meta(pattern=r"\A[0-9a-f]{64}\Z")]
@@ -23,35 +30,36 @@ _LARGEST_CROP = 2000
 Role = Literal["probe", "gallery photo"]
 
 
-class Source(Struct, frozen=True):
+class Source(Stored, frozen=True):
     """One picture of an evidence file."""
 
-    origin: Origin
+    origin: StoredOrigin
     still: Sha256 | None = None
     """The decoded frame or NIST image, so that showing it never needs a decoder."""
 
 
-class MarkedView(Struct, frozen=True):
+class MarkedView(Stored, frozen=True):
     source: Source
-    landmarks: Landmarks
+    landmarks: StoredLandmarks
     placed_by: dict[str, str]
-    adjustments: Adjustments
+    adjustments: StoredAdjustments
 
 
-class StoredFace(Struct, frozen=True):
+class StoredFace(Stored, frozen=True):
     """A `Face`, with its pixels in a derived file."""
 
     pixels: Sha256
-    landmarks: Landmarks
+    landmarks: StoredLandmarks
     scale: float
-    offset: Point
+    offset: StoredPoint
 
     def __post_init__(self) -> None:
-        if not (self.landmarks.eye_distance > 0 and self.landmarks.size < _LARGEST_CROP):
+        points = self.landmarks.live()
+        if not (points.eye_distance > 0 and points.size < _LARGEST_CROP):
             raise ValueError("a crop's points cannot be a face")
 
 
-class ListedCandidate(Struct, frozen=True):
+class ListedCandidate(Stored, frozen=True):
     """A candidate as the search gave it."""
 
     rank: int
@@ -68,7 +76,7 @@ class ListedCandidate(Struct, frozen=True):
     chance: float | None
 
 
-class Reviewer(Struct, frozen=True):
+class Reviewer(Stored, frozen=True):
     """Who judged, and under which conditions."""
 
     name: str
@@ -76,15 +84,15 @@ class Reviewer(Struct, frozen=True):
     blind: bool
 
 
-class Mark(Struct, frozen=True):
+class Mark(Stored, frozen=True):
     """A point on an untouched picture."""
 
     picture: str
     """The `picture_key` of its origin."""
-    point: Point
+    point: StoredPoint
 
 
-class CaseRecord(Struct, frozen=True, tag_field="action"):
+class CaseRecord(Stored, frozen=True, tag_field="action"):
     """The tag is the log entry's action."""
 
 
@@ -113,7 +121,7 @@ class PointsPlaced(CaseRecord, frozen=True, tag="points placed"):
 
 class Adjusted(CaseRecord, frozen=True, tag="probe adjusted"):
     source: Source
-    adjustments: Adjustments
+    adjustments: StoredAdjustments
 
 
 class Search(CaseRecord, frozen=True, tag="search"):
@@ -121,8 +129,8 @@ class Search(CaseRecord, frozen=True, tag="search"):
     asked_methods: tuple[str, ...]
     rank_by: str
     top: int
-    settings: Settings
-    provenance: Provenance
+    settings: StoredSettings
+    provenance: StoredProvenance
     gallery_folder: str
     faces: tuple[StoredFace, ...]
     quality: tuple[tuple[str, ...], ...]
@@ -134,7 +142,7 @@ class Search(CaseRecord, frozen=True, tag="search"):
     score_ranges: dict[str, tuple[float, float]]
     shortlisted: dict[str, int]
     unavailable: dict[str, str]
-    strangers: NonMatedModel | None
+    strangers: StoredNonMated | None
     outlook: str | None
     warnings: tuple[str, ...]
 
@@ -156,7 +164,7 @@ class PhotoReviewed(CaseRecord, frozen=True, tag="photo reviewed"):
     person_id: int
     reviewer: Reviewer
     source: Source
-    landmarks: Landmarks
+    landmarks: StoredLandmarks
 
 
 class Observation(CaseRecord, frozen=True, tag="feature noted"):
@@ -210,8 +218,15 @@ class Export(CaseRecord, frozen=True, tag="export"):
     sha256: Sha256
 
 
+class Migrated(CaseRecord, frozen=True, tag=MIGRATED):
+    before: int
+    after: int
+    software: str
+
+
 Record = (
     Details
+    | Migrated
     | Exhibit
     | PointsPlaced
     | Adjusted
@@ -229,7 +244,7 @@ Record = (
 
 def encode(record: Record) -> tuple[str, dict[str, Any]]:
     """A log entry's action and data."""
-    data = msgspec.to_builtins(record, enc_hook=_plain)
+    data = plain(record)
     return data.pop("action"), data
 
 
@@ -237,17 +252,13 @@ def decode(event: Event) -> Record:
     """Raises ValueError for an entry that this version could not have written."""
     try:
         data = {**event.data, "action": event.action}
-        record: Record = msgspec.convert(data, Record, dec_hook=lambda kind, value: kind(value))
+        record: Record = msgspec.convert(data, Record)
     except (ValueError, TypeError, RecursionError) as error:
         raise ValueError(f"Log entry {event.number} cannot be understood: {error}.") from error
     return record
 
 
-def _plain(value: Any) -> object:
-    return str(value) if isinstance(value, Path) else value.item()  # A numpy scalar.
-
-
-def picture_key(origin: Origin) -> str:
+def picture_key(origin: Origin | StoredOrigin) -> str:
     """The same for the same pixels, wherever their file lies."""
     place = (origin.frame, origin.field, origin.aspect and float(origin.aspect), origin.record)
     return ":".join(str(part) for part in (origin.sha256, *place) if part is not None)

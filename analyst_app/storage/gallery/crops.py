@@ -9,20 +9,20 @@ import cv2
 import numpy as np
 
 from analyst_app.base.errors import Refusal
-from analyst_app.faces.face import Face, Landmarks, Point
+from analyst_app.faces.face import Face
 from analyst_app.storage.database import Connection
 from analyst_app.storage.gallery.records import from_json, to_json
+from analyst_app.storage.stored import Stored, StoredLandmarks, StoredPoint
 
 _LOSSLESS_UP_TO = 48_000
 """Bytes of pixels. A small face has no detail to spare, and costs little to keep exactly."""
 _JPEG = (cv2.IMWRITE_JPEG_QUALITY, 95)
 
 
-@dataclass(frozen=True)
-class Geometry:
-    landmarks: Landmarks
+class Geometry(Stored, frozen=True):
+    landmarks: StoredLandmarks
     scale: float
-    offset: Point
+    offset: StoredPoint
 
 
 @dataclass(frozen=True)
@@ -38,7 +38,9 @@ class Crop:
             _, image = cv2.imencode(".png", pixels)
         else:
             _, image = cv2.imencode(".jpg", pixels, _JPEG)
-        return cls(image.tobytes(), Geometry(face.landmarks, face.scale, face.offset))
+        return cls(
+            image.tobytes(), Geometry(StoredLandmarks.of(face.landmarks), face.scale, face.offset)
+        )
 
     @property
     def sha256(self) -> str:
@@ -48,7 +50,9 @@ class Crop:
         pixels = cv2.imdecode(np.frombuffer(self.image, np.uint8), cv2.IMREAD_COLOR_RGB)
         if pixels is None:
             raise Refusal("A face that is stored in the gallery is not a picture.")
-        return Face(pixels, self.geometry.landmarks, self.geometry.scale, self.geometry.offset)
+        return Face(
+            pixels, self.geometry.landmarks.live(), self.geometry.scale, self.geometry.offset
+        )
 
     def columns(self) -> dict[str, str]:
         """What the photo's row says about it."""

@@ -4,11 +4,11 @@ import secrets
 import sqlite3
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import Any
 
-import msgspec
 import numpy as np
+from msgspec.structs import replace
 
 from analyst_app.base.arrays import Array
 from analyst_app.base.errors import Refusal
@@ -22,6 +22,7 @@ from analyst_app.storage.gallery.records import (
     PendingEyes,
     Person,
     Photo,
+    StoredReview,
     clean_name,
     folded,
     from_json,
@@ -31,6 +32,7 @@ from analyst_app.storage.gallery.records import (
 )
 from analyst_app.storage.gallery.schema import TABLE, RowKind, seal
 from analyst_app.storage.gallery.templates import TemplateCache
+from analyst_app.storage.stored import StoredLandmarks, plain
 
 _SEVERAL = "; "
 
@@ -105,7 +107,7 @@ class Editor:
     def save_click(self, photo: int, point: Point | None) -> None:
         """Keep the first eye of a waiting photo until the second is clicked."""
         if review := self._row("photo", photo)["review"]:
-            clicked = replace(from_json(review, PendingEyes), first_click=point)
+            clicked = replace(from_json(review, StoredReview), first_click=point)
             self._update("photo", photo, review=to_json(clicked))
 
     def relink(self, photo: int, origin: Origin) -> None:
@@ -193,11 +195,14 @@ class Editor:
         """The columns of a photo that has this face, or waits for this reason."""
         if isinstance(state, PendingEyes):
             self._counts["waiting"] += 1
-            return {"review": to_json(state)}
+            return {"review": to_json(StoredReview.of(state))}
         self._counts["faces"] += 1
         slot = crops.append(self._db, state.crop)
         self._new[slot] = state.templates
-        points = {"landmarks": to_json(state.landmarks), "placed_by": state.placed_by}
+        points = {
+            "landmarks": to_json(StoredLandmarks.of(state.landmarks)),
+            "placed_by": state.placed_by,
+        }
         return {"slot": slot, "review": None, **points, **state.crop.columns()}
 
     def _vacate(self, photo: sqlite3.Row) -> None:
@@ -256,5 +261,5 @@ def _description(subject: str, details: Mapping[str, str]) -> dict[str, str]:
 def _points(state: Marked | PendingEyes) -> dict[str, Any]:
     if isinstance(state, PendingEyes):
         return {"waits_for": "review"}
-    points = msgspec.to_builtins(state.landmarks, enc_hook=float)
+    points = plain(StoredLandmarks.of(state.landmarks))
     return {"points": points, "placed_by": state.placed_by}

@@ -22,9 +22,11 @@ from analyst_app.storage.gallery import crops
 from analyst_app.storage.gallery.editor import Editor, find_photo, required
 from analyst_app.storage.gallery.records import GalleryState, Person, Photo, clean_name, folded
 from analyst_app.storage.gallery.schema import DATABASE, FORMAT, TEMPLATES
+from analyst_app.storage.gallery.searches import LoggedSearch
 from analyst_app.storage.gallery.snapshot import Snapshot, read_state
 from analyst_app.storage.gallery.templates import TemplateCache
 from analyst_app.storage.model_file import load_model, shipped_model
+from analyst_app.storage.stored import plain
 
 _PAGE = 1000
 
@@ -192,6 +194,17 @@ class Gallery:
         """Record an event. Refer to people and photos by id: a name would outlive its erasure."""
         with self.database.write() as db:
             audit.append(db, action, data)
+
+    def log_search(self, search: LoggedSearch) -> None:
+        self.log("search", self.disclosable(search))
+
+    def disclosable(self, search: LoggedSearch) -> dict[str, object]:
+        entry = plain(search)
+        own = {self.photo(photo).origin.sha256: f"photo {photo}" for photo, _ in search.candidates}
+        for origin in (view["origin"] for view in entry["views"]):
+            # The hash of a gallery photo would outlive its erasure.
+            origin["sha256"] = own.get(origin["sha256"], origin["sha256"])
+        return entry
 
     def latest_events(self, count: int) -> list[audit.Event]:
         with self.database.read() as db:

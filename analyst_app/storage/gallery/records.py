@@ -5,7 +5,7 @@ import re
 import sqlite3
 import unicodedata
 from dataclasses import dataclass
-from typing import Any, TypeVar
+from typing import Self, TypeVar
 
 import msgspec
 
@@ -14,6 +14,7 @@ from analyst_app.base.wording import counted
 from analyst_app.evidence.lists.text import tidy
 from analyst_app.evidence.picture import Origin
 from analyst_app.faces.face import Landmarks, Point
+from analyst_app.storage.stored import Stored, StoredLandmarks, StoredOrigin, StoredPoint, plain
 
 T = TypeVar("T")
 
@@ -55,6 +56,22 @@ class PendingEyes:
     first_click: Point | None = None
 
 
+class StoredReview(Stored, frozen=True):
+    reason: str
+    proposed: StoredLandmarks | None
+    proposed_by: str | None
+    first_click: StoredPoint | None
+
+    @classmethod
+    def of(cls, live: PendingEyes) -> Self:
+        proposed = StoredLandmarks.of(live.proposed) if live.proposed else None
+        return cls(live.reason, proposed, live.proposed_by, live.first_click)
+
+    def live(self) -> PendingEyes:
+        proposed = self.proposed.live() if self.proposed else None
+        return PendingEyes(self.reason, proposed, self.proposed_by, self.first_click)
+
+
 @dataclass(frozen=True)
 class Photo:
     id: int
@@ -76,14 +93,14 @@ class Photo:
             row["person"],
             row["subject"],
             from_json(row["details"], dict[str, str]),
-            Origin.from_json(_origin_fields(row["origin"])),
-            row["landmarks"] and from_json(row["landmarks"], Landmarks),
+            _origin(row["origin"]),
+            row["landmarks"] and from_json(row["landmarks"], StoredLandmarks).live(),
             row["placed_by"],
-            row["review"] and from_json(row["review"], PendingEyes),
+            row["review"] and from_json(row["review"], StoredReview).live(),
         )
 
 
-def to_json(value: object) -> str:
+def to_json(value: Stored | dict[str, str]) -> str:
     return msgspec.json.encode(value, enc_hook=float).decode()  # The hook takes numpy's floats.
 
 
@@ -96,12 +113,15 @@ def from_json(text: str, kind: type[T]) -> T:
 
 def origin_json(origin: Origin) -> str:
     """By the standard library, which can escape a file name that is not valid text."""
-    return json.dumps(origin.to_json(), separators=(",", ":"))
+    fields = plain(StoredOrigin.of(origin)).items()
+    return json.dumps(
+        {name: value for name, value in fields if value is not None}, separators=(",", ":")
+    )
 
 
-def _origin_fields(text: str) -> dict[str, Any]:
+def _origin(text: str) -> Origin:
     try:
-        return dict(json.loads(text))
+        return msgspec.convert(json.loads(text), StoredOrigin).live()
     except (ValueError, TypeError) as error:
         raise sqlite3.DatabaseError(f"a photo's origin cannot be read: {error}") from error
 

@@ -3,7 +3,8 @@
 from typing import Literal
 
 from analyst_app.storage import audit
-from analyst_app.storage.database import Connection, Format
+from analyst_app.storage.database import Connection
+from analyst_app.storage.migration import Format
 
 DATABASE = "gallery.db"
 TEMPLATES = "templates"
@@ -52,7 +53,7 @@ CREATE TABLE template_blocks (
     PRIMARY KEY (file, block)
 ) WITHOUT ROWID;
 """
-FORMAT = Format("gallery", b"FAga", 1, _TABLES + audit.SCHEMA)
+FORMAT = Format("gallery", b"FAga", _TABLES + audit.SCHEMA, bulky=("log", "crops"))
 
 RowKind = Literal["person", "photo"]
 TABLE: dict[RowKind, str] = {"person": "people", "photo": "photos"}

@@ -23,6 +23,7 @@ from analyst_app.storage.case.vocabulary import (
     Outcome,
 )
 from analyst_app.storage.gallery import Gallery, Photo
+from analyst_app.storage.stored import StoredLandmarks
 from analyst_app.workflows.case.recording import keep_picture
 from analyst_app.workflows.case.restore import restore_picture
 from analyst_app.workflows.case.review import reviewer
@@ -83,7 +84,7 @@ def offered_photos(
         read = partial(restore_picture, case, reviewed.source)
         sha256 = reviewed.source.origin.sha256
         ranked_here = sha256 == candidate.sha256
-        face = candidate.face if ranked_here else Face.cut(read().pixels, reviewed.landmarks)
+        face = candidate.face if ranked_here else Face.cut(read().pixels, reviewed.landmarks.live())
         offers[key] = sha256, Offered(face, read)
     ranked = [offer for sha256, offer in offers.values() if sha256 == candidate.sha256]
     others = [offer for sha256, offer in offers.values() if sha256 != candidate.sha256]
@@ -121,7 +122,8 @@ class ReviewSession:
         """Keep a gallery photo that was put before a reviewer."""
         if photo.original and photo.key not in self.review(case.history).photos:
             source = keep_picture(case, photo.original, "gallery photo")
-            case.append(records.PhotoReviewed(*self._about(case), source, photo.landmarks))
+            points = StoredLandmarks.of(photo.landmarks)
+            case.append(records.PhotoReviewed(*self._about(case), source, points))
 
     def note(self, case: Case, component: FacialComponent, **changes: Any) -> None:
         """Change the `finding`, `note` or `marks` of a component, and keep the rest."""

@@ -3,9 +3,9 @@
 from analyst_app.base.wording import counted
 from analyst_app.evidence.picture import Origin
 from analyst_app.faces import placers
-from analyst_app.faces.face import Landmarks
 from analyst_app.storage.case import records
 from analyst_app.storage.case.history import History, Logged, Run
+from analyst_app.storage.stored import StoredLandmarks, StoredOrigin
 
 NOT_STATED = "Not stated"
 LOG_HEADER = ("No.", "Time (UTC)", "Account", "Action", "What was recorded")
@@ -27,10 +27,11 @@ def moment(time: str) -> str:
     return time[:19].replace("T", " ")
 
 
-def picture_name(history: History, origin: Origin) -> str:
+def picture_name(history: History, origin: Origin | StoredOrigin) -> str:
     """The file's name when it was taken in, and the place in it."""
     name = history.exhibits[origin.sha256].name
-    return f"{name}, {origin.place}" if origin.place else name
+    place = (origin.live() if isinstance(origin, StoredOrigin) else origin).place
+    return f"{name}, {place}" if place else name
 
 
 def probe_name(history: History, run: Run) -> str:
@@ -39,10 +40,10 @@ def probe_name(history: History, run: Run) -> str:
     return f"{name} and {counted(len(others), 'more view')}" if others else name
 
 
-def points(landmarks: Landmarks, placed_by: dict[str, str]) -> list[str]:
+def points(landmarks: StoredLandmarks, placed_by: dict[str, str]) -> list[str]:
     """A phrase for each point: where it is and who put it there."""
     phrases = []
-    for name, (x, y) in landmarks.named.items():
+    for name, (x, y) in landmarks.live().named.items():
         by = f" by {placer(placed_by[name])}" if placed_by.get(name) else ""
         phrases.append(f"{name.replace('_', ' ')} ({x:.1f}, {y:.1f}){by}")
     return phrases
@@ -84,7 +85,7 @@ def _summary(history: History, entry: Logged[records.Record]) -> str:
             where = ", ".join(points(view.landmarks, view.placed_by))
             return f"{picture_name(history, view.source.origin)}: {where}"
         case records.Adjusted(source, adjustments):
-            now = adjustments.label or "adjustments removed"
+            now = adjustments.live().label or "adjustments removed"
             return f"{picture_name(history, source.origin)}: {now}"
         case records.Search():
             return (
@@ -97,6 +98,8 @@ def _summary(history: History, entry: Logged[records.Record]) -> str:
             return _judgement(history, said)
         case records.SecondReview(reviewer, begun, blind):
             return f"{'Begun' if begun else 'Ended'}{' blind' * blind} by {reviewer}"
+        case records.Migrated(before, after, software):
+            return f"From format {before} to {after}, by Face Analyst {software}"
         case records.CaseNote():
             return said.text
         case records.Validation():

@@ -10,6 +10,14 @@ from analyst_app.recognition import registry
 from analyst_app.storage.case import Case, records
 from analyst_app.storage.case.records import picture_key
 from analyst_app.storage.gallery import Gallery
+from analyst_app.storage.stored import (
+    StoredAdjustments,
+    StoredLandmarks,
+    StoredNonMated,
+    StoredOrigin,
+    StoredProvenance,
+    StoredSettings,
+)
 from analyst_app.workflows.search.query import Candidate, ProbeView, SearchResult
 
 
@@ -36,7 +44,7 @@ def keep_evidence(case: Case, picture: Picture, role: records.Role = "probe") ->
 
 def keep_picture(case: Case, picture: Picture, role: records.Role) -> records.Source:
     keep_evidence(case, picture, role)
-    origin = picture.origin
+    origin = StoredOrigin.of(picture.origin)
     if origin.frame is None and origin.record is None:
         return records.Source(origin)
     return records.Source(origin, case.files.keep_pixels(picture.pixels))
@@ -46,16 +54,22 @@ def record_adjustments(case: Case, picture: Picture, adjustments: Adjustments) -
     """Logs nothing if they are what this picture last had."""
     key = picture_key(picture.origin)
     earlier = case.history.backwards(records.Adjusted)
-    own = (each.adjustments for each in earlier if picture_key(each.source.origin) == key)
+    own = (each.adjustments.live() for each in earlier if picture_key(each.source.origin) == key)
     if adjustments != next(own, Adjustments()):
-        case.append(records.Adjusted(keep_picture(case, picture, "probe"), adjustments))
+        source = keep_picture(case, picture, "probe")
+        case.append(records.Adjusted(source, StoredAdjustments.of(adjustments)))
 
 
 def record_points(case: Case, view: ProbeView) -> records.MarkedView:
     """Logs nothing if they are where this picture last had them."""
     source = keep_picture(case, view.picture, "probe")
     record_adjustments(case, view.picture, view.adjustments)
-    marked = records.MarkedView(source, view.landmarks, dict(view.placed_by), view.adjustments)
+    marked = records.MarkedView(
+        source,
+        StoredLandmarks.of(view.landmarks),
+        dict(view.placed_by),
+        StoredAdjustments.of(view.adjustments),
+    )
     earlier = (each.view for each in case.history.backwards(records.PointsPlaced))
     key = picture_key(source.origin)
     last = next((each for each in earlier if picture_key(each.source.origin) == key), None)
@@ -72,8 +86,8 @@ def record_search(case: Case, result: SearchResult, gallery: Gallery) -> int:
         asked_methods=query.methods,
         rank_by=query.rank_by,
         top=query.top,
-        settings=query.settings,
-        provenance=result.provenance,
+        settings=StoredSettings.of(query.settings),
+        provenance=StoredProvenance.of(result.provenance),
         gallery_folder=str(gallery.folder.absolute()),
         faces=tuple(_crop(case, face) for face in result.faces),
         quality=tuple(map(_quality, result.faces)),
@@ -83,7 +97,7 @@ def record_search(case: Case, result: SearchResult, gallery: Gallery) -> int:
         score_ranges=dict(result.score_ranges),
         shortlisted=dict(result.shortlisted),
         unavailable=dict(result.unavailable),
-        strangers=result.non_mated,
+        strangers=StoredNonMated.of(result.non_mated) if result.non_mated else None,
         outlook=result.outlook,
         warnings=result.warnings,
     )
@@ -110,7 +124,7 @@ def _quality(face: Face) -> tuple[str, ...]:
 
 def _crop(case: Case, face: Face) -> records.StoredFace:
     pixels = case.files.keep_pixels(face.pixels)
-    return records.StoredFace(pixels, face.landmarks, face.scale, face.offset)
+    return records.StoredFace(pixels, StoredLandmarks.of(face.landmarks), face.scale, face.offset)
 
 
 def _listed(case: Case, candidate: Candidate) -> records.ListedCandidate:

@@ -27,7 +27,7 @@ def repeat(
     search = runs[number - 1].search
     result = searcher.search(restore_query(case, search), progress, case)
     differences = tuple(_differences(search, result))
-    changes = (*differences, *_causes(search.provenance, result.provenance))
+    changes = (*differences, *_causes(search.provenance.live(), result.provenance))
     rerun = record_search(case, result, searcher.gallery) if differences and case.writable else None
     outcome = records.Repeated(number, not differences, changes, rerun)
     if case.writable:

@@ -2,14 +2,13 @@
 
 from dataclasses import dataclass, replace
 
-from msgspec.structs import asdict
-
 from analyst_app.evidence.photos import photo_format
-from analyst_app.evidence.picture import Origin, Picture
+from analyst_app.evidence.picture import Picture
 from analyst_app.faces.face import Face
 from analyst_app.storage.case import Case, records
 from analyst_app.storage.case.files import open_kept
 from analyst_app.storage.case.records import picture_key
+from analyst_app.storage.stored import StoredOrigin
 from analyst_app.workflows.search.query import Candidate, ProbeView, Query, SearchResult
 
 
@@ -39,7 +38,7 @@ def resume(case: Case) -> ResumePoint:
                 views = views if placed in views else [placed]
                 return ResumePoint(tuple(_view(case, view) for view in views))
             case records.Exhibit(role="probe") if _is_photo(case, said):
-                source = records.Source(Origin(None, said.sha256))
+                source = records.Source(StoredOrigin(sha256=said.sha256))
                 return ResumePoint(unmarked=restore_picture(case, source))
     return ResumePoint()
 
@@ -49,28 +48,25 @@ def restore(case: Case, number: int) -> SearchResult:
     return SearchResult(
         query=restore_query(case, search),
         faces=tuple(restore_face(case, crop) for crop in search.faces),
-        candidates=tuple(
-            Candidate(**{**asdict(listed), "face": restore_face(case, listed.face)})
-            for listed in search.candidates
-        ),
+        candidates=tuple(_candidate(case, listed) for listed in search.candidates),
         methods=tuple(search.methods),
         ranked_by=search.ranked_by,
         score_ranges=search.score_ranges,
         shortlisted=search.shortlisted,
         unavailable=search.unavailable,
-        non_mated=search.strangers,
+        non_mated=search.strangers.live() if search.strangers else None,
         warnings=search.warnings,
-        provenance=search.provenance,
+        provenance=search.provenance.live(),
     )
 
 
 def restore_query(case: Case, search: records.Search) -> Query:
     views = tuple(_view(case, view) for view in search.views)
-    return Query(views, search.asked_methods, search.rank_by, search.top, search.settings)
+    return Query(views, search.asked_methods, search.rank_by, search.top, search.settings.live())
 
 
 def restore_face(case: Case, crop: records.StoredFace) -> Face:
-    return Face(case.files.derived(crop.pixels), crop.landmarks, crop.scale, crop.offset)
+    return Face(case.files.derived(crop.pixels), crop.landmarks.live(), crop.scale, crop.offset)
 
 
 def restore_picture(case: Case, source: records.Source) -> Picture:
@@ -80,12 +76,29 @@ def restore_picture(case: Case, source: records.Source) -> Picture:
         pixels = case.files.derived(source.still)
     else:
         pixels = case.files.pixels(exhibit.file, exhibit.sha256)
-    return Picture(pixels, replace(source.origin, path=case.files.path(exhibit.file)))
+    return Picture(pixels, replace(source.origin.live(), path=case.files.path(exhibit.file)))
+
+
+def _candidate(case: Case, listed: records.ListedCandidate) -> Candidate:
+    return Candidate(
+        rank=listed.rank,
+        person_id=listed.person_id,
+        photo_id=listed.photo_id,
+        subject=listed.subject,
+        details=listed.details,
+        path=listed.path,
+        sha256=listed.sha256,
+        face=restore_face(case, listed.face),
+        score=listed.score,
+        scores=listed.scores,
+        ranks=listed.ranks,
+        chance=listed.chance,
+    )
 
 
 def _view(case: Case, view: records.MarkedView) -> ProbeView:
     picture = restore_picture(case, view.source)
-    return ProbeView(picture, view.landmarks, view.placed_by, view.adjustments)
+    return ProbeView(picture, view.landmarks.live(), view.placed_by, view.adjustments.live())
 
 
 def _is_photo(case: Case, exhibit: records.Exhibit) -> bool:

@@ -1,7 +1,7 @@
 """Search a gallery for the person in one or more views."""
 
 import threading
-from dataclasses import asdict, dataclass, replace
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -15,9 +15,10 @@ from analyst_app.recognition.probe import PooledProbe
 from analyst_app.recognition.ranking import Ranker
 from analyst_app.storage.case import Case
 from analyst_app.storage.gallery import Gallery
+from analyst_app.storage.gallery.searches import LoggedSearch, LoggedView
 from analyst_app.storage.gallery.snapshot import Snapshot
 from analyst_app.storage.provenance import Provenance
-from analyst_app.workflows.fallback_log import log_gallery_use
+from analyst_app.workflows.fallback_log import log_gallery_search
 from analyst_app.workflows.loaded_models import load_models
 from analyst_app.workflows.search.candidates import provenance_of, run_query, shortlist_for
 from analyst_app.workflows.search.query import Candidate, Query, SearchResult
@@ -62,7 +63,7 @@ class Searcher:
         warnings = list(result.warnings)
         if waiting := prepared.snapshot.state.waiting:
             warnings.append(f"Gallery photos that wait for review were not searched: {waiting:,}.")
-        warnings += log_gallery_use(self.gallery, "search", _log_entry(result), case)
+        warnings += log_gallery_search(self.gallery, _log_entry(result), case)
         return replace(result, warnings=tuple(warnings))
 
     def steadiness(
@@ -128,25 +129,11 @@ def _with_eyes_moved(face: Face, right: Point, left: Point) -> Face:
     return replace(face, landmarks=replace(marks, **eyes))
 
 
-def _log_entry(result: SearchResult) -> dict[str, object]:
-    """By hashes and ids alone: a name or a path would outlive the person's erasure."""
+def _log_entry(result: SearchResult) -> LoggedSearch:
     query = result.query
-    own = {each.sha256: f"photo {each.photo_id}" for each in result.candidates}
-    views = [
-        {
-            **asdict(replace(view.picture.origin, path=None)),
-            # The hash of a gallery photo would outlive its erasure too.
-            "sha256": own.get(view.picture.origin.sha256, view.picture.origin.sha256),
-            "points": asdict(view.landmarks),
-            "placed_by": dict(view.placed_by),
-            "adjustments": asdict(view.adjustments),
-        }
+    views = (
+        LoggedView.of(view.picture.origin, view.landmarks, view.placed_by, view.adjustments)
         for view in query.views
-    ]
-    return {
-        "views": views,
-        "ranked_by": result.ranked_by,
-        "settings": asdict(query.settings),
-        **asdict(replace(result.provenance, gallery="")),
-        "candidates": [[each.photo_id, round(each.score, 4)] for each in result.candidates],
-    }
+    )
+    scores = ((each.photo_id, each.score) for each in result.candidates)
+    return LoggedSearch.of(views, result.ranked_by, query.settings, result.provenance, scores)

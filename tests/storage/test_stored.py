@@ -1,0 +1,104 @@
+"""The stored field names. Changing one takes a new format and a migration, not an edit here."""
+
+import json
+import shutil
+from dataclasses import replace
+from pathlib import Path
+
+import msgspec
+import pytest
+
+from analyst_app.storage.case import records
+from analyst_app.storage.case.case import read_log
+from analyst_app.storage.gallery.crops import Geometry
+from analyst_app.storage.gallery.records import StoredReview
+from analyst_app.storage.gallery.searches import LoggedSearch
+
+FIXTURES = Path(__file__).parents[1] / "fixtures"
+ROOTS = (records.Record, Geometry, StoredReview, LoggedSearch)
+FIELDS = {
+    "case details": "number examiner reason",
+    "format raised": "before after software",
+    "evidence added": "file sha256 size role name copied_from",
+    "points placed": "view",
+    "MarkedView": "source landmarks placed_by adjustments",
+    "Source": "origin still",
+    "StoredOrigin": "path sha256 frame seconds field aspect record",
+    "StoredLandmarks": "right_eye left_eye mouth",
+    "StoredAdjustments": "brightness contrast gamma quarter_turns",
+    "probe adjusted": "source adjustments",
+    "search": (
+        "views asked_methods rank_by top settings provenance gallery_folder faces quality "
+        "methods ranked_by candidates score_ranges shortlisted unavailable strangers outlook "
+        "warnings"
+    ),
+    "StoredSettings": "features eta drop",
+    "StoredProvenance": (
+        "software model_sha256 network network_fingerprint gallery gallery_digest "
+        "gallery_people gallery_faces"
+    ),
+    "StoredFace": "pixels landmarks scale offset",
+    "ListedCandidate": (
+        "rank person_id photo_id subject details path sha256 face score scores ranks chance"
+    ),
+    "StoredNonMated": "people mean deviation threshold count stretch",
+    "search repeated": "search same changes rerun",
+    "photo reviewed": "search person_id reviewer source landmarks",
+    "Reviewer": "name second blind",
+    "feature noted": "search person_id reviewer component finding note marks",
+    "Mark": "picture point",
+    "decision": "search person_id reviewer outcome note",
+    "second review": "reviewer begun blind",
+    "note": "author text",
+    "validation attached": "title header rows notes chart",
+    "export": "kind path sha256",
+    "Geometry": "landmarks scale offset",
+    "StoredReview": "reason proposed proposed_by first_click",
+    "LoggedSearch": "views ranked_by settings provenance candidates",
+    "LoggedView": "origin points placed_by adjustments",
+}
+
+
+def stored_types(info):
+    """Every class that a stored value can hold."""
+    if isinstance(info, tuple):
+        for part in info:
+            yield from stored_types(part)
+    elif isinstance(info, msgspec.Struct):
+        if hasattr(info, "cls") and not isinstance(info, msgspec.inspect.EnumType):
+            yield info
+        yield from stored_types(msgspec.structs.astuple(info))
+
+
+def stored_fields():
+    found = stored_types(msgspec.inspect.multi_type_info(ROOTS))
+    return {i.tag or i.cls.__name__: " ".join(f.encode_name for f in i.fields) for i in found}
+
+
+def test_the_stored_field_names_stay():
+    assert stored_fields() == FIELDS
+
+
+def test_no_live_class_is_stored_and_none_takes_unknown_fields():
+    for info in stored_types(msgspec.inspect.multi_type_info(ROOTS)):
+        assert info.cls.__module__.startswith("analyst_app.storage")
+        assert info.forbid_unknown_fields
+
+
+@pytest.fixture
+def events(tmp_path):
+    return read_log(shutil.copytree(FIXTURES / "case-1", tmp_path / "case"))[0]
+
+
+def test_entries_of_format_1_are_written_as_they_were(events):
+    for event in events:
+        action, data = records.encode(records.decode(event))
+        assert (action, json.dumps(data, separators=(",", ":"))) == (event.action, event.content)
+
+
+@pytest.mark.parametrize("field", ["eta", "stretch", "mouth", "frame", "gamma", "network"])
+def test_a_renamed_field_is_an_error(events, field):
+    (search,) = (event for event in events if event.action == "search")
+    renamed = replace(search, content=search.content.replace(f'"{field}":', '"other":'))
+    with pytest.raises(ValueError, match="unknown field `other`"):
+        records.decode(renamed)
