@@ -31,7 +31,7 @@ def encoding_option(command: Command) -> Command:
             command(**options)
         except UnknownEncoding as unknown:
             choices = "".join(
-                f"\n  --encoding {page:<10} {text[:60]}  ({CODE_PAGES[page]})"
+                f"\n  --encoding {page:<10} {text}  ({CODE_PAGES[page]})"
                 for page, text in unknown.spellings().items()
                 if text.isprintable()
             )

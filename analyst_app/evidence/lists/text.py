@@ -34,8 +34,9 @@ CODE_PAGES = {
 """Those that the window offers. A caller may name any that Python knows."""
 
 _CHUNK = 1 << 20
+_LONGEST_SAMPLE = 80
 _ACCENTED_CELL = re.compile(rb'(?<![^,;"\0-\x1f])[^,;"\0-\x1f\x80-\xff]*[\x80-\xff][^,;"\0-\x1f]*')
-_SAMPLE_CELLS = 3
+_SAMPLE_CELLS, _CELLS_LOOKED_AT, _SHORT_CELL = 3, 20_000, 30
 
 
 class UnknownEncoding(Refusal):
@@ -52,7 +53,9 @@ class UnknownEncoding(Refusal):
     def spellings(self) -> dict[str, str]:
         """The sample under each code page that has all its characters."""
         spelt = {page: self.sample.decode(page, "replace") for page in CODE_PAGES}
-        return {page: text for page, text in spelt.items() if "\ufffd" not in text}
+        return {
+            page: text[:_LONGEST_SAMPLE] for page, text in spelt.items() if "\ufffd" not in text
+        }
 
 
 def encoding_of(file: BufferedReader | BytesIO, name: str, code_page: str | None) -> str:
@@ -65,7 +68,7 @@ def encoding_of(file: BufferedReader | BytesIO, name: str, code_page: str | None
             return encoding
     if unicode != "utf-8":
         raise Refusal(f"{name} starts as Unicode text, but part of it is damaged or is not text.")
-    raise UnknownEncoding(name, b", ".join(islice(_accented_cells(file), _SAMPLE_CELLS)), code_page)
+    raise UnknownEncoding(name, _sample(file), code_page)
 
 
 def text_lines(file: BufferedReader | BytesIO, encoding: str) -> Iterator[str]:
@@ -100,11 +103,21 @@ def _decodes(file: BufferedReader | BytesIO, encoding: str) -> bool:
     return True
 
 
+def _sample(file: BufferedReader | BytesIO) -> bytes:
+    """The cells that hold most different accents, since code pages agree on the common ones."""
+    cells = dict.fromkeys(islice(_accented_cells(file), _CELLS_LOOKED_AT))
+    chosen: list[bytes] = []
+    shown = set(range(0x80))
+    while len(chosen) < _SAMPLE_CELLS and (new := [cell for cell in cells if set(cell) - shown]):
+        chosen.append(max(new, key=lambda cell: len(set(cell) - shown)))
+        shown.update(chosen[-1])
+    return b", ".join(chosen)
+
+
 def _accented_cells(file: BufferedReader | BytesIO) -> Iterator[bytes]:
+    """Of a long cell, only its accented words."""
     file.seek(0)
-    seen = set()
     while chunk := file.read(_CHUNK) + file.readline(_CHUNK):
         for cell in () if chunk.isascii() else _ACCENTED_CELL.findall(chunk):
-            if cell not in seen:
-                seen.add(cell)
-                yield cell.strip()
+            parts = re.split(rb"[ /]", cell) if len(cell) > _SHORT_CELL else [cell.strip()]
+            yield from (part for part in parts if not part.isascii())

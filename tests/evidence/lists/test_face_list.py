@@ -88,6 +88,13 @@ def test_a_code_page_is_asked_for_and_never_guessed(name, encoding, tmp_path):
     assert read(tmp_path, content, encoding)[-1].subject == name
 
 
+def test_the_sample_shows_the_names_on_which_code_pages_differ(tmp_path):
+    rows = "".join(f"a.jpg,{name}\n" for name in ("Józef", "Górski", "Wójcik", "Król", "Wałęsa"))
+    with pytest.raises(UnknownEncoding) as asked:
+        read(tmp_path, f"path,subject\n{rows}".encode("cp1250"))
+    assert asked.value.spellings()["cp1250"] == "Wałęsa, Józef"
+
+
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-32"])
 def test_unicode_is_read_as_unicode_whatever_code_page_is_named(encoding, tmp_path):
     content = "path,subject\na.jpg,Nië 山田\n".encode(encoding)

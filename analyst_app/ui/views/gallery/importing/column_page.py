@@ -1,6 +1,8 @@
 """The source's own table, and which of its columns is what."""
 
-from PySide6.QtCore import Signal
+import re
+
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QComboBox, QGridLayout, QWidget
 
 from analyst_app.evidence.lists import columns
@@ -44,19 +46,21 @@ class ColumnPage(QWidget):
         self.boxes: dict[str, QComboBox] = {}
         people, self._points = self._choices(_ROLES), self._choices(_POINTS)
         self.cells = TextTable("The source's own rows", {})
+        self.cells.setTextElideMode(Qt.TextElideMode.ElideMiddle)
         page = column(self.sheets, people, self._points, self.cells, grow=self.cells)
         page.setContentsMargins(0, theme.GAP, 0, 0)
         self.setLayout(page)
 
     def show_tables(self, tables: list[Table]) -> None:
         """The chosen sheet stays in sight."""
-        chosen, self._tables = self.sheets.currentText(), tables
+        chosen, self._tables = self.sheets.currentData(), tables
         self.sheets.clear()
-        self.sheets.addItems([table.name for table in tables])
+        for number, table in enumerate(tables, 1):
+            self.sheets.addItem(f"{number} of {len(tables)}: {table.name}", table.name)
         self.sheets.setVisible(len(tables) > 1)
         if tables:
             read = (at for at, table in enumerate(tables) if columns.says_who(table.roles))
-            at = self.sheets.findText(chosen)
+            at = self.sheets.findData(chosen)
             self.sheets.setCurrentIndex(at if at >= 0 else next(read, 0))
             self._show_sheet()
 
@@ -85,8 +89,7 @@ class ColumnPage(QWidget):
                 box.addItem(title, title)
             box.setCurrentIndex(max(0, box.findData(table.roles.get(role, ""))))
         self.boxes[columns.PATH].setEnabled(table.needs_path)
-        has_numbers = any(cell[:1].isdigit() for cells in table.rows for cell in cells)
-        self._points.setVisible(table.needs_path and has_numbers and len(table.titles) >= 6)
+        self._points.setVisible(table.needs_path and _may_list_eyes(table))
         self.cells.set_titles(table.titles, _COLUMN_WIDTH)
         self.cells.fill(table.rows, lambda cells: [*cells, *[""] * len(table.titles)])
 
@@ -105,3 +108,9 @@ class ColumnPage(QWidget):
         table.roles.update(roles | ({role: title} if title else {}))
         self._show_sheet()
         self.changed.emit(table.kind, dict(table.roles))
+
+
+def _may_list_eyes(table: Table) -> bool:
+    numbers = (sum(bool(re.fullmatch(r"[\d.,]+", cell)) for cell in row) for row in table.rows)
+    mapped = any(role in table.roles for role in _POINTS)
+    return mapped or max(numbers, default=0) >= len(columns.EYES)

@@ -151,7 +151,7 @@ class SourceDialog(QDialog):
         """None is chosen beforehand: the analyst's choice is the confirmation."""
         if not self.encoding.count():
             for page, text in unknown.spellings().items():
-                self.encoding.addItem(f"{text[:60]}   ({CODE_PAGES[page]}, {page})", page)
+                self.encoding.addItem(f"{text}   ({CODE_PAGES[page]}, {page})", page)
         self._form.setRowVisible(self.encoding, True)
         self.encoding.setFocus()
         self.problem.say(f"{unknown} Or choose above the encoding that spells them.", "warning")
