@@ -85,7 +85,7 @@ class ColumnChoice:
             said = self.by_kind[kind].items()
             return {role: by_key[key] for role, t in said if (key := title_key(t)) in by_key}
         named = {role: by_key[key] for role, t in self.named if (key := title_key(t)) in by_key}
-        roles = _joined(named, {_OWN_KEYS[k]: t for k, t in by_key.items() if k in _OWN_KEYS})
+        roles = with_defaults(named, {_OWN_KEYS[k]: t for k, t in by_key.items() if k in _OWN_KEYS})
         return with_likely(roles, titles, rows) if self.proposing else roles
 
 
@@ -117,7 +117,7 @@ def with_likely(roles: Roles, titles: Sequence[str], rows: Sequence[list[str]] =
         if title in keys and 2 * sum(is_photo_name("".join(r[at : at + 1])) for r in rows) > len(
             rows
         ):
-            likely = _joined({PATH: title}, likely)
+            likely = with_defaults({PATH: title}, likely)
             break
     halves = [role for role in (SURNAME, GIVEN_NAME) if role not in likely]
     if len(halves) == 1 and title_key(likely.get(SUBJECT, "")) in ("name", "nom", "nombre"):
@@ -126,9 +126,7 @@ def with_likely(roles: Roles, titles: Sequence[str], rows: Sequence[list[str]] =
         likely = {role: t for role, t in likely.items() if role not in (SURNAME, GIVEN_NAME)}
     if not all(role in likely for role in EYES):
         likely = {role: title for role, title in likely.items() if role not in EYES}
-    if SURNAME in roles:
-        likely.pop(SUBJECT, None)
-    return _joined(roles, likely)
+    return with_defaults(roles, likely)
 
 
 def take_person(values: dict[str, str], roles: Roles) -> tuple[str, str]:
@@ -153,7 +151,8 @@ def is_blank(cell: str) -> bool:
     return cell.lower() in _NO_VALUE
 
 
-def _joined(first: Roles, others: Roles) -> Roles:
-    """`others` add only roles and columns that are still free."""
-    free = {role: title for role, title in others.items() if title not in first.values()}
-    return first | {role: title for role, title in free.items() if role not in first}
+def with_defaults(chosen: Roles, defaults: Roles) -> Roles:
+    """`defaults` add only roles and columns that are still free. A surname stands for the name."""
+    taken = {*chosen, SUBJECT} if SURNAME in chosen else set(chosen)
+    free = {role: title for role, title in defaults.items() if title not in chosen.values()}
+    return chosen | {role: title for role, title in free.items() if role not in taken}

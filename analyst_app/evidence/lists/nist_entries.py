@@ -124,10 +124,7 @@ def _roles(kind: str, tags: list[str], options: ReadOptions) -> Roles:
     roles = options.columns.roles(kind, tags)
     if kind != _FBI_KIND or kind in options.columns.by_kind:
         return roles
-    own = {role: tag for role, tag in _FBI_ROLES.items() if tag in tags}
-    if columns.SURNAME in roles:
-        own.pop(SUBJECT, None)
-    return own | roles
+    return columns.with_defaults(roles, {role: t for role, t in _FBI_ROLES.items() if t in tags})
 
 
 def _show(findings: Findings, table: Table, fields: dict[str, str]) -> None:

@@ -3,10 +3,10 @@
 import os
 import re
 import unicodedata
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
-from itertools import takewhile
+from itertools import islice, takewhile
 from pathlib import Path, PureWindowsPath
 
 from analyst_app.base.errors import Refusal
@@ -21,6 +21,8 @@ _PHOTO_NAME = re.compile(
 _ABSOLUTE = re.compile(r"/|[a-z]:/|file:/", re.IGNORECASE)
 _LEVELS_BESIDE = 2
 """A list may lie in a home folder, which must not be searched to its depths."""
+
+_Parts = tuple[str, ...]
 
 
 def is_photo_name(name: str) -> bool:
@@ -40,7 +42,7 @@ class PhotoFinder:
         self._source, self._cells, self._progress = source, cells, progress
         self._folder = folder.absolute() if folder else source.parent
         self._levels = MAX_DEPTH if folder else _LEVELS_BESIDE
-        self._found_in: Counter[tuple[str, ...]] = Counter()
+        self._found_in: Counter[_Parts] = Counter()
         self._missing = 0
 
     def find(self, cell: str) -> Path:
@@ -75,44 +77,48 @@ class PhotoFinder:
     def _by_name(self, cell: str) -> Path | None:
         """The file whose path ends most like the cell. Two that fit equally are refused."""
         wanted = _parts(cell)
-        files = self._files.get(wanted[-1], []) if wanted else []
-        shared = [_shared_folders(wanted, _parts(file)) for file in files]
-        most = max(shared, default=0)
-        best = [Path(file) for file, count in zip(files, shared, strict=True) if count == most]
-        if not best or (most < len(wanted) - 1 and not self._moved(cell, wanted[-1 - most :])):
+        files = self._files.get(wanted[-1:], [])
+        shared = 0
+        if len(wanted) > 1 and (closer := self._files.get(wanted[-2:])):
+            counts = {file: _shared_folders(wanted, _parts(file)) for file in closer}
+            shared = max(counts.values())
+            files = [file for file in closer if counts[file] == shared]
+        if not files or (shared < len(wanted) - 1 and not self._moved(cell, wanted[-1 - shared :])):
             return None
-        if len(best) > 1:
-            one, other = (file.relative_to(self._folder).as_posix() for file in best[:2])
+        if len(files) > 1:
+            one, other = (Path(file).relative_to(self._folder).as_posix() for file in files[:2])
             raise Refusal(
-                f"“{cell}” fits {len(best):,} files, such as {one} and {other}. "
+                f"“{cell}” fits {len(files):,} files, such as {one} and {other}. "
                 "Give its folder and extension."
             )
-        return best[0]
+        return Path(files[0])
 
-    def _moved(self, cell: str, tail: tuple[str, ...]) -> bool:
+    def _moved(self, cell: str, tail: _Parts) -> bool:
         """Whether the cell's other folders may be ignored: they are another machine's, and they
         are not what tells this photo from that of another row, as in Ann/1.jpg and Bob/1.jpg."""
         if not _ABSOLUTE.match(cell.replace("\\", "/")):
             return False
-        rivals = self._folders_listed[tail[-1]]
-        return sum(_shared_folders(tail, rival) == len(tail) - 1 for rival in rivals) == 1
+        rivals = (other for other in self._listed[tail[-2:]] if other[-len(tail) :] == tail)
+        return len(list(islice(rivals, 2))) == 1
 
     @cached_property
-    def _files(self) -> dict[str, list[str]]:
-        """By name, and a photo also by its name without the extension."""
-        files: dict[str, list[str]] = {}
+    def _files(self) -> dict[_Parts, list[str]]:
+        """By name, and by folder and name. A photo is also known without its extension."""
+        files: dict[_Parts, list[str]] = defaultdict(list)
         for path, problem in walk(self._folder, self._progress, self._levels).items():
             is_photo = is_photo_name(path.name) or path.suffix.lower() in nist.SUFFIXES
             for name in () if problem else (path.name, path.stem)[: 1 + is_photo]:
-                files.setdefault(_folded(name), []).append(str(path))
+                files[(_folded(name),)].append(str(path))
+                files[_folded(path.parent.name), _folded(name)].append(str(path))
         return files
 
     @cached_property
-    def _folders_listed(self) -> dict[str, set[tuple[str, ...]]]:
-        listed: dict[str, set[tuple[str, ...]]] = {}
-        for parts in filter(None, map(_parts, self._cells())):
-            if parts[-1] in self._files:
-                listed.setdefault(parts[-1], set()).add(parts)
+    def _listed(self) -> dict[_Parts, set[_Parts]]:
+        """The list's own paths, under the same keys."""
+        listed = defaultdict(set)
+        for parts in map(_parts, self._cells()):
+            for key in filter(self._files.__contains__, (parts[-1:], parts[-2:])):
+                listed[key].add(parts)
         return listed
 
 
@@ -121,11 +127,11 @@ def _folded(name: str) -> str:
     return unicodedata.normalize("NFC", name).casefold()
 
 
-def _parts(path: str) -> tuple[str, ...]:
-    return tuple(part for part in re.split(r"[/\\]", _folded(path)) if part not in ("", "."))
+def _parts(path: str) -> _Parts:
+    return tuple(part for part in re.split(r"[/\\]", _folded(path)) if part not in ("", ".", ".."))
 
 
-def _shared_folders(one: tuple[str, ...], other: tuple[str, ...]) -> int:
+def _shared_folders(one: _Parts, other: _Parts) -> int:
     """How many folders two paths have in common, counted back from their files."""
     pairs = zip(one[-2::-1], other[-2::-1], strict=False)
     return len(list(takewhile(lambda pair: pair[0] == pair[1], pairs)))

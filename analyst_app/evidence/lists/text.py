@@ -36,6 +36,7 @@ CODE_PAGES = {
 _CHUNK = 1 << 20
 _LONGEST_SAMPLE = 80
 _ACCENTED_CELL = re.compile(rb'(?<![^,;"\0-\x1f])[^,;"\0-\x1f\x80-\xff]*[\x80-\xff][^,;"\0-\x1f]*')
+_CONTROL = re.compile(rb"[\x01-\x08]")
 _SAMPLE_CELLS, _CELLS_LOOKED_AT, _SHORT_CELL = 3, 20_000, 30
 
 
@@ -61,13 +62,13 @@ class UnknownEncoding(Refusal):
 def encoding_of(file: BufferedReader | BytesIO, name: str, code_page: str | None) -> str:
     """The encoding that reads the whole file. `code_page` serves only if it is not Unicode."""
     file.seek(0)
-    # Not about JSON: it tells the forms of Unicode apart by their first four bytes.
-    unicode = json.detect_encoding(file.read(4))
+    # Not about JSON: it tells the forms of Unicode apart by their first bytes.
+    unicode = json.detect_encoding(head := file.read(_CHUNK))
     for encoding in filter(None, (unicode, code_page)):
         if _decodes(file, encoding):
             return encoding
-    if unicode != "utf-8":
-        raise Refusal(f"{name} starts as Unicode text, but part of it is damaged or is not text.")
+    if unicode != "utf-8" or _CONTROL.search(head):
+        raise Refusal(f"{name} is not text, or part of it is damaged.")
     raise UnknownEncoding(name, _sample(file), code_page)
 
 

@@ -77,7 +77,14 @@ def test_the_first_person_is_never_taken_for_the_header(tmp_path):
 
 @pytest.mark.parametrize(
     "cell",
-    ["a.1.jpg", "A.1.JPG", "a.1", r"PHOTOS\a.1.jpg", r"C:\Mugshots\a.1.jpg", r"\\host\x\a.1.jpg"],
+    [
+        "a.1.jpg",
+        "A.1.JPG",
+        "a.1",
+        r"..\PHOTOS\a.1.jpg",
+        r"C:\Mugshots\a.1.jpg",
+        r"\\host\x\a.1.jpg",
+    ],
 )
 def test_a_photo_is_found_in_a_folder_beside_the_sheet(cell, tmp_path):
     touch(tmp_path, "photos/a.1.jpg", "photos/a.1.txt", "photos/b.jpg")
@@ -110,7 +117,7 @@ def test_a_list_that_is_refused_halfway_leaves_none_of_its_rows(tmp_path):
 
 
 def test_a_preview_does_not_keep_its_rows_in_memory(tmp_path):
-    rows = "".join(f"{number}.jpg,P{number},{'x' * 2000}\n" for number in range(3000))
+    rows = "".join(f"{number}.jpg,P{number},{'x' * 5000}\n" for number in range(3000))
     (tmp_path / "list.csv").write_text(f"path,subject,note\n{rows}")
     tracemalloc.start()
     listed = preview([tmp_path / "list.csv"], ReadOptions())
