@@ -67,7 +67,7 @@ class NonMatedModel:
         return self.threshold, float(np.interp(-0.001, -self._survival(scores), scores))
 
     def _survival(self, scores: Array) -> Array:
-        standard = (np.append(scores, self.threshold) - self.mean) / self.deviation
+        standard = (np.append(scores, [self.threshold]) - self.mean) / self.deviation
         surprises = _surprise(standard, self.people)
         excess = (surprises[:-1] - surprises[-1]).clip(0) / self.stretch
         # The Lomax form allows for the stretch being an estimate from few scores.

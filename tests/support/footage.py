@@ -36,11 +36,11 @@ def write_video(path, frames, kind="mp4", *, rate=25, stamps=None, prepare=None,
     container, codec, usual = KINDS[kind]
     with av.open(str(path), "w", format=container) as output:
         stream = output.add_stream(codec, rate=rate, options={**usual, **options})
-        stream.pix_fmt = "yuvj420p" if codec == "mjpeg" else "yuv420p"
+        stream.codec_context.pix_fmt = "yuvj420p" if codec == "mjpeg" else "yuv420p"
         stream.codec_context.thread_count = 1
         for number, pixels in enumerate(frames):
             if number == 0:
-                stream.height, stream.width = pixels.shape[:2]
+                stream.codec_context.height, stream.codec_context.width = pixels.shape[:2]
                 if prepare:
                     prepare(stream)
             frame = av.VideoFrame.from_ndarray(np.ascontiguousarray(pixels), format="rgb24")
