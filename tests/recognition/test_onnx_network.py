@@ -3,6 +3,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import cv2
 import numpy as np
+import onnx
 import pytest
 
 from analyst_app.base.errors import Refusal
@@ -10,6 +11,8 @@ from analyst_app.faces.alignment import three_point, warp
 from analyst_app.faces.detection.patch_features import as_landmarks
 from analyst_app.recognition.methods.embedding.method import LAYOUT
 from analyst_app.recognition.methods.embedding.onnx_network import PRESETS, OnnxNetwork
+from analyst_app.recognition.methods.embedding.onnx_rewrites import rewritten
+from tests.benchmarks.stand_in import stand_in
 from tests.support.drawn import draw
 from tests.support.onnx_files import FLOAT16, pooling_network
 
@@ -100,6 +103,35 @@ def test_a_network_cannot_read_another_file(path, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     with pytest.raises(Refusal, match="other files"):
         OnnxNetwork("nosy", pooling_network(bias_file=path.format(folder=tmp_path)), "sface")
+
+
+@pytest.fixture(scope="module")
+def small_sface():
+    return stand_in(blocks=((16, 2), (32, 2), (48, 2)))
+
+
+def test_a_rewritten_network_gives_what_its_file_gives(small_sface):
+    trunk, head = (onnx.load_model_from_string(part).graph for part in rewritten(small_sface))
+    assert "PRelu" not in {node.op_type for node in trunk.node}
+    assert (len(trunk.input), head.node[0].op_type) == (1, "Gemm")
+    theirs = cv2.dnn.readNetFromONNX(np.frombuffer(small_sface, np.uint8))
+    network = OnnxNetwork("small", small_sface, "sface")
+    for crop, together in zip(CROPS, network.embed(CROPS), strict=True):
+        theirs.setInput(cv2.dnn.blobFromImage(crop))
+        np.testing.assert_allclose(together, theirs.forward()[0], atol=1e-4)
+        np.testing.assert_allclose(together, network.embed(crop[None])[0], atol=1e-5)
+
+
+@pytest.mark.parametrize("layer", ["PRelu", "Gemm"])
+def test_rewriting_reads_no_other_file(small_sface, layer, tmp_path, monkeypatch):
+    model = onnx.load_model_from_string(small_sface)
+    weight = next(each for each in model.graph.initializer if each.name.startswith(layer))
+    (tmp_path / "weight.bin").write_bytes(weight.raw_data)
+    onnx.external_data_helper.set_external_data(weight, "weight.bin")
+    weight.ClearField("raw_data")
+    monkeypatch.chdir(tmp_path)
+    with pytest.raises(Refusal, match="other files"):
+        OnnxNetwork("nosy", model.SerializeToString(), "sface")
 
 
 def test_telemetry_is_switched_off(monkeypatch):

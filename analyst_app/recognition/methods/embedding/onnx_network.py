@@ -44,7 +44,7 @@ class OnnxNetwork:
         self.fingerprint = f"{hashlib.sha256(content).hexdigest()[:16]}-{preset}"
         self._mean = np.array(PRESETS[preset].mean, np.float32)[:, None, None]
         self._gain = 1 / np.array(PRESETS[preset].deviation, np.float32)[:, None, None]
-        self._session = _open_session(name, content)
+        self._session, self._head = _open_sessions(name, content)
         inputs = self._session.get_inputs()
         if len(inputs) != 1 or len(inputs[0].shape) != 4 or inputs[0].type not in _INPUT_TYPES:
             raise self._unsuitable()
@@ -58,7 +58,10 @@ class OnnxNetwork:
         # One crop a run keeps the activations in cache, and a crop's output independent of others.
         step = self._fixed_batch or 1
         outputs = [self._run(crops[start : start + step]) for start in range(0, len(crops), step)]
-        return np.concatenate(outputs, dtype=np.float32)
+        joined = np.concatenate(outputs, dtype=np.float32)
+        if self._head:
+            joined = self._head.run(None, {self._head.get_inputs()[0].name: joined})[0]
+        return joined
 
     def _run(self, crops: Pixels) -> Array:
         batch = np.zeros((self._fixed_batch or 1, 3, SIDE, SIDE), np.float32)
@@ -89,7 +92,22 @@ class OnnxNetwork:
         )
 
 
-def _open_session(name: str, content: bytes) -> Any:
+def _open_sessions(name: str, content: bytes) -> tuple[Any, Any]:
+    """For the network, and for its last layer if that runs apart."""
+    # Here, so that a job with no network does not wait for protobuf.
+    from analyst_app.recognition.methods.embedding.onnx_rewrites import rewritten
+
+    try:
+        trunk, head = rewritten(content)
+        return _open_session(trunk), head and _open_session(head)
+    except Exception as error:  # onnxruntime's errors share no base class.
+        raise Refusal(
+            f"{name} cannot be loaded. It is damaged, is not an ONNX network, or needs other "
+            "files or custom operators, which are not allowed."
+        ) from error
+
+
+def _open_session(content: bytes) -> Any:
     # Official builds report usage from the moment of import, unless this is already set.
     os.environ["ORT_DISABLE_TELEMETRY"] = "1"
     import onnxruntime
@@ -103,12 +121,6 @@ def _open_session(name: str, content: bytes) -> Any:
     options.add_session_config_entry(
         "session.model_external_initializers_file_folder_path", os.devnull
     )
-    try:
-        return onnxruntime.InferenceSession(
-            content, options, ["CPUExecutionProvider"], read_config_from_model=0, enable_fallback=0
-        )
-    except Exception as error:  # onnxruntime's errors share no base class.
-        raise Refusal(
-            f"{name} cannot be loaded. It is damaged, is not an ONNX network, or needs other "
-            "files or custom operators, which are not allowed."
-        ) from error
+    return onnxruntime.InferenceSession(
+        content, options, ["CPUExecutionProvider"], read_config_from_model=0, enable_fallback=0
+    )
