@@ -172,9 +172,10 @@ def print_result(result: SearchResult, as_json: bool = False) -> None:
 
 
 def _as_json(candidate: Candidate) -> dict[str, object]:
-    fields = ("rank", "subject", "path", "score", "scores", "ranks", "details")
+    fields = ("rank", "subject", "path", "score", "scores", "ranks", "details", "other_names")
     return {name: getattr(candidate, name) for name in fields} | {
-        "stranger_chance": candidate.chance
+        "person_id": candidate.identifier,
+        "stranger_chance": candidate.chance,
     }
 
 

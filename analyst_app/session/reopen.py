@@ -7,21 +7,24 @@ from analyst_app.session.case import OPENING_CASE
 from analyst_app.session.draft import Draft
 from analyst_app.session.session import Session
 from analyst_app.storage.case import Case
+from analyst_app.workflows.case.galleries import find_gallery
 from analyst_app.workflows.case.restore import ResumePoint, resume
 
 
 def reopen_case(session: Session, folder: Path) -> None:
-    def read(progress: Progress) -> tuple[Case, ResumePoint]:
-        case = Case.open(folder)
-        return case, resume(case)
+    known = session.recent.recent("gallery")
 
-    def show(opened: tuple[Case, ResumePoint]) -> None:
+    def read(progress: Progress) -> tuple[Case, ResumePoint, Path | None]:
+        case = Case.open(folder)
+        return case, resume(case), find_gallery(case, known)
+
+    def show(opened: tuple[Case, ResumePoint, Path | None]) -> None:
         _resume(session, *opened)
 
     session.jobs.start("Opening the case", read, show, key=OPENING_CASE)
 
 
-def _resume(session: Session, case: Case, left: ResumePoint) -> None:
+def _resume(session: Session, case: Case, left: ResumePoint, searched: Path | None) -> None:
     session.case.closing.emit()
     if left.views or left.unmarked:
         session.probe.reset()
@@ -34,8 +37,6 @@ def _resume(session: Session, case: Case, left: ResumePoint) -> None:
         session.probe.reset([Draft.of(view) for view in left.views])
     elif left.unmarked:
         session.probe.reset([Draft(left.unmarked)])
-    # A stranger's case may name any path: follow only one that this user has opened before.
-    folder, gallery = case.gallery_folder, session.gallery.current
-    is_open = gallery and gallery.folder.absolute() == folder
-    if folder and folder in session.recent.recent("gallery") and not is_open:
-        session.gallery.open(folder, search=False)
+    gallery = session.gallery.current
+    if searched and not (gallery and gallery.folder == searched):
+        session.gallery.open(searched, search=False)

@@ -4,25 +4,18 @@ import getpass
 import hashlib
 import json
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from functools import cache
-from sqlite3 import Connection
 from typing import Any
 
-SCHEMA = """
-CREATE TABLE log (
-    number INTEGER PRIMARY KEY AUTOINCREMENT,
-    time TEXT NOT NULL,
-    user TEXT NOT NULL,
-    action TEXT NOT NULL,
-    content TEXT NOT NULL,
-    previous TEXT NOT NULL,
-    hash TEXT NOT NULL
-);
-"""
+from analyst_app.storage import sql
+from analyst_app.storage.connection import Connection
+
 START = "0" * 64
 """What the first entry has in place of a previous hash."""
+_REDACTED = "redact entry"
+_NONE: Mapping[int, str] = {}
 
 
 @dataclass(frozen=True)
@@ -50,6 +43,10 @@ class Event:
         fields = (self.number, self.time, self.user, self.action, self.content, self.previous)
         return self.hash == fingerprint(fields)
 
+    def sound(self, redactions: Mapping[int, str]) -> bool:
+        """Intact, or exactly as a logged redaction left it."""
+        return self.intact or redactions.get(self.number) == fingerprint(vars(self).values())
+
 
 def fingerprint(values: Iterable[object]) -> str:
     """The SHA-256 of plain values, written as a compact JSON array."""
@@ -61,16 +58,16 @@ def append(db: Connection, action: str, data: Mapping[str, object]) -> Event:
     """Add an entry, in the transaction of the change that it records."""
     last = head(db)
     fields = (
-        _issued(db) + 1,
+        db.highest_issued("log") + 1,
         datetime.now(UTC).isoformat(timespec="seconds"),
         _user(),
         action,
         json.dumps(data, separators=(",", ":")),
         last.hash if last else START,
     )
-    row = (*fields, fingerprint(fields))
-    db.execute("INSERT INTO log VALUES (?, ?, ?, ?, ?, ?, ?)", row)
-    return Event(*row)
+    event = Event(*fields, fingerprint(fields))
+    db.run(sql.log.APPEND, **vars(event))
+    return event
 
 
 def head(db: Connection) -> Event | None:
@@ -80,19 +77,41 @@ def head(db: Connection) -> Event | None:
 
 def latest(db: Connection, count: int) -> list[Event]:
     """The last entries, newest first."""
-    return [Event(*row) for row in db.execute("SELECT * FROM log ORDER BY 1 DESC LIMIT ?", [count])]
+    return [Event(*row) for row in db.run(sql.log.LATEST, count=count)]
 
 
 def events(db: Connection, after: int = 0) -> Iterator[Event]:
-    rows = db.execute("SELECT * FROM log WHERE number > ? ORDER BY number", [after])
-    return (Event(*row) for row in rows)
+    return (Event(*row) for row in db.run(sql.log.AFTER, after=after))
 
 
-def verify(db: Connection) -> list[str]:
-    return check(events(db), _issued(db))
+def of_action(db: Connection, action: str, first: int, last: int) -> list[Event]:
+    return [Event(*row) for row in db.run(sql.log.OF_ACTION, action=action, first=first, last=last)]
 
 
-def check(entries: Iterable[Event], expected: int = 0) -> list[str]:
+def redact(db: Connection, event: Event, content: str, earlier: Mapping[int, str]) -> None:
+    """Replace an entry's content. It keeps its hash, so the chain and its past heads still hold.
+
+    A new entry vouches for what is left, unless the old one had been altered before.
+    """
+    db.run(sql.log.REDACT, entry=event.number, content=content)
+    if event.sound(earlier):
+        left = fingerprint(vars(replace(event, content=content)).values())
+        append(db, _REDACTED, {"entry": event.number, "left": left})
+
+
+def redactions(db: Connection, after: int) -> dict[int, str]:
+    """What later entries vouch for, by the number of the entry that was redacted."""
+    found = of_action(db, _REDACTED, after + 1, db.highest_issued("log"))
+    return {each.data["entry"]: each.data["left"] for each in found if each.intact}
+
+
+def verify(db: Connection, redacted: Mapping[int, str] = _NONE) -> list[str]:
+    return check(events(db), db.highest_issued("log"), redacted)
+
+
+def check(
+    entries: Iterable[Event], expected: int = 0, redacted: Mapping[int, str] = _NONE
+) -> list[str]:
     """A sentence for each changed, missing or misplaced entry, of at least `expected` entries."""
     problems = []
     seen: set[int] = set()
@@ -103,7 +122,7 @@ def check(entries: Iterable[Event], expected: int = 0) -> list[str]:
             problems.append(f"{name} appears twice.")
         elif event.number < number:
             problems.append(f"{name} is out of order: it comes after entry {number}.")
-        elif not event.intact:
+        elif not event.sound(redacted):
             problems.append(f"{name} has been changed or moved: it does not match its hash.")
         elif event.number == number + 1 and event.previous != previous:
             problems.append(f"{name} does not follow entry {number}, which has been replaced.")
@@ -120,12 +139,6 @@ def _gaps(numbers: set[int], expected: int) -> Iterator[str]:
         elif number > before + 2:
             yield f"Log entries {before + 1} to {number - 1} are missing."
         before = number
-
-
-def _issued(db: Connection) -> int:
-    """SQLite remembers the highest number given out, so a deleted last entry leaves a gap."""
-    row = db.execute("SELECT seq FROM sqlite_sequence WHERE name = 'log'").fetchone()
-    return int(row[0]) if row else 0
 
 
 @cache

@@ -10,9 +10,8 @@ from pathlib import Path
 from analyst_app.base.errors import Refusal
 from analyst_app.base.private import refuse_links, replacing
 from analyst_app.storage import audit
+from analyst_app.storage.connection import Connection, connect
 from analyst_app.storage.migration import Format, Overlay, migrate, version_of
-
-Connection = sqlite3.Connection
 
 PATIENCE = 20.0
 """Seconds that a writer waits for another before it gives up."""
@@ -25,19 +24,21 @@ class Database:
 
     @staticmethod
     def create(path: Path, form: Format, fill: Callable[[Connection], object]) -> None:
-        """Make the file, whole or not at all, unless another process just has."""
+        """Make the file, whole or not at all, unless another process just has.
+
+        `fill` makes tables and indexes only: a file with triggers or views is refused as foreign.
+        """
         from filelock import FileLock
 
         with _explained(path, form), FileLock(path.with_name(".lock"), PATIENCE, 0o600):
             if path.exists():
                 return
-            with replacing(path) as partial, closing(sqlite3.connect(partial)) as db:
+            with replacing(path) as partial, closing(connect(_uri(partial))) as db:
                 db.executescript(
                     "PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF;"
                     f"PRAGMA application_id = {int.from_bytes(form.signature)};"
-                    f"PRAGMA user_version = {form.version}; {form.schema}"
+                    f"PRAGMA user_version = {form.version}; BEGIN;"
                 )
-                db.row_factory = sqlite3.Row
                 fill(db)
                 db.commit()
                 db.execute("PRAGMA journal_mode = WAL")
@@ -56,17 +57,21 @@ class Database:
         if os.path.lexists(self._beside("-journal")):
             raise Refusal(f"{self._beside('-journal')} was left by another program.")
         try:
-            outdated = self._check() < form.version
-            if outdated and self.writable and not as_found:
-                with self._connection() as db:
-                    db.execute("BEGIN IMMEDIATE")
-                    migrate(db, form)
-                    db.commit()
-            else:
-                self._outdated = outdated
+            self._outdated = self._check() < form.version
+            if not as_found:
+                self.bring_up_to_date()
         except BaseException:
             self.close()
             raise
+
+    def bring_up_to_date(self) -> None:
+        """Migrate an earlier format, if the file can be written."""
+        if self._outdated and self.writable:
+            with self._connection() as db:
+                db.execute("BEGIN IMMEDIATE")
+                migrate(db, self._form)
+                db.commit()
+            self._outdated = False
 
     @property
     def writable(self) -> bool:
@@ -123,7 +128,7 @@ class Database:
     def _check(self) -> int:
         """Gives the file's format."""
         noun = self._form.noun
-        with self.read() as db:
+        with self._connection() as db:
             signature = db.execute("PRAGMA application_id").fetchone()[0]
             version = version_of(db)
             if signature != int.from_bytes(self._form.signature) or version < 1:
@@ -152,7 +157,7 @@ class Database:
             with self._lock:
                 if self._overlay is None or self._overlay.head != head:
                     stale = self._overlay
-                    self._overlay = Overlay(_connect, self._address, self._form)
+                    self._overlay = Overlay(self._address, self._form, PATIENCE)
                     if stale:
                         stale.close()
                 db = self._overlay.connect()
@@ -168,7 +173,7 @@ class Database:
         with _explained(self.path, self._form):
             # A read-only connection is not kept: it would not see what the owner writes later.
             reusable = db is not None or self.writable
-            db = db or _connect(self._address())
+            db = db or connect(self._address(reusable), PATIENCE)
             try:
                 yield db
             finally:
@@ -179,24 +184,15 @@ class Database:
                     else:
                         db.close()
 
-    def _address(self) -> str:
+    def _address(self, writable: bool = False) -> str:
         # Without `immutable`, even a reader must be able to create the write-ahead log.
         reading = "mode=ro" if self._beside("-wal").exists() else "immutable=1"
-        # An empty authority keeps a Windows network path from being read as a host.
-        address = "file://" + self.path.as_uri().removeprefix("file:").replace("///", "/", 1)
-        return f"{address}?{'mode=rw' if self.writable else reading}"
+        return f"{_uri(self.path)}?{'mode=rw' if writable else reading}"
 
 
-def _connect(address: str) -> Connection:
-    db = sqlite3.connect(
-        address, timeout=PATIENCE, isolation_level=None, check_same_thread=False, uri=True
-    )
-    db.row_factory = sqlite3.Row
-    db.executescript(
-        "PRAGMA trusted_schema = OFF; PRAGMA cell_size_check = ON; PRAGMA secure_delete = ON;"
-        "PRAGMA temp_store = MEMORY; PRAGMA synchronous = FULL; PRAGMA fullfsync = ON;"
-    )
-    return db
+def _uri(path: Path) -> str:
+    """An empty authority keeps a Windows network path from being read as a host."""
+    return "file://" + path.absolute().as_uri().removeprefix("file:").replace("///", "/", 1)
 
 
 @contextmanager

@@ -1,14 +1,13 @@
 """Bring a database of an earlier format up to today's: in its file, or in memory beside it."""
 
-import sqlite3
 import uuid
 from collections.abc import Callable
 from dataclasses import dataclass
 
 from analyst_app import __version__
 from analyst_app.storage import audit
+from analyst_app.storage.connection import Connection, connect
 
-Connection = sqlite3.Connection
 MIGRATED = "format raised"
 """The action of the log entry that records a migration."""
 
@@ -19,8 +18,6 @@ class Format:
     """What a user calls it: "gallery" or "case"."""
     signature: bytes
     """Four bytes that tell this kind of database from any other."""
-    schema: str
-    """Tables and indexes only: a file with triggers or views is refused as foreign."""
     steps: tuple[Callable[[Connection], None], ...] = ()
     """The first turns format 1 into 2, and so on. A step never commits."""
     bulky: tuple[str, ...] = ("log",)
@@ -52,10 +49,8 @@ class Overlay:
     The file is attached behind them as `stored`, and its bulky tables show through.
     """
 
-    def __init__(
-        self, connect: Callable[[str], Connection], address: Callable[[], str], form: Format
-    ) -> None:
-        self._connect, self._address = connect, address
+    def __init__(self, address: Callable[[], str], form: Format, patience: float) -> None:
+        self._address, self._patience = address, patience
         self._memory = f"file:{uuid.uuid4().hex}?mode=memory&cache=shared"
         self._keeper = db = self.connect()
         db.execute("BEGIN")
@@ -68,7 +63,7 @@ class Overlay:
         db.execute("DETACH stored")
 
     def connect(self) -> Connection:
-        db = self._connect(self._memory)
+        db = connect(self._memory, self._patience)
         db.execute("ATTACH ? AS stored", [f"{self._address()}&cache=private"])
         return db
 

@@ -6,12 +6,12 @@ from pathlib import Path
 
 from analyst_app.base.locations import home
 from analyst_app.base.private import make_private_folder
-from analyst_app.storage import audit
+from analyst_app.storage import audit, sql
 from analyst_app.storage.database import Database
 from analyst_app.storage.migration import Format
 
 DATABASE = "personal-log.db"
-FORMAT = Format("personal log", b"FAPL", audit.SCHEMA)
+FORMAT = Format("personal log", b"FAPL")
 
 
 def folder() -> Path:
@@ -25,7 +25,7 @@ def is_personal_log(place: Path) -> bool:
 def append(action: str, data: Mapping[str, object]) -> None:
     """No erasure reaches this log, so `data` must name no person and no path."""
     make_private_folder(folder())
-    Database.create(folder() / DATABASE, FORMAT, lambda db: None)
+    Database.create(folder() / DATABASE, FORMAT, lambda db: db.create([sql.log.TABLE]))
     with closing(Database(folder() / DATABASE, FORMAT)) as database, database.write() as db:
         audit.append(db, action, data)
 

@@ -7,6 +7,7 @@ from analyst_app.storage import personal_log
 from analyst_app.storage.case import Case
 from analyst_app.storage.gallery import Gallery
 from analyst_app.storage.gallery.searches import LoggedSearch
+from analyst_app.storage.stored import plain
 
 
 def log_gallery_use(
@@ -25,8 +26,21 @@ def log_gallery_search(gallery: Gallery, search: LoggedSearch, case: Case | None
     try:
         gallery.log_search(search)
     except Refusal as refusal:
-        return [_log_elsewhere(gallery, "search", gallery.disclosable(search), case, refusal)]
+        return [
+            _log_elsewhere(
+                gallery, "search", _without_gallery_hashes(gallery, search), case, refusal
+            )
+        ]
     return []
+
+
+def _without_gallery_hashes(gallery: Gallery, search: LoggedSearch) -> dict[str, object]:
+    """No erasure reaches the personal log, so a probe that is a gallery photo goes by its id."""
+    entry = plain(search)
+    for origin in (view["origin"] for view in entry["views"]):
+        if photos := gallery.photos_of_file(origin["sha256"]):
+            origin["sha256"] = f"photo {photos[0].id}"
+    return entry
 
 
 def _log_elsewhere(

@@ -190,7 +190,7 @@ def with_log(pick):
         (lambda files: files.pop(next(iter(files))), ".png is missing"),
         (lambda files: files.pop("log.jsonl"), "log.jsonl is missing"),
         (lambda files: files.update({"../escape": b"x"}), "../escape has been added"),
-        (lambda files: files.update({"bundle.json": b'{"format": 2}'}), "newer Face Analyst"),
+        (lambda files: files.update({"bundle.json": b'{"format": 99}'}), "newer Face Analyst"),
         (lambda files: files.update({"bundle.json": b"[" * 100_000}), "is damaged"),
         (with_log(lambda lines: lines[:-2]), "cut short"),
         (with_log(lambda lines: [lines[1], lines[0], *lines[2:]]), "out of order"),

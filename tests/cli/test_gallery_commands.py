@@ -58,7 +58,7 @@ def test_a_folder_is_enrolled_with_automatic_eyes_and_nothing_is_guessed(tmp_pat
 def test_enrolling_again_adds_only_what_is_new_even_after_a_rename(tmp_path, folder, enroll):
     assert enroll(save_list(tmp_path / "list.csv", 2))["enrolled"] == 2
     with Gallery.open(folder) as gallery, gallery.edit() as editor:
-        editor.describe(1, "Renamed", {})
+        editor.people.edit_record(1, "Renamed", {})
     result = enroll(save_list(tmp_path / "list.csv", 3))
     assert (result["enrolled"], result["already_enrolled"]) == (1, 2)
     assert [photo.subject for photo in photos_in(folder)] == ["Renamed", subject(1), subject(2)]
@@ -76,7 +76,7 @@ def test_an_eye_file_finishes_photos_that_wait(tmp_path, folder, enroll):
     assert (photo.landmarks.left_eye, photo.placed_by) == ((150, 130), "list")
 
 
-def test_bad_rows_are_skipped_and_details_that_disagree_are_all_kept(tmp_path, folder, enroll):
+def test_bad_rows_are_skipped_and_namesakes_stay_apart(tmp_path, folder, enroll):
     save_photos(tmp_path, 1, (0, 1, 2))
     (tmp_path / "list.csv").write_text(
         "path,subject,right_eye_x,right_eye_y,left_eye_x,left_eye_y,born\n"
@@ -90,9 +90,10 @@ def test_bad_rows_are_skipped_and_details_that_disagree_are_all_kept(tmp_path, f
     enroll(tmp_path / "list.csv")
     outside, absent, own = (each["reason"] for each in enroll(tmp_path / "list.csv")["skipped"])
     assert "outside the picture" in outside and "does not exist" in absent and "own folder" in own
-    assert [(p.subject, p.details) for p in photos_in(folder)] == [
-        ("007", {"born": "1980; 1981"})
-    ] * 2
+    assert [(p.person_id, p.subject, p.details) for p in photos_in(folder)] == [
+        (1, "007", {"born": "1980"}),
+        (2, "007", {"born": "1981"}),
+    ]
 
 
 def test_a_preview_shows_the_names_and_creates_nothing(tmp_path, folder, enroll):
@@ -107,7 +108,7 @@ def test_a_preview_shows_the_names_and_creates_nothing(tmp_path, folder, enroll)
 def test_an_export_reads_back_as_the_same_annotations(tmp_path, folder, enroll, run):
     enroll(save_list(tmp_path / "list.csv", 2))
     with Gallery.open(folder) as gallery, gallery.edit() as editor:
-        editor.describe(1, "=1+1", {"note": "<b>x</b>"})
+        editor.people.edit_record(1, "=1+1", {"note": "<b>x</b>"})
     assert run("export", folder, "-o", tmp_path / "out.csv").exit_code == 0
     listed = read_source(tmp_path / "out.csv")
     assert [(e.path, e.subject, e.landmarks, e.details) for e in listed] == [

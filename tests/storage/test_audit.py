@@ -1,19 +1,19 @@
-import sqlite3
 from dataclasses import replace
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from analyst_app.storage import audit
+from analyst_app.storage import audit, sql
+from analyst_app.storage.connection import connect
 
 LENGTH = 6
 places = st.integers(0, LENGTH - 1)
 
 
 def logged(texts=("entry",) * LENGTH):
-    db = sqlite3.connect(":memory:")
-    db.executescript(audit.SCHEMA)
+    db = connect(":memory:")
+    db.create([sql.log.TABLE])
     for text in texts:
         audit.append(db, "note", {"text": text})
     return db

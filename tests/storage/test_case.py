@@ -133,7 +133,7 @@ def test_an_entry_that_refers_to_nothing_is_not_written(case):
     ("statement", "cause"),
     [
         ("UPDATE log SET user = 'other'", "entry 1 .* changed"),
-        ("PRAGMA user_version = 2", "newer version"),
+        ("PRAGMA user_version = 99", "newer version"),
         ("CREATE TRIGGER t AFTER INSERT ON log BEGIN DELETE FROM log; END", "triggers"),
         ("DROP TABLE log", "damaged"),
     ],

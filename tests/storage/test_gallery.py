@@ -18,7 +18,7 @@ from analyst_app.storage import database
 from analyst_app.storage.gallery import Gallery, Marked, PendingEyes
 from analyst_app.storage.gallery.crops import Crop
 from analyst_app.storage.gallery.integrity import problems_of
-from analyst_app.storage.gallery.records import clean_name
+from analyst_app.storage.gallery.people.booking import clean_name, name_key
 from analyst_app.storage.model_file import model_bytes
 from tests.support import crowd
 from tests.support.drawn import draw, drawn_face
@@ -44,7 +44,7 @@ def test_a_small_face_is_kept_exactly_and_a_large_one_closely():
     assert len(Crop.of(large).image) < large.pixels.nbytes / 5
 
 
-names = st.text(min_size=1, max_size=12).filter(lambda text: text.isprintable() and text.strip())
+names = st.text(min_size=1, max_size=12).map(name_key).filter(bool)
 steps = st.tuples(
     st.sampled_from(["add", "add", "queue", "place", "rename", "remove", "search"]),
     names,
@@ -77,7 +77,7 @@ def test_any_history_leaves_true_counts_templates_and_log(history):
                     editor.remove_photo(photo.id)
                     del expected[photo.origin]
                 elif photo and step == "rename" and clean_name(name) not in expected.values():
-                    editor.describe(photo.person_id, name, {})
+                    editor.people.edit_record(photo.record_id, name, {})
                     theirs = [key for key, subject in expected.items() if subject == photo.subject]
                     expected |= dict.fromkeys(theirs, clean_name(name))
         assert {p.origin: p.subject for page in gallery.pages() for p in page} == expected
@@ -104,15 +104,15 @@ def test_the_digest_follows_changes_but_not_searches(gallery):
     gallery.log("search", {"candidates": [1]})
     assert gallery.state() == before
     with gallery.edit() as editor:
-        editor.describe(1, "Another name", {})
+        editor.people.edit_record(1, "Another name", {})
     assert gallery.state().digest != before.digest
 
 
 def test_a_refused_rename_changes_nothing(gallery):
     before = gallery.state()
-    with pytest.raises(Refusal, match="already has a person"), gallery.edit() as editor:
-        editor.describe(3, "Fine", {})
-        editor.describe(1, crowd.name_of(1), {})
+    with pytest.raises(Refusal, match="needs a name"), gallery.edit() as editor:
+        editor.people.edit_record(3, "Fine", {})
+        editor.people.edit_record(1, " \u200b", {})
     assert (gallery.state(), gallery.person(3).subject) == (before, crowd.name_of(2))
 
 
@@ -149,10 +149,13 @@ def test_a_folder_of_other_files_is_not_taken_over(tmp_path):
 @pytest.mark.parametrize(
     ("script", "sentence"),
     [
-        ("UPDATE people SET subject = 'Framed' WHERE id = 2", "Person 2 has been changed"),
+        ("UPDATE records SET name = 'Framed' WHERE id = 2", "Record 2 has been changed"),
+        ("UPDATE records SET person = 1 WHERE id = 2", "Record 2 has been changed"),
+        ("UPDATE photos SET record = 1, person = 1 WHERE id = 3", "Photo 3 has been changed"),
         ("UPDATE photos SET person = 1 WHERE id = 3", "Photo 3 has been changed"),
         ("DELETE FROM photos WHERE id = 4", "Photo 4 is gone"),
-        ("INSERT INTO people VALUES (9, 'x', '{}', '', '', '')", "Person 9 is in the gallery"),
+        ("INSERT INTO probes VALUES (9, 'x', 'y')", "Probe 9 is in the gallery"),
+        ("INSERT INTO people VALUES (9, 'x', 'x', '[]', '', NULL)", "counts of people"),
         ("UPDATE crops SET image = x'00' WHERE slot = 0", "face of photo 1 does not match"),
         ("UPDATE log SET user = 'other' WHERE number = 2", "Log entry 2"),
         ("UPDATE gallery SET model = 'abc'", "generic model is not"),
@@ -191,7 +194,7 @@ def test_a_damaged_database_is_refused_by_name_and_left_alone(gallery, damage):
 @pytest.mark.parametrize(
     ("script", "cause"),
     [
-        ("PRAGMA user_version = 2", "was made by a newer version"),
+        ("PRAGMA user_version = 99", "was made by a newer version"),
         ("CREATE TRIGGER t BEFORE DELETE ON people BEGIN SELECT RAISE(IGNORE); END", "holds trig"),
     ],
 )
@@ -225,8 +228,18 @@ def test_names_in_a_strangers_database_are_never_paths(gallery, tmp_path):
 def test_readers_carry_on_and_a_second_writer_is_told(gallery, monkeypatch):
     monkeypatch.setattr(database, "PATIENCE", 0.05)
     with gallery.edit() as editor, Gallery.open(gallery.folder) as other:
-        editor.describe(1, "Not saved yet", {})
+        editor.people.edit_record(1, "Not saved yet", {})
         assert other.person(1).subject == crowd.name_of(0)
         crowd.assert_true_templates(other, crowd.encoder())
         with pytest.raises(Refusal, match="being changed by another program"):
             crowd.add(other, [9])
+
+
+def test_a_faces_key_depends_on_its_crop_alone(gallery, tmp_path):
+    with gallery.edit() as editor:
+        editor.remove_photo(2)
+    keys = gallery.snapshot().keys
+    assert (keys.dtype, keys[1]) == (np.uint64, 0)
+    assert int(keys[0]) == int(Crop.of(crowd.speck(0)).sha256[:15], 16)
+    with crowd.add(Gallery.create(tmp_path / "other"), [4, 0]) as other:
+        assert other.snapshot().keys.tolist() == keys[[4, 0]].tolist()

@@ -4,9 +4,13 @@ import re
 import pytest
 
 from analyst_app.base.progress import silent
+from analyst_app.evidence.picture import Adjustments
+from analyst_app.recognition.protocols import Settings
 from analyst_app.storage.gallery import Gallery, Marked, PendingEyes
 from analyst_app.storage.gallery.crops import Crop
 from analyst_app.storage.gallery.integrity import problems_of
+from analyst_app.storage.gallery.searches import LoggedSearch, LoggedView
+from analyst_app.storage.provenance import Provenance
 from analyst_app.workflows.gallery.curate import remove_people
 from tests.support import crowd
 
@@ -73,7 +77,7 @@ def gallery(tmp_path):
 
 def test_earlier_names_and_crops_go_too(gallery):
     with gallery.edit() as editor:
-        editor.describe(2, crowd.name_of(7), {})
+        editor.people.edit_record(2, crowd.name_of(7), {})
         editor.place(2, Marked.of(face(7), crowd.EYES, "analyst"))
     gallery.snapshot(ENCODERS)
     remove_people(gallery, [2])
@@ -89,3 +93,13 @@ def test_templates_that_a_crash_or_a_copy_left_unrecorded_go_too(gallery):
     remove_people(gallery, [2])
     assert remaining(gallery, [1]) == []
     crowd.assert_true_templates(gallery, *ENCODERS)
+
+
+def test_a_photo_that_was_a_probe_before_it_was_enrolled_leaves_no_hash(gallery):
+    views = [LoggedView.of(crowd.origin_of(n), crowd.EYES, {}, Adjustments()) for n in (8, 9)]
+    ran_on = Provenance("", "", None, None, "", "", 0, 0)
+    gallery.log_search(LoggedSearch.of(views, "fused", Settings(), ran_on, []))
+    crowd.add(gallery, [8], ENCODERS, face)
+    remove_people(gallery, [5])
+    assert remaining(gallery, [8, 9]) == [crowd.origin_of(9).sha256.encode()]
+    assert problems_of(gallery.database, silent) == []

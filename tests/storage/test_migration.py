@@ -8,7 +8,7 @@ from dataclasses import replace
 import pytest
 
 from analyst_app.base.errors import Refusal
-from analyst_app.storage import audit
+from analyst_app.storage import audit, sql
 from analyst_app.storage.database import Database
 from analyst_app.storage.migration import MIGRATED, Format
 from tests.support import gallery_faults
@@ -22,7 +22,7 @@ def fill_column(db):
     db.execute("UPDATE notes SET length = length(text)")
 
 
-FIRST = Format("case", b"TEST", "CREATE TABLE notes (text TEXT);" + audit.SCHEMA)
+FIRST = Format("case", b"TEST")
 THIRD = replace(FIRST, steps=(add_column, fill_column))
 
 
@@ -31,9 +31,15 @@ def add_note(db, text="four"):
     audit.append(db, "note", {})
 
 
+def begin(db):
+    db.execute("CREATE TABLE notes (text TEXT)")
+    db.create([sql.log.TABLE])
+    add_note(db)
+
+
 @pytest.fixture
 def path(tmp_path):
-    Database.create(tmp_path / "old.db", FIRST, add_note)
+    Database.create(tmp_path / "old.db", FIRST, begin)
     return tmp_path / "old.db"
 
 

@@ -11,11 +11,12 @@ import pytest
 from analyst_app.storage.case import records
 from analyst_app.storage.case.case import read_log
 from analyst_app.storage.gallery.crops import Geometry
+from analyst_app.storage.gallery.people.undo import Earlier
 from analyst_app.storage.gallery.records import StoredReview
 from analyst_app.storage.gallery.searches import LoggedSearch
 
 FIXTURES = Path(__file__).parents[1] / "fixtures"
-ROOTS = (records.Record, Geometry, StoredReview, LoggedSearch)
+ROOTS = (records.Record, Geometry, StoredReview, LoggedSearch, Earlier)
 FIELDS = {
     "case details": "number examiner reason",
     "format raised": "before after software",
@@ -30,7 +31,7 @@ FIELDS = {
     "search": (
         "views asked_methods rank_by top settings provenance gallery_folder faces quality "
         "methods ranked_by candidates score_ranges shortlisted unavailable strangers outlook "
-        "warnings"
+        "warnings gallery_uid"
     ),
     "StoredSettings": "features eta drop",
     "StoredProvenance": (
@@ -39,7 +40,8 @@ FIELDS = {
     ),
     "StoredFace": "pixels landmarks scale offset",
     "ListedCandidate": (
-        "rank person_id photo_id subject details path sha256 face score scores ranks chance"
+        "rank person_id photo_id subject details path sha256 face score scores ranks chance "
+        "person_uid identifier other_names"
     ),
     "StoredNonMated": "people mean deviation threshold count stretch",
     "search repeated": "search same changes rerun",
@@ -55,6 +57,7 @@ FIELDS = {
     "Geometry": "landmarks scale offset",
     "StoredReview": "reason proposed proposed_by first_click",
     "LoggedSearch": "views ranked_by settings provenance candidates",
+    "Earlier": "people records photos dismissals",
     "LoggedView": "origin points placed_by adjustments",
 }
 

@@ -15,8 +15,9 @@ from tests.support import crowd
 
 _context = multiprocessing.get_context("forkserver")
 # Loaded once, and before a job gives up the right to read Python's own files.
+_SQL = ["analyst_app.storage.sql.gallery", "sqlalchemy.dialects.sqlite"]
 _context.set_forkserver_preload(
-    [__name__, "filelock", "mmap", "numpy.random", "numpy.testing", "pytest"]
+    [__name__, *_SQL, "filelock", "mmap", "numpy.random", "numpy.testing", "pytest"]
 )
 
 

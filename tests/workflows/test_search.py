@@ -54,7 +54,8 @@ def test_a_search_is_logged_without_a_name_or_a_path(searcher):
     event = searcher.gallery.latest_events(1)[0]
     logged = json.dumps(event.data)
     assert event.action == "search"
-    assert result.query.views[0].picture.origin.sha256 in logged
+    assert result.query.views[0].picture.origin.sha256 not in logged
+    assert event.data["views"][0]["origin"]["probe"] == event.data["probes"][0][0]
     assert ".pgm" not in logged
 
 

@@ -10,11 +10,20 @@ from analyst_app.workflows.gallery.curate import remove_people
 
 @click.command()
 @click.argument("gallery", type=PATH)
-@click.argument("subjects", nargs=-1, required=True)
-def command(gallery: Path, subjects: tuple[str, ...]) -> None:
-    """Erase the people named SUBJECTS from GALLERY, for good. Their original files are kept."""
+@click.argument("subjects", nargs=-1)
+@click.option(
+    "--id", "ids", multiple=True, metavar="ID", help="A person_id, as search and export give it."
+)
+def command(gallery: Path, subjects: tuple[str, ...], ids: tuple[str, ...]) -> None:
+    """Erase the people named SUBJECTS from GALLERY, for good. Their original files are kept.
+
+    A name that several people have is refused: choose among them with --id.
+    """
+    if not subjects and not ids:
+        raise click.UsageError("Give the name or the --id of at least one person.")
     with Gallery.open(gallery) as opened:
-        people = {opened.person_named(subject).id for subject in subjects}
+        chosen = (*map(opened.person_named, subjects), *map(opened.person_with_id, ids))
+        people = {person.id for person in chosen}
         remove_people(opened, people)
         state = opened.state()
     click.echo(

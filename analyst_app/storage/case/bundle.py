@@ -21,7 +21,7 @@ from analyst_app.base.errors import Refusal
 from analyst_app.storage.audit import Event
 from analyst_app.storage.case.files import open_kept
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 MANIFEST, CHECKSUMS, LOG, REPORT = "bundle.json", "SHA256SUMS", "log.jsonl", "report.pdf"
 README = "README.txt"
 FIXED_FILES = (MANIFEST, CHECKSUMS, LOG, REPORT, README)

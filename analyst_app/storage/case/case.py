@@ -7,15 +7,22 @@ from pathlib import Path
 
 from analyst_app.base.errors import Refusal
 from analyst_app.base.private import PARTIAL, make_private_folder
-from analyst_app.storage import audit
+from analyst_app.storage import audit, sql
 from analyst_app.storage.case import records
 from analyst_app.storage.case.files import CaseFiles
 from analyst_app.storage.case.history import History, logged, replay
-from analyst_app.storage.database import Connection, Database
+from analyst_app.storage.connection import Connection
+from analyst_app.storage.database import Database
 from analyst_app.storage.migration import Format
 
 DATABASE = "case.db"
-FORMAT = Format("case", b"FACS", audit.SCHEMA)
+
+
+def _to_format_2(db: Connection) -> None:
+    """Nothing is rewritten. From here on, searches also give the ids of galleries and people."""
+
+
+FORMAT = Format("case", b"FACS", (_to_format_2,))
 
 
 def is_case(folder: Path) -> bool:
@@ -56,8 +63,8 @@ class Case:
             if folder.exists() and not all(map(_is_ours, folder.iterdir())):
                 raise Refusal(f"{folder} is not a case. A new case needs a new or empty folder.")
             make_private_folder(folder)
-            first = records.encode(details or records.Details("", "", ""))
-            Database.create(folder / DATABASE, FORMAT, lambda db: audit.append(db, *first))
+            first = details or records.Details("", "", "")
+            Database.create(folder / DATABASE, FORMAT, lambda db: _begin(db, first))
         return cls.open(folder)
 
     @classmethod
@@ -66,10 +73,13 @@ class Case:
         if not is_case(folder):
             raise Refusal(f"{folder} is not a case: it has no {DATABASE}.")
         folder = folder.resolve()
-        database = Database(folder / DATABASE, FORMAT)
+        database = Database(folder / DATABASE, FORMAT, as_found=True)
         try:
             with database.read() as db:
-                return cls(folder, database, _read(db, folder))
+                case = cls(folder, database, _read(db, folder))
+            database.bring_up_to_date()  # Only now: a broken log is left as it was found.
+            case.refresh()
+            return case
         except BaseException:
             database.close()
             raise
@@ -123,6 +133,11 @@ class Case:
         if all(entry.hash != known.hash for entry in history.entries):
             raise Refusal(f"The log of the case {self.folder} was replaced while it was open.")
         return history
+
+
+def _begin(db: Connection, details: records.Details) -> None:
+    db.create([sql.log.TABLE])
+    audit.append(db, *records.encode(details))
 
 
 def _read(db: Connection, folder: Path) -> History:

@@ -33,6 +33,11 @@ class Run:
     time: str
     search: records.Search
 
+    @property
+    def gallery(self) -> str:
+        """What tells its gallery from another. Format 1 gave only the folder."""
+        return self.search.gallery_uid or self.search.gallery_folder
+
     @cached_property
     def listed(self) -> dict[int, records.ListedCandidate]:
         return {candidate.person_id: candidate for candidate in self.search.candidates}
@@ -134,7 +139,7 @@ class History:
     @cached_property
     def principal(self) -> set[int]:
         """The searches that matter most: each probe's last in a gallery, and any looked into."""
-        last = {(run.probe, run.search.gallery_folder): run.number for run in self.runs}
+        last = {(run.probe, run.gallery): run.number for run in self.runs}
         looked_into = (records.Observation, records.Opinion, records.Repeated)
         said = (each.record for each in self.entries)
         return {*last.values(), *(each.search for each in said if isinstance(each, looked_into))}
@@ -172,9 +177,24 @@ class History:
         if person_id is None:
             return search, Examination(run, None)
         candidate = run.listed[person_id]
-        # The name is part of the key, because a gallery made anew numbers its people anew.
-        key = (run.probe, run.search.gallery_folder, person_id, candidate.subject)
-        return key, Examination(run, candidate)
+        old_key = _key_in_format_1(run, candidate)
+        person = candidate.person_uid or self._uids.get(old_key) or old_key
+        return (run.probe, person), Examination(run, candidate)
+
+    @cached_property
+    def _uids(self) -> dict[object, str]:
+        """For the candidates of format 1, the id that a later search gave the same person.
+
+        The same number with the same photo is the same person, whatever their name or folder.
+        """
+        listed = [(run, each) for run in self.runs for each in run.search.candidates]
+        by_photo = {(c.person_id, c.sha256): c.person_uid for _, c in listed if c.person_uid}
+        by_name = {_key_in_format_1(run, c): c.person_uid for run, c in listed if c.person_uid}
+        return by_name | {
+            _key_in_format_1(run, each): uid
+            for run, each in listed
+            if (uid := by_photo.get((each.person_id, each.sha256)))
+        }
 
     def files(self) -> dict[str, str]:
         """The SHA-256 of every file that the log names, by its place in the case folder."""
@@ -204,6 +224,11 @@ class History:
                 raise ValueError(
                     f"Log entry {each.number} refers to something that is not in the log."
                 ) from None
+
+
+def _key_in_format_1(run: Run, candidate: records.ListedCandidate) -> object:
+    """The name is part of it, because a gallery made anew numbers its people anew."""
+    return run.search.gallery_folder, candidate.person_id, candidate.subject
 
 
 def derived_file(sha256: str) -> str:

@@ -59,7 +59,7 @@ class StoredFace(Stored, frozen=True):
             raise ValueError("a crop's points cannot be a face")
 
 
-class ListedCandidate(Stored, frozen=True):
+class ListedCandidate(Stored, frozen=True, omit_defaults=True):
     """A candidate as the search gave it."""
 
     rank: int
@@ -74,6 +74,10 @@ class ListedCandidate(Stored, frozen=True):
     scores: dict[str, float]
     ranks: dict[str, int]
     chance: float | None
+    # Since format 2:
+    person_uid: str = ""
+    identifier: str = ""
+    other_names: tuple[str, ...] = ()
 
 
 class Reviewer(Stored, frozen=True):
@@ -124,7 +128,7 @@ class Adjusted(CaseRecord, frozen=True, tag="probe adjusted"):
     adjustments: StoredAdjustments
 
 
-class Search(CaseRecord, frozen=True, tag="search"):
+class Search(CaseRecord, frozen=True, tag="search", omit_defaults=True):
     views: Annotated[tuple[MarkedView, ...], Meta(min_length=1)]
     asked_methods: tuple[str, ...]
     rank_by: str
@@ -145,6 +149,8 @@ class Search(CaseRecord, frozen=True, tag="search"):
     strangers: StoredNonMated | None
     outlook: str | None
     warnings: tuple[str, ...]
+    # Since format 2:
+    gallery_uid: str = ""
 
     def __post_init__(self) -> None:
         if not len(self.views) == len(self.faces) == len(self.quality):

@@ -10,7 +10,8 @@ import numpy as np
 
 from analyst_app.base.errors import Refusal
 from analyst_app.faces.face import Face
-from analyst_app.storage.database import Connection
+from analyst_app.storage import sql
+from analyst_app.storage.connection import Connection
 from analyst_app.storage.gallery.records import from_json, to_json
 from analyst_app.storage.stored import Stored, StoredLandmarks, StoredPoint
 
@@ -54,17 +55,22 @@ class Crop:
             pixels, self.geometry.landmarks.live(), self.geometry.scale, self.geometry.offset
         )
 
-    def columns(self) -> dict[str, str]:
+    def columns(self) -> dict[str, object]:
         """What the photo's row says about it."""
-        return {"geometry": to_json(self.geometry), "crop_sha256": self.sha256}
+        sha256, geometry = self.sha256, to_json(self.geometry)
+        return {"geometry": geometry, "crop_sha256": sha256, "face_key": face_key(sha256)}
+
+
+def face_key(crop_sha256: str) -> int:
+    """A number that depends on the face alone, and fits a database's signed 64 bits."""
+    return int(crop_sha256[:15], 16)
 
 
 def read(db: Connection, slots: Iterable[int]) -> dict[int, Crop]:
     """The crops of those slots that are occupied."""
-    query = "SELECT id, geometry, crop_sha256, image FROM photos LEFT JOIN crops USING (slot)"
     found = {}
     for slot in slots:
-        if row := db.execute(f"{query} WHERE photos.slot = ?", [slot]).fetchone():
+        if row := db.row(sql.gallery.CROP, slot=slot):
             found[slot] = Crop(row["image"], from_json(row["geometry"], Geometry))
             if not isinstance(row["image"], bytes) or found[slot].sha256 != row["crop_sha256"]:
                 raise sqlite3.DatabaseError(f"the face of photo {row['id']} has been altered")
@@ -73,16 +79,6 @@ def read(db: Connection, slots: Iterable[int]) -> dict[int, Crop]:
 
 def append(db: Connection, crop: Crop) -> int:
     """Store a crop in a slot that has never been used."""
-    slot: int = db.execute("SELECT coalesce(max(slot) + 1, 0) FROM crops").fetchone()[0]
-    db.execute("INSERT INTO crops VALUES (?, ?)", (slot, crop.image))
+    slot: int = db.value(sql.gallery.NEW_SLOT)
+    db.run(sql.gallery.ADD_CROP, slot=slot, image=crop.image)
     return slot
-
-
-def wipe(db: Connection, slot: int) -> None:
-    """Overwrite a crop where it lies.
-
-    Deleting rows would make SQLite shuffle their neighbours between pages, and leave stray copies
-    of other faces where no later erasure could find them.
-    """
-    with db.blobopen("crops", "image", slot) as image:
-        image.write(bytes(len(image)))

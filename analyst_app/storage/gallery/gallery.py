@@ -2,33 +2,47 @@
 
 import hashlib
 import os
+import re
 import threading
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import Self
+from typing import Any, Self
 
-from analyst_app import __version__
 from analyst_app.base.errors import Refusal
 from analyst_app.base.private import make_private_folder, refuse_links, write_private
 from analyst_app.base.progress import Progress, silent
+from analyst_app.evidence.lists.listed_photo import ListedPhoto
 from analyst_app.faces.face import Face
 from analyst_app.recognition.models import GenericModel
 from analyst_app.recognition.protocols import Encoder
 from analyst_app.recognition.registry import all_names, components_for
-from analyst_app.storage import audit
-from analyst_app.storage.database import Connection, Database
-from analyst_app.storage.gallery import crops
-from analyst_app.storage.gallery.editor import Editor, find_photo, required
-from analyst_app.storage.gallery.records import GalleryState, Person, Photo, clean_name, folded
-from analyst_app.storage.gallery.schema import DATABASE, FORMAT, TEMPLATES
-from analyst_app.storage.gallery.searches import LoggedSearch
-from analyst_app.storage.gallery.snapshot import Snapshot, read_state
+from analyst_app.storage import audit, sql
+from analyst_app.storage.database import Database
+from analyst_app.storage.gallery import crops, searches
+from analyst_app.storage.gallery.details import Condition, DetailIndex
+from analyst_app.storage.gallery.details.values import folded
+from analyst_app.storage.gallery.editor import Editor
+from analyst_app.storage.gallery.formats import DATABASE, FORMAT, TEMPLATES, begin
+from analyst_app.storage.gallery.people import curator, filing, undo
+from analyst_app.storage.gallery.people.booking import Booking, name_key
+from analyst_app.storage.gallery.records import (
+    Change,
+    GalleryState,
+    Person,
+    Photo,
+    from_json,
+    read_header,
+    read_state,
+    required,
+)
+from analyst_app.storage.gallery.snapshot import Snapshot
 from analyst_app.storage.gallery.templates import TemplateCache
 from analyst_app.storage.model_file import load_model, shipped_model
-from analyst_app.storage.stored import plain
 
 _PAGE = 1000
+_LISTED = 20
+_DETAILS = dict[str, str]
 
 
 def is_gallery(folder: Path) -> bool:
@@ -38,22 +52,24 @@ def is_gallery(folder: Path) -> bool:
 class Gallery:
     """Safe from any thread, and beside other processes that use the same folder."""
 
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, *, as_found: bool = False) -> None:
         self.folder = folder.resolve()
         self.name = self.folder.name
         refuse_links([*self.folder.iterdir(), *self.folder.glob(f"{TEMPLATES}/*")])
-        self.database = Database(self.folder / DATABASE, FORMAT)
+        self.database = Database(self.folder / DATABASE, FORMAT, as_found=as_found)
         self._cache = TemplateCache(self.folder / TEMPLATES)
         self._snapshot: Snapshot | None = None
+        self._details: tuple[str, DetailIndex] | None = None
         self._model: GenericModel | None = None
         self._lock = threading.Lock()
 
     @classmethod
-    def open(cls, folder: Path) -> Self:
+    def open(cls, folder: Path, *, as_found: bool = False) -> Self:
+        """An earlier format is migrated, unless it is read-only or is to be left `as_found`."""
         if not is_gallery(folder):
             why = f"it has no {DATABASE}" if folder.is_dir() else "there is no such folder"
             raise Refusal(f"{folder} is not a gallery: {why}.")
-        return cls(folder)
+        return cls(folder, as_found=as_found)
 
     @classmethod
     def create(cls, folder: Path, model: Path | None = None) -> Self:
@@ -67,14 +83,14 @@ class Gallery:
             if (folder.is_file() or any(folder.glob("[!.]*"))) and not is_gallery(folder):
                 raise Refusal(f"{folder} is not a gallery. A new one needs a new or empty folder.")
             make_private_folder(folder)
-            Database.create(folder / DATABASE, FORMAT, _begin)
+            Database.create(folder / DATABASE, FORMAT, begin)
         gallery = cls(folder)
         if model:
             gallery._adopt(model.read_bytes())
         return gallery
 
     def close(self) -> None:
-        self._snapshot = None
+        self._snapshot = self._details = None
         self.database.close()
 
     def __enter__(self) -> Self:
@@ -86,6 +102,16 @@ class Gallery:
     def state(self) -> GalleryState:
         with self.database.read() as db:
             return read_state(db)
+
+    def uid(self) -> str:
+        """It stays the same wherever the folder goes."""
+        with self.database.read() as db:
+            return str(read_header(db)["uid"])
+
+    def once_had(self, digest: str) -> bool:
+        """Whether this gallery, and not another, was ever in that state."""
+        with self.database.read() as db:
+            return bool(db.row(sql.log.WITH_HASH, hash=digest))
 
     def model(self) -> GenericModel:
         """Its own copy of the generic model that it was given, or else the shipped one."""
@@ -101,7 +127,7 @@ class Gallery:
 
     def model_sha256(self) -> str | None:
         with self.database.read() as db:
-            sha256: str | None = db.execute("SELECT model FROM gallery").fetchone()[0]
+            sha256: str | None = read_header(db)["model"]
         return sha256
 
     def snapshot(self, encoders: Sequence[Encoder] = (), progress: Progress = silent) -> Snapshot:
@@ -123,68 +149,120 @@ class Gallery:
 
     def photo(self, photo_id: int) -> Photo:
         with self.database.read() as db:
-            rows = db.execute(f"{Photo.QUERY} WHERE photos.id = ?", [int(photo_id)])
-            return Photo.from_row(required(rows, "photo"))
+            return Photo.from_row(required(db.row(sql.gallery.PHOTO, id=int(photo_id)), "photo"))
 
     def face(self, photo_id: int) -> Face:
         with self.database.read() as db:
-            query = "SELECT slot FROM photos WHERE id = ? AND slot >= 0"
-            (slot,) = required(db.execute(query, [int(photo_id)]), "photo")
+            row = db.row(sql.gallery.ROW["photo"], id=int(photo_id))
+            slot = required(row if row and row["slot"] is not None else None, "photo")["slot"]
             crop = crops.read(db, [slot])[slot]
         return crop.face()
 
     def photos_of(self, person_id: int, *, waiting: bool = False) -> list[Photo]:
         """Those with a face, in the order enrolled; with `waiting`, those in the queue too."""
-        query = f"{Photo.QUERY} WHERE person = ? AND (? OR slot IS NOT NULL) ORDER BY photos.id"
         with self.database.read() as db:
-            return [Photo.from_row(row) for row in db.execute(query, (int(person_id), waiting))]
+            rows = db.run(sql.gallery.PHOTOS_OF, person=int(person_id))
+            return [Photo.from_row(row) for row in rows if waiting or row["slot"] is not None]
+
+    def photos_of_file(self, sha256: str) -> list[Photo]:
+        with self.database.read() as db:
+            return list(map(Photo.from_row, db.run(sql.gallery.PHOTOS_OF_FILE, sha256=sha256)))
 
     def pages(self) -> Iterator[list[Photo]]:
         """Every photo, in the order enrolled. No read stays open between pages."""
-        query = f"{Photo.QUERY} WHERE photos.id > ? ORDER BY photos.id LIMIT {_PAGE}"
         after = 0
         while True:
             with self.database.read() as db:
-                page = [Photo.from_row(row) for row in db.execute(query, [after])]
+                rows = db.run(sql.gallery.PHOTOS_PAGE, after=after, count=_PAGE)
+                page = list(map(Photo.from_row, rows))
             if not page:
                 return
             yield page
             after = page[-1].id
 
-    def find_photo(self, subject: str, sha256: str, record: int | None) -> Photo | None:
+    def find_photo(self, entry: ListedPhoto, sha256: str) -> Photo | None:
+        """The photo that this entry has enrolled before, whatever became of its person since."""
+        booking = Booking.of(entry.subject, entry.details, entry.person_id, entry.stands_alone)
         with self.database.read() as db:
-            return find_photo(db, clean_name(subject), sha256, record)
+            row = filing.enrolled_photo(db, booking, filing.copies(db, sha256, entry.record))
+            return Photo.from_row(row) if row else None
 
     def waiting(self) -> list[int]:
         """The review queue: ids of the photos that have no eyes yet."""
-        return self._ids("SELECT id FROM photos WHERE slot IS NULL ORDER BY id")
+        return self._ids(sql.gallery.WAITING)
 
     def person(self, person_id: int) -> Person:
         with self.database.read() as db:
-            rows = db.execute("SELECT * FROM people WHERE id = ?", [int(person_id)])
-            return Person.from_row(required(rows, "person"))
+            row = required(db.row(sql.gallery.ROW["person"], id=int(person_id)), "person")
+            return Person.from_rows(
+                row, db.run(sql.gallery.RECORDS_OF, person=row["id"]).fetchall()
+            )
 
     def person_named(self, subject: str) -> Person:
-        ids = self._ids("SELECT id FROM people WHERE subject = ?", clean_name(subject))
+        """A name that several people have is refused, with their ids."""
+        ids = self._ids(sql.gallery.PEOPLE_NAMED, name_key=name_key(subject))
         if not ids:
             raise Refusal(f"{self.folder} has no person named “{subject}”.")
+        if len(ids) > 1:
+            listed = "".join(f"\n{self.person(each).label}" for each in sorted(ids)[:_LISTED])
+            raise Refusal(f"{len(ids):,} people are named “{subject}”. Choose by id:{listed}")
         return self.person(ids[0])
+
+    def person_with_id(self, identifier: str) -> Person:
+        """By the id that a list gave them, or that an export shows."""
+        with self.database.read() as db:
+            person = filing.person_with_id(db, name_key(identifier))
+        if person is None:
+            raise Refusal(f"{self.folder} has no person with the id “{identifier}”.")
+        return self.person(person)
 
     def people(self, start: int, count: int) -> list[int]:
         """A page of the people's ids, in order of name."""
-        return self._ids("SELECT id FROM people ORDER BY sort_key LIMIT ? OFFSET ?", count, start)
+        return self._ids(sql.gallery.PEOPLE_PAGE, count=count, start=start)
 
     def position_of(self, person_id: int) -> int | None:
         """Where `people` has this person, if they are still there."""
-        before = "SELECT count(*) FROM people WHERE (sort_key, id) < (one.sort_key, one.id)"
-        found = self._ids(f"SELECT ({before}) FROM people AS one WHERE id = ?", person_id)
-        return found[0] if found else None
+        with self.database.read() as db:
+            row = db.row(sql.gallery.ROW["person"], id=int(person_id))
+            return (
+                db.value(sql.gallery.POSITION, sort_key=row["sort_key"], id=row["id"])
+                if row
+                else None
+            )
 
-    def matching(self, text: str) -> list[int]:
-        """The people whose name or details hold every word of `text`, in order of name."""
-        words = folded(text).split()[:32]
-        wanted = " AND ".join(["instr(words, ?)"] * len(words)) or "1"
-        return self._ids(f"SELECT id FROM people WHERE {wanted} ORDER BY +sort_key", *words)
+    def matching(self, text: str = "", conditions: Sequence[Condition] = ()) -> list[int]:
+        """In order of name, the people who pass and whose records hold every word of `text`."""
+        words = [re.sub("[%_/]", r"/\g<0>", word[:200]) for word in folded(text).split()[:32]]
+        patterns = {f"word{number}": f"%{word}%" for number, word in enumerate(words)}
+        ids = self._ids(sql.gallery.people_matching(len(words)), **patterns)
+        if not conditions:
+            return ids
+        passing = set(self.details().people(conditions).tolist())
+        return [person for person in ids if person in passing]
+
+    def details(self) -> DetailIndex:
+        """For filtering. One object until anything changes."""
+        with self.database.read() as db:
+            kept, digest = self._details, read_state(db).digest
+            if kept is None or kept[0] != digest:
+                rows = db.run(sql.gallery.DETAILS)
+                index = DetailIndex((who, from_json(text, _DETAILS)) for who, text in rows)
+                kept = self._details = digest, index
+        return kept[1]
+
+    def doubted(self) -> list[int]:
+        """The people who may be several, in order of name. `Person.doubt` says why."""
+        return self._ids(sql.gallery.DOUBTED)
+
+    def dismissed(self) -> set[tuple[int, int]]:
+        """Pairs judged to be two people, lower id first, and (id, id) for one judged to be one."""
+        with self.database.read() as db:
+            return curator.dismissed(db)
+
+    def changes(self) -> list[Change]:
+        """What can be undone, newest first."""
+        with self.database.read() as db:
+            return undo.changes(db)
 
     def holds(self, path: Path) -> bool:
         """Its own files are never read as photos: closing one would drop SQLite's locks on it."""
@@ -195,20 +273,18 @@ class Gallery:
         with self.database.write() as db:
             audit.append(db, action, data)
 
-    def log_search(self, search: LoggedSearch) -> None:
-        self.log("search", self.disclosable(search))
-
-    def disclosable(self, search: LoggedSearch) -> dict[str, object]:
-        entry = plain(search)
-        own = {self.photo(photo).origin.sha256: f"photo {photo}" for photo, _ in search.candidates}
-        for origin in (view["origin"] for view in entry["views"]):
-            # The hash of a gallery photo would outlive its erasure.
-            origin["sha256"] = own.get(origin["sha256"], origin["sha256"])
-        return entry
+    def log_search(self, search: searches.LoggedSearch) -> None:
+        with self.database.write() as db:
+            searches.log_search(db, search)
 
     def latest_events(self, count: int) -> list[audit.Event]:
         with self.database.read() as db:
             return audit.latest(db, count)
+
+    def redactions(self) -> dict[int, str]:
+        """For `Event.sound`."""
+        with self.database.read() as db:
+            return searches.redactions(db)
 
     @contextmanager
     def edit(self) -> Iterator[Editor]:
@@ -218,16 +294,16 @@ class Gallery:
             yield editor
             editor.finish()
         if editor.erased:
-            self._snapshot = None
+            self._snapshot = self._details = None
             if not self.database.discard_old_pages():
                 raise Refusal(
                     f"The removal is saved, but another program is reading {self.folder}. "
                     "The last traces will be erased when every program has closed the gallery."
                 )
 
-    def _ids(self, query: str, *values: object) -> list[int]:
+    def _ids(self, statement: Any, **values: object) -> list[int]:
         with self.database.read() as db:
-            return [row[0] for row in db.execute(query, values)]
+            return db.column(statement, **values)
 
     def _model_file(self, sha256: str) -> Path:
         return self.folder / f"model-{''.join(filter(str.isalnum, sha256))[:16]}.npz"
@@ -239,11 +315,6 @@ class Gallery:
             if sha256 == before:
                 return
             digest = audit.append(db, "change model", {"model": sha256}).hash
-            db.execute("UPDATE gallery SET model = ?, digest = ?", (sha256, digest))
+            db.run(sql.gallery.SET_STATE, model=sha256, digest=digest)
         if before:
             self._model_file(before).unlink(missing_ok=True)
-
-
-def _begin(db: Connection) -> None:
-    event = audit.append(db, "create gallery", {"software": __version__})
-    db.execute("INSERT INTO gallery VALUES (0, 0, 0, ?, NULL)", [event.hash])

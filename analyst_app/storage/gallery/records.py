@@ -1,24 +1,25 @@
 """What a gallery holds, as plain values."""
 
 import json
-import re
 import sqlite3
-import unicodedata
+from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Self, TypeVar
+from functools import cache
+from typing import Any, Literal, Self, TypeVar
 
 import msgspec
 
 from analyst_app.base.errors import Refusal
 from analyst_app.base.wording import counted
-from analyst_app.evidence.lists.text import tidy
 from analyst_app.evidence.picture import Origin
 from analyst_app.faces.face import Landmarks, Point
+from analyst_app.storage import sql
+from analyst_app.storage.connection import Connection, Row
+from analyst_app.storage.gallery.people.booking import name_key
 from analyst_app.storage.stored import Stored, StoredLandmarks, StoredOrigin, StoredPoint, plain
 
 T = TypeVar("T")
-
-MAX_NAME = 1000
+RowKind = Literal["person", "record", "photo", "probe", "change"]
 
 
 @dataclass(frozen=True)
@@ -36,14 +37,57 @@ class GalleryState:
 
 
 @dataclass(frozen=True)
-class Person:
+class PersonRecord:
+    """One booking. Rows of a person that give the same name and details are one record."""
+
     id: int
     subject: str
     details: dict[str, str]
+    source: str = ""
+    """The file that first listed it."""
 
     @classmethod
-    def from_row(cls, row: sqlite3.Row) -> "Person":
-        return cls(row["id"], row["subject"], from_json(row["details"], dict[str, str]))
+    def from_row(cls, row: Row) -> Self:
+        return cls(row["id"], row["name"], from_json(row["details"], dict[str, str]), row["source"])
+
+
+@dataclass(frozen=True)
+class Person:
+    id: int
+    """Their number in this gallery and its log."""
+    uid: str
+    """Random, so that no other gallery gives it to someone else. It never changes."""
+    identifier: str
+    """The id that users see: the office's own if a list gave one, and otherwise `uid`."""
+    subject: str
+    other_names: tuple[str, ...]
+    records: tuple[PersonRecord, ...]
+    doubt: str | None
+    """Why this may be more than one person."""
+
+    @property
+    def label(self) -> str:
+        """Enough to tell namesakes apart."""
+        first = self.records[0]
+        facts = [f"{title}: {value}" for title, value in first.details.items()][:4]
+        return f"{self.identifier} ({', '.join(facts) or first.source or self.subject})"
+
+    @classmethod
+    def from_rows(cls, row: Row, records: list[Row]) -> Self:
+        name, *others = from_json(row["names"], list[str])
+        theirs = tuple(map(PersonRecord.from_row, records))
+        return cls(
+            row["id"], row["uid"], row["identifier"], name, tuple(others), theirs, row["doubt"]
+        )
+
+
+@dataclass(frozen=True)
+class Change:
+    """Something that the analyst did to people, and can undo."""
+
+    id: int
+    action: str
+    people: tuple[int, ...]
 
 
 @dataclass(frozen=True)
@@ -74,6 +118,8 @@ class StoredReview(Stored, frozen=True):
 
 @dataclass(frozen=True)
 class Photo:
+    """With the name and details of its own record."""
+
     id: int
     person_id: int
     subject: str
@@ -83,30 +129,60 @@ class Photo:
     """In the original's pixels. None while the photo waits for review."""
     placed_by: str | None
     review: PendingEyes | None
-
-    QUERY = "SELECT photos.*, subject, details FROM photos JOIN people ON people.id = person"
+    record_id: int = 0
+    person_uid: str = ""
+    identifier: str = ""
+    other_names: tuple[str, ...] = ()
+    """Those of the person's other records."""
 
     @classmethod
-    def from_row(cls, row: sqlite3.Row) -> "Photo":
+    def from_row(cls, row: Row) -> Self:
+        names, own = from_json(row["names"], list[str]), name_key(row["name"])
         return cls(
             row["id"],
             row["person"],
-            row["subject"],
+            row["name"],
             from_json(row["details"], dict[str, str]),
-            _origin(row["origin"]),
+            read_origin(row["origin"]),
             row["landmarks"] and from_json(row["landmarks"], StoredLandmarks).live(),
             row["placed_by"],
             row["review"] and from_json(row["review"], StoredReview).live(),
+            row["record"],
+            row["uid"],
+            row["identifier"],
+            tuple(name for name in names if name_key(name) != own),
         )
 
 
-def to_json(value: Stored | dict[str, str]) -> str:
+def read_header(db: Connection) -> Row:
+    """The one row that describes the gallery as a whole."""
+    if (row := db.row(sql.gallery.STATE)) is None:
+        raise sqlite3.DatabaseError("its header is missing")
+    return row
+
+
+def read_state(db: Connection) -> GalleryState:
+    row = read_header(db)
+    return GalleryState(row["people"], row["faces"], row["waiting"], row["digest"])
+
+
+def required(row: Row | None, kind: RowKind) -> Row:
+    if row is None:
+        raise Refusal(f"That {kind} is no longer in the gallery.")
+    return row
+
+
+def to_json(value: Stored | dict[str, str] | list[str] | list[int]) -> str:
     return msgspec.json.encode(value, enc_hook=float).decode()  # The hook takes numpy's floats.
+
+
+_decoder: Callable[[Any], msgspec.json.Decoder[Any]] = cache(msgspec.json.Decoder)
 
 
 def from_json(text: str, kind: type[T]) -> T:
     try:
-        return msgspec.json.decode(text, type=kind)
+        value: T = _decoder(kind).decode(text)
+        return value
     except (msgspec.DecodeError, TypeError) as error:
         raise sqlite3.DatabaseError(f"a record cannot be read: {error}") from error
 
@@ -119,29 +195,8 @@ def origin_json(origin: Origin) -> str:
     )
 
 
-def _origin(text: str) -> Origin:
+def read_origin(text: str) -> Origin:
     try:
         return msgspec.convert(json.loads(text), StoredOrigin).live()
     except (ValueError, TypeError) as error:
         raise sqlite3.DatabaseError(f"a photo's origin cannot be read: {error}") from error
-
-
-def clean_name(subject: str) -> str:
-    """One spelling for one name, even from a folder whose name is not valid text."""
-    name = tidy(subject)
-    if not name:
-        raise Refusal("A person needs a name.")
-    if len(name) > MAX_NAME:
-        raise Refusal(f"A name may have at most {MAX_NAME:,} characters.")
-    return name
-
-
-def folded(text: str) -> str:
-    """Without case or accents, so that "jose" finds "José"."""
-    letters = unicodedata.normalize("NFKD", text.casefold())
-    return "".join(letter for letter in letters if not unicodedata.combining(letter))
-
-
-def sort_key(subject: str) -> str:
-    """Puts s2 before s10."""
-    return re.sub(r"[0-9]+", lambda digits: digits[0].zfill(12), folded(subject))

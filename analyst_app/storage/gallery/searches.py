@@ -1,5 +1,6 @@
-"""A search as a gallery's log holds it: no name or path, which would outlive an erasure."""
+"""A search as a gallery logs it: with no name, path or hash that would outlive an erasure."""
 
+import re
 from collections.abc import Iterable, Mapping
 from typing import Self
 
@@ -8,6 +9,11 @@ from msgspec.structs import replace
 from analyst_app.evidence.picture import Adjustments, Origin
 from analyst_app.faces.face import Landmarks
 from analyst_app.recognition.protocols import Settings
+from analyst_app.storage import audit, sql
+from analyst_app.storage.connection import Connection
+from analyst_app.storage.gallery.ledger import Ledger
+from analyst_app.storage.gallery.records import read_header
+from analyst_app.storage.gallery.seals import seal
 from analyst_app.storage.provenance import Provenance
 from analyst_app.storage.stored import (
     Stored,
@@ -16,7 +22,13 @@ from analyst_app.storage.stored import (
     StoredOrigin,
     StoredProvenance,
     StoredSettings,
+    plain,
 )
+
+_SEARCH = "search"
+_SHA256 = re.compile("[0-9a-f]{64}")
+_BLANKED = "erased".ljust(64, "-")
+"""As long as a hash, so that the entry is overwritten where it lies."""
 
 
 class LoggedView(Stored, frozen=True):
@@ -65,3 +77,37 @@ class LoggedSearch(Stored, frozen=True):
             replace(StoredProvenance.of(provenance), gallery=""),
             tuple((photo, round(score, 4)) for photo, score in candidates),
         )
+
+
+def log_search(db: Connection, search: LoggedSearch) -> None:
+    """A probe's hash goes into a table, where an erasure can reach it, and the log seals it."""
+    ledger, entry, probes = Ledger(db), plain(search), []
+    for origin in (view["origin"] for view in entry["views"]):
+        sha256 = origin.pop("sha256")
+        probe = db.value(sql.gallery.PROBE_OF_FILE, sha256=sha256)
+        origin["probe"] = probe = probe or ledger.insert("probe", sha256=sha256)
+        probes.append((probe, seal("probe", ledger.row("probe", probe))))
+    audit.append(db, _SEARCH, {**entry, "probes": probes})
+
+
+def forget_probes(ledger: Ledger, erased: set[str]) -> None:
+    """Remove every mention of these files' hashes, unless a photo of someone else has one still."""
+    db = ledger.db
+    gone = {sha256 for sha256 in erased if not db.row(sql.gallery.PHOTOS_OF_FILE, sha256=sha256)}
+    for sha256 in sorted(gone):
+        for probe in db.column(sql.gallery.PROBE_OF_FILE, sha256=sha256):
+            ledger.delete("remove probe", "probe", probe)
+    # Format 1 wrote the hash into the entry itself.
+    vouched, last = redactions(db), read_header(db)["format_1_entries"]
+    for event in audit.of_action(db, _SEARCH, 1, last):
+        content = _SHA256.sub(lambda hash: _BLANKED if hash[0] in gone else hash[0], event.content)
+        if content != event.content:
+            audit.redact(db, event, content, vouched)
+
+
+def redactions(db: Connection) -> dict[int, str]:
+    """Those that count: no entry but a search of format 1 is ever redacted."""
+    last = read_header(db)["format_1_entries"]
+    vouched = audit.redactions(db, last) if last else {}
+    searches = audit.of_action(db, _SEARCH, 1, last) if vouched else ()
+    return {each.number: vouched[each.number] for each in searches if each.number in vouched}

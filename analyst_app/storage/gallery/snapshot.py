@@ -13,9 +13,11 @@ from analyst_app.base.progress import Progress, silent
 from analyst_app.faces.face import Face
 from analyst_app.recognition.memory_gallery import RecentTemplates
 from analyst_app.recognition.protocols import Encoder
-from analyst_app.storage.database import Connection, Database
+from analyst_app.storage import sql
+from analyst_app.storage.connection import Connection
+from analyst_app.storage.database import Database
 from analyst_app.storage.gallery import crops
-from analyst_app.storage.gallery.records import GalleryState
+from analyst_app.storage.gallery.records import read_state
 from analyst_app.storage.gallery.templates import BLOCK, FLOAT, Block, Stamp, TemplateCache
 
 _STEP, _COSTLY_STEP = 256, 32
@@ -33,7 +35,9 @@ class Snapshot:
 
     def __init__(self, db: Connection, database: Database, cache: TemplateCache) -> None:
         self.state = read_state(db)
-        self.people, self.photo_ids = _occupants(db)
+        self.people, self.photo_ids, keys = _occupants(db)
+        self.keys: Array = keys.clip(0).astype(np.uint64)
+        """(rows,) a number that depends only on each face's crop; 0 where vacant."""
         self._database = database
         self._cache = cache
         self._stored: dict[Encoder, tuple[Stamp, Array]] = {}
@@ -197,26 +201,16 @@ class Snapshot:
             turn.release()
 
 
-def read_state(db: Connection) -> GalleryState:
-    return GalleryState(
-        *db.execute("SELECT people, faces, waiting, digest FROM gallery").fetchone()
-    )
-
-
-def _occupants(db: Connection) -> tuple[Rows, Rows]:
-    """Each slot's person and photo.
+def _occupants(db: Connection) -> Array:
+    """(3, slots): each slot's person, photo and face key.
 
     Joined text is several times as fast as a million tuples. It is parsed in slices because
     parsing holds the GIL, which the window needs.
     """
-    (rows,) = db.execute("SELECT coalesce(max(slot) + 1, 0) FROM photos").fetchone()
-    table = np.full((2, rows), -1, np.intp)
-    query = (
-        "SELECT group_concat(slot), group_concat(person), group_concat(id)"
-        " FROM photos WHERE slot >= ? AND slot < ?"
-    )
+    rows = db.value(sql.gallery.SLOTS)
+    table = np.full((3, rows), -1, np.int64)
     for start in range(0, rows, _SLICE):
-        lists = db.execute(query, (start, start + _SLICE)).fetchone()
-        slots, people, photos = (np.fromstring(text or "", np.intp, sep=",") for text in lists)
-        table[:, slots] = people, photos
-    return table[0], table[1]
+        lists = db.run(sql.gallery.OCCUPANTS, start=start, stop=start + _SLICE).fetchone()
+        slots, *columns = (np.fromstring(text or "", np.int64, sep=",") for text in lists)
+        table[:, slots] = columns
+    return table

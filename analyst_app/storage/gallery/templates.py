@@ -24,7 +24,8 @@ from analyst_app.base.parallel import map_batches
 from analyst_app.base.private import flush_to_disk, make_private_folder, open_private, refuse_links
 from analyst_app.base.progress import Progress
 from analyst_app.recognition.protocols import Encoder
-from analyst_app.storage.database import Connection
+from analyst_app.storage import sql
+from analyst_app.storage.connection import Connection
 
 BLOCK = 1024
 FLOAT = np.dtype("<f4")
@@ -66,8 +67,7 @@ class TemplateFile:
         return status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns
 
     def blocks(self, db: Connection) -> list[Block]:
-        query = "SELECT block, width, filled, crc32 FROM template_blocks WHERE file = ?"
-        return [Block(*row) for row in db.execute(query, [self.path.name])]
+        return [Block(*row) for row in db.run(sql.gallery.BLOCKS, file=self.path.name)]
 
     def sound(self, blocks: Sequence[Block], progress: Progress) -> list[Block]:
         """Those that match their checksums. Each is read once, until the file changes."""
@@ -93,8 +93,8 @@ class TemplateFile:
         """Write rows from `start`, in each block that they begin or carry on without a gap."""
         rows = np.array(templates, FLOAT, order="C")
         # A face may have been erased while its template was being made.
-        query = "SELECT slot FROM photos WHERE slot >= ? AND slot < ?"
-        occupied = [slot - start for (slot,) in db.execute(query, (start, start + len(rows)))]
+        slots = db.column(sql.gallery.OCCUPIED, start=start, stop=start + len(rows))
+        occupied = [slot - start for slot in slots]
         rows[np.isin(np.arange(len(rows)), occupied, invert=True)] = 0
         with self._writing() as file:
             for part in np.split(rows, range(BLOCK - start % BLOCK, len(rows), BLOCK)):
@@ -121,7 +121,7 @@ class TemplateFile:
 
     def forget(self, db: Connection) -> None:
         self.path.unlink(missing_ok=True)
-        db.execute("DELETE FROM template_blocks WHERE file = ?", [self.path.name])
+        db.run(sql.gallery.FORGET_BLOCKS, file=self.path.name)
 
     def _extend(self, db: Connection, file: BinaryIO, block: Block, rows: Array) -> None:
         file.seek(block.end)
@@ -141,12 +141,15 @@ class TemplateFile:
             _zero(file, block.start, block.end)
 
     def _block(self, db: Connection, number: int) -> Block | None:
-        query = "SELECT block, width, filled, crc32 FROM template_blocks WHERE file=? AND block=?"
-        row = db.execute(query, (self.path.name, number)).fetchone()
+        row = db.row(sql.gallery.BLOCK, file=self.path.name, block=number)
         return Block(*row) if row else None
 
     def _record(self, db: Connection, block: Block) -> None:
-        db.execute("REPLACE INTO template_blocks VALUES (?, ?, ?, ?, ?)", (self.path.name, *block))
+        key = {"file": self.path.name, "block": block.number}
+        db.run(sql.gallery.FORGET_BLOCK, **key)
+        db.run(
+            sql.gallery.ADD_BLOCK, **key, width=block.width, filled=block.filled, crc32=block.crc32
+        )
 
     def _notice_changes(self) -> None:
         if (stamp := self.stamp()) != self._checked_at:

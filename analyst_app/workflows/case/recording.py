@@ -88,6 +88,7 @@ def record_search(case: Case, result: SearchResult, gallery: Gallery) -> int:
         top=query.top,
         settings=StoredSettings.of(query.settings),
         provenance=StoredProvenance.of(result.provenance),
+        gallery_uid=gallery.uid(),
         gallery_folder=str(gallery.folder.absolute()),
         faces=tuple(_crop(case, face) for face in result.faces),
         quality=tuple(map(_quality, result.faces)),
@@ -141,4 +142,7 @@ def _listed(case: Case, candidate: Candidate) -> records.ListedCandidate:
         dict(candidate.scores),
         dict(candidate.ranks),
         candidate.chance,
+        candidate.person_uid,
+        candidate.identifier,
+        candidate.other_names,
     )

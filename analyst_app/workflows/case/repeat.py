@@ -8,9 +8,10 @@ from analyst_app.base.progress import Progress, silent
 from analyst_app.base.wording import counted
 from analyst_app.storage.case import Case, records
 from analyst_app.storage.provenance import Provenance
+from analyst_app.workflows.case.galleries import was_searched
 from analyst_app.workflows.case.recording import record_search
 from analyst_app.workflows.case.restore import restore_query
-from analyst_app.workflows.search.query import SearchResult
+from analyst_app.workflows.search.query import Candidate, SearchResult
 from analyst_app.workflows.search.searcher import Searcher
 
 _ROUNDING = 1e-3
@@ -26,7 +27,7 @@ def repeat(
         raise Refusal(f"The case {case.folder} has no search {number}; it holds {len(runs)}.")
     search = runs[number - 1].search
     result = searcher.search(restore_query(case, search), progress, case)
-    differences = tuple(_differences(search, result))
+    differences = tuple(_differences(search, result, was_searched(searcher.gallery, search)))
     changes = (*differences, *_causes(search.provenance.live(), result.provenance))
     rerun = record_search(case, result, searcher.gallery) if differences and case.writable else None
     outcome = records.Repeated(number, not differences, changes, rerun)
@@ -35,11 +36,17 @@ def repeat(
     return outcome
 
 
-def _differences(search: records.Search, result: SearchResult) -> Iterator[str]:
+def _differences(search: records.Search, result: SearchResult, same_gallery: bool) -> Iterator[str]:
     """People are counted, not named, so that a blind reviewer may read this."""
-    before = {each.subject: each for each in search.candidates}
-    after = {each.subject: each for each in result.candidates}
-    kept = [(before[name], after[name]) for name in before if name in after]
+
+    def who(each: records.ListedCandidate | Candidate) -> object:
+        if not same_gallery:  # Its ids mean other people.
+            return each.subject, each.sha256
+        return each.person_uid if search.gallery_uid else each.person_id
+
+    before = {who(each): each for each in search.candidates}
+    after = {who(each): each for each in result.candidates}
+    kept = [(before[person], after[person]) for person in before if person in after]
     rescored = sum(
         not all(
             math.isclose(score, new.scores.get(method, score), rel_tol=_ROUNDING, abs_tol=_ROUNDING)

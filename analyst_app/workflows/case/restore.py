@@ -93,6 +93,9 @@ def _candidate(case: Case, listed: records.ListedCandidate) -> Candidate:
         scores=listed.scores,
         ranks=listed.ranks,
         chance=listed.chance,
+        person_uid=listed.person_uid,
+        identifier=listed.identifier,
+        other_names=listed.other_names,
     )
 
 

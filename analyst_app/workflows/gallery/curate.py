@@ -31,12 +31,17 @@ def remove_people(gallery: Gallery, person_ids: Iterable[int]) -> None:
 
 
 def listed_photos(gallery: Gallery, progress: Progress = silent) -> Iterator[ListedPhoto]:
-    """Every photo with its person, points and details; a waiting one has no points."""
+    """Every photo with its person's id and its own record; a waiting one has no points."""
     state, done = gallery.state(), 0
     for page in gallery.pages():
         progress("Exporting", done, state.faces + state.waiting)
         done += len(page)
-        yield from (
-            ListedPhoto(p.origin.path or Path(), p.subject, p.landmarks, p.details, p.origin.record)
-            for p in page
-        )
+        for photo in page:
+            yield ListedPhoto(
+                photo.origin.path or Path(),
+                photo.subject,
+                photo.landmarks,
+                photo.details,
+                photo.origin.record,
+                person_id=photo.identifier,
+            )

@@ -16,7 +16,7 @@ from analyst_app.evidence.picture import Origin, Picture
 from analyst_app.faces.face import Landmarks
 from analyst_app.faces.placers import LIST
 from analyst_app.storage.gallery import Gallery, Marked, PendingEyes
-from analyst_app.storage.gallery.records import clean_name
+from analyst_app.storage.gallery.people.booking import clean_name
 from analyst_app.workflows.gallery.listed_eyes import doubt_listed_eyes
 from analyst_app.workflows.gallery.templates import default_encoders
 from analyst_app.workflows.locate import Locator, cut_face
@@ -105,11 +105,12 @@ def _prepare(gallery: Gallery, entry: ListedPhoto, locator: Locator) -> _Prepare
     try:
         if gallery.holds(entry.path):
             raise Refusal(f"{entry.path} is inside the gallery's own folder.")
-        subject, sha256 = clean_name(entry.subject), hash_file(entry.path)
+        clean_name(entry.subject)
+        sha256 = hash_file(entry.path)
     except Exception as error:
         return Skipped(entry.path, describe(error))
     # Outside the guards: a fault of the gallery is not the photo's, and stops the job.
-    known = gallery.find_photo(subject, sha256, entry.record)
+    known = gallery.find_photo(entry, sha256)
     if known and known.review is None:
         return _PreparedPhoto(entry, known.origin, None, _differ(entry.landmarks, known.landmarks))
     try:
@@ -147,7 +148,15 @@ def _save(gallery: Gallery, items: Sequence[_PreparedPhoto | Skipped], result: E
                 result.skipped.append(item)
                 continue
             entry = item.entry
-            added = editor.add_photo(entry.subject, entry.details, item.origin, item.state)
+            added = editor.add_photo(
+                entry.subject,
+                entry.details,
+                item.origin,
+                item.state,
+                person_id=entry.person_id,
+                stands_alone=entry.stands_alone,
+                source=entry.source,
+            )
             if isinstance(item.state, PendingEyes):
                 result.needs_eyes.append(entry.path)
             elif added:

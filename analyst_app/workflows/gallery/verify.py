@@ -11,7 +11,7 @@ from analyst_app.workflows.gallery.originals import missing_originals
 
 def verify_gallery(folder: Path, progress: Progress = silent) -> list[str]:
     """A sentence for each problem. Templates are left out: every use checks and repairs them."""
-    with Gallery.open(folder) as gallery:
+    with Gallery.open(folder, as_found=True) as gallery:
         problems = gallery.database.damage()
         if problems:
             return problems

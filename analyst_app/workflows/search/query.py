@@ -56,6 +56,10 @@ class Candidate:
     """A shortlisted method is absent from `scores` and `ranks` for a person off its shortlist."""
     chance: float | None
     """How often a search for a stranger would give a top `fused` score this high."""
+    person_uid: str = ""
+    identifier: str = ""
+    """The person's id as users see it. `subject` and `details` are those of this photo's record."""
+    other_names: tuple[str, ...] = ()
 
     @property
     def stands_out(self) -> bool:

@@ -2,7 +2,7 @@
 
 from bisect import bisect
 
-from analyst_app.storage.gallery.records import sort_key
+from analyst_app.storage.gallery.people.booking import sort_key
 from analyst_app.workflows.validation.trial import Trial
 
 _EYE_DISTANCE, _PERSON = "Eye distance", "Person"

@@ -33,7 +33,7 @@ ROLES = (
 def busy(searched, tmp_path):
     session, window = searched.session, searched.window
     with session.gallery.current.edit() as editor:
-        editor.describe(session.candidates.selected.person_id, MARKUP, {"Alias": MARKUP})
+        editor.people.edit_record(session.candidates.selected.person_id, MARKUP, {"Alias": MARKUP})
     session.gallery.recount()
     searched.wait()
     session.adopt_case(Case.create(tmp_path / "case", "7", "Examiner", "A reason"))

@@ -100,19 +100,19 @@ def test_only_the_tiles_in_sight_are_read(tmp_path, qtbot, view, session, done, 
     assert titles(grid) == [crowd.name_of(number) for number in range(420, 430)]
 
 
-def test_a_renamed_person_stays_selected_and_a_taken_name_is_refused(gallery, view, done):
+def test_a_renamed_person_stays_selected_and_an_empty_name_is_refused(gallery, view, done):
     view.people.person.rename.trigger()
     dialog = QApplication.activeModalWidget()
-    dialog.name.setText(subject(1))
+    dialog.name.setText(" ")
     dialog.save()
     done()
-    assert "already has a person" in dialog.problem.text()
+    assert "needs a name" in dialog.problem.text()
     dialog.name.setText("z <b>x</b>")
     for place, text in enumerate(("Born", "1980")):
         dialog.details.setItem(0, place, QTableWidgetItem(text))
     dialog.save()
     done()
-    assert gallery.person(1).details == {"Born": "1980"}
+    assert gallery.photo(1).details == {"Born": "1980"}
     assert titles(view.people.grid) == [subject(1), subject(2), "z <b>x</b>"]
     assert (view.people.grid.current, view.people.person.name.text()) == (2, "z <b>x</b>")
 
@@ -132,7 +132,7 @@ def test_removing_a_photo_then_its_person(qtbot, gallery, view, done):
     view.log.verify.trigger()
     done()
     assert view.log.verdict.text().startswith("The log is unbroken")
-    assert view.log.table.model().index(0, 4).data() == "(erased)"
+    assert view.log.table.model().index(0, 4).data() == "(erased or merged)"
 
 
 def test_correcting_the_eyes_replaces_the_face(qtbot, gallery, view, done):

@@ -96,11 +96,11 @@ def _read(gallery: Gallery) -> list[_Line]:
         try:
             return (gallery.person if kind == "person" else gallery.photo)(number).subject
         except Refusal:
-            return "(erased)"
+            return "(erased or merged)"
 
-    lines = []
+    lines, redactions = [], gallery.redactions()
     for event in gallery.latest_events(_SHOWN):
-        data = event.data if event.intact else {"ALTERED:": event.content}
+        data = event.data if event.sound(redactions) else {"ALTERED:": event.content}
         kind = next((kind for kind in ("person", "photo") if kind in data), None)
         about = (
             f"{key.replace('_', ' ')} {value}"

@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QTreeWidget, QTreeWidgetItem
 
 from analyst_app.base.wording import counted
 from analyst_app.session import Session
-from analyst_app.storage.gallery import Gallery, Person, Photo
+from analyst_app.storage.gallery import Gallery, PersonRecord, Photo
 from analyst_app.ui import theme
 from analyst_app.ui.views.gallery import edits, listings
 from analyst_app.ui.views.gallery.eyes_dialog import correct_eyes
@@ -21,8 +21,8 @@ _KEY = "gallery-person"
 
 
 class PersonPanel(Card):
-    photos_wanted = Signal(str)
-    """The user asked to add photos of the person with this name."""
+    photos_wanted = Signal(str, str)
+    """The user asked to add photos of the person with this name and id."""
 
     def __init__(self, session: Session) -> None:
         super().__init__()
@@ -100,12 +100,12 @@ class PersonPanel(Card):
     def _edit(self) -> None:
         if chosen := self._chosen():
             gallery, photo = chosen
-            person = Person(photo.person_id, photo.subject, photo.details)
-            PersonDialog(self._session, gallery, person, self).open()
+            record = PersonRecord(photo.record_id, photo.subject, photo.details)
+            PersonDialog(self._session, gallery, record, self).open()
 
     def _add(self) -> None:
         if self.photo:
-            self.photos_wanted.emit(self.photo.subject)
+            self.photos_wanted.emit(self.photo.subject, self.photo.identifier)
 
     def _correct(self) -> None:
         if chosen := self._chosen():
@@ -131,7 +131,12 @@ class PersonPanel(Card):
 
 
 def _facts(photo: Photo) -> list[tuple[str, str]]:
-    facts = [*photo.details.items(), ("Photo", photo.origin.label)]
+    facts = [("Name", photo.subject)] if photo.other_names else []
+    facts += [
+        *photo.details.items(),
+        ("Person id", photo.identifier),
+        ("Photo", photo.origin.label),
+    ]
     facts += [("Folder", str(photo.origin.path.parent))] if photo.origin.path else []
     facts.append(("SHA-256", photo.origin.sha256))
     if photo.landmarks and photo.placed_by:

@@ -1,29 +1,32 @@
-"""Rename a person and edit their details."""
+"""Edit the name and details of one of a person's records."""
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QLineEdit, QTableWidget, QTableWidgetItem, QWidget
 
 from analyst_app.session import Session
-from analyst_app.storage.gallery import Gallery, Person
-from analyst_app.storage.gallery.records import MAX_NAME
+from analyst_app.storage.gallery import Gallery, PersonRecord
+from analyst_app.storage.gallery.people.booking import MAX_NAME
 from analyst_app.ui import theme
 from analyst_app.ui.widgets.controls import button
 from analyst_app.ui.widgets.layout import column, row
 from analyst_app.ui.widgets.text import label
+from analyst_app.workflows.gallery.people import edit_record
 
 
 class PersonDialog(QDialog):
     """It stays open until the change is saved, so a refused name loses no typing."""
 
-    def __init__(self, session: Session, gallery: Gallery, person: Person, parent: QWidget) -> None:
+    def __init__(
+        self, session: Session, gallery: Gallery, record: PersonRecord, parent: QWidget
+    ) -> None:
         super().__init__(parent)
         self.setWindowTitle("Name and details")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self._session, self._gallery, self._person = session, gallery, person
-        self.name = QLineEdit(person.subject, maxLength=MAX_NAME)
+        self._session, self._gallery, self._record = session, gallery, record
+        self.name = QLineEdit(record.subject, maxLength=MAX_NAME)
         self.name.setAccessibleName("Name")
         self.name.selectAll()
-        self.details = QTableWidget(len(person.details) + 1, 2)
+        self.details = QTableWidget(len(record.details) + 1, 2)
         self.details.setAccessibleName("Details")
         self.details.setHorizontalHeaderLabels(["Detail", "Value"])
         self.details.horizontalHeader().setStretchLastSection(True)
@@ -31,7 +34,7 @@ class PersonDialog(QDialog):
         self.details.setColumnWidth(0, 160)
         self.details.verticalHeader().hide()
         self.details.setTabKeyNavigation(False)
-        for line, pair in enumerate(person.details.items()):
+        for line, pair in enumerate(record.details.items()):
             for place, text in enumerate(pair):
                 self.details.setItem(line, place, QTableWidgetItem(text))
         self.details.cellChanged.connect(self._keep_a_spare_line)
@@ -52,7 +55,7 @@ class PersonDialog(QDialog):
 
     def save(self) -> None:
         self.name.setFocus()  # Commits a cell that is still being typed in.
-        gallery, person_id, name = self._gallery, self._person.id, self.name.text()
+        gallery, record_id, name = self._gallery, self._record.id, self.name.text()
         pairs = [(self._text(at, 0), self._text(at, 1)) for at in range(self.details.rowCount())]
         details = {key: value for key, value in pairs if key and value}
         if len(details) < sum(bool(value) for _, value in pairs):
@@ -60,8 +63,7 @@ class PersonDialog(QDialog):
             return
 
         def describe(_: object) -> None:
-            with gallery.edit() as editor:
-                editor.describe(person_id, name, details)
+            edit_record(gallery, record_id, name, details)
 
         self._session.jobs.save("Saving", describe, self._saved, self.problem.setText)
 

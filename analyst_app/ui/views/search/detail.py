@@ -78,6 +78,10 @@ class CandidateDetail(Card):
         known = candidate.known if candidate else None
         self.name.setText(candidate.label if candidate else "")
         facts = [f"{name}: {value}" for name, value in known.details.items()] if known else []
+        if known and known.other_names:
+            facts.insert(0, f"Also named {', '.join(known.other_names)}")
+        if known and known.identifier:
+            facts.append(f"Person id: {known.identifier}")
         self.details.setText("  ·  ".join(facts))
         self.details.setVisible(bool(facts))
         chance = known.chance if known else None

@@ -60,11 +60,13 @@ class Intake(QWidget):
             dialog.confirmed.connect(self._confirmed)
             dialog.open()
 
-    def add_to(self, subject: str) -> None:
+    def add_to(self, subject: str, person_id: str) -> None:
         gallery = self._session.gallery.current
         paths = dialogs.open_files(self, "Add photos of this person") if self._free() else []
         if gallery and paths:
-            self._enrol(gallery, [ListedPhoto(path, subject) for path in paths])
+            self._enrol(
+                gallery, [ListedPhoto(path, subject, person_id=person_id) for path in paths]
+            )
 
     def withdraw_review(self) -> None:
         """The queue is in sight. Skipped files are told nowhere else, so they keep the banner."""

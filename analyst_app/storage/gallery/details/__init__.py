@@ -1,0 +1,6 @@
+"""What records' details mean, and which people meet conditions on them."""
+
+from analyst_app.storage.gallery.details.conditions import Condition
+from analyst_app.storage.gallery.details.index import DetailColumn, DetailIndex
+
+__all__ = ["Condition", "DetailColumn", "DetailIndex"]

@@ -1,0 +1,27 @@
+"""What the log says of a row in place of its content.
+
+A seal shows whether the row was altered, and says nothing once the row's random salt is erased.
+"""
+
+from analyst_app.storage.audit import fingerprint
+from analyst_app.storage.connection import Row
+from analyst_app.storage.gallery.records import RowKind
+
+SEALED: dict[RowKind, list[str]] = {
+    "photo": [
+        *("salt", "record", "sha256", "origin", "landmarks", "placed_by"),
+        *("slot", "geometry", "crop_sha256"),
+    ],
+    "record": ["salt", "name", "details"],
+    "change": ["salt", "action", "people", "earlier"],
+    "probe": ["salt", "sha256"],
+}
+
+
+def seal(kind: RowKind, row: Row) -> str:
+    """Each person of format 1 became the record of the same number, and their seals still hold."""
+    values = [row[column] for column in SEALED[kind]]
+    if kind == "record":
+        added = [row["person"], row["office_id"], row["source"]]
+        values += added if added != [row["id"], "", ""] else []
+    return fingerprint(values)

@@ -1,0 +1,24 @@
+"""The audit log's table and statements, the same in a gallery and in a case."""
+
+from sqlalchemy import Column, Integer, MetaData, Table, Text, bindparam
+
+TABLE = Table(
+    "log",
+    MetaData(),
+    Column("number", Integer, primary_key=True),
+    *(
+        Column(name, Text, nullable=False)
+        for name in ("time", "user", "action", "content", "previous", "hash")
+    ),
+    sqlite_autoincrement=True,
+)
+_log = TABLE.c
+
+APPEND = TABLE.insert()
+LATEST = TABLE.select().order_by(_log.number.desc()).limit(bindparam("count"))
+AFTER = TABLE.select().where(_log.number > bindparam("after")).order_by(_log.number)
+WITH_HASH = TABLE.select().where(_log.hash == bindparam("hash"))
+OF_ACTION = TABLE.select().where(
+    _log.action == bindparam("action"), _log.number.between(bindparam("first"), bindparam("last"))
+)
+REDACT = TABLE.update().where(_log.number == bindparam("entry"))

@@ -1,0 +1,80 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from analyst_app.base.errors import Refusal
+from analyst_app.storage.gallery import Condition
+from analyst_app.storage.gallery.details import DetailIndex
+from tests.support.people import enrol, holding, row
+
+
+def passing(condition, *values):
+    parsed = Condition.parse(condition)
+    index = DetailIndex((at, {parsed.column.upper(): value}) for at, value in enumerate(values))
+    return [values[at] for at in index.people([parsed])]
+
+
+@pytest.mark.parametrize(
+    ("condition", "stay", "go"),
+    [
+        ("Sex=male", ["Male", "M", "männlich", "U", "n/a", "male; female"], ["female", "F", "X"]),
+        ("sex = F | x", ["female", "other"], ["male", "M; male"]),
+        ("Town=york|Hull", ["YORK", "hull", "-", "Leeds; York"], ["New York", "Leeds"]),
+        ("Height>=180", ["180", "180,5", "1.82 m", "175-185", "tall"], ["179.9", "170 cm", "99"]),
+        ("Height<180", ["179", "175-185", "5'11\""], ["180", "1 800"]),
+        ("Height=180", ["180.0", "180 cm"], ["18", "1800"]),
+        ("Fine>1000", ["1,234", "1.234,50"], ["999,99", "0,999"]),
+        (
+            "born<1980-01-01",
+            ["31/12/1979", "Dec 31, 1979", "19791231", "1.1.79", "1979", "00000000", "c. 1990"],
+            ["1980-01-01", "01/01/1980", "1980", "2. März 1994", "1994-11-30T00:00:00"],
+        ),
+        ("born<1980-03-01", ["02/03/1980", "03/02/1980", "1980"], ["13/03/1980", "04/05/1980"]),
+        ("born>1980", ["1981-01-01", "1900-01-01"], ["1980-12-31", "19800505"]),
+        ("born=1980", ["1980-12-31", "May 1980"], ["1981-01-01"]),
+        ("Booked>=5 May 2020", ["2020-05-05", "06/04/2020"], ["2020-05-04"]),
+    ],
+)
+def test_only_a_value_that_surely_fails_is_left_out(condition, stay, go):
+    assert passing(condition, *stay, *go) == stay
+
+
+@given(st.dates().filter(lambda day: 1901 < day.year < 2099), st.data())
+def test_no_spelling_of_a_date_excludes_its_own_day(day, data):
+    styles = ["%Y-%m-%d", "%d/%m/%Y", "%m/%d/%Y", "%d.%m.%y", "%Y%m%d", "%d%m%Y", "%d-%b-%y"]
+    spelt = day.strftime(data.draw(st.sampled_from(styles)))
+    for operator in ("=", "<=", ">="):
+        assert passing(f"born{operator}{day}", spelt) == [spelt]
+
+
+@given(st.text(max_size=12), st.sampled_from(["born<1980", "Height>=1", "Sex=f", "Town=x"]))
+def test_any_value_can_be_judged(value, condition):
+    assert passing(condition, value) in ([], [value])
+    assert str(Condition.parse(condition)) == condition
+
+
+@pytest.mark.parametrize("text", ["Sex", "=male", "Sex=", "Sex!=male", "a<>1", "a>tall", "a<1|2"])
+def test_what_is_no_condition_is_refused(text):
+    with pytest.raises(Refusal, match=r"not a condition|needs one number"):
+        Condition.parse(text)
+
+
+def test_a_person_passes_if_one_record_could_meet_every_condition():
+    rows = (
+        row(0, "Di", "1", Sex="male", Height="170"),
+        row(1, "Di", "1", Sex="female", Height="190"),
+        row(2, "Cy", Sex="male", Height="170"),
+        row(3, "Cy", Sex="male", Height="181"),
+        row(4, "Bo"),
+    )
+    conditions = [Condition.parse("sex=MALE"), Condition.parse("Height>=180")]
+    with holding(*rows) as gallery:
+        assert gallery.details().people(conditions).tolist() == [2, 3]
+        assert gallery.details() is gallery.details()
+        enrol(gallery, row(5, "Al", Sex="M"))
+        assert gallery.matching("", conditions) == [4, 3, 2]
+        assert gallery.matching("cy", conditions) == [2]
+        sex, height = gallery.details().columns()
+        assert (sex.kind, sex.common[0], height.kind) == ("sex", ("male", 3), "number")
+        with pytest.raises(Refusal, match=r"no detail named “Age”.*“Sex”, “Height”"):
+            gallery.details().people([Condition.parse("Age>3")])
