@@ -16,7 +16,7 @@ from analyst_app.faces.detection.yunet import YuNet
 from analyst_app.recognition.methods.embedding.onnx_network import PRESETS, OnnxNetwork
 from analyst_app.recognition.models import Network
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 
 
 @dataclass(frozen=True)
@@ -61,18 +61,12 @@ PUBLISHED = (YUNET, SFACE)
 
 def installed() -> list[Installed]:
     """Every installed network. Of the embedding networks, the first is in use."""
-    if not _index().exists():
-        return []
-    try:
-        index = json.loads(_index().read_bytes())
-        if index["version"] > FORMAT_VERSION:
-            raise Refusal(f"{_index()} was made by a newer Face Analyst. Upgrade to use it.")
-        networks = [Installed(**entry) for entry in index["networks"]]
-        if not all(map(_is_well_formed, networks)):
-            raise ValueError("malformed entry")
-    except (ValueError, KeyError, TypeError, RecursionError) as error:
-        raise Refusal(f"{_index()} is damaged. Delete it and add the networks again.") from error
-    return networks
+    return list(_entries())
+
+
+def is_untested(network: Installed) -> bool:
+    """Whether its preset was taken on trust, as it was until version 2 of the index."""
+    return not _entries().get(network, True)
 
 
 def active_embedding() -> Installed | None:
@@ -91,36 +85,39 @@ def installed_yunet() -> YuNet | None:
 
 def is_intact(network: Installed) -> bool:
     try:
-        _checked_content(network)
+        checked_content(network)
     except Refusal:
         return False
     return True
 
 
 def install(network: Installed, content: bytes) -> None:
-    """Keep a network and put it to use, in place of any other of its name or hash."""
+    """Keep a network and put it to use, in place of any other of its name or hash.
+
+    The caller vouches for its preset.
+    """
     if hashlib.sha256(content).hexdigest() != network.sha256:
         raise Refusal(f"The file is not {network.name}: its SHA-256 differs. It was not installed.")
     if network.preset:
         OnnxNetwork(network.name, content, network.preset)
     with _lock():
         write_private(network.path, content)
-        others = [
-            other
-            for other in installed()
+        others = {
+            other: tested
+            for other, tested in _entries().items()
             if other.sha256 != network.sha256 and other.name != network.name
-        ]
-        _save([network, *others])
+        }
+        _save({network: True, **others})
 
 
-def use(network: Installed) -> None:
-    """Make an installed embedding network the one in use."""
-    install(network, _checked_content(network))
+def mark_tested(network: Installed) -> None:
+    with _lock():
+        _save({other: tested or other == network for other, tested in _entries().items()})
 
 
 def remove(network: Installed) -> None:
     with _lock():
-        _save([other for other in installed() if other != network])
+        _save({other: tested for other, tested in _entries().items() if other != network})
 
 
 def _folder() -> Path:
@@ -136,9 +133,29 @@ def _lock() -> FileLock:
     return FileLock(_folder() / "lock")
 
 
-def _save(networks: list[Installed]) -> None:
-    dropped = {old.path for old in installed()} - {network.path for network in networks}
-    index = {"version": FORMAT_VERSION, "networks": [asdict(network) for network in networks]}
+def _entries() -> dict[Installed, bool]:
+    """Each network, and whether its preset is known to be right."""
+    if not _index().exists():
+        return {}
+    try:
+        index = json.loads(_index().read_bytes())
+        if index["version"] > FORMAT_VERSION:
+            raise Refusal(f"{_index()} was made by a newer Face Analyst. Upgrade to use it.")
+        entries, published = {}, [source.network for source in PUBLISHED]
+        for entry in index["networks"]:
+            network = Installed(entry["name"], entry["sha256"], entry["preset"])
+            entries[network] = network in published or entry.get("tested") is True
+        if not all(map(_is_well_formed, entries)):
+            raise ValueError("malformed entry")
+    except (ValueError, KeyError, TypeError, RecursionError) as error:
+        raise Refusal(f"{_index()} is damaged. Delete it and add the networks again.") from error
+    return entries
+
+
+def _save(entries: dict[Installed, bool]) -> None:
+    dropped = {old.path for old in installed()} - {network.path for network in entries}
+    listed = [{**asdict(network), "tested": tested} for network, tested in entries.items()]
+    index = {"version": FORMAT_VERSION, "networks": listed}
     write_private(_index(), json.dumps(index, indent=1).encode())
     for path in dropped:
         path.unlink(missing_ok=True)
@@ -149,7 +166,7 @@ def _is_well_formed(network: Installed) -> bool:
     return network == YUNET.network or bool(is_embedding and isinstance(network.name, str))
 
 
-def _checked_content(network: Installed) -> bytes:
+def checked_content(network: Installed) -> bytes:
     content = network.path.read_bytes() if network.path.is_file() else b""
     if hashlib.sha256(content).hexdigest() != network.sha256:
         raise Refusal(
@@ -162,9 +179,9 @@ def _checked_content(network: Installed) -> bytes:
 # The path is in these keys because the home folder can change.
 @lru_cache(maxsize=1)
 def _embedding(network: Installed, path: Path) -> OnnxNetwork:
-    return OnnxNetwork(network.name, _checked_content(network), str(network.preset))
+    return OnnxNetwork(network.name, checked_content(network), str(network.preset))
 
 
 @lru_cache(maxsize=1)
 def _yunet(path: Path) -> YuNet:
-    return YuNet(_checked_content(YUNET.network))
+    return YuNet(checked_content(YUNET.network))

@@ -2,18 +2,22 @@
 
 import hashlib
 from collections.abc import Generator
-from contextlib import closing
-from dataclasses import dataclass
+from contextlib import closing, suppress
+from dataclasses import dataclass, replace
+from functools import cache
 from pathlib import Path
 
 from analyst_app.base.errors import Refusal
 from analyst_app.base.progress import Progress, silent
 from analyst_app.evidence.files import MEGABYTE, open_file, read_whole
-from analyst_app.recognition.methods.embedding.onnx_network import PRESETS
+from analyst_app.recognition.methods.embedding.preset_trial import best_preset
+from analyst_app.recognition.models import Network
 from analyst_app.storage import networks
+from analyst_app.storage.model_file import shipped_model
 from analyst_app.storage.networks import Installed, Published
 
 IN_USE, SPARE, DAMAGED, ABSENT = "In use", "Installed", "Damaged", "Not installed"
+UNTESTED = "Not tested"
 MAX_BYTES = 1000 * MEGABYTE
 _TIMEOUT_SECONDS = 15
 
@@ -29,6 +33,25 @@ class Status:
         return "Recognises faces" if self.network.preset else "Finds faces"
 
 
+@dataclass(frozen=True)
+class Setup:
+    """A network that has been put to use."""
+
+    network: Installed
+    overruled: str | None = None
+    """The preset that it was given, if the test found that wrong."""
+
+    @property
+    def warning(self) -> str:
+        if not self.overruled:
+            return ""
+        name, preset = self.network.name, self.network.preset
+        return (
+            f"{name} tells faces apart clearly better with the {preset} preset than with "
+            f"{self.overruled}, so {preset} is used. Repeat any search made with {self.overruled}."
+        )
+
+
 def statuses() -> list[Status]:
     """The published networks, installed or not, then the user's own. Reads every file."""
     present, active = networks.installed(), networks.active_embedding()
@@ -38,6 +61,8 @@ def statuses() -> list[Status]:
             return ABSENT
         if not networks.is_intact(network):
             return DAMAGED
+        if networks.is_untested(network):
+            return UNTESTED
         return IN_USE if network == active or not network.preset else SPARE
 
     published = {source.network: source for source in networks.PUBLISHED}
@@ -52,18 +77,57 @@ def named(name: str) -> Installed:
     raise Refusal(f"No network named “{name}” is installed.")
 
 
-def add(path: Path, preset: str | None = None) -> list[Installed]:
-    """Install a network file, or the published networks that a folder holds."""
+def use(network: Installed, progress: Progress = silent) -> Setup:
+    """Make an installed network the one in use, testing its preset if that was never done."""
+    content = networks.checked_content(network)
+    if networks.is_untested(network):
+        return _test_and_install(network, content, progress)
+    networks.install(network, content)
+    return Setup(network)
+
+
+def network_in_use() -> Network | None:
+    """The embedding network, unless an earlier release installed it with a wrong preset."""
+    network = networks.active_embedding()
+    if network and networks.is_untested(network):
+        if fault := _fault(network):
+            raise Refusal(fault)
+        with suppress(OSError):  # With a read-only home, each run tests it again.
+            networks.mark_tested(network)
+    return networks.active_network()
+
+
+@cache
+def _fault(network: Installed) -> str | None:
+    content = networks.checked_content(network)
+    where = "under Networks or with “analyst-app models”"
+    try:
+        preset = best_preset(network.name, content, shipped_model(), network.preset)
+    except Refusal as refusal:
+        return f"{refusal} Remove it, {where}."
+    if preset == network.preset:
+        return None
+    return (
+        f"{network.name} was installed with the {network.preset} preset, but it needs {preset}, so "
+        f"searches made with it may have missed people. To correct it, use it again, {where}."
+    )
+
+
+def add(path: Path, preset: str | None = None, progress: Progress = silent) -> list[Setup]:
+    """Install a network file, or the published networks that a folder holds.
+
+    Any other network is tested on faces, which chooses its preset or checks the one given.
+    """
     if not path.is_dir():
-        return [_add_file(path, preset)]
-    files = [file for file in sorted(path.iterdir()) if looks_published(file)]
+        return [_add_file(path, preset, progress)]
+    files = [file for file in sorted(path.iterdir()) if _looks_published(file)]
     if not files:
         names = " nor ".join(source.file for source in networks.PUBLISHED)
         raise Refusal(f"{path} holds neither {names}.")
-    return [_add_file(file, None) for file in files]
+    return [_add_file(file, None, progress) for file in files]
 
 
-def looks_published(path: Path) -> bool:
+def _looks_published(path: Path) -> bool:
     """Whether a file has YuNet's or SFace's name or size. Only its hash settles that."""
     return path.is_file() and any(
         path.name == source.file or path.stat().st_size == source.size
@@ -71,15 +135,24 @@ def looks_published(path: Path) -> bool:
     )
 
 
-def _add_file(path: Path, preset: str | None) -> Installed:
+def _add_file(path: Path, preset: str | None, progress: Progress) -> Setup:
     with open_file(path) as file:
         content = read_whole(file, MAX_BYTES, "a network")
-    network = _identify(path, hashlib.sha256(content).hexdigest(), preset)
+    sha256 = hashlib.sha256(content).hexdigest()
+    if published := _published(path, sha256):
+        networks.install(published, content)
+        return Setup(published)
+    return _test_and_install(Installed(path.name, sha256, preset), content, progress)
+
+
+def _test_and_install(given: Installed, content: bytes, progress: Progress) -> Setup:
+    preset = best_preset(given.name, content, shipped_model(), given.preset, progress)
+    network = replace(given, preset=preset)
     networks.install(network, content)
-    return network
+    return Setup(network, None if preset == given.preset else given.preset)
 
 
-def _identify(path: Path, sha256: str, preset: str | None) -> Installed:
+def _published(path: Path, sha256: str) -> Installed | None:
     for source in networks.PUBLISHED:
         if sha256 == source.network.sha256:
             return source.network
@@ -90,12 +163,7 @@ def _identify(path: Path, sha256: str, preset: str | None) -> Installed:
                 f"be a partial download or a Git LFS pointer; the real file has {source.size:,} "
                 "bytes."
             )
-    if preset is None:
-        raise Refusal(
-            f"{path} is neither YuNet nor SFace. If it is a face embedding network, name its "
-            f"input scaling with --preset: {', '.join(PRESETS)}."
-        )
-    return Installed(path.name, sha256, preset)
+    return None
 
 
 def missing() -> list[Published]:

@@ -9,7 +9,7 @@ from analyst_app.storage.networks import YUNET, active_embedding, active_network
 from analyst_app.workflows import network_setup
 from analyst_app.workflows.locate import Locator
 from tests.support.hub import CONTENT, SOURCE, local_hub
-from tests.support.onnx_files import pooling_network
+from tests.support.onnx_files import install_untried, pooling_network
 
 
 @pytest.fixture
@@ -25,15 +25,6 @@ def states(run):
         return {row["name"]: row["state"] for row in rows}
 
     return listed
-
-
-@pytest.fixture
-def add_own(run, tmp_path):
-    def add(name, cells=4, preset="arcface"):
-        (tmp_path / name).write_bytes(pooling_network(cells=cells))
-        assert run("models", "add", tmp_path / name, "--preset", preset).exit_code == 0
-
-    return add
 
 
 def test_nothing_is_installed_at_first(states):
@@ -104,12 +95,12 @@ def test_yunet_is_known_by_its_hash_in_a_folder(run, networks, tmp_path, states)
 @pytest.mark.parametrize(
     ("name", "content", "options", "cause"),
     [
-        ("own.onnx", CONTENT, (), "--preset"),
+        ("own.onnx", CONTENT, (), "cannot tell faces apart"),
         (SOURCE.file, CONTENT, ("--preset", "sface"), "partial download"),
         ("own.onnx", b"", ("--preset", "sface"), "empty"),
         ("own.onnx", b"text", ("--preset", "sface"), "cannot be loaded"),
     ],
-    ids=["no preset", "not the published file", "empty", "not a network"],
+    ids=["no face network", "not the published file", "empty", "not a network"],
 )
 def test_a_wrong_file_is_refused_by_name(run, tmp_path, name, content, options, cause):
     (tmp_path / name).write_bytes(content)
@@ -120,9 +111,9 @@ def test_a_wrong_file_is_refused_by_name(run, tmp_path, name, content, options, 
     assert installed() == []
 
 
-def test_the_last_network_added_or_chosen_is_in_use(run, add_own, states, home):
-    add_own("a.onnx")
-    add_own("b.onnx", cells=7)
+def test_the_last_network_added_or_chosen_is_in_use(run, states, home):
+    install_untried("a.onnx", pooling_network(), "arcface")
+    install_untried("b.onnx", pooling_network(cells=7), "arcface")
     assert (states()["a.onnx"], states()["b.onnx"]) == ("Installed", "In use")
     run("models", "use", "A.onnx")
     assert active_network() is active_network()
@@ -131,14 +122,6 @@ def test_the_last_network_added_or_chosen_is_in_use(run, add_own, states, home):
     assert active_network().name == "b.onnx"
     assert list(home.rglob("*.onnx")) == [active_embedding().path]
     assert run("models", "use", "a.onnx").exit_code == 1
-
-
-def test_adding_again_corrects_the_preset(add_own):
-    add_own("a.onnx", preset="sface")
-    before = active_network().fingerprint
-    add_own("a.onnx", preset="imagenet")
-    assert [network.preset for network in installed()] == ["imagenet"]
-    assert active_network().fingerprint != before
 
 
 @pytest.mark.parametrize(
@@ -150,7 +133,7 @@ def test_adding_again_corrects_the_preset(add_own):
             '{"version": 1, "networks": [{"name": "", "sha256": "../x", "preset": "sface"}]}',
             "damaged",
         ),
-        ('{"version": 2}', "newer"),
+        ('{"version": 3}', "newer"),
     ],
 )
 def test_an_unreadable_index_is_refused_by_name(run, home, index, cause):

@@ -1,6 +1,24 @@
 """Tiny ONNX networks, written field by field as onnx.proto numbers them."""
 
+import hashlib
+import json
+
+from analyst_app.storage import networks
+
 FLOAT, FLOAT16 = 1, 10
+
+
+def install_untried(name, content, preset):
+    """Install a network that `models add` would refuse, since it cannot tell faces apart."""
+    networks.install(networks.Installed(name, hashlib.sha256(content).hexdigest(), preset), content)
+
+
+def install_as_released(name, content, preset):
+    """As release 0.1.0 did, which took any preset on trust."""
+    install_untried(name, content, preset)
+    (network,) = networks.installed()
+    index = {"version": 1, "networks": [vars(network)]}
+    network.path.with_name("installed.json").write_text(json.dumps(index))
 
 
 def _varint(number):

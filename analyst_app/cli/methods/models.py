@@ -5,7 +5,7 @@ from pathlib import Path
 import click
 
 from analyst_app.base.errors import Refusal
-from analyst_app.cli.terminal import PATH, json_option, print_json, print_table, progress_bar
+from analyst_app.cli.terminal import PATH, json_option, print_json, print_table, progress_bar, warn
 from analyst_app.recognition.methods.embedding.onnx_network import PRESETS
 from analyst_app.storage import networks
 from analyst_app.workflows import network_setup
@@ -60,22 +60,28 @@ def download() -> None:
 @click.option(
     "--preset",
     type=click.Choice(list(PRESETS)),
-    help="The input scaling of an embedding network other than SFace. "
+    help="An embedding network’s input scaling, which is otherwise found by testing it on faces. "
+    "One that the test shows to be wrong is overruled. "
     + " ".join(f"{name}: {preset.summary}." for name, preset in PRESETS.items()),
 )
 def add(file: Path, preset: str | None) -> None:
     """Install an ONNX FILE and use it, or take YuNet and SFace from a folder."""
-    for network in network_setup.add(file, preset):
-        click.echo(f"Installed {network.name}.")
+    with progress_bar() as progress:
+        setups = network_setup.add(file, preset, progress)
+    for setup in setups:
+        _warn(setup)
+        scaling = f", with the {setup.network.preset} preset" if setup.network.preset else ""
+        click.echo(f"Installed {setup.network.name}{scaling}.")
 
 
 @command.command()
 @click.argument("name")
 def use(name: str) -> None:
     """Switch to another installed embedding network."""
-    network = network_setup.named(name)
-    networks.use(network)
-    click.echo(f"{network.name} is in use.")
+    with progress_bar() as progress:
+        setup = network_setup.use(network_setup.named(name), progress)
+    _warn(setup)
+    click.echo(f"{setup.network.name} is in use.")
 
 
 @command.command()
@@ -85,3 +91,8 @@ def remove(name: str) -> None:
     network = network_setup.named(name)
     networks.remove(network)
     click.echo(f"Removed {network.name}.")
+
+
+def _warn(setup: network_setup.Setup) -> None:
+    if setup.warning:
+        warn(setup.warning)

@@ -1,13 +1,12 @@
 import pytest
-from PySide6.QtCore import Qt, QTimer
-from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QPushButton, QRadioButton
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QPushButton
 
 from analyst_app.storage.networks import active_embedding
 from analyst_app.ui.views.common.networks_dialog import NetworksDialog
 from analyst_app.ui.widgets import dialogs
 from tests.support.hub import local_hub
-from tests.support.onnx_files import pooling_network
+from tests.support.onnx_files import install_as_released
 
 
 @pytest.fixture
@@ -54,24 +53,22 @@ def test_a_refused_download_is_explained_and_can_be_tried_again(hub, dialog, pre
     assert dialog.banner.text() == ""
 
 
-def test_an_own_network_is_added_with_a_preset_then_swapped_and_removed(
-    press, monkeypatch, tmp_path
+def test_an_own_network_is_added_with_no_question_then_swapped_and_removed(
+    press, monkeypatch, networks
 ):
-    (tmp_path / "own.onnx").write_bytes(pooling_network(cells=7))
-    monkeypatch.setattr(dialogs, "open_file", lambda *_: tmp_path / "own.onnx")
+    monkeypatch.setattr(dialogs, "open_file", lambda *_: networks / "mobilefacenet.onnx")
     monkeypatch.setattr(dialogs, "confirm", lambda *_: True)
-
-    def answer():
-        question = QApplication.activeModalWidget()
-        for choice in question.findChildren(QRadioButton)[:2]:
-            choice.click()
-        QTest.keyClick(question, Qt.Key.Key_Return)
-
     press("Download SFace")
-    QTimer.singleShot(0, answer)
     press("Add &file…")
-    assert (active_embedding().name, active_embedding().preset) == ("own.onnx", "arcface")
+    assert active_embedding().preset == "imagenet"
     press("Use SFace")
     assert active_embedding().name == "SFace"
     press("Remove SFace")
-    assert active_embedding().name == "own.onnx"
+    assert active_embedding().name == "mobilefacenet.onnx"
+
+
+def test_a_wrong_preset_from_the_last_release_is_corrected_aloud(networks, request):
+    install_as_released("own.onnx", (networks / "mobilefacenet.onnx").read_bytes(), "sface")
+    request.getfixturevalue("press")("Test and use own.onnx")
+    assert active_embedding().preset == "imagenet"
+    assert "Repeat any search" in request.getfixturevalue("dialog").banner.text()

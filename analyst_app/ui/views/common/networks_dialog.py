@@ -5,11 +5,10 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QTimer
-from PySide6.QtWidgets import QDialog, QProgressBar, QPushButton, QRadioButton, QWidget
+from PySide6.QtWidgets import QDialog, QProgressBar, QPushButton, QWidget
 from shiboken6 import isValid
 
 from analyst_app.base.progress import Progress
-from analyst_app.recognition.methods.embedding.onnx_network import PRESETS
 from analyst_app.session import Session
 from analyst_app.storage import networks
 from analyst_app.ui import theme
@@ -20,7 +19,7 @@ from analyst_app.ui.widgets.listening import listen
 from analyst_app.ui.widgets.notices import Banner
 from analyst_app.ui.widgets.text import ElidedLabel, label, tooltip
 from analyst_app.workflows import network_setup
-from analyst_app.workflows.network_setup import Status
+from analyst_app.workflows.network_setup import Setup, Status
 
 _CHANGING, _LISTING = "changing networks", "listing networks"
 _INTRODUCTION = (
@@ -96,9 +95,10 @@ class NetworksDialog(QDialog):
             fetch = partial(network_setup.download, status.published)
             start = partial(self._change, f"Downloading {network.name}", fetch)
             made.append(_button("Download", start, "download"))
-        if status.state == network_setup.SPARE:
-            start = partial(self._change, "Changing network", lambda _: networks.use(network))
-            made.append(_button("Use", start, "check", "Galleries update their templates to match"))
+        if status.state in (network_setup.SPARE, network_setup.UNTESTED):
+            text = "Use" if status.state == network_setup.SPARE else "Test and use"
+            start = partial(self._change, "Changing network", partial(network_setup.use, network))
+            made.append(_button(text, start, "check", "Galleries update their templates to match"))
         if status.state != network_setup.ABSENT:
             made.append(_button("Remove", partial(self._remove, network), "remove"))
         for each in made:
@@ -107,17 +107,15 @@ class NetworksDialog(QDialog):
 
     def _choose_file(self) -> None:
         path = dialogs.open_file(self, "Add a network", f"Networks (*.onnx);;{dialogs.ANY_FILE}")
-        if path and network_setup.looks_published(path):
-            self._add(path, None)
-        elif path and (preset := ask_preset(self, path)):
-            self._add(path, preset)
+        if path:
+            self._add(path)
 
     def _choose_folder(self) -> None:
         if folder := dialogs.open_folder(self, "The folder that holds YuNet or SFace"):
-            self._add(folder, None)
+            self._add(folder)
 
-    def _add(self, path: Path, preset: str | None) -> None:
-        self._change("Installing the network", lambda _: network_setup.add(path, preset))
+    def _add(self, path: Path) -> None:
+        self._change("Installing the network", partial(network_setup.add, path, None))
 
     def _remove(self, network: networks.Installed) -> None:
         question = f"Remove {network.name} from this machine? To use it again, install it again."
@@ -131,8 +129,12 @@ class NetworksDialog(QDialog):
         def fail(message: str) -> None:
             (self._fail if isValid(self) else session.report)(message)
 
+        def done(result: object) -> None:
+            if isinstance(result, Setup) and result.warning:
+                fail(result.warning)
+
         # On `ended`, since a job may be cancelled, or fail, after it has changed something.
-        session.jobs.start(title, work, None, fail, key=_CHANGING, ended=session.networks_changed)
+        session.jobs.start(title, work, done, fail, key=_CHANGING, ended=session.networks_changed)
 
     def _fail(self, message: str) -> None:
         self.banner.say(message, "error")
@@ -156,28 +158,6 @@ class NetworksDialog(QDialog):
                 self._stage.setText(job.title)
                 self._bar.setRange(0, job.status[2])
                 self._bar.setValue(job.status[1])
-
-
-def ask_preset(parent: QWidget, path: Path) -> str | None:
-    dialog = QDialog(parent)
-    dialog.setWindowTitle("Input scaling")
-    dialog.setMinimumWidth(480)
-    question = (
-        f"{path.name} is neither YuNet nor SFace. If it is a 112 × 112 face embedding network, "
-        "which input does it expect? See its documentation: the wrong choice gives poor rankings."
-    )
-    choices = {name: QRadioButton(f"{name}: {each.summary}") for name, each in PRESETS.items()}
-    install = button("Install", dialog.accept, role="primary")
-    install.setDefault(True)
-    install.setEnabled(False)
-    for choice in choices.values():
-        choice.toggled.connect(install.setEnabled)
-    footer = row(None, _button("Cancel", dialog.reject), install)
-    words = label(question, wrap=True)
-    dialog.setLayout(column(words, *choices.values(), footer, margin=16, gap=theme.MARGIN))
-    accepted = dialog.exec()
-    dialog.deleteLater()
-    return next((name for name, each in choices.items() if accepted and each.isChecked()), None)
 
 
 def _button(text: str, run: Callable[[], object], icon: str = "", tip: str = "") -> QPushButton:
