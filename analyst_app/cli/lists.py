@@ -101,11 +101,11 @@ def column_hints(tables: list[Table]) -> Iterator[str]:
                 f"{likely_name_field(table) or 'FIELD'}"
             )
         elif table.needs_path and columns.is_complete(likely := _likely(table)):
-            telling = (columns.PERSON_ID, columns.BIRTH_DATE, columns.SEX)
             if not columns.is_complete(table.roles):
                 yield f"To read {table.name}, add if this is right: {_options(likely, table)}"
-            elif options := _options({r: t for r, t in likely.items() if r in telling}, table):
-                yield f"{table.name} seems to say more on who is who. If so, add: {options}"
+            elif columns.PERSON_ID in likely.keys() - table.roles.keys():
+                option = _options({columns.PERSON_ID: likely[columns.PERSON_ID]}, table)
+                yield f"{table.name} seems to number its people. If so, add: {option}"
 
 
 def _likely(table: Table) -> Roles:

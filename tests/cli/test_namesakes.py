@@ -1,4 +1,5 @@
 import json
+import shutil
 
 import pytest
 
@@ -47,3 +48,46 @@ def test_the_namesake_who_was_found_is_erased_by_id_and_leaves_no_hash(folder, r
     ]
     assert probe.sha256.encode() not in crowd.bytes_under(folder)
     assert run("verify", folder).exit_code == 0
+
+
+OWN_HEADERS = ("path=Photo", "subject=Name", "person_id=Person no.")
+
+
+@pytest.mark.parametrize(
+    ("name", "options", "records"),
+    [
+        ("namesakes.csv", [], [["Name A"], ["Name A"], ["Name B", "Name\xa0B"]]),
+        (
+            "own-headers.csv",
+            [f"--column={pair}" for pair in OWN_HEADERS],
+            [["Name A", "Alias of A"], ["Name A"]],
+        ),
+        ("bookings.xlsx", [], [["A00123"], ["B00123"], ["00-0123"], ["00123"], ["Name C"]]),
+        ("polish-cp1250.csv", ["--encoding=cp1250"], [["Żółć Łąka"], ["Gęś Dąb"]]),
+    ],
+)
+def test_an_offices_list_gives_the_people_that_its_preview_counts(
+    name, options, records, inputs, run, tmp_path
+):
+    call = ("enroll", tmp_path / "g", inputs / "lists" / name, *options)
+    assert f"photos of {len(records)} people" in run(*call, "--preview").stderr
+    result = json.loads(run(*call, "--json").stdout)
+    assert not result["needs_eyes"] and not result["skipped"]
+    names = [[subject for subject, _ in each] for each in people_in(tmp_path / "g").values()]
+    assert sorted(names) == sorted(records)
+
+
+def test_each_nist_file_of_an_unknown_scheme_is_a_person_even_under_one_name(inputs, run, tmp_path):
+    for number, path in enumerate(inputs.glob("nist/other-agency-*.an2")):
+        (tmp_path / f"in/batch/{number}").mkdir(parents=True)
+        shutil.copy(path, tmp_path / f"in/batch/{number}/record.an2")
+    run("enroll", tmp_path / "g", tmp_path / "in", "--naming", "file")
+    assert [each[0][0] for each in people_in(tmp_path / "g").values()] == ["record"] * 3
+
+
+def test_a_mapped_birth_date_keeps_namesakes_apart(faces, run, tmp_path):
+    rows = "001_03,Ann,1961-02-03\n002_03,Ann,1994-11-30\n"
+    (tmp_path / "list.csv").write_text(f"path,subject,Synt.\n{rows}")
+    options = ("--column", "date_of_birth=Synt.", "--photos", faces / "london")
+    run("enroll", tmp_path / "g", tmp_path / "list.csv", *options)
+    assert len(people_in(tmp_path / "g")) == 2

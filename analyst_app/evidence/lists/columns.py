@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
 
 from analyst_app.base.errors import Refusal
 from analyst_app.evidence.lists.photo_finder import is_photo_name
@@ -15,11 +16,17 @@ MOUTH = ("mouth_x", "mouth_y")
 OWN_COLUMNS = (PATH, SUBJECT, PERSON_ID, *EYES, *MOUTH, RECORD)
 """The face list's own. A column of one of these names has that role unasked."""
 ROLES = (*OWN_COLUMNS, SURNAME, GIVEN_NAME, BIRTH_DATE, SEX)
+_TRAITS = {"born": BIRTH_DATE, "sex": SEX}
 
 Roles = dict[str, str]
 """The title of the column that has each role."""
 
 _NO_VALUE = {"", "-", "–", "?", "na", "n/a", "#n/a", "nan", "null", "none", "unknown"}
+_BIRTH = re.compile(
+    r"born(on)?|dob|yob|birth(date|day|year)?|(date|year)ofbirth|geb(urts)?(datum|jahr)|geboren"
+    r"|geboortedatum|datedenaissance|(fecha|data)(de|di)?nas?ci(miento|mento|ta)|dataurodzenia"
+)
+_SEX = re.compile(r"(sex|gender)(code)?|sex[eo]|sesso|geschlecht|geslacht|płe[cć]")
 _NUMBER = "(id|no|nr|num|number|ref|reference)"
 _LIKELY = {
     PATH: r"(photo(graph)?|foto|image|img|picture|mugshot|bild|file|datei)(file)?(name|path)?",
@@ -27,8 +34,6 @@ _LIKELY = {
     PERSON_ID: rf"(person|subject|offender|prisoner|inmate|nominal|pnc){_NUMBER}|p?id",
     SURNAME: r"surname|(last|family)name|nachname|familienname|apellidos?|achternaam|nazwisko",
     GIVEN_NAME: r"(first|given|fore|christian)names?|vornamen?|prénoms?|voornaam|imię",
-    BIRTH_DATE: r"geburtsdatum|datedenaissance|fechadenacimiento|geboortedatum|dataurodzenia",
-    SEX: r"geschlecht|sexe|sexo|geslacht|płeć",
     **{role: rf"{role[0]}(eye)?{role[-1]}" for role in EYES},
 }
 
@@ -36,6 +41,13 @@ _LIKELY = {
 def title_key(title: str) -> str:
     """Case, spaces and punctuation do not tell titles apart."""
     return re.sub(r"[\W_]+", "", title.casefold()) or title
+
+
+@lru_cache(1024)
+def title_meaning(title: str) -> str:
+    """What a detail says about who someone is: "born", "sex", or nothing."""
+    key = title_key(title.partition("(")[0])
+    return "born" if _BIRTH.fullmatch(key) else "sex" if _SEX.fullmatch(key) else ""
 
 
 _OWN_KEYS = {title_key(role): role for role in OWN_COLUMNS}
@@ -57,7 +69,8 @@ class Table:
     @property
     def needs_mapping(self) -> bool:
         """Whether its titles alone do not settle its roles, as a plain face list's do."""
-        return not says_who(self.roles) or not all(map(is_own_column, self.roles.values()))
+        settled = (is_own_column(title) or title_meaning(title) for title in self.roles.values())
+        return not (says_who(self.roles) and all(settled))
 
 
 class UnmappedColumns(Refusal):
@@ -81,12 +94,15 @@ class ColumnChoice:
 
     def roles(self, kind: str, titles: Sequence[str], rows: Sequence[list[str]] = ()) -> Roles:
         by_key = {title_key(title): title for title in titles if title}
-        if kind in self.by_kind:
-            said = self.by_kind[kind].items()
-            return {role: by_key[key] for role, t in said if (key := title_key(t)) in by_key}
-        named = {role: by_key[key] for role, t in self.named if (key := title_key(t)) in by_key}
-        roles = with_defaults(named, {_OWN_KEYS[k]: t for k, t in by_key.items() if k in _OWN_KEYS})
-        return with_likely(roles, titles, rows) if self.proposing else roles
+        said = self.by_kind[kind].items() if kind in self.by_kind else self.named
+        roles = {role: by_key[key] for role, title in said if (key := title_key(title)) in by_key}
+        if kind not in self.by_kind:
+            own = {_OWN_KEYS[key]: title for key, title in by_key.items() if key in _OWN_KEYS}
+            roles = with_defaults(roles, own)
+            roles = with_likely(roles, titles, rows) if self.proposing else roles
+        # A gallery heeds these whatever was said, so they are shown too.
+        traits = {_TRAITS[meaning]: title for title in titles if (meaning := title_meaning(title))}
+        return with_defaults(roles, traits)
 
 
 def is_own_column(title: str) -> bool:
@@ -132,15 +148,15 @@ def with_likely(roles: Roles, titles: Sequence[str], rows: Sequence[list[str]] =
 def take_person(values: dict[str, str], roles: Roles) -> tuple[str, str]:
     """Take a row's name and person id out of its cells by title, which leaves its details.
 
-    The birth date and sex get the titles by which a gallery tells namesakes apart.
+    The birth date and sex get a title that a gallery understands, if theirs is none.
     """
     naming = (SUBJECT,) if SUBJECT in roles else (GIVEN_NAME, SURNAME)
     name = " ".join(filter(None, (values.get(roles[role]) for role in naming if role in roles)))
     person_id = values.get(roles[PERSON_ID], "") if PERSON_ID in roles else ""
     for role in (*naming, PERSON_ID):
         values.pop(roles.get(role, ""), None)
-    for role in (BIRTH_DATE, SEX):
-        if role in roles and roles[role] in values:
+    for meaning, role in _TRAITS.items():
+        if roles.get(role) in values and title_meaning(roles[role]) != meaning:
             values[role.replace("_", " ")] = values.pop(roles[role])
     person_id = "" if is_blank(person_id) else tidy(person_id)
     return tidy(name) or person_id, person_id

@@ -13,6 +13,7 @@ from analyst_app.base.wording import counted
 from analyst_app.evidence.files import hash_file
 from analyst_app.evidence.lists.listed_photo import ListedPhoto
 from analyst_app.evidence.picture import Origin, Picture
+from analyst_app.evidence.reading import reread
 from analyst_app.faces.face import Landmarks
 from analyst_app.faces.placers import LIST
 from analyst_app.storage.gallery import Gallery, Marked, PendingEyes
@@ -114,7 +115,8 @@ def _prepare(gallery: Gallery, entry: ListedPhoto, locator: Locator) -> _Prepare
     if known and known.review is None:
         return _PreparedPhoto(entry, known.origin, None, _differ(entry.landmarks, known.landmarks))
     try:
-        picture = entry.read()
+        # A photo that waits keeps its origin, so its eyes must be found in those very pixels.
+        picture = reread(known.origin, entry.path) if known else entry.read()
         return _PreparedPhoto(entry, picture.origin, _find_face(picture, entry.landmarks, locator))
     except Exception as error:
         return Skipped(entry.path, describe(error))

@@ -8,17 +8,22 @@ from pathlib import Path
 import msgspec
 import numpy as np
 
+from analyst_app.base.arrays import Array
 from analyst_app.base.errors import Refusal
 from analyst_app.base.locations import home
 from analyst_app.base.private import write_private
 from analyst_app.base.progress import Progress, silent, tracked
 from analyst_app.base.wording import counted
-from analyst_app.evidence.lists.columns import Roles
+from analyst_app.evidence.lists.columns import Roles, title_meaning
 from analyst_app.evidence.lists.listed_photo import ListedPhoto, SpooledPhotos
 from analyst_app.evidence.lists.options import SHOWN_ROWS, Findings, ReadOptions
 from analyst_app.evidence.lists.sources import stream_source
+from analyst_app.storage.gallery.people.booking import Booking, name_key
+from analyst_app.storage.gallery.people.namesakes import company
 
 _UNUSABLE = 0
+_MOST_NAMESAKES = 50
+"""More birth dates than this under one name are counted as a person each, without comparing."""
 
 
 @dataclass(frozen=True)
@@ -48,35 +53,59 @@ class Preview:
 def preview(sources: Sequence[Path], options: ReadOptions, progress: Progress = silent) -> Preview:
     """Read each source once. A row costs a few bytes of memory, however long it is."""
     entries, findings, refusals = SpooledPhotos(), Findings(), []
-    people, by_rule = array("q"), list[ListedPhoto]()
+    hashes, by_rule = array("q"), list[ListedPhoto]()
 
-    def counting(listed: Iterable[ListedPhoto]) -> Iterator[ListedPhoto]:
+    def noting(listed: Iterable[ListedPhoto]) -> Iterator[ListedPhoto]:
         for entry in listed:
-            people.append(_UNUSABLE if entry.problem else hash(_person(entry)))
+            hashes.extend(_hashes(entry))
             if not (by_rule or entry.source or entry.problem):
                 by_rule.append(entry)
             yield entry
 
     for source in tracked(sources, "Listing photos", progress):
         try:
-            entries.extend(counting(stream_source(source, options, findings, progress)))
+            entries.extend(noting(stream_source(source, options, findings, progress)))
         except Refusal as refusal:
             refusals.append(refusal)
-            del people[len(entries) :]
-            entries.extend(counting([ListedPhoto(source, "", problem=str(refusal))]))
-    hashes = np.array(people)
-    unusable = np.flatnonzero(hashes == _UNUSABLE)
-    count = len(np.unique(hashes[hashes != _UNUSABLE]))
+            del hashes[2 * len(entries) :]
+            entries.extend(noting([ListedPhoto(source, "", problem=str(refusal))]))
+    who, traits = np.frombuffer(hashes, np.int64).reshape(-1, 2).T
+    unusable = np.flatnonzero(who == _UNUSABLE)
+    people = _count_people(entries, who, traits, progress) - bool(len(unusable))
     first = [entries[at] for at in unusable[:SHOWN_ROWS].tolist()]
     return Preview(
-        entries, findings, refusals, count, len(unusable), first, next(iter(by_rule), None)
+        entries, findings, refusals, people, len(unusable), first, next(iter(by_rule), None)
     )
 
 
-def _person(entry: ListedPhoto) -> tuple[object, ...]:
+def _hashes(entry: ListedPhoto) -> tuple[int, int]:
+    """Of who the row says it is, and of what may tell it from a namesake."""
+    if entry.problem:
+        return _UNUSABLE, 0
     if entry.person_id:
-        return "id", entry.person_id
-    return ("file", entry.path) if entry.stands_alone else ("name", entry.subject)
+        return hash(("id", name_key(entry.person_id))), 0
+    if entry.stands_alone:
+        return hash(("file", entry.path)), 0
+    traits = tuple(value for title, value in entry.details.items() if title_meaning(title))
+    return hash(("name", name_key(entry.subject))), hash(traits)
+
+
+def _count_people(
+    entries: Sequence[ListedPhoto], who: Array, traits: Array, progress: Progress
+) -> int:
+    """As an empty gallery would file them, though it may join a row with no id to one with."""
+    order = np.lexsort((traits, who))
+    is_new = np.ones(len(order), bool)
+    is_new[1:] = (np.diff(who[order]) != 0) | (np.diff(traits[order]) != 0)
+    distinct = order[is_new]
+    _, starts, sizes = np.unique(who[distinct], return_index=True, return_counts=True)
+    in_doubt = (sizes > 1) & (sizes <= _MOST_NAMESAKES)
+    count = int(sizes[~in_doubt].sum())
+    for at in tracked(np.flatnonzero(in_doubt).tolist(), "Telling namesakes apart", progress):
+        rows = distinct[starts[at] : starts[at] + sizes[at]].tolist()
+        claims = {Booking("", entries[row].details).claim() for row in rows}
+        count += len({company(claim, claims) or claim for claim in claims})
+    return count
 
 
 class _ColumnsFile(msgspec.Struct):

@@ -45,6 +45,7 @@ def test_columns_are_proposed_changed_and_remembered(offer, choose, done, inputs
     page = dialog.tabs.columns
     assert dialog.tabs.currentWidget() is page and page.cells.rows.row(1)[2] == "Alias of A"
     assert shown(dialog, 2) == ["P-1", "P-1", "P-2"]
+    assert page.boxes["sex"].currentText() == "Sex"
     assert dialog.summary.text() == "3 photos of 2 people"
     choose(page.boxes["path"], "")
     assert not dialog.enrol.isEnabled() and "--" not in dialog.problem.text()

@@ -8,6 +8,7 @@ import numpy as np
 
 from analyst_app.base.arrays import Array, Rows, best_first
 from analyst_app.base.errors import Refusal
+from analyst_app.evidence.lists.columns import title_meaning
 from analyst_app.storage.gallery.details import values
 from analyst_app.storage.gallery.details.conditions import Condition, DetailKind
 from analyst_app.storage.gallery.details.values import simplified
@@ -49,7 +50,7 @@ class _Cells:
 
     @cached_property
     def kind(self) -> DetailKind:
-        if meaning := values.meaning(self.title):
+        if meaning := title_meaning(self.title):
             return "date" if meaning == "born" else "sex"
         sample = map(simplified, self.texts[:: len(self.texts) // _SAMPLED + 1])
         known = [value for value in sample if not values.is_blank(value)]

@@ -2,17 +2,11 @@
 
 import re
 import unicodedata
-from functools import lru_cache
 from typing import NamedTuple
 
 JOINED = "; "
 """What format 1 put between the values of one detail, which migrated records still hold."""
 
-_BIRTH = re.compile(
-    r"born(on)?|dob|yob|birth(date|day|year)?|(date|year)ofbirth|geb(urts)?(datum|jahr)|geboren"
-    r"|geboortedatum|datedenaissance|(fecha|data)(de|di)?nas?ci(miento|mento|ta)|dataurodzenia"
-)
-_SEX = re.compile(r"(sex|gender)(code)?|sex[eo]|sesso|geschlecht|geslacht|płec")
 _SEXES = {
     **dict.fromkeys(
         ("m", "1", "male", "man", "mannlich", "masculin", "masculino", "homme"), "male"
@@ -71,13 +65,6 @@ def folded(text: str) -> str:
 def simplified(text: str) -> str:
     """Folded, with single spaces. The functions below take values in this form."""
     return " ".join(folded(text).split())
-
-
-@lru_cache(1024)
-def meaning(title: str) -> str:
-    """What a column says about who someone is: "born", "sex", or nothing."""
-    letters = re.sub(r"\(.*|[\W_]", "", folded(title))
-    return "born" if _BIRTH.fullmatch(letters) else "sex" if _SEX.fullmatch(letters) else ""
 
 
 def is_blank(value: str) -> bool:

@@ -7,9 +7,10 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from analyst_app.base.errors import Refusal
+from analyst_app.evidence.lists.columns import title_meaning
 from analyst_app.evidence.lists.text import tidy
 from analyst_app.storage.audit import fingerprint
-from analyst_app.storage.gallery.details.values import folded, meaning, simplified
+from analyst_app.storage.gallery.details.values import folded, simplified
 from analyst_app.storage.gallery.people.namesakes import Claim
 
 MAX_NAME = 1000
@@ -58,7 +59,7 @@ class Booking:
         """The date of birth and the sex, which tell namesakes apart."""
         found: dict[str, list[str]] = {"born": [], "sex": []}
         for title, value in self.details.items():
-            if trait := meaning(title):
+            if trait := title_meaning(title):
                 found[trait].append(simplified(value))
         # A year of birth beside the whole date would only blur it.
         return {trait: max(texts, key=len, default="") for trait, texts in found.items()}

@@ -42,7 +42,7 @@ def enrolled_photo(db: Connection, booking: Booking, photos: list[Row]) -> Row |
             return False
         if booking.name_key not in (name_key(photo["enrolled_as"]), name_key(photo["name"])):
             # Format 1 gave NIST files other names than they get today.
-            return photo["listed_as"] is None and booking.stands_alone
+            return photo["listed_as"] is None and read_origin(photo["origin"]).record is not None
         # Format 1 joined the details, and did not keep them as they were listed.
         return photo["listed_as"] is None or not booking.contradicts(booking_of(photo).details)
 
