@@ -49,19 +49,22 @@ def _blur(face: Face) -> QualityCheck:
 
 
 def _exposure(face: Face) -> QualityCheck:
-    """Judged by range and clipping, never by the mean, which would measure the skin's colour."""
+    """Judged by highlights, range and clipping. The mean would measure the skin's colour.
+
+    In good light, the whites of the eyes and the shine on the skin are bright on any face.
+    """
     crop = aligned(face)
-    darkest, brightest = np.percentile(crop[MASK], (2, 98))
+    darkest, brightest, highlights = np.percentile(crop[MASK], (2, 98, 99.8))
     halves = zip(np.hsplit(crop, 2), np.hsplit(MASK, 2), strict=True)
     dim, lit = sorted(float(np.median(half[inside])) for half, inside in halves)
     faults = (
-        (brightest < 60, "Too dark: detail is lost in the shadows."),
+        (highlights < 105 or brightest < 60, "Too dark: detail is lost in the shadows."),
         (np.mean(crop[MASK] >= 250) > 0.25, "Too bright: much of the face is pure white."),
         (brightest - darkest < 35, "Very low contrast."),
         (dim < 0.4 * lit, "Uneven: one side of the face is in shadow."),
     )
     text = next((text for found, text in faults if found), None)
-    return QualityCheck("Exposure", text or "Well exposed.", text is not None)
+    return QualityCheck("Exposure", text or "No clear fault.", text is not None)
 
 
 def _pose(face: Face) -> QualityCheck:

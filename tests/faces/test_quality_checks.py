@@ -4,8 +4,10 @@ import cv2
 import numpy as np
 import pytest
 
+from analyst_app.evidence.lists.sources import read_source
 from analyst_app.faces.face import Face, Landmarks
 from analyst_app.faces.quality_checks import quality_checks
+from analyst_app.workflows.training.labelled import load_faces
 from tests.support.drawn import draw
 
 PIXELS, MARKS = draw(0)
@@ -26,7 +28,21 @@ def test_a_good_photo_has_four_notes_and_no_fault():
 
 
 def test_darker_skin_is_not_called_bad_exposure():
-    assert faults(PIXELS * 0.5) == {}
+    darker = PIXELS * 0.4
+    for x, y in np.rint([MARKS.right_eye, MARKS.left_eye]).astype(int):
+        eye = np.s_[y - 4 : y + 5, x - 10 : x + 11]
+        darker[eye] = PIXELS[eye]
+    assert np.median(darker[100:180, 80:160]) < 75
+    assert faults(darker) == {}
+
+
+def test_dim_footage_is_too_dark_and_dark_skin_in_good_light_is_not(faces):
+    def too_dark(entries):
+        return ["Too dark" in quality_checks(each.face)[2].text for each in load_faces(entries)]
+
+    gallery = read_source(faces / "real" / "gallery.csv")
+    assert sum(too_dark([entry for entry in gallery if "doorway" in entry.path.parts])) >= 11
+    assert not any(too_dark(read_source(faces / "real" / "strangers_black_women.csv")))
 
 
 @pytest.mark.parametrize(("size", "poor"), [((40, 50), True), ((960, 1200), False)])
@@ -41,7 +57,7 @@ def test_eye_distance_is_in_the_photos_own_pixels(size, poor):
     ("pixels", "topic", "words"),
     [
         (cv2.GaussianBlur(PIXELS, (0, 0), 5), "Blur", "Blurred"),
-        (PIXELS * 0.15, "Exposure", "Too dark"),
+        (PIXELS * 0.3, "Exposure", "Too dark"),
         (PIXELS * 2.5, "Exposure", "Too bright"),
         (PIXELS * 0.1 + 120, "Exposure", "low contrast"),
         (PIXELS * np.repeat((0.2, 1), 120)[:, None], "Exposure", "shadow"),
