@@ -99,8 +99,10 @@ def log_likelihood(offsets, space, count):
     return -0.5 * total / offsets.shape[1]
 
 
-def test_bayes_is_the_likelihood_of_the_difference():
-    expected = log_likelihood(differences(face(2, 1)), prepared("bayes", gallery_of()).space, 8)
+def test_bayes_is_the_whitened_distance_inside_the_intra_eigenfaces():
+    space = prepared("bayes", gallery_of()).space
+    inside = differences(face(2, 1)) @ space.axes[:8].T
+    expected = -np.linalg.norm(inside / np.sqrt(space.variances[:8]), axis=1)
     scores = matcher("bayes", gallery_of(), features=8)(face(2, 1), None)
     np.testing.assert_allclose(scores, expected, rtol=5e-3)
 

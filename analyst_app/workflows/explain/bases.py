@@ -71,7 +71,9 @@ def basis_of(method: str, ranker: Ranker) -> Basis:
     match ranker.preparer.matcher(METHODS[method], Settings()):
         case IcaMatcher(space=space) as ica:
             return Basis(method, space.mean, ica.sources, ica.unmixing @ space.axes, None)
-        case LikelihoodMatcher(space=space):
+        case LikelihoodMatcher(space=space) | SubspaceMatcher(space=space) if (
+            method in FAMILIES["Intra-eigenface"]
+        ):
             # Their own mean is that of differences between photos: a blank.
             return _from(method, replace(space, mean=eigenfaces(ranker.models).mean), True)
         case SubspaceMatcher(space=space, whitened=whitened) if method in FAMILIES["Eigenface"]:

@@ -1,7 +1,8 @@
 """`ppca` and `bayes`: how likely a difference is between two photos of one person.
 
-Both model it as a Gaussian: intra-eigenfaces, plus white noise in every other direction
-(Moghaddam and Pentland). `ppca` learns that from the gallery, and `bayes` from the generic set.
+Both model it as a Gaussian along intra-eigenfaces (Moghaddam and Pentland). `ppca` learns them from
+the gallery and adds white noise in every other direction. `bayes` learns them from the generic set
+and looks nowhere else.
 """
 
 from collections.abc import Sequence
@@ -17,9 +18,11 @@ from analyst_app.recognition.method import Method, Preparer
 from analyst_app.recognition.methods.subspace.eigenfaces import (
     MAX_EXHAUSTIVE_PIXELS,
     MOST_FEATURES,
+    coefficients,
     vectors,
 )
 from analyst_app.recognition.methods.subspace.gallery_fit import fitted_encoder, rows_to_fit
+from analyst_app.recognition.methods.subspace.matcher import SubspaceMatcher
 from analyst_app.recognition.models import ModelComponent, NotApplicable, TrainingSet
 from analyst_app.recognition.probe import Sample
 from analyst_app.recognition.protocols import GalleryFaces, Settings
@@ -40,10 +43,14 @@ def _intra_eigenfaces(samples: Array, people: Rows) -> Subspace:
     return principal_components(samples[with_others] - means[own[with_others]], MOST_FEATURES)
 
 
-def _weights(space: Subspace, features: int) -> Array:
-    """Weights on (intra coefficients, pixels) whose squared distance is the Mahalanobis one."""
+def _varying(space: Subspace) -> Subspace:
     if not len(space.axes):
         raise NotApplicable("Each person's photos are all the same picture, so nothing varies.")
+    return space
+
+
+def _weights(space: Subspace, features: int) -> Array:
+    """Weights on (intra coefficients, pixels) whose squared distance is the Mahalanobis one."""
     used, width, total = space.variances[:features], len(space.mean), space.spectrum.sum()
     noise = max(total - used.sum(), _LEAST_NOISE * total) / (width - len(used))
     # The pixels count every direction as noise; along each intra-eigenface that is put right.
@@ -74,19 +81,12 @@ def _gallery_intra_eigenfaces(gallery: GalleryFaces) -> Subspace:
 
 
 class LikelihoodMatcher(DistanceMatcher):
-    """The log-likelihood of the difference from each photo, given the intra-eigenfaces `space`."""
+    """The log-likelihood around the mean of each person's photos, given intra-eigenfaces."""
 
     def __init__(self, gallery: GalleryFaces, space: Subspace, features: int) -> None:
         encoder = fitted_encoder("intra-eigenface", space.axes, partial(_encode, space))
         super().__init__(gallery, encoder, _weights(space, features))
         self.space = space
-
-    def score_sample(self, sample: Sample, rows: Rows | None = None) -> Array:
-        return -0.5 * self.squared_distances(sample, *self._fetch(rows))
-
-
-class PersonLikelihoodMatcher(LikelihoodMatcher):
-    """The same, from the mean of each person's photos."""
 
     def score_sample(self, sample: Sample, rows: Rows | None = None) -> Array:
         owners = self.gallery.people if rows is None else self.gallery.people[rows]
@@ -105,14 +105,15 @@ class PersonLikelihoodMatcher(LikelihoodMatcher):
         return means, self._lengths(means)
 
 
-def _prepare_bayes(preparer: Preparer, settings: Settings) -> LikelihoodMatcher:
-    space = Subspace.of(preparer.models.generic[_COMPONENT])
-    return LikelihoodMatcher(preparer.gallery, space, settings.features)
+def _prepare_bayes(preparer: Preparer, settings: Settings) -> SubspaceMatcher:
+    space = _varying(Subspace.of(preparer.models.generic[_COMPONENT]))
+    encoder = fitted_encoder("generic intra-eigenface", space.axes, partial(coefficients, space))
+    return SubspaceMatcher(preparer.gallery, encoder, space, slice(settings.features), True)
 
 
 def _prepare_ppca(preparer: Preparer, settings: Settings) -> LikelihoodMatcher:
-    space = preparer.fitted(_gallery_intra_eigenfaces)
-    return PersonLikelihoodMatcher(preparer.gallery, space, settings.features)
+    space = _varying(preparer.fitted(_gallery_intra_eigenfaces))
+    return LikelihoodMatcher(preparer.gallery, space, settings.features)
 
 
 PPCA = Method(
@@ -124,7 +125,7 @@ PPCA = Method(
 )
 BAYES = Method(
     "bayes",
-    "Log-likelihood that two faces differ only as photos of one person do in the generic set.",
+    "Distance along the ways that one person's photos differ, each over its usual amount.",
     _prepare_bayes,
     (_COMPONENT,),
     max_exhaustive=MAX_EXHAUSTIVE_PIXELS,
