@@ -19,11 +19,11 @@ from analyst_app.storage.case.vocabulary import Outcome
 from analyst_app.storage.database import Database
 from analyst_app.storage.gallery import Gallery, PendingEyes
 from analyst_app.storage.gallery.integrity import problems_of
-from analyst_app.workflows.case.comparison import ReviewSession
+from analyst_app.workflows.case.comparison import ReviewSession, offered_photos
 from analyst_app.workflows.case.galleries import find_gallery
 from analyst_app.workflows.case.recording import record_search
 from analyst_app.workflows.case.repeat import repeat
-from analyst_app.workflows.case.restore import restore_query
+from analyst_app.workflows.case.restore import restore, restore_query
 from analyst_app.workflows.gallery import people
 from analyst_app.workflows.gallery.curate import remove_people
 from analyst_app.workflows.search.searcher import Searcher
@@ -154,3 +154,19 @@ def test_an_old_case_follows_its_gallery_and_its_renamed_candidate(folder, tmp_p
         assert case.history.review(2, 2).opinion(None).record.outcome == Outcome.LEAD
         moved = folder.rename(tmp_path / "moved")
         assert find_gallery(case, [folder, tmp_path / "other", moved]) == moved
+
+
+def test_a_lead_does_not_stay_with_the_namesake_after_a_split(folder, tmp_path):
+    case = Case.open(shutil.copytree(FIXTURES / "case-1-joined", tmp_path / "case"))
+    with closing(case), Gallery.open(folder) as gallery:
+        judged = next(each for each in restore(case, 1).candidates if each.person_id == 1)
+        ReviewSession(1, 1, False).decide(case, Outcome.LEAD)
+        query = restore_query(case, case.history.run(1).search)
+        people.split_person(gallery, [judged.photo_id])
+        record_search(case, Searcher(gallery).search(query), gallery)
+        assert not case.history.review(2, 1).judged
+        (offered,) = offered_photos(judged, gallery, case, 1)
+        assert offered.read.args[0].id == judged.photo_id
+        people.undo(gallery)
+        record_search(case, Searcher(gallery).search(query), gallery)
+        assert case.history.review(3, 1).judged

@@ -41,7 +41,7 @@ FIELDS = {
     "StoredFace": "pixels landmarks scale offset",
     "ListedCandidate": (
         "rank person_id photo_id subject details path sha256 face score scores ranks chance "
-        "person_uid identifier other_names"
+        "person_uid identifier other_names parted_with"
     ),
     "StoredNonMated": "people mean deviation threshold count stretch",
     "search repeated": "search same changes rerun",

@@ -9,7 +9,7 @@ import pytest
 from analyst_app.base.progress import silent
 from analyst_app.storage.case import Case
 from analyst_app.storage.case.vocabulary import FacialComponent, Finding, Outcome
-from analyst_app.storage.gallery import Gallery
+from analyst_app.storage.gallery import Gallery, PendingEyes
 from analyst_app.storage.gallery.integrity import problems_of
 from analyst_app.storage.model_file import load_model
 from analyst_app.workflows.case.restore import restore_picture, resume
@@ -30,6 +30,20 @@ def test_a_gallery_of_format_1_opens_whole(tmp_path):
         assert gallery.face(1).photo_landmarks.eye_distance == pytest.approx(40, abs=4)
         assert problems_of(gallery.database, silent) == []
         crowd.assert_true_templates(gallery, crowd.encoder())
+
+
+def test_a_gallery_of_format_2_opens_whole(tmp_path):
+    with Gallery.open(shutil.copytree(FIXTURES / "gallery-2", tmp_path / "gallery")) as gallery:
+        merged = gallery.person_with_id("P-2")
+        assert (merged.identifier, merged.subject, merged.other_names) == ("P-1", "Ann", ("Bo",))
+        assert [(r.details, r.source) for r in merged.records] == [({"born": "1961"}, "a.csv")] * 2
+        assert (gallery.waiting(), gallery.dismissed()) == ([4], {(3, 4)})
+        crowd.assert_true_templates(gallery, crowd.encoder())
+        with gallery.edit() as editor:
+            assert not editor.add_photo("Cy", {"born": "1980"}, crowd.origin_of(2), PendingEyes(""))
+            assert editor.people.undo().action == "merge people"
+        assert gallery.person_with_id("P-2").subject == "Bo"
+        assert problems_of(gallery.database, silent) == []
 
 
 def test_a_case_of_format_1_opens_whole(tmp_path):

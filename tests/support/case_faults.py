@@ -18,7 +18,9 @@ from analyst_app.workflows.export.destination import Destination
 
 def saving(say, folder, results):
     """Record each search and a decision on it, going on from wherever an earlier run stopped."""
-    gallery = SimpleNamespace(folder=folder.with_name("gallery"), uid=lambda: "0" * 32)
+    gallery = SimpleNamespace(
+        folder=folder.with_name("gallery"), uid=lambda: "0" * 32, photos_of_file=lambda sha256: []
+    )
     with closing(Case.open_or_create(folder)) as case:
         for number, result in enumerate(results, 1):
             if number > len(case.history.runs):

@@ -179,7 +179,8 @@ class History:
         candidate = run.listed[person_id]
         old_key = _key_in_format_1(run, candidate)
         person = candidate.person_uid or self._uids.get(old_key) or old_key
-        return (run.probe, person), Examination(run, candidate)
+        # What was said before a split may be about the one who left.
+        return (run.probe, person, candidate.parted_with), Examination(run, candidate)
 
     @cached_property
     def _uids(self) -> dict[object, str]:
@@ -194,6 +195,16 @@ class History:
             _key_in_format_1(run, each): uid
             for run, each in listed
             if (uid := by_photo.get((each.person_id, each.sha256)))
+        }
+
+    def photos_seen(self, person_id: int, uid: str) -> set[str]:
+        """The hashes of the photos that were listed or reviewed as this person's."""
+        listed = {run.number: run.listed.get(person_id) for run in self.runs}
+        theirs = {n: each for n, each in listed.items() if each and each.person_uid in ("", uid)}
+        return {each.sha256 for each in theirs.values()} | {
+            said.source.origin.sha256
+            for said in self.backwards(records.PhotoReviewed)
+            if said.person_id == person_id and said.search in theirs
         }
 
     def files(self) -> dict[str, str]:

@@ -78,6 +78,8 @@ class ListedCandidate(Stored, frozen=True, omit_defaults=True):
     person_uid: str = ""
     identifier: str = ""
     other_names: tuple[str, ...] = ()
+    parted_with: tuple[str, ...] = ()
+    """The hashes of photos that this case had seen as theirs, and that are now someone else's."""
 
 
 class Reviewer(Stored, frozen=True):

@@ -95,9 +95,12 @@ def offered_photos(
 
 
 def _enrolled(candidate: Candidate, gallery: Gallery | None) -> list[Photo]:
-    """Another gallery may give this number to someone else, so the ranked photo must be there."""
-    photos = gallery.photos_of(candidate.person_id) if gallery else []
-    return photos if any(photo.origin.sha256 == candidate.sha256 for photo in photos) else []
+    """Those of whoever has the ranked photo now: a merge or a split may have moved it."""
+    if gallery:
+        for photo in gallery.photos_of_file(candidate.sha256):
+            if photo.id == candidate.photo_id:
+                return gallery.photos_of(photo.person_id)
+    return []
 
 
 def _unenrolled(candidate: Candidate, search: int | None) -> Picture:

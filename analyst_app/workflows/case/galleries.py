@@ -1,4 +1,4 @@
-"""Which gallery a case searched, wherever its folder is now."""
+"""Which gallery a case searched, wherever its folder is now, and what became of its people."""
 
 from collections.abc import Iterable
 from contextlib import suppress
@@ -7,6 +7,7 @@ from pathlib import Path
 from analyst_app.base.errors import Refusal
 from analyst_app.storage.case import Case, records
 from analyst_app.storage.gallery import Gallery
+from analyst_app.workflows.search.query import Candidate
 
 
 def was_searched(gallery: Gallery, search: records.Search) -> bool:
@@ -27,3 +28,14 @@ def find_gallery(case: Case, known: Iterable[Path]) -> Path | None:
                 if was_searched(gallery, search):
                     return folder
     return None
+
+
+def parted_with(case: Case, gallery: Gallery, candidate: Candidate) -> tuple[str, ...]:
+    """The hashes of photos that the case saw as this person's, and that are now someone else's."""
+
+    def has_left(sha256: str) -> bool:
+        owners = {photo.person_id for photo in gallery.photos_of_file(sha256)}
+        return bool(owners) and candidate.person_id not in owners
+
+    seen = case.history.photos_seen(candidate.person_id, candidate.person_uid)
+    return tuple(filter(has_left, sorted(seen - {candidate.sha256})))

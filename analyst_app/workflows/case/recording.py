@@ -18,6 +18,7 @@ from analyst_app.storage.stored import (
     StoredProvenance,
     StoredSettings,
 )
+from analyst_app.workflows.case.galleries import parted_with
 from analyst_app.workflows.search.query import Candidate, ProbeView, SearchResult
 
 
@@ -94,7 +95,7 @@ def record_search(case: Case, result: SearchResult, gallery: Gallery) -> int:
         quality=tuple(map(_quality, result.faces)),
         methods={name: registry.summary(name) for name in result.methods},
         ranked_by=result.ranked_by,
-        candidates=tuple(_listed(case, candidate) for candidate in result.candidates),
+        candidates=tuple(_listed(case, gallery, candidate) for candidate in result.candidates),
         score_ranges=dict(result.score_ranges),
         shortlisted=dict(result.shortlisted),
         unavailable=dict(result.unavailable),
@@ -128,7 +129,7 @@ def _crop(case: Case, face: Face) -> records.StoredFace:
     return records.StoredFace(pixels, StoredLandmarks.of(face.landmarks), face.scale, face.offset)
 
 
-def _listed(case: Case, candidate: Candidate) -> records.ListedCandidate:
+def _listed(case: Case, gallery: Gallery, candidate: Candidate) -> records.ListedCandidate:
     return records.ListedCandidate(
         candidate.rank,
         candidate.person_id,
@@ -145,4 +146,5 @@ def _listed(case: Case, candidate: Candidate) -> records.ListedCandidate:
         candidate.person_uid,
         candidate.identifier,
         candidate.other_names,
+        parted_with(case, gallery, candidate),
     )
