@@ -187,4 +187,6 @@ def _as_row(candidate: Candidate, result: SearchResult) -> list[str]:
         for name in result.methods
     ]
     chance = [] if candidate.chance is None else [in_words(candidate.chance)]
-    return [str(candidate.rank), candidate.subject, *scores, *chance]
+    shared = sum(each.subject == candidate.subject for each in result.candidates) > 1
+    name = f"{candidate.subject} ({candidate.identifier})" if shared else candidate.subject
+    return [str(candidate.rank), name, *scores, *chance]

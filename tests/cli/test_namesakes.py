@@ -39,6 +39,7 @@ def test_the_namesake_who_was_found_is_erased_by_id_and_leaves_no_hash(folder, r
         probe = photos(gallery)[1].origin
     best = json.loads(run("search", folder, probe.path, "--json").stdout)["candidates"][0]
     assert (best["subject"], best["details"]["offence"]) == ("Name A", "parking")
+    assert best["person_id"][:8] in run("search", folder, probe.path, "--methods", "pixels").stdout
     refused = run("remove", folder, "Name A")
     assert refused.exit_code == 1 and best["person_id"] in refused.stderr
     assert run("remove", folder, "--id", best["person_id"]).exit_code == 0

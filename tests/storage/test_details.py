@@ -1,3 +1,5 @@
+from datetime import date
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -39,7 +41,7 @@ def test_only_a_value_that_surely_fails_is_left_out(condition, stay, go):
     assert passing(condition, *stay, *go) == stay
 
 
-@given(st.dates().filter(lambda day: 1901 < day.year < 2099), st.data())
+@given(st.dates(date(1902, 1, 1), date(2098, 12, 31)), st.data())
 def test_no_spelling_of_a_date_excludes_its_own_day(day, data):
     styles = ["%Y-%m-%d", "%d/%m/%Y", "%m/%d/%Y", "%d.%m.%y", "%Y%m%d", "%d%m%Y", "%d-%b-%y"]
     spelt = day.strftime(data.draw(st.sampled_from(styles)))

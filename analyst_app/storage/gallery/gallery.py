@@ -62,6 +62,7 @@ class Gallery:
         self._details: tuple[str, DetailIndex] | None = None
         self._model: GenericModel | None = None
         self._lock = threading.Lock()
+        self.state()  # The first read is the slow one, and must not fall to the window's thread.
 
     @classmethod
     def open(cls, folder: Path, *, as_found: bool = False) -> Self:
