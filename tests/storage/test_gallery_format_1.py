@@ -162,11 +162,13 @@ def test_a_lead_does_not_stay_with_the_namesake_after_a_split(folder, tmp_path):
         judged = next(each for each in restore(case, 1).candidates if each.person_id == 1)
         ReviewSession(1, 1, False).decide(case, Outcome.LEAD)
         query = restore_query(case, case.history.run(1).search)
+        record_search(case, Searcher(gallery).search(query), gallery)
+        assert case.history.review(2, 1).judged
         people.split_person(gallery, [judged.photo_id])
         record_search(case, Searcher(gallery).search(query), gallery)
-        assert not case.history.review(2, 1).judged
+        assert not case.history.review(3, 1).judged
         (offered,) = offered_photos(judged, gallery, case, 1)
         assert offered.read.args[0].id == judged.photo_id
         people.undo(gallery)
         record_search(case, Searcher(gallery).search(query), gallery)
-        assert case.history.review(3, 1).judged
+        assert case.history.review(4, 1).judged
