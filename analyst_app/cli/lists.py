@@ -1,19 +1,18 @@
 """The options that say how to read a list, and the messages that ask for them."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from functools import wraps
 from typing import Any
 
 import click
 
 from analyst_app.base.errors import Refusal
+from analyst_app.cli.terminal import Command
 from analyst_app.evidence.lists import columns
 from analyst_app.evidence.lists.columns import ColumnChoice, Roles, Table, UnmappedColumns
 from analyst_app.evidence.lists.nist_entries import likely_name_field
 from analyst_app.evidence.lists.text import CODE_PAGES, UnknownEncoding
 from analyst_app.workflows.gallery.preview import remembered_columns
-
-Command = Callable[..., None]
 
 
 def encoding_option(command: Command) -> Command:

@@ -1,7 +1,7 @@
 """Results to standard output; progress and warnings to standard error. Names stay plain text."""
 
 import json
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -13,6 +13,7 @@ from rich.table import Table
 
 from analyst_app.base.progress import Progress
 
+Command = Callable[..., None]
 PATH = click.Path(path_type=Path)
 json_option = click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
 

@@ -7,6 +7,8 @@ from dataclasses import replace
 import pytest
 
 from analyst_app.evidence.lists.face_list import write_face_list
+from analyst_app.evidence.reading import read_still
+from analyst_app.storage.gallery import Gallery, PendingEyes
 from tests.support.drawn import save_photo
 
 
@@ -81,3 +83,16 @@ def test_another_agencys_name_field_is_proposed(enrol, inputs):
 def test_eyes_off_the_face_wait_for_review(enrol, inputs):
     result = json.loads(enrol(inputs / "lists/eyes-off-the-face.csv", "--json").stdout)
     assert (result["enrolled"], len(result["needs_eyes"])) == (0, 1)
+
+
+def test_a_waiting_nist_face_gets_its_eyes_in_the_pixels_that_were_recorded(
+    enrol, inputs, tmp_path
+):
+    source = inputs / "nist/pixel-aspect.an2"
+    as_stored = read_still(source, as_stored=True).origin
+    with Gallery.create(tmp_path / "gallery") as gallery:
+        with gallery.edit() as editor:
+            editor.add_photo("A,B", {}, as_stored, PendingEyes("No face was found."))
+        enrol(source)
+        (photo,) = gallery.photos_of_file(as_stored.sha256)
+    assert photo.origin == as_stored and photo.landmarks.left_eye[0] == pytest.approx(62, abs=3)

@@ -8,10 +8,9 @@ from typing import Any
 import click
 
 from analyst_app.base.errors import Refusal
+from analyst_app.cli.terminal import Command
 from analyst_app.recognition import registry
 from analyst_app.recognition.protocols import Settings
-
-Command = Callable[..., None]
 
 
 def method_options(methods_help: str) -> Callable[[Command], Command]:
