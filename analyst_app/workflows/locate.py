@@ -69,8 +69,8 @@ class Locator:
         faces = self.find(pixels, smallest=smallest)
         # The quick look is enough if any face that it could have missed is no rival.
         largest = max((face.landmarks.size for face in faces), default=0)
-        if SMALLEST_RIVAL * FACE_WIDTH * largest < smallest:
-            faces = self.find(pixels)
+        if (rival := SMALLEST_RIVAL * FACE_WIDTH * largest) < smallest:
+            faces = self.find(pixels, smallest=rival / 2)  # With room, as sizes are still rough.
         if not faces:
             return None, "No face was found."
         subject, dominates = subject_of(faces, width, height)

@@ -15,6 +15,7 @@ from analyst_app.faces.face import MOUTH_DROP, Landmarks
 
 FRONTAL = np.array([-0.5, 0.5, MOUTH_DROP * 1j]) - MOUTH_DROP * 1j / 3
 """The usual points, about their centre, with the eyes one unit apart."""
+_AXIS = FRONTAL.conj() / np.vdot(FRONTAL, FRONTAL)
 _DIRECTIONS = 12
 
 
@@ -29,7 +30,7 @@ def as_landmarks(points: Array) -> Landmarks:
 
 def axis(points: Array) -> complex:
     """The face's size and tilt: the eye-to-eye vector of the frontal face that fits best."""
-    return complex(np.vdot(FRONTAL, points) / np.vdot(FRONTAL, FRONTAL))
+    return complex(_AXIS.dot(points))
 
 
 @dataclass(frozen=True)
@@ -42,15 +43,14 @@ class PatchFeatures:
     around: tuple[int, ...] = ()
     """The points that get a patch each. With none, one patch holds the whole face."""
 
-    def describe(self, grey: Pixels, points: Array) -> Array:
-        """The patches' histograms of oriented gradients (Dalal and Triggs, 2005), end to end.
+    def describe(self, grey: Pixels, points: list[complex], size: complex) -> list[Array]:
+        """Each patch's histograms of oriented gradients (Dalal and Triggs, 2005).
 
-        `grey` is (height, width) and `points` is (3,) complex.
+        `grey` is (height, width), and `size` is the `axis` of the three points.
         """
-        zoom = self.span / axis(points)
-        centres = points[list(self.around)] if self.around else [points.mean()]
-        patches = [self._patch(grey, centre, zoom) for centre in centres]
-        return np.concatenate([np.ravel(self._histograms.compute(patch)) for patch in patches])
+        centres = [points[index] for index in self.around] or [sum(points) / 3]
+        patches = (self._patch(grey, centre, self.span / size) for centre in centres)
+        return [np.asarray(self._histograms.compute(patch)).ravel() for patch in patches]
 
     def _patch(self, grey: Pixels, centre: complex, zoom: complex) -> Pixels:
         # Only the part near the patch is worth low-passing.
@@ -79,6 +79,7 @@ class PatchFeatures:
 
 def describe(grey: Pixels, points: Array, patches: tuple[PatchFeatures, ...]) -> Array:
     """One (n,) vector: every patch's histograms, then six values for the points' shape."""
-    shape = 8 * ((points - points.mean()) / axis(points) - FRONTAL)
-    parts = [each.describe(grey, points) for each in patches]
+    listed, size = points.tolist(), axis(points)  # Plain numbers are quicker, with only three.
+    shape = 8 * ((points - sum(listed) / 3) / size - FRONTAL)
+    parts = [part for each in patches for part in each.describe(grey, listed, size)]
     return np.concatenate([*parts, shape.real, shape.imag], dtype=np.float32)
