@@ -26,6 +26,8 @@ def main():
     parser.add_argument("parts", nargs="*", help=f"Any of: {', '.join(parts)}.")
     parser.add_argument("--peer-python", help="A Python that has face_recognition.")
     parser.add_argument("--folder", type=Path, help="Keeps the large galleries for the next run.")
+    parser.add_argument("--photos", type=int, default=5000, help="How many `enroll` enrols.")
+    parser.add_argument("--faces", type=int, default=100_000, help="The gallery of `search`.")
     options = parser.parse_args()
     if unknown := set(options.parts) - set(parts):
         parser.error(f"no such part: {', '.join(unknown)}")

@@ -11,6 +11,7 @@ import numpy as np
 
 from analyst_app.base.arrays import unit
 from analyst_app.storage.gallery import Gallery, Marked
+from analyst_app.storage.networks import active_embedding
 from analyst_app.workflows.gallery.templates import default_encoders, update_templates
 from tests.benchmarks.measuring import loaded
 from tests.support import crowd
@@ -32,8 +33,8 @@ def _varied(templates, numbers):
 
 
 def large_gallery(folder, faces):
-    """Its folder. What an earlier run built is kept."""
-    with Gallery.create(folder / f"gallery-{faces}") as gallery:
+    """Its folder, for the network in use. What an earlier run built is kept."""
+    with Gallery.create(folder / f"gallery-{faces}-{active_embedding().name}") as gallery:
         encoders = tuple(default_encoders(gallery))
         for start in range(gallery.state().faces, faces, _A_TRANSACTION):
             marks, real = _originals(encoders)

@@ -11,7 +11,11 @@ from unittest import mock
 from analyst_app.evidence.lists.sources import read_source
 from analyst_app.workflows import network_setup
 from analyst_app.workflows.training.labelled import load_faces
+from tests.benchmarks.stand_in import stand_in
 from tests.conftest import SHARED
+from tests.support.onnx_files import install_untried
+
+TEST_NETWORK, STAND_IN = "test network", "stand-in"
 
 # From a small process of its own, because a child's peak memory starts at its parent's.
 _MEASURE = """
@@ -62,11 +66,15 @@ def growth(work, usual, tenfold):
 
 
 @contextmanager
-def home(folder, networks):
-    """A settings folder with YuNet and the test network, or with neither."""
-    place = folder / ("home-networks" if networks else "home-bare")
+def home(folder, networks, embedding=TEST_NETWORK):
+    """A settings folder with YuNet and an embedding network, or with neither."""
+    place = folder / f"home-{embedding if networks else 'bare'}"
     with mock.patch.dict(os.environ, ANALYST_APP_HOME=str(place)):
         if networks:
-            network_setup.add(SHARED / "models" / "face_detection_yunet_2023mar.onnx", None)
-            network_setup.add(SHARED / "models" / "mobilefacenet.onnx", "imagenet")
+            network_setup.add(SHARED / "models" / "face_detection_yunet_2023mar.onnx")
+            if embedding == STAND_IN:
+                install_untried("stand-in.onnx", stand_in(), "sface")
+            else:
+                content = (SHARED / "models" / "mobilefacenet.onnx").read_bytes()
+                install_untried("mobilefacenet.onnx", content, "imagenet")
         yield

@@ -10,13 +10,22 @@ import numpy as np
 
 from analyst_app.base.arrays import best_first
 from analyst_app.evidence.lists.face_list import write_face_list
-from analyst_app.evidence.lists.sources import read_source
+from analyst_app.evidence.lists.listed_photo import ListedPhoto
 from analyst_app.faces.alignment import aligned, normalise
 from analyst_app.recognition.subspaces import principal_components
 from analyst_app.storage.gallery import Gallery
 from analyst_app.workflows.gallery.templates import default_encoders, update_templates
 from tests.benchmarks.large import large_gallery
-from tests.benchmarks.measuring import command_cost, compare, home, listed, loaded, timed
+from tests.benchmarks.measuring import (
+    STAND_IN,
+    TEST_NETWORK,
+    command_cost,
+    compare,
+    home,
+    loaded,
+    timed,
+)
+from tests.conftest import SHARED
 
 
 def _face_recognition(options, *arguments):
@@ -24,22 +33,37 @@ def _face_recognition(options, *arguments):
     return json.loads(subprocess.check_output([options.peer_python, script, *arguments]))
 
 
+def _portraits(folder, count):
+    """LFW photos with no points. The reference folder has 4,455, so the rest are mirror images."""
+    paths = sorted((SHARED / "faces" / "lfw").glob("*.jpg"))[:count]
+    for path in paths[: count - len(paths)]:
+        paths.append(folder / path.name)
+        cv2.imwrite(str(paths[-1]), cv2.flip(cv2.imread(str(path)), 1))
+    return [ListedPhoto(path, path.stem.rpartition("_")[0]) for path in paths]
+
+
+def _enrolment_seconds(gallery, source):
+    """For the whole command with its start-up, and then for what the window would calibrate."""
+    shutil.rmtree(gallery, ignore_errors=True)
+    seconds, _ = command_cost("enroll", gallery, source)
+    with Gallery.open(gallery) as opened:
+        return seconds, timed(lambda: update_templates(opened)) / 1000
+
+
 def enroll(options):
-    """The whole command, start-up included, on 1,000 LFW photos with no points."""
-    source, gallery = options.folder / "no-eyes.csv", options.folder / "enrolled"
-    entries = read_source(listed("lfw_gallery_1000"))
-    write_face_list(source, [type(entry)(entry.path, entry.subject) for entry in entries])
+    source, entries = options.folder / "no-eyes.csv", _portraits(options.folder, options.photos)
+    write_face_list(source, entries)
     theirs = _face_recognition(options, "enroll", *(entry.path for entry in entries))
-    for networks in (True, False):
-        shutil.rmtree(gallery, ignore_errors=True)
-        with home(options.folder, networks):
-            ours, _ = command_cost("enroll", gallery, source)
-            using = "YuNet and the network" if networks else "the cascade and no network"
-            compare(f"enroll with {using}", ours, theirs, "target 2x", "s")
-            if networks:
-                with Gallery.open(gallery) as opened:
-                    once = timed(lambda opened=opened: update_templates(opened)) / 1000
-                compare("and the calibration for bad footage", ours + once, theirs, "once", "s")
+    for network, target in (
+        (TEST_NETWORK, "target 2x"),
+        (STAND_IN, "target 1.5x"),
+        (None, "no target"),
+    ):
+        with home(options.folder, bool(network), network):
+            command, calibration = _enrolment_seconds(options.folder / "enrolled", source)
+        using = f"YuNet and the {network}" if network else "the cascades and no network"
+        work = f"enroll {len(entries):,} with {using}, counting {calibration:.1f} s of calibration"
+        compare(work, command + calibration, theirs, target, "s")
 
 
 def pca(options):

@@ -15,7 +15,16 @@ from analyst_app.evidence.lists.sources import read_source
 from analyst_app.faces.alignment import aligned
 from analyst_app.faces.face import Landmarks
 from tests.benchmarks.large import large_gallery
-from tests.benchmarks.measuring import command_cost, compare, home, listed, loaded, timed
+from tests.benchmarks.measuring import (
+    STAND_IN,
+    TEST_NETWORK,
+    command_cost,
+    compare,
+    home,
+    listed,
+    loaded,
+    timed,
+)
 from tests.benchmarks.window import real_window
 
 _PROBES = ("lfw_probes", "cctv_probes")
@@ -76,8 +85,8 @@ def _in_the_window(gallery):
     return times, int(resident[1]) / 1024
 
 
-def _measure(options, faces):
-    with home(options.folder, True), ProcessPoolExecutor(1, get_context("spawn")) as fresh:
+def _measure(options, faces, network=TEST_NETWORK):
+    with home(options.folder, True, network), ProcessPoolExecutor(1, get_context("spawn")) as fresh:
         gallery = large_gallery(options.folder, faces)
         probe = read_source(listed("lfw_probes"))[0].path
         seconds = min(command_cost("search", gallery, probe, "--face", 1)[0] for _ in range(2))
@@ -87,9 +96,11 @@ def _measure(options, faces):
 
 
 def search(options):
-    theirs = 100 * _lbph()
-    for name, ours in _measure(options, 100_000).items():
-        compare(f"marker released to grid filled, {name}", ours, theirs, "target 15x")
+    theirs = options.faces / 1000 * _lbph()
+    for network in (TEST_NETWORK, STAND_IN):
+        print(f"With the {network}:")
+        for name, ours in _measure(options, options.faces, network).items():
+            compare(f"marker released to grid filled, {name}", ours, theirs, "target 10x")
 
 
 def million(options):

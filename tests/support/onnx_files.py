@@ -9,7 +9,7 @@ FLOAT, FLOAT16 = 1, 10
 
 
 def install_untried(name, content, preset):
-    """Install a network that `models add` would refuse, since it cannot tell faces apart."""
+    """Install a network without the test on faces, which one with made-up weights would fail."""
     networks.install(networks.Installed(name, hashlib.sha256(content).hexdigest(), preset), content)
 
 
