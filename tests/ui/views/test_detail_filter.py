@@ -1,0 +1,56 @@
+import pytest
+from PySide6.QtWidgets import QApplication
+
+from analyst_app.storage.gallery import Condition
+from analyst_app.storage.gallery.details import DetailIndex
+from analyst_app.ui.views.common.filter import DetailFilter
+
+RECORDS = [
+    {"Town": town, "born": "1980-02-03", "Height": "180"} for town in ("York", "R&D", "York")
+]
+
+
+@pytest.fixture
+def details(qtbot):
+    made = DetailFilter()
+    qtbot.addWidget(made)
+    assert not made.edit.isEnabled()
+    made.set_columns(DetailIndex(enumerate(RECORDS)).columns())
+    made.heard = []
+    made.changed.connect(made.heard.append)
+    return made
+
+
+def opened(details):
+    details.edit.trigger()
+    return QApplication.activeModalWidget()
+
+
+def test_values_and_a_range_become_conditions_and_come_back_the_same(details):
+    dialog = opened(details)
+    town, born, _untouched = dialog.lines[0], dialog.add_line(), dialog.add_line()
+    town.common.aboutToShow.emit()
+    for entry in town.common.actions():
+        entry.trigger()
+    born.value.setText("1970")
+    born.upper.setText("1980-06-30")
+    dialog.save()
+    wanted = tuple(map(Condition.parse, ["Town=York|R&D", "born>=1970", "born<=1980-06-30"]))
+    assert details.summary.text() == "Town = York or R&D, born ≥ 1970, born ≤ 1980-06-30"
+    opened(details).save()
+    details.reset.trigger()
+    assert details.heard == [wanted, ()]
+
+
+@pytest.mark.parametrize(
+    ("low", "high", "cause"),
+    [("soon", "", "one date"), ("1990", "1980", "ends before"), ("180", "", "holds dates")],
+)
+def test_a_range_that_cannot_be_meant_is_refused(details, low, high, cause):
+    dialog = opened(details)
+    born = dialog.add_line()
+    born.value.setText(low)
+    born.upper.setText(high)
+    dialog.save()
+    assert cause in dialog.problem.text() and details.heard == []
+    dialog.reject()
