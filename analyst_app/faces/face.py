@@ -1,13 +1,15 @@
 """A face: the points that were marked, and the pixels around them."""
 
+import hashlib
 import math
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
 
 import cv2
 import numpy as np
 
-from analyst_app.base.arrays import Pixels
+from analyst_app.base.arrays import Array, Pixels
 from analyst_app.base.errors import Refusal
 
 Point = tuple[float, float]
@@ -16,10 +18,14 @@ Point = tuple[float, float]
 Points = tuple[Point, ...]
 """What is marked so far: up to two eyes, in any order, and then the mouth."""
 
+Disc = tuple[float, float, float]
+"""(x, y, radius) in pixels."""
+
 MOUTH_DROP = 1.12
 """Eye line to mouth on a frontal face, in eye distances."""
 MIN_EYE_DISTANCE = 3.0
 _CUT_RADIUS = 2.4
+_TRIMMED_RADIUS = 2.0
 _LARGEST_SIZE = 72.0
 
 
@@ -121,6 +127,8 @@ class Face:
     landmarks: Landmarks
     scale: float = 1.0
     offset: Point = (0.0, 0.0)
+    painted_out: tuple[Disc, ...] = ()
+    """What the analyst marked on a probe as not face, in the cut's own pixels."""
 
     @classmethod
     def cut(cls, photo: Pixels, landmarks: Landmarks) -> "Face":
@@ -139,11 +147,31 @@ class Face:
         inside = landmarks.moved(1 / scale, (-offset[0] / scale, -offset[1] / scale))
         return cls(np.array(pixels, order="C"), inside, scale, offset)
 
+    def painted(self, discs: Iterable[Disc]) -> "Face":
+        """With these discs, given in the photo's pixels, painted out."""
+        (left, top), scale = self.offset, self.scale
+        inside = (((x - left) / scale, (y - top) / scale, radius / scale) for x, y, radius in discs)
+        return replace(self, painted_out=tuple(inside))
+
+    def trimmed(self) -> "Face":
+        """Only the pixels that a template can see, for work that costs by the pixel."""
+        (x, y), radius = self.landmarks.eye_centre, _TRIMMED_RADIUS * self.landmarks.size
+        left, top = max(0, int(x - radius)), max(0, int(y - radius))
+        pixels = self.pixels[top : int(y + radius) + 2, left : int(x + radius) + 2]
+        if not pixels.size:
+            return self
+        return Face(np.ascontiguousarray(pixels), self.landmarks.moved(1, (-left, -top)))
+
     def remarked(self, zoom: float = 1.0, drop: float = 0.0) -> "Face":
         """With its points spread by `zoom` about the nose, and lowered by `drop` of its size."""
         size, (x, y) = self.landmarks.size, self.landmarks.eye_centre
         shift = ((1 - zoom) * x, (1 - zoom) * (y + 0.4 * size) + drop * size)
         return replace(self, landmarks=self.landmarks.moved(zoom, shift))
+
+    @cached_property
+    def key(self) -> int:
+        """A 60-bit number that is as good as random, and depends only on the pixels."""
+        return int(hashlib.sha256(np.ascontiguousarray(self.pixels).data).hexdigest()[:15], 16)
 
     @cached_property
     def grey(self) -> Pixels:
@@ -153,3 +181,7 @@ class Face:
     @property
     def photo_landmarks(self) -> Landmarks:
         return self.landmarks.moved(self.scale, self.offset)
+
+
+def keys_of(faces: Iterable[Face]) -> Array:
+    return np.array([face.key for face in faces], np.uint64)

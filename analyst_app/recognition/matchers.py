@@ -81,26 +81,30 @@ class CosineMatcher(_TemplateMatcher):
     def score_sample(self, sample: Sample, rows: Rows | None = None) -> Array:
         return self.cosines(self.direction(sample.template(self.encoder)), rows)
 
-    def direction(self, templates: Array) -> Array:
-        """(..., width) templates as (..., count) unit vectors."""
-        return unit(self._seen(templates))
+    def seen(self, templates: Array) -> Array:
+        """The gallery's (..., width) templates as (..., count) unit vectors."""
+        return unit(self._moved(templates))
 
-    def cosines(self, direction: Array, rows: Rows | None = None) -> Array:
-        """(rows,) against a (count,) direction, which is taken back to the templates' space."""
+    def direction(self, templates: Array) -> Array:
+        """The same, of a probe's."""
+        return self.seen(templates)
+
+    def cosines(self, directions: Array, rows: Rows | None = None) -> Array:
+        """(rows, ...) against (count, ...) directions, taken back to the templates' space."""
         templates, lengths = self._fetch(rows)
-        axis = direction if self.axes is None else direction @ self.axes
-        cosines: Array = templates @ axis
+        taken_back = directions if self.axes is None else self.axes.T @ directions
+        cosines: Array = templates @ taken_back.astype(np.float32)
         if self.centre is not None:
-            cosines -= self.centre @ axis
-        cosines /= lengths
+            cosines -= self.centre @ taken_back
+        cosines /= lengths if cosines.ndim == 1 else lengths[:, None]
         return cosines.clip(-1, 1, out=cosines)
 
-    def _seen(self, templates: Array) -> Array:
+    def _moved(self, templates: Array) -> Array:
         centred = templates if self.centre is None else templates - self.centre
         return centred if self.axes is None else centred @ self.axes.T
 
     def _lengths(self, templates: Array) -> Array:
-        seen = self._seen(templates)
+        seen = self._moved(templates)
         lengths: Array = np.sqrt(np.vecdot(seen, seen)) + 1e-6
         return lengths
 

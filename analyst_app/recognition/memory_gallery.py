@@ -10,8 +10,8 @@ import numpy as np
 from analyst_app.base.arrays import Array, Rows
 from analyst_app.base.parallel import map_batches
 from analyst_app.base.progress import Progress, silent
-from analyst_app.faces.face import Face
-from analyst_app.recognition.protocols import Encoder
+from analyst_app.faces.face import Face, keys_of
+from analyst_app.recognition.protocols import Encoder, sample
 
 _CACHE_BYTES = 256 << 20
 
@@ -51,6 +51,7 @@ class MemoryGallery:
         self, faces: Sequence[Face], subjects: Sequence[str], progress: Progress = silent
     ) -> None:
         self.subjects, self.people = np.unique(np.array(subjects), return_inverse=True)
+        self.keys = keys_of(faces)
         self._faces = faces
         self._progress = progress
         self._templates: dict[Encoder, Array] = {}
@@ -64,10 +65,16 @@ class MemoryGallery:
         with self._lock:
             for encoder in encoders:
                 if encoder not in self._templates:
-                    faces = self._faces[: encoder.calibration_size]
+                    rows = np.arange(len(self._faces))
+                    if encoder.calibration_size:
+                        rows = sample(self, encoder.calibration_size)
                     stage = f"Making {encoder.name} templates"
-                    made = map_batches(encoder.encode, faces, stage, progress)
-                    self._templates[encoder] = np.concatenate(list(made))
+                    made = np.concatenate(
+                        list(map_batches(encoder.encode, self.faces(rows), stage, progress))
+                    )
+                    templates = np.zeros((len(self._faces), made.shape[1]), made.dtype)
+                    templates[rows] = made
+                    self._templates[encoder] = templates
 
     def templates(self, encoder: Encoder, rows: Rows | None = None) -> Array:
         if encoder not in self._templates:

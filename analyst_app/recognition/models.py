@@ -12,7 +12,9 @@ from analyst_app.base.arrays import Array, Arrays, Pixels, Rows
 from analyst_app.base.errors import Refusal
 from analyst_app.base.progress import Progress
 from analyst_app.faces.alignment import aligned, normalise
-from analyst_app.faces.face import Face
+from analyst_app.faces.covering import Covering
+from analyst_app.faces.detection.refiner import Refiner
+from analyst_app.faces.face import Face, keys_of
 
 
 class NotApplicable(Refusal):
@@ -72,7 +74,8 @@ class GenericModel:
                 f"{source}: a generic set needs at least two people, "
                 "and two or more photos of some of them."
             )
-        training = TrainingSet(faces, people)
+        order = np.lexsort((keys_of(faces), people))  # Whatever the list's order.
+        training = TrainingSet([faces[index] for index in order], people[order])
         fitted = {component.name: training.fitted(component, progress) for component in components}
         return cls(fitted, source, frozenset(map(_name_hash, subjects)))
 
@@ -120,3 +123,5 @@ class Models:
 
     generic: GenericModel
     network: Network | None = None
+    refiner: Refiner | None = None
+    covering: Covering | None = None

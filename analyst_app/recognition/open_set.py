@@ -17,8 +17,8 @@ FEWEST_PEOPLE = 30
 STANDS_OUT = 0.01
 """A candidate stands out when it is rarer than this."""
 _TAIL = 30
-_UNTRUSTED = 2
-"""The best scores may be the person themselves, perhaps under two names."""
+_UNTRUSTED = 8
+"""The best scores may be the person themselves, under up to this many names."""
 _PRIOR_WEIGHT = 30
 """The usual stretch counts for as much as this many scores."""
 
@@ -43,18 +43,26 @@ class NonMatedModel:
             return None
         count = min(_TAIL, people // 2)
         top = scores[best_first(scores, count + 1)]
-        trusted = np.minimum(scores, top[_UNTRUSTED])
-        mean, deviation = float(trusted.mean()), float(trusted.std()) * (1 + _UNTRUSTED / people)
+        untrusted = _untrusted(count)
+        trusted = np.minimum(scores, top[untrusted]).astype(np.float64)
+        mean, deviation = float(trusted.mean()), float(trusted.std()) * (1 + untrusted / people)
         if deviation < 1e-3:
             return None
-        surprises = _surprise((np.minimum(top, top[_UNTRUSTED]) - mean) / deviation, people)
+        surprises = _surprise((np.minimum(top, top[untrusted]) - mean) / deviation, people)
         excess = float((surprises - surprises[-1]).sum()) + _PRIOR_WEIGHT * usual_stretch
         return cls(people, mean, deviation, float(top[-1]), count, excess / _evidence(count))
 
-    def chance(self, score: float) -> float:
-        """The share of such searches whose best score would be at least this."""
+    def chance(self, scores: Array | float) -> Array:
+        """The share of such searches whose best score would be at least each of these."""
         # A few people cannot vouch for a very small chance, whatever the curve says.
-        return max(float(self._survival(np.array([score]))[0]), 0.1 / self.people)
+        return np.maximum(self._survival(np.ravel(scores)), 0.1 / self.people).reshape(
+            np.shape(scores)
+        )
+
+    def score_at(self, chance: float) -> float:
+        """The best score that this share of such searches would reach."""
+        scores = self.threshold + self.deviation * np.linspace(0, 12, 240)
+        return float(np.interp(-chance, -self._survival(scores), scores))
 
     def density(self, scores: Array) -> Array:
         """The distribution's curve over rising scores, for drawing."""
@@ -63,8 +71,7 @@ class NonMatedModel:
 
     def span(self) -> tuple[float, float]:
         """The scores between which the curve is worth drawing."""
-        scores = self.threshold + self.deviation * np.linspace(0, 12, 240)
-        return self.threshold, float(np.interp(-0.001, -self._survival(scores), scores))
+        return self.threshold, self.score_at(0.001)
 
     def _survival(self, scores: Array) -> Array:
         standard = (np.append(scores, [self.threshold]) - self.mean) / self.deviation
@@ -76,8 +83,12 @@ class NonMatedModel:
         return survival
 
 
+def _untrusted(count: int) -> int:
+    return min(_UNTRUSTED, count // 3)
+
+
 def _evidence(count: int) -> int:
-    return count - _UNTRUSTED + _PRIOR_WEIGHT
+    return count - _untrusted(count) + _PRIOR_WEIGHT
 
 
 def _surprise(standard: Array, people: int) -> Array:

@@ -26,6 +26,12 @@ class People:
         starts = np.flatnonzero(np.diff(owners[rows], prepend=-1))
         return cls(owners[rows[starts]], rows, np.append(starts, len(rows)))
 
+    def only(self, ids: Rows) -> "People":
+        """Those of them who are among `ids`."""
+        counts, kept = np.diff(self.starts), np.isin(self.ids, ids, kind="table")
+        starts = np.append(0, counts[kept].cumsum())
+        return People(self.ids[kept], self.rows[kept.repeat(counts)], starts)
+
     def best(self, row_scores: Array) -> Array:
         """(people,) the score of each person's closest photo."""
         scores: Array = row_scores.take(self.rows)

@@ -1,33 +1,77 @@
 """The unknown person as the methods see them, for the length of one search."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import cached_property
+
+import numpy as np
 
 from analyst_app.base.arrays import Array
 from analyst_app.base.memo import Memo
 from analyst_app.base.progress import Progress, silent
-from analyst_app.faces.face import Face
+from analyst_app.faces.covering import BELOW_THE_EYES, Region
+from analyst_app.faces.face import Face, Landmarks
 from analyst_app.faces.quality import resolution
 from analyst_app.faces.stacking import stacks
+from analyst_app.recognition.models import Models
 from analyst_app.recognition.people import People
 from analyst_app.recognition.protocols import Encoder
+
+POOR_RESOLUTION = 20.0
+"""Below this a probe is treated as bad footage."""
+_LEAST_FIT = 0.4
+_TURNED, _PROFILE = 0.85, 0.75
+"""The eye distance as a share of the face's size, below which the head counts as these."""
 
 
 class Sample:
     """One picture of the probe. What one method makes of it is kept for the others."""
 
-    def __init__(self, face: Face) -> None:
-        self.face = face
-        self.memo = Memo()
+    def __init__(self, view: Face, models: Models) -> None:
+        self.view, self.memo, self._models = view, Memo(), models
+        self.face = view
+        """What the methods see: the view, less whatever the analyst painted out."""
+        self.painted: Region | None = None
+        if view.painted_out and models.covering:
+            self.face, self.painted = models.covering.without_painted(view)
+        self.resolution = resolution(self.face)
+        self._width = view.landmarks.eye_distance / view.landmarks.size
+
+    @property
+    def is_poor(self) -> bool:
+        return self.resolution < POOR_RESOLUTION
+
+    @property
+    def is_turned(self) -> bool:
+        return self._width < _TURNED
 
     @cached_property
-    def resolution(self) -> float:
-        return resolution(self.face)
+    def covered(self) -> Region | None:
+        """What the analyst painted out, or else a face mask."""
+        covering = self._models.covering
+        # A profile's lower face is as unlike the average as a mask is.
+        if self.painted or self.is_poor or self._width < _PROFILE or not covering:
+            return self.painted
+        return BELOW_THE_EYES if covering.wears_mask(self.face) else None
+
+    @property
+    def steadied(self) -> Face:
+        """On bad footage a pixel's error matters, so its points go halfway to the refiner's."""
+        return self.memo.get("steadied", self._steady)
 
     def template(self, encoder: Encoder) -> Array:
         """(width,) made as the gallery's are."""
         template: Array = self.memo.get(encoder, encoder.encode, [self.face])[0]
         return template
+
+    def _steady(self) -> Face:
+        if not (self.is_poor and self._models.refiner):
+            return self.face
+        found, fit = self._models.refiner.refine(self.face)
+        if fit < _LEAST_FIT:
+            return self.face
+        halfway = np.mean([self.face.landmarks.points, found.points], axis=0)
+        return replace(self.face, landmarks=Landmarks(*map(tuple, halfway.tolist())))
 
 
 class PooledProbe:
@@ -37,12 +81,14 @@ class PooledProbe:
     sample, which counts for as much as its frames together.
     """
 
-    def __init__(self, views: Sequence[Face], among: People, progress: Progress = silent) -> None:
+    def __init__(
+        self, views: Sequence[Sample], models: Models, among: People, progress: Progress = silent
+    ) -> None:
         self.among, self.progress, self.memo = among, progress, Memo()
-        self.views = [Sample(face) for face in dict.fromkeys(views)]
-        self.resolution = max(view.resolution for view in self.views)
-        detail = {view.face: view.resolution**2 for view in self.views}
-        weights = {view: detail[view.face] for view in self.views}
-        for stack, frames in stacks(views) if len(views) > 1 else ():
-            weights[Sample(stack)] = sum(detail[frame] for frame in frames)
+        self.resolution = max(view.resolution for view in views)
+        weights = {view: view.resolution**2 for view in views}
+        detail = {view.face: weight for view, weight in weights.items() if not view.painted}
+        for stack, frames in stacks(list(detail)) if len(detail) > 1 else ():
+            weights[Sample(stack, models)] = sum(detail[frame] for frame in frames)
         self.shares = {sample: weight / sum(weights.values()) for sample, weight in weights.items()}
+        """Each sample's part in the pooled score."""

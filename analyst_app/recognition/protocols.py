@@ -6,7 +6,7 @@ from typing import Protocol
 
 import numpy as np
 
-from analyst_app.base.arrays import Array, Rows
+from analyst_app.base.arrays import Array, Rows, best_first
 from analyst_app.base.progress import Progress
 from analyst_app.faces.alignment import WARP_VERSION
 from analyst_app.faces.face import Face
@@ -36,7 +36,7 @@ class Encoder:
     stored: bool = True
     """Stored templates are float32 and kept on disk. Others are made from the face on demand."""
     calibration_size: int | None = None
-    """Set for costly templates that only calibrate a method: just the first rows have them."""
+    """Set for costly templates that only calibrate a method: only a `sample` has them."""
 
 
 def recipe(version: int, **ingredients: object) -> str:
@@ -56,6 +56,10 @@ class GalleryFaces(Protocol):
     def people(self) -> Rows:
         """(rows,) a number for each row's person, or -1 for a vacant row, which is never ranked."""
 
+    @property
+    def keys(self) -> Array:
+        """(rows,) numbers that are as good as random, and depend only on each row's face."""
+
     def faces(self, rows: Rows) -> Sequence[Face]: ...
 
     def load(self, encoders: Sequence[Encoder], progress: Progress) -> None:
@@ -66,5 +70,11 @@ class GalleryFaces(Protocol):
 
 
 def sample(gallery: GalleryFaces, most: int) -> Rows:
-    """The first occupied rows, for gallery statistics that need not see every face."""
-    return np.flatnonzero(gallery.people >= 0)[:most]
+    """Rows for statistics that need not see every face: those with the lowest keys, lowest first.
+
+    The same faces give the same sample in any order and after any history, and one more face
+    changes at most one of it.
+    """
+    occupied = np.flatnonzero(gallery.people >= 0)
+    keys = gallery.keys[occupied].astype(np.int64)
+    return occupied[best_first(-keys, most)]

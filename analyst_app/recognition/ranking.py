@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -10,13 +11,14 @@ from analyst_app.base.errors import Refusal
 from analyst_app.base.parallel import map_batches, one_blas_thread
 from analyst_app.base.progress import Progress, silent
 from analyst_app.faces.face import Face
-from analyst_app.faces.quality import GOOD_RESOLUTION, resolution
+from analyst_app.faces.quality import GOOD_RESOLUTION
 from analyst_app.recognition.method import Matcher, Preparer
-from analyst_app.recognition.methods.fused import FUSED_METHOD, SHORTLIST
+from analyst_app.recognition.methods.fused.by_chance import ByChance
+from analyst_app.recognition.methods.fused.method import FUSED_METHOD, FusedMatcher
+from analyst_app.recognition.methods.fused.rescoring import SHORTLIST
 from analyst_app.recognition.models import Models, NotApplicable
-from analyst_app.recognition.open_set import NonMatedModel
 from analyst_app.recognition.people import People, places
-from analyst_app.recognition.probe import PooledProbe
+from analyst_app.recognition.probe import PooledProbe, Sample
 from analyst_app.recognition.protocols import GalleryFaces, Settings
 from analyst_app.recognition.registry import FUSED, METHODS, behind, encoders_for
 
@@ -31,8 +33,16 @@ class Ranking:
     shortlisted: frozenset[str]
     unavailable: Mapping[str, str]
     """Why each method that was asked for and is not in `scores` cannot apply."""
-    non_mated: NonMatedModel | None
-    """What `fused` gives people who are not in the gallery; None if that cannot be estimated."""
+    disagreeing: tuple[int, ...]
+    """The views, from 0, that seem to show somebody else."""
+    probe: PooledProbe
+    fused: FusedMatcher | None
+
+    @cached_property
+    def by_chance(self) -> ByChance | None:
+        """How rare each `fused` score is, worked out on first use. None if that cannot be said."""
+        with one_blas_thread():
+            return self.fused.by_chance(self.probe) if self.fused else None
 
     def places(self, name: str, indices: Rows) -> Rows:
         """Some people's ranks under one method, from 1."""
@@ -56,44 +66,52 @@ class Ranker:
     @one_blas_thread()
     def rank(
         self,
-        views: Sequence[Face],
+        views: Sequence[Face | Sample],
         methods: Sequence[str],
         settings: Settings,
         *,
         shortlist: int = SHORTLIST,
         whole: bool = False,
+        among: Rows | None = None,
+        pool_all: bool = False,
         progress: Progress = silent,
     ) -> Ranking:
         """Score views of one person.
 
         In a gallery beyond its `max_exhaustive`, a costly method scores only the `shortlist` best
-        people under `fused`, unless `whole` is set.
+        people under `fused`, unless `whole` is set. `among` holds the ids of the only people to
+        search. A view that seems to show somebody else is left out, unless `pool_all` is set.
         """
-        costly = {name for name in methods if not whole and self._is_too_costly(name)}
-        needed = (*methods, FUSED) if costly else methods
-        self.load_templates(needed, views, progress)
+        people = self.people if among is None else self.people.only(among)
+        if not len(people.ids):
+            raise Refusal("Nobody in the gallery passes the filter.")
+        costly = {name for name in methods if not whole and _is_too_costly(name, self.people)}
+        needed = (*methods, FUSED) if costly or len(views) > 1 else methods
+        samples = [v if isinstance(v, Sample) else Sample(v, self.models) for v in views]
+        self.load_templates(needed, samples, progress)
         matchers, reasons = self.prepare(needed, settings)
         if FUSED in reasons:
             raise Refusal(reasons[FUSED])
-        probe = PooledProbe(views, self.people, progress)
+        fused = self.preparer.matcher(FUSED_METHOD, settings) if FUSED in matchers else None
+        agreeing = fused.agreeing(samples) if fused and len(samples) > 1 else samples
+        probe = PooledProbe(samples if pool_all else agreeing, self.models, people, progress)
         _scan_side_by_side(probe, matchers)
-        rows = {}
-        for name in filter(matchers.__contains__, methods):
-            if name in costly:
-                fused = matchers[FUSED].scan(probe)
-                listed = probe.among.leading_rows(fused, max(shortlist, SHORTLIST))
-                rows[name] = np.full(len(fused), -np.inf, np.float32)
-                rows[name][listed] = matchers[name].score(probe, listed)
-            else:
-                rows[name] = matchers[name].scan(probe)
-        judge = self.preparer.matcher(FUSED_METHOD, settings) if FUSED in methods else None
+        rows = {
+            name: _of_shortlist(probe, matchers[name], matchers[FUSED], max(shortlist, SHORTLIST))
+            if name in costly
+            else matchers[name].scan(probe)
+            for name in methods
+            if name in matchers
+        }
         return Ranking(
-            probe.among,
+            people,
             rows,
-            {name: probe.among.best(scores) for name, scores in rows.items()},
+            {name: people.best(scores) for name, scores in rows.items()},
             frozenset(costly & rows.keys()),
             {name: reasons[name] for name in methods if name in reasons},
-            judge.non_mated(probe) if judge else None,
+            tuple(index for index, each in enumerate(samples) if each not in agreeing),
+            probe,
+            fused,
         )
 
     def prepare(
@@ -109,17 +127,25 @@ class Ranker:
         return matchers, reasons
 
     def load_templates(
-        self, methods: Sequence[str], views: Sequence[Face], progress: Progress
+        self, methods: Sequence[str], views: Sequence[Sample], progress: Progress
     ) -> None:
         """Make whatever stored templates these methods lack for these views, with progress."""
         encoders = encoders_for(self.models, methods)
-        if all(resolution(view) >= GOOD_RESOLUTION for view in views):
+        if all(view.resolution >= GOOD_RESOLUTION for view in views):
             encoders = [encoder for encoder in encoders if not encoder.calibration_size]
         self.gallery.load(encoders, progress)
 
-    def _is_too_costly(self, name: str) -> bool:
-        most = METHODS[name].max_exhaustive
-        return most is not None and len(self.people.rows) > most
+
+def _is_too_costly(name: str, people: People) -> bool:
+    most = METHODS[name].max_exhaustive
+    return most is not None and len(people.rows) > most
+
+
+def _of_shortlist(probe: PooledProbe, matcher: Matcher, fused: Matcher, length: int) -> Array:
+    listed = probe.among.leading_rows(fused.scan(probe), length)
+    scores = np.full(len(fused.scan(probe)), -np.inf, np.float32)
+    scores[listed] = matcher.score(probe, listed)
+    return scores
 
 
 def _scan_side_by_side(probe: PooledProbe, matchers: Mapping[str, Matcher]) -> None:

@@ -6,7 +6,7 @@ from contextlib import suppress
 from analyst_app.base.errors import Refusal
 from analyst_app.recognition.method import Matcher, Method
 from analyst_app.recognition.methods.embedding.method import EMBEDDING
-from analyst_app.recognition.methods.fused import FUSED_METHOD
+from analyst_app.recognition.methods.fused.method import FUSED_METHOD
 from analyst_app.recognition.methods.gabor_graph.method import GABOR, GABOR_16, GABOR_32
 from analyst_app.recognition.methods.gabor_subspace.method import GABOR_SUBSPACE
 from analyst_app.recognition.methods.subspace.ica import ICA
@@ -95,5 +95,5 @@ def stored_encoders(models: Models) -> list[Encoder]:
 
 
 def calibration_encoders(models: Models) -> list[Encoder]:
-    """Costly templates of a gallery's first rows, which only searches with poor photos read."""
+    """Costly templates of a sample of a gallery, which only searches with poor photos read."""
     return [each for each in encoders_for(models, default_methods(models)) if each.calibration_size]

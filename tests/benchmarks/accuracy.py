@@ -13,8 +13,8 @@ from analyst_app.faces.alignment import three_point, warp
 from analyst_app.faces.simulation.camera import Camera
 from analyst_app.recognition import ranking
 from analyst_app.recognition.memory_gallery import MemoryGallery
-from analyst_app.recognition.methods import fused
-from analyst_app.recognition.methods.embedding.method import LAYOUT
+from analyst_app.recognition.methods.embedding.crops import LAYOUT
+from analyst_app.recognition.methods.fused import rescoring
 from analyst_app.recognition.protocols import Settings
 from analyst_app.workflows.loaded_models import load_models
 from analyst_app.workflows.validation.evaluation import evaluate, for_each
@@ -149,8 +149,8 @@ def shortlist(options):
     """With no network, where `gabor` counts most."""
     with home(options.folder, False):
         lfw = _Lfw()
-        for size in (fused.SHORTLIST, len(lfw.gallery)):
-            with mock.patch.object(fused, "SHORTLIST", size):
+        for size in (rescoring.SHORTLIST, len(lfw.gallery)):
+            with mock.patch.object(rescoring, "SHORTLIST", size):
                 print(f"gabor rescores {size}: fused {lfw.rates(lambda probe: [probe.face])}")
 
 

@@ -13,9 +13,9 @@ from analyst_app.faces.quality import GOOD_RESOLUTION, resolution
 from analyst_app.faces.simulation.camera import Camera
 from analyst_app.faces.stacking import stacks
 from analyst_app.recognition.memory_gallery import MemoryGallery
+from analyst_app.recognition.methods.embedding.bad_footage import MatchedGallery
+from analyst_app.recognition.methods.embedding.crops import LAYOUT
 from analyst_app.recognition.methods.embedding.denoise import NOISE_FILTERS, denoised
-from analyst_app.recognition.methods.embedding.matched_gallery import MatchedGallery
-from analyst_app.recognition.methods.embedding.method import LAYOUT
 from analyst_app.recognition.methods.gabor_subspace.texture import Texture
 from analyst_app.recognition.protocols import Settings
 from analyst_app.recognition.ranking import Ranker
@@ -61,15 +61,16 @@ def test_the_map_from_the_filmed_rows_carries_over_to_the_rest():
     seen = unit(
         (embeddings @ twist)[:, None] + 0.05 * rng.standard_normal((400, 5, 16), np.float32)
     )
-    rows = np.arange(1, 200)
-    gallery = SimpleNamespace(templates=lambda _, at: embeddings if at is None else embeddings[at])
-    matched = MatchedGallery.fit(gallery, None, rows, seen[rows, :3], seen[rows, 3])
-    found = [matched.cosines(probe, None).argmax() for probe in seen[1:, 4]]
-    assert found == list(range(1, 400))
-    some = np.array([350, 5])
-    np.testing.assert_allclose(
-        matched.cosines(seen[5, 4], some), matched.cosines(seen[5, 4], None)[some], atol=1e-5
+    gallery = SimpleNamespace(
+        people=np.where(np.arange(400) < 200, 0, -1),  # So that only half can be filmed.
+        keys=np.arange(400),
+        templates=lambda kind, rows: (embeddings if kind == "sharp" else seen[:, :3])[
+            slice(None) if rows is None else rows
+        ],
     )
+    matched = MatchedGallery(gallery, "sharp", "filmed")
+    cosines = matched.cosines(matched.direction(seen[:, 4]).T)
+    assert cosines.argmax(0).tolist() == list(range(400))
 
 
 def test_matching_the_gallery_beats_the_plain_network_and_more_views_beat_one(faces, networks):

@@ -64,6 +64,7 @@ def test_every_method_scores_as_recorded(networks, network):
         for name, scores in ranking.scores.items():
             expected = recorded(f"score {name}, {kind}, {network}", scores[:6])
             np.testing.assert_allclose(scores[:6], expected, atol=0.01 * scores.std(), err_msg=name)
-        chances = np.log([ranking.non_mated.chance(score) for score in (2.5, 3, 3.5, 4)])
+        found = ranking.by_chance
+        chances = np.r_[np.log(found.non_mated.chance([2.5, 3, 3.5, 4])), found.checked[:2]]
         expected = recorded(f"chance, {kind}, {network}", chances)
         np.testing.assert_allclose(chances, expected, atol=0.03)

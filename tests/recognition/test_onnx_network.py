@@ -9,7 +9,7 @@ import pytest
 from analyst_app.base.errors import Refusal
 from analyst_app.faces.alignment import three_point, warp
 from analyst_app.faces.detection.patch_features import as_landmarks
-from analyst_app.recognition.methods.embedding.method import LAYOUT
+from analyst_app.recognition.methods.embedding.crops import LAYOUT
 from analyst_app.recognition.methods.embedding.onnx_network import PRESETS, OnnxNetwork
 from analyst_app.recognition.methods.embedding.onnx_rewrites import rewritten
 from tests.benchmarks.stand_in import stand_in

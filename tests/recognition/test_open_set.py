@@ -31,9 +31,9 @@ def test_a_small_gallery_makes_no_extreme_claim():
     assert in_words(NonMatedModel.estimate(scores, 1.0).chance(50)) == "about 1 search in 300"
 
 
-def test_a_person_enrolled_twice_still_stands_out():
-    scores = np.r_[8.0, 7.9, np.random.default_rng(0).standard_normal(100)]
-    assert NonMatedModel.estimate(scores, 1.0).chance(7.9) < 0.001
+def test_a_person_under_six_names_still_stands_out():
+    scores = np.r_[8.4, 8.3, 8.2, 8.1, 8.0, 7.9, np.random.default_rng(0).standard_normal(100)]
+    assert NonMatedModel.estimate(scores, 1.0).chance(7.9) < 0.002
 
 
 @pytest.mark.parametrize("scores", [np.arange(29.0), np.ones(100)])

@@ -26,7 +26,7 @@ def prepared(name, gallery, **settings):
 
 def matcher(name, gallery, **settings):
     ready = prepared(name, gallery, **settings)
-    return lambda probe, rows: ready.score_sample(Sample(probe), rows)
+    return lambda probe, rows: ready.score_sample(Sample(probe, small_models()), rows)
 
 
 def differences(probe):
@@ -132,6 +132,7 @@ class StoredGallery:
 
     def __init__(self, rows, width):
         self.people = np.where(np.arange(rows) % 3, np.arange(rows), -1)
+        self.keys = np.arange(rows, dtype=np.uint64)
         self.matrix = np.random.default_rng(0).standard_normal((rows, width), np.float32)
         self.matrix[self.people < 0] = 0
 

@@ -8,7 +8,7 @@ from analyst_app.base.parallel import map_batches
 from analyst_app.base.progress import Cancelled
 from analyst_app.recognition import registry
 from analyst_app.recognition.memory_gallery import MemoryGallery
-from analyst_app.recognition.methods.fused import SHORTLIST
+from analyst_app.recognition.methods.fused.rescoring import SHORTLIST
 from analyst_app.recognition.models import Models
 from analyst_app.recognition.protocols import Settings
 from analyst_app.recognition.ranking import Ranker
@@ -74,7 +74,7 @@ def test_people_who_tie_share_the_worst_rank():
 def test_one_person_is_a_gallery_too():
     ranking = ranker_of(1).rank([drawn_face(0, 1)], registry.all_names(), Settings())
     assert all(np.isfinite(scores).all() for scores in ranking.scores.values())
-    assert ranking.non_mated is None
+    assert ranking.by_chance is None
     assert ranking.unavailable["embedding"] == "No face network is installed."
 
 

@@ -4,7 +4,8 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from analyst_app.base.progress import Cancelled
+from analyst_app.base.progress import Cancelled, silent
+from analyst_app.recognition.protocols import sample
 from analyst_app.storage.gallery import Gallery
 from analyst_app.storage.gallery.templates import BLOCK
 from tests.support import crowd
@@ -81,20 +82,47 @@ def test_an_interrupted_update_resumes(gallery):
         assert made_by_a_search(reopened, "2") == FACES - BLOCK - 256
 
 
-def test_a_costly_template_covers_only_the_first_rows_and_holds_no_search_up(gallery):
+def calibrated(gallery, costly, progress=silent):
+    snapshot = gallery.snapshot([costly], progress)
+    rows = sample(snapshot, costly.calibration_size)
+    return snapshot, rows, snapshot.templates(costly, rows)
+
+
+def test_a_costly_template_covers_only_a_sample_and_holds_no_search_up(gallery):
     seen = []
     costly = replace(crowd.encoder("costly", seen=seen), calibration_size=70)
 
     def search_meanwhile(stage, done, total):
         gallery.snapshot([crowd.encoder(fingerprint="2")])
 
-    templates = gallery.snapshot([costly], search_meanwhile).templates(costly)
-    assert len(seen) == 70
-    np.testing.assert_array_equal(templates, costly.encode([crowd.speck(n) for n in range(70)]))
-    with gallery.edit() as editor:
-        editor.remove_person(3)
-        editor.remove_person(100)
-    assert gallery.snapshot([costly]).templates(costly).any(axis=1).sum() == 69
+    snapshot, rows, templates = calibrated(gallery, costly, search_meanwhile)
+    assert len(seen) == 70 and rows.max() > FACES / 2
+    np.testing.assert_array_equal(templates, crowd.encoder().encode(snapshot.faces(rows)))
+
+
+def test_erasing_a_calibrated_face_leaves_no_trace_and_brings_in_one_other(tmp_path):
+    seen = []
+    costly = replace(crowd.encoder("costly", seen=seen), calibration_size=20)
+    with crowd.add(Gallery.create(tmp_path / "gallery"), range(60)) as gallery:
+        snapshot, rows, before = calibrated(gallery, costly)
+        assert before[3].tobytes() in crowd.bytes_under(gallery.folder)
+        with gallery.edit() as editor:
+            editor.remove_person(int(snapshot.people[rows[3]]))
+        assert before[3].tobytes() not in crowd.bytes_under(gallery.folder)
+        *_, after = calibrated(gallery, costly)
+    assert (len(seen), len(after)) == (21, 20)
+    np.testing.assert_array_equal(after[:19], np.delete(before, 3, 0))
+
+
+@pytest.mark.parametrize("damage", [lambda c: c[:-3], lambda c: c[:-1] + b"x", lambda c: b"x"])
+def test_a_damaged_calibration_is_made_again(tmp_path, damage):
+    costly = replace(crowd.encoder("costly"), calibration_size=5)
+    with crowd.add(Gallery.create(tmp_path / "gallery"), range(9)) as gallery:
+        *_, before = calibrated(gallery, costly)
+    (file,) = gallery.folder.glob("templates/*.calibration")
+    file.write_bytes(damage(file.read_bytes()))
+    with Gallery.open(gallery.folder) as gallery:
+        np.testing.assert_array_equal(calibrated(gallery, costly)[2], before)
 
 
 def flip_a_bit(content):

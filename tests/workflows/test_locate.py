@@ -19,7 +19,7 @@ from analyst_app.storage.model_file import load_model
 from analyst_app.workflows import network_setup
 from analyst_app.workflows.export.destination import Destination
 from analyst_app.workflows.locate import REFINER_COMPONENT, Locator, chosen_face, cut_face
-from analyst_app.workflows.training.refiner import train_points
+from analyst_app.workflows.training.face_models import train_face_model
 from tests.support.drawn import draw, drawn_face, save_list
 from tests.support.locating import eye_error, in_large_photo
 
@@ -160,7 +160,9 @@ def test_a_level_maps_its_points_back(zoom, margin, corner):
 
 
 def test_a_trained_refiner_corrects_rough_points(tmp_path):
-    train_points(save_list(tmp_path / "list.csv", 30), Destination(tmp_path / "points.npz"))
+    train_face_model(
+        "points", save_list(tmp_path / "list.csv", 30), Destination(tmp_path / "points.npz")
+    )
     refiner = Refiner(load_model(tmp_path / "points.npz").components[REFINER_COMPONENT])
     face = drawn_face(99)
     points, _ = refiner.refine(Face(face.pixels, face.landmarks.moved(1, (7, -6))))
@@ -169,7 +171,9 @@ def test_a_trained_refiner_corrects_rough_points(tmp_path):
 
 def test_too_few_photos_train_nothing(tmp_path):
     with pytest.raises(Refusal, match="there are 2"):
-        train_points(save_list(tmp_path / "list.csv", 2), Destination(tmp_path / "points.npz"))
+        train_face_model(
+            "points", save_list(tmp_path / "list.csv", 2), Destination(tmp_path / "points.npz")
+        )
     assert not (tmp_path / "points.npz").exists()
 
 

@@ -15,17 +15,20 @@ from analyst_app.workflows.training.generic_model import train
 @click.option(
     "-o", "--output", metavar="FILE", type=PATH, required=True, help="The model to write."
 )
-@click.option("--points", is_flag=True, help="Fit the eye and mouth refiner instead.")
+@click.option("--points", "small", flag_value="points", help="Fit the point refiner instead.")
+@click.option("--covering", "small", flag_value="covering", help="Fit the mask model instead.")
 @encoding_option
 @force_option
-def command(source: Path, output: Path, points: bool, encoding: str | None, force: bool) -> None:
+def command(
+    source: Path, output: Path, small: str | None, encoding: str | None, force: bool
+) -> None:
     """Fit a generic model on a face list of people who will not be searched for."""
     to = destination(output, force)
     with progress_bar() as progress:
-        if points:
-            from analyst_app.workflows.training.refiner import train_points
+        if small:
+            from analyst_app.workflows.training.face_models import train_face_model
 
-            train_points(source, to, progress, encoding)
+            train_face_model(small, source, to, progress, encoding)
         else:
             training = train(source, to, progress, encoding)
             for skipped in training.skipped:

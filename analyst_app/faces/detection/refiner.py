@@ -41,7 +41,7 @@ _FIRST_MOUTH_DROP = 1.25
 _RETRY_TILTS = (0, -25, 25)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Refiner:
     weights: Arrays
     """For each step of each chain, and for `fit`: a row a feature, then a row of constants."""

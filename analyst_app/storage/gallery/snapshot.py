@@ -12,7 +12,7 @@ from analyst_app.base.parallel import map_batches
 from analyst_app.base.progress import Progress, silent
 from analyst_app.faces.face import Face
 from analyst_app.recognition.memory_gallery import RecentTemplates
-from analyst_app.recognition.protocols import Encoder
+from analyst_app.recognition.protocols import Encoder, sample
 from analyst_app.storage import sql
 from analyst_app.storage.connection import Connection
 from analyst_app.storage.database import Database
@@ -20,9 +20,11 @@ from analyst_app.storage.gallery import crops
 from analyst_app.storage.gallery.records import read_state
 from analyst_app.storage.gallery.templates import BLOCK, FLOAT, Block, Stamp, TemplateCache
 
-_STEP, _COSTLY_STEP = 256, 32
-"""Faces encoded between saves: the most that an interrupted update loses. They divide BLOCK."""
+_STEP = 256
+"""Faces encoded between saves: the most that an interrupted update loses. It divides BLOCK."""
 _UPDATING = "Updating templates"
+_CALIBRATING = "Calibrating for bad footage"
+_CALIBRATION_STEP = 64
 _ATTEMPTS = 4
 _MOST_DECODED = 128
 _SLICE = 20_000
@@ -43,8 +45,9 @@ class Snapshot:
         self._stored: dict[Encoder, tuple[Stamp, Array]] = {}
         self._decoded: dict[int, Face] = {}
         self._recent = RecentTemplates(self.faces)
-        # Costly templates queue apart, so that an ordinary search never waits for them.
-        self._turns = {costly: threading.Lock() for costly in (False, True)}
+        self._calibration: dict[Encoder, dict[int, Array]] = {}
+        # Calibration queues apart, so that an ordinary search never waits for it.
+        self._making, self._calibrating = threading.Lock(), threading.Lock()
         self._updated = (0, 0)
 
     def faces(self, rows: Rows) -> Sequence[Face]:
@@ -62,6 +65,9 @@ class Snapshot:
         return [faces[row] for row in wanted]
 
     def templates(self, encoder: Encoder, rows: Rows | None = None) -> Array:
+        if encoder.calibration_size and rows is not None:
+            self._calibrate(encoder, silent)
+            return np.stack([self._calibration[encoder][row] for row in rows.tolist()])
         if encoder.stored:
             if encoder not in self._stored:
                 self.load([encoder], silent)
@@ -83,17 +89,41 @@ class Snapshot:
 
     def load(self, encoders: Sequence[Encoder], progress: Progress) -> None:
         """Map these encoders' templates, first making whichever are missing or damaged."""
-        for costly, turn in self._turns.items():
-            group = [e for e in encoders if e.stored and bool(e.calibration_size) == costly]
-            self._load(group, turn, progress)
+        self._load([e for e in encoders if e.stored and not e.calibration_size], progress)
+        for encoder in encoders:
+            if encoder.calibration_size:
+                self._calibrate(encoder, progress)
 
-    def _load(self, encoders: list[Encoder], turn: threading.Lock, progress: Progress) -> None:
+    def _calibrate(self, encoder: Encoder, progress: Progress) -> None:
+        """Only the faces that have joined the sample since it was last saved are encoded."""
+        if encoder in self._calibration:
+            return
+        with self._waiting_for(self._calibrating, progress):
+            file, kept = self._cache.calibration(encoder), self._calibration.get(encoder)
+            wanted = sample(self, encoder.calibration_size or 0).tolist()
+            kept = kept or file.read()
+            kept = {row: kept[row] for row in wanted if row in kept}
+            missing = [row for row in wanted if row not in kept]
+            for start in range(0, len(missing), _CALIBRATION_STEP):
+                self._updated = (start, len(missing))
+                progress(_CALIBRATING, *self._updated)
+                rows = missing[start : start + _CALIBRATION_STEP]
+                made = map_batches(encoder.encode, self.faces(np.array(rows)), batch=8)
+                kept |= zip(rows, np.concatenate(list(made)), strict=True)
+                if self._database.writable:
+                    with self._database.write() as db:
+                        # After an erasure this snapshot may hold a face that must not come back.
+                        if read_state(db) == self.state:
+                            file.write(kept)
+            self._calibration[encoder] = kept
+
+    def _load(self, encoders: list[Encoder], progress: Progress) -> None:
         for _ in range(_ATTEMPTS):
             wanted = [encoder for encoder in encoders if encoder not in self._stored]
             lacking = {e: kept for e in wanted if (kept := self._map(e, progress)) is not None}
             if not lacking:
                 return
-            with self._waiting_for(turn, progress) as waited:
+            with self._waiting_for(self._making, progress) as waited:
                 if not waited:
                     self._make(lacking, progress)
         raise Refusal(
@@ -110,24 +140,21 @@ class Snapshot:
         sound = file.sound(recorded, progress)
         if self._gaps({encoder: sound}):
             return sound
-        rows = self._rows(encoder)
+        rows = len(self.people)
         mapped = file.mapped(rows, sound[0].width) if rows else np.zeros((0, 0), FLOAT)
         self._stored[encoder] = (stamp, mapped)
         return None
-
-    def _rows(self, encoder: Encoder) -> int:
-        return len(self.people[: encoder.calibration_size])
 
     def _gaps(self, kept: dict[Encoder, list[Block]]) -> Work:
         """Runs of rows to make, in order. Encoders that lack the same run share its decoding."""
         runs: dict[tuple[int, int], list[Encoder]] = {}
         for encoder, blocks in kept.items():
             filled = {block.number: block.filled for block in blocks}
-            rows, step = self._rows(encoder), _COSTLY_STEP if encoder.calibration_size else _STEP
+            rows = len(self.people)
             for first in range(0, rows, BLOCK):
                 start = first + filled.get(first // BLOCK, 0)
                 while start < min(first + BLOCK, rows):
-                    stop = min(start - start % step + step, rows)
+                    stop = min(start - start % _STEP + _STEP, rows)
                     runs.setdefault((start, stop), []).append(encoder)
                     start = stop
         return [(range(*run), runs[run]) for run in sorted(runs)]
@@ -151,7 +178,7 @@ class Snapshot:
                 first = block.number * BLOCK
                 parts[first] = file.mapped(block.filled, block.width, first)
             templates = np.concatenate([parts[first] for first in sorted(parts)])
-            self._stored[encoder] = (file.stamp(), templates[: self._rows(encoder)])
+            self._stored[encoder] = (file.stamp(), templates[: len(self.people)])
 
     def _encoded(
         self, work: Work, progress: Progress

@@ -26,6 +26,7 @@ from analyst_app.base.progress import Progress
 from analyst_app.recognition.protocols import Encoder
 from analyst_app.storage import sql
 from analyst_app.storage.connection import Connection
+from analyst_app.storage.gallery.calibration import CALIBRATION_SUFFIX, CalibrationFile
 
 BLOCK = 1024
 FLOAT = np.dtype("<f4")
@@ -181,11 +182,19 @@ class TemplateCache:
 
     def file(self, encoder: Encoder) -> TemplateFile:
         identity = hashlib.sha256(f"{encoder.name}\n{encoder.fingerprint}".encode()).hexdigest()
-        return self._named(f"{re.sub(r'[^a-z0-9]+', '-', encoder.name)}.{identity[:16]}.f32")
+        suffix = CALIBRATION_SUFFIX if encoder.calibration_size else ".f32"
+        return self._named(f"{re.sub(r'[^a-z0-9]+', '-', encoder.name)}.{identity[:16]}{suffix}")
+
+    def calibration(self, encoder: Encoder) -> CalibrationFile:
+        return CalibrationFile(self.file(encoder).path)
 
     def erase(self, db: Connection, slots: Sequence[int]) -> None:
         for file in self._present():
-            if file.blocks(db):
+            if file.path.suffix == CALIBRATION_SUFFIX:
+                kept = CalibrationFile(file.path)
+                gone = set(slots)
+                kept.write({slot: each for slot, each in kept.read().items() if slot not in gone})
+            elif file.blocks(db):
                 file.erase(db, slots)
             else:
                 file.forget(db)

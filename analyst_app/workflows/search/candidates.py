@@ -15,7 +15,7 @@ from analyst_app.evidence.lists.spreadsheet import write_csv
 from analyst_app.faces.face import Face
 from analyst_app.faces.quality_checks import quality_checks
 from analyst_app.recognition import registry
-from analyst_app.recognition.methods.fused import SHORTLIST
+from analyst_app.recognition.methods.fused.rescoring import SHORTLIST
 from analyst_app.recognition.models import Models
 from analyst_app.recognition.open_set import in_words
 from analyst_app.recognition.ranking import Ranker, Ranking
@@ -26,7 +26,6 @@ from analyst_app.workflows.locate import cut_face
 from analyst_app.workflows.search.query import MAX_TOP, Candidate, ProbeView, Query, SearchResult
 
 MAX_VIEWS = 100
-_SCORES_SAMPLED = 2000
 
 
 def run_query(
@@ -64,7 +63,7 @@ def run_query(
         },
         shortlisted={name: int(np.count_nonzero(people)) for name, people in reached.items()},
         unavailable=ranking.unavailable,
-        non_mated=ranking.non_mated,
+        non_mated=ranking.by_chance.non_mated if ranking.by_chance else None,
         warnings=tuple(_warnings(query.views, faces, candidates)),
         provenance=provenance,
     )
@@ -115,7 +114,7 @@ def _candidates(
 ) -> Iterator[Candidate]:
     order = best_first(ranking.scores[query.rank_by], query.top)
     rows = np.array([ranking.best_row(query.rank_by, each) for each in order])
-    strangers = ranking.non_mated
+    by_chance = ranking.by_chance
     places = {name: ranking.places(name, order) for name in methods}
     faces = map_batches(lambda some: ranker.gallery.faces(np.array(some)), rows.tolist())
     for position, face in enumerate(chain.from_iterable(faces)):
@@ -137,14 +136,14 @@ def _candidates(
             score=scores[query.rank_by],
             scores=scores,
             ranks={name: int(places[name][position]) for name in scores},
-            chance=strangers.chance(ranking.scores[FUSED][person]) if strangers else None,
+            chance=float(by_chance.chances[person]) if by_chance else None,
         )
 
 
 def _score_range(scores: Array, shortlisted: bool) -> tuple[float, float]:
     if shortlisted:
         return float(scores[scores > -np.inf].min()), float(scores.max())
-    return float(np.median(scores[:_SCORES_SAMPLED])), float(scores.max())
+    return float(np.median(scores)), float(scores.max())
 
 
 def _warnings(

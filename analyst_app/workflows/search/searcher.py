@@ -10,14 +10,14 @@ from analyst_app.base.progress import Progress, silent, tracked
 from analyst_app.faces.face import Face, Point
 from analyst_app.recognition import registry
 from analyst_app.recognition.models import Models
-from analyst_app.recognition.occlusion import Occlusion, occlude
-from analyst_app.recognition.probe import PooledProbe
+from analyst_app.recognition.probe import PooledProbe, Sample
 from analyst_app.recognition.ranking import Ranker
 from analyst_app.storage.case import Case
 from analyst_app.storage.gallery import Gallery
 from analyst_app.storage.gallery.searches import LoggedSearch, LoggedView
 from analyst_app.storage.gallery.snapshot import Snapshot
 from analyst_app.storage.provenance import Provenance
+from analyst_app.workflows.explain.occlusion import Occlusion, occlude
 from analyst_app.workflows.fallback_log import log_gallery_search
 from analyst_app.workflows.loaded_models import load_models
 from analyst_app.workflows.search.candidates import provenance_of, run_query, shortlist_for
@@ -93,7 +93,8 @@ class Searcher:
         matcher = ranker.preparer.matcher(registry.METHODS[name], result.query.settings)
 
         def score(face: Face) -> float:
-            return float(matcher.score(PooledProbe([face], ranker.people), rows)[0])
+            probe = PooledProbe([Sample(face, ranker.models)], ranker.models, ranker.people)
+            return float(matcher.score(probe, rows)[0])
 
         return occlude(result.faces[0], name, score, progress)
 

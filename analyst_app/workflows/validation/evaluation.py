@@ -14,6 +14,7 @@ from analyst_app.base.progress import Progress, silent
 from analyst_app.recognition import registry
 from analyst_app.recognition.metrics import MISSED, Curve
 from analyst_app.recognition.open_set import STANDS_OUT
+from analyst_app.recognition.probe import Sample
 from analyst_app.recognition.protocols import Settings
 from analyst_app.recognition.ranking import Ranker, Ranking
 from analyst_app.recognition.registry import FUSED
@@ -102,7 +103,8 @@ def evaluate(
     names = tuple(name for name in names if name not in unavailable)
     if not names:
         raise Refusal(" ".join(f"{name}: {reason}" for name, reason in unavailable.items()))
-    ranker.load_templates(names, [probe.face for probe in trial.probes], progress)
+    searched = (*trial.probes, *trial.true_strangers)
+    ranker.load_templates(names, [Sample(each.face, ranker.models) for each in searched], progress)
     search = partial(_search, trial, ranker, settings)
     searches = for_each(trial.probes, partial(search, names), "Searching for the probes", progress)
     found = {name: [each[name] for each in searches] for name in names}
@@ -133,7 +135,7 @@ def _search(
         if group:
             whole = len(trial.gallery) <= WHOLE_UP_TO and FUSED not in group
             ranking = ranker.rank([probe.face], group, settings, whole=whole)
-            found |= {name: _found(ranking, name, own) for name in group}
+            found |= {name: _found(trial, ranking, name, own) for name in group}
     return found
 
 
@@ -147,17 +149,17 @@ def _unavailable(
     return {name: reasons[name] for name in names if name in reasons}
 
 
-def _found(ranking: Ranking, name: str, own: int | None) -> _ProbeResult:
+def _found(trial: Trial, ranking: Ranking, name: str, own: int | None) -> _ProbeResult:
     scores = ranking.scores[name]
     first, scored, is_own = int(scores.argmax()), np.isfinite(scores), ranking.people.ids == own
     others = scores[scored & ~is_own]
-    strangers = ranking.non_mated if name == FUSED else None
+    by_chance = ranking.by_chance if name == FUSED and trial.sources.strangers else None
     return _ProbeResult(
         MISSED if own is None else int(ranking.places(name, np.flatnonzero(is_own))[0]),
         ranking.best_row(name, first),
         scores[scored & is_own],
-        others[:: 1 + len(others) // _NON_MATED_A_PROBE].copy(),
-        None if strangers is None else strangers.chance(scores[first]) < STANDS_OUT,
+        np.sort(others)[:: 1 + len(others) // _NON_MATED_A_PROBE].copy(),
+        None if by_chance is None else bool(by_chance.chances[first] < STANDS_OUT),
         name in ranking.shortlisted and name != FUSED,
     )
 

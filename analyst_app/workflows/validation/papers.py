@@ -149,7 +149,7 @@ def _rank_one(trial: Trial, systems: Sequence[_System]) -> Array:
         METHODS[each.method].prepare(preparer, Settings(each.features, drop=each.drop))
         for each in systems
     ]
-    rates: Array = np.mean(sweeps.measure(trial, preparer.people, matchers, silent) == 1, axis=1)
+    rates: Array = np.mean(sweeps.measure(trial, preparer, matchers, silent) == 1, axis=1)
     return rates
 
 

@@ -12,8 +12,8 @@ from analyst_app.base.wording import counted
 from analyst_app.recognition.method import Matcher, Preparer
 from analyst_app.recognition.metrics import MISSED
 from analyst_app.recognition.models import NotApplicable
-from analyst_app.recognition.people import People, places
-from analyst_app.recognition.probe import PooledProbe
+from analyst_app.recognition.people import places
+from analyst_app.recognition.probe import PooledProbe, Sample
 from analyst_app.recognition.protocols import Settings
 from analyst_app.recognition.registry import METHODS
 from analyst_app.workflows.training.labelled import Loaded
@@ -45,14 +45,18 @@ class Sweep:
         return [float(np.mean(ranks <= rank)) for ranks in self.ranks[method].values()]
 
 
-def measure(trial: Trial, people: People, matchers: Sequence[Matcher], progress: Progress) -> Rows:
+def measure(
+    trial: Trial, preparer: Preparer, matchers: Sequence[Matcher], progress: Progress
+) -> Rows:
     """(matchers, entries): the rank that each matcher gives each probe's own person."""
+
+    models, people = preparer.models, preparer.people
 
     def search(photo: Loaded) -> list[int]:
         own = trial.subjects.get(photo.entry.subject)
         if own is None:
             return [MISSED] * len(matchers)
-        probe, index = PooledProbe([photo.face], people), np.array([own])
+        probe, index = PooledProbe([Sample(photo.face, models)], models, people), np.array([own])
         return [int(places(people.best(each.score(probe)), index)[0]) for each in matchers]
 
     ranks = for_each(trial.probes, search, "Searching for the probes", progress)
@@ -77,7 +81,7 @@ def sweep_generic(trial: Trial, settings: Settings, progress: Progress = silent)
     for step, photos in tracked(list(_generic_subsets(trial.generic)), "Fitting", progress):
         preparer = Preparer(replace(trial, generic=photos).models(_SELECTION), gallery)
         runs += [(n, step, METHODS[n].prepare(preparer, settings)) for n in _SELECTION]
-    return _sweep(trial, preparer.people, "Generic set", runs, progress)
+    return _sweep(trial, preparer, "Generic set", runs, progress)
 
 
 def _generic_subsets(photos: Sequence[Loaded]) -> Iterator[tuple[str, Sequence[Loaded]]]:
@@ -110,13 +114,13 @@ def _sweep_settings(
         except NotApplicable:
             if not runs:
                 raise
-    return _sweep(trial, preparer.people, varied, runs, progress)
+    return _sweep(trial, preparer, varied, runs, progress)
 
 
 def _sweep(
-    trial: Trial, people: People, varied: str, runs: Sequence[_Run], progress: Progress
+    trial: Trial, preparer: Preparer, varied: str, runs: Sequence[_Run], progress: Progress
 ) -> Sweep:
-    measured = measure(trial, people, [matcher for _, _, matcher in runs], progress)
+    measured = measure(trial, preparer, [matcher for _, _, matcher in runs], progress)
     pooled: dict[str, dict[str, Rows]] = {}
     for (name, step, _), ranks in zip(runs, measured, strict=True):
         earlier = pooled.setdefault(name, {}).get(step, ranks[:0])

@@ -17,7 +17,7 @@ from analyst_app.faces.alignment import EYES, HEIGHT, WIDTH, three_point, unmask
 from analyst_app.faces.face import Face, Landmarks
 from analyst_app.faces.simulation.camera import Camera
 from analyst_app.faces.simulation.pose_augmentation import Head
-from analyst_app.recognition.methods.embedding.method import LAYOUT
+from analyst_app.recognition.methods.embedding.crops import LAYOUT
 from analyst_app.recognition.methods.embedding.onnx_network import PRESETS, SIDE, OnnxNetwork
 from analyst_app.recognition.methods.subspace.eigenfaces import EIGENFACES
 from analyst_app.recognition.models import GenericModel

@@ -10,15 +10,17 @@ from functools import cached_property, partial
 
 import numpy as np
 
-from analyst_app.base.arrays import Array, Arrays, Rows
+from analyst_app.base.arrays import Array, Arrays, unit
 from analyst_app.base.parallel import map_batches
 from analyst_app.base.progress import Progress
 from analyst_app.faces.face import Face
 from analyst_app.faces.quality import GOOD_RESOLUTION
 from analyst_app.faces.simulation.camera import Camera, misclicked
+from analyst_app.faces.simulation.decoys import decoys
 from analyst_app.faces.simulation.pose_augmentation import Head
+from analyst_app.recognition.blends import BlendMatcher, Term
 from analyst_app.recognition.matchers import CosineMatcher
-from analyst_app.recognition.method import Method, Preparer, SampleMatcher
+from analyst_app.recognition.method import Method, Preparer
 from analyst_app.recognition.methods.gabor_subspace.ecc_alignment import (
     average_features,
     ecc_aligned,
@@ -32,6 +34,7 @@ from analyst_app.recognition.protocols import Encoder, Settings, recipe, sample
 _HEAD = Head(144, eye_distance=32, eye_height=71.5)
 _MOST_FACES = 10_000
 _MOST_SAMPLED = 2000
+_DECOY_BEND = 0.24
 _GENERIC_PULL = 10
 """A gallery of this many faces is centred halfway between the generic mean and its own."""
 
@@ -62,10 +65,15 @@ class _Tier:
         return templates(model, self._jets(self._aligned(face, model) for face in faces))
 
     def probe(self, face: Face, model: Arrays) -> Array:
-        """The mean template of the face, and of it marked a little high, low, large and small."""
+        """(1, width) the mean of the face, and of it marked a little high, low, large and small."""
         face = self._aligned(face, model)
         moves = ((1, 0), (1, -0.06), (1, 0.06), (0.94, 0), (1.06, 0))
-        mean: Array = templates(model, self._jets(face.remarked(*move) for move in moves)).mean(0)
+        each = templates(model, self._jets(face.remarked(*move) for move in moves))
+        return unit(each.mean(0, keepdims=True))
+
+    def decoy(self, face: Face, model: Arrays) -> Array:
+        bent = decoys(self._aligned(face, model), _DECOY_BEND)
+        mean: Array = templates(model, self._jets(bent)).mean(0)
         return mean
 
     def _aligned(self, face: Face, model: Arrays) -> Face:
@@ -131,20 +139,33 @@ class TierMatcher(CosineMatcher):
         super().__init__(gallery, encoder, centre=known.sum(0) / (len(known) + _GENERIC_PULL))
         self.tier, self.model = tier, preparer.models.generic[tier.component]
 
-    def score_sample(self, sample: Sample, rows: Rows | None = None) -> Array:
-        return self.cosines(self.direction(self.tier.probe(sample.face, self.model)), rows)
+    def term(self, sample: Sample, share: float) -> Term:
+        return Term(
+            share,
+            self,
+            sample.memo.get(self.tier.name, self.tier.probe, sample.steadied, self.model),
+        )
 
 
-class TextureMatcher(SampleMatcher):
+class TextureMatcher(BlendMatcher):
+    main: TierMatcher
+
     def __init__(self, preparer: Preparer, settings: Settings) -> None:
-        self.fine, self.coarse = TierMatcher(preparer, _FINE), TierMatcher(preparer, _COARSE)
+        self.main, self.coarse = TierMatcher(preparer, _FINE), TierMatcher(preparer, _COARSE)
 
-    def score_sample(self, sample: Sample, rows: Rows | None = None) -> Array:
+    def terms(self, sample: Sample) -> list[Term]:
         share = float(np.interp(sample.resolution, (10, 18, GOOD_RESOLUTION), (0.7, 0.4, 0)))
-        scores = self.fine.score_sample(sample, rows)
-        if share:
-            scores += share * (self.coarse.score_sample(sample, rows) - scores)
-        return scores
+        fine = self.main.term(sample, 1 - share)
+        return [fine, self.coarse.term(sample, share)] if share else [fine]
+
+    def decoy(self, sample: Sample, term: Term) -> Array:
+        space = self.main if term.space is self.main else self.coarse
+        key = (space.tier.name, "decoy")
+        return sample.memo.get(key, space.tier.decoy, sample.steadied, space.model)
+
+    def careful_template(self, face: Face) -> Array:
+        template: Array = _FINE.probe(face, self.main.model)[0]
+        return template
 
 
 def _encoders(models: Models) -> list[Encoder]:

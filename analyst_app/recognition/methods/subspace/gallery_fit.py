@@ -14,8 +14,11 @@ MOST_FITTED = 1000
 """A fit made while the analyst waits sees no more of the gallery's faces than this."""
 
 
-def rows_to_fit(owners: Rows, most: int = MOST_FITTED) -> Rows:
-    """Rows to learn within-person variation from: people with several photos come first."""
+def rows_to_fit(owners: Rows, keys: Array, most: int = MOST_FITTED) -> Rows:
+    """Rows to learn within-person variation from: people with several photos come first.
+
+    Among those, the faces' `keys` decide, so the order of enrolment does not.
+    """
     occupied = np.flatnonzero(owners >= 0)
     people = owners[occupied]
     alone = np.bincount(people)[people] == 1
@@ -23,7 +26,9 @@ def rows_to_fit(owners: Rows, most: int = MOST_FITTED) -> Rows:
         raise NotApplicable(
             "It learns how a person varies from the gallery, which has one photo a person."
         )
-    return occupied[np.lexsort((people, alone))[:most]]
+    lowest = np.full(people.max() + 1, np.iinfo(np.uint64).max)
+    np.minimum.at(lowest, people, keys[occupied])
+    return occupied[np.lexsort((keys[occupied], lowest[people], alone))[:most]]
 
 
 def fitted_encoder(name: str, axes: Array, encode: Callable[[Sequence[Face]], Array]) -> Encoder:

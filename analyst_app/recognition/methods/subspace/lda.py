@@ -35,7 +35,7 @@ def _discriminants(samples: Array, people: Rows, space: Subspace) -> Subspace:
 
 
 def _gallery_fisherfaces(gallery: GalleryFaces) -> Subspace:
-    rows = rows_to_fit(gallery.people)
+    rows = rows_to_fit(gallery.people, gallery.keys)
     samples, people = vectors(gallery.faces(rows)), gallery.people[rows]
     # Beyond photos less people, the within-person scatter is singular (Belhumeur et al.).
     space = principal_components(samples, min(len(rows) - len(np.unique(people)), _MOST_COMPONENTS))

@@ -12,7 +12,7 @@ import numpy as np
 
 from analyst_app.base.arrays import Array, Arrays, Rows
 from analyst_app.base.progress import Progress
-from analyst_app.faces.face import Face
+from analyst_app.faces.face import Face, keys_of
 from analyst_app.recognition.matchers import DistanceMatcher
 from analyst_app.recognition.method import Method, Preparer
 from analyst_app.recognition.methods.subspace.eigenfaces import (
@@ -68,7 +68,7 @@ def _encode(space: Subspace, faces: Sequence[Face]) -> Array:
 
 def _fit(training: TrainingSet, progress: Progress) -> Arrays:
     progress("Finding intra-eigenfaces", 0, 0)
-    rows = rows_to_fit(training.people, MOST_SAMPLES)
+    rows = rows_to_fit(training.people, keys_of(training.faces), MOST_SAMPLES)
     return _intra_eigenfaces(training.vectors[rows], training.people[rows]).arrays()
 
 
@@ -76,7 +76,7 @@ _COMPONENT = ModelComponent("intra-eigenfaces", _fit)
 
 
 def _gallery_intra_eigenfaces(gallery: GalleryFaces) -> Subspace:
-    rows = rows_to_fit(gallery.people)
+    rows = rows_to_fit(gallery.people, gallery.keys)
     return _intra_eigenfaces(vectors(gallery.faces(rows)), gallery.people[rows])
 
 

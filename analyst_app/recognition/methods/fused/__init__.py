@@ -1,0 +1,1 @@
+"""`fused`: the default ranking, and how far its leaders can be trusted."""

@@ -1,0 +1,106 @@
+"""How often a search for somebody absent would give each leader's score.
+
+The scores of one search show what strangers get, but not what those few get who share a rare
+trait with the probe: a pose, a camera, a mask, an origin. So a leader is only as rare as the least
+rare of three readings: its score; its score less what the probe's decoys and its own look-alikes
+account for; and that checked score among a handful of people who share a trait that neither shows.
+"""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from analyst_app.base.arrays import Array, Rows, best_first
+from analyst_app.recognition.methods.fused.scan import Scanner
+from analyst_app.recognition.open_set import NonMatedModel
+from analyst_app.recognition.probe import PooledProbe
+from analyst_app.recognition.protocols import sample
+
+_CHECKED = 12
+"""The leaders whose look-alikes are sought. Whoever comes later is no rarer than the last."""
+_TAIL_SAMPLE = 1000
+_TAIL_SHARE, _TAIL_OF_A_BELL = 1e-3, 3.09
+_USUAL_TAIL, _USUAL_PAIRS = 1.05, 5000
+"""What a gallery's tail is taken to be until it has about this many pairs to show its own."""
+_ONE_PERSON = 5.5
+"""The standard score above which two gallery faces are taken for one person under two names."""
+_KIN = 10
+"""How many people are assumed to share an unseen trait with the probe."""
+
+
+@dataclass(frozen=True, eq=False)
+class ByChance:
+    non_mated: NonMatedModel
+    """The best score that a search for somebody absent gets, before any check."""
+    chances: Array
+    """(people,) never rarer than that of anybody ranked above."""
+    checked: Array
+    """The leaders' checked standard scores, best first, as they are held against the bar."""
+
+
+class ChanceChecker:
+    def __init__(self, scanner: Scanner) -> None:
+        self._scanner, self._space = scanner, scanner.strongest.main
+
+    @cached_property
+    def tail(self) -> float:
+        """How much further than a bell curve's this gallery's unrelated pairs reach, as a factor.
+
+        It carries what depends on the network: how much it confuses people of one kind.
+        """
+        gallery = self._space.gallery
+        rows = sample(gallery, _TAIL_SAMPLE)
+        faces = self._space.seen(gallery.templates(self._space.encoder, rows))
+        owners = gallery.people[rows]
+        pairs = (faces @ faces.T)[owners[:, None] < owners]
+        if len(pairs) < _USUAL_PAIRS / 10:
+            return _USUAL_TAIL
+        standard = (pairs - pairs.mean()) / max(pairs.std(), 1e-6)
+        own = np.quantile(standard[standard < _ONE_PERSON], 1 - _TAIL_SHARE) / _TAIL_OF_A_BELL
+        trust = len(pairs) / (len(pairs) + _USUAL_PAIRS)
+        return max(float(trust * own + (1 - trust) * _USUAL_TAIL), 1.0)
+
+    def check(self, probe: PooledProbe, ranked: Array) -> ByChance | None:
+        """`ranked` holds the (rows,) scores by which the people are listed."""
+        among, tuning = probe.among, self._scanner.tuning
+        scores, listed = among.best(self._scanner.scores(probe)), among.best(ranked)
+        checked = among.best(self._scanner.checked_scores(probe))
+        plain, strict = (NonMatedModel.estimate(each, self.tail**2) for each in (scores, checked))
+        if plain is None or strict is None:
+            return None
+        leaders = best_first(listed, _CHECKED)
+        hubs = self._hubness(np.array([among.best_row(ranked, each) for each in leaders]))
+        checked = checked[leaders] - tuning.hub_share.at(probe.resolution) * hubs * strict.deviation
+        standard = (checked - strict.mean) / strict.deviation * _USUAL_TAIL / self.tail
+        bar = tuning.bar.at(probe.resolution)
+        readings = (
+            plain.chance(scores[leaders]),
+            strict.chance(checked),
+            _among_kin(standard, bar),
+        )
+        chances = np.ones(len(scores))
+        chances[leaders] = np.maximum.accumulate(np.max(readings, axis=0))
+        return ByChance(plain, chances, standard)
+
+    def _hubness(self, rows: Rows) -> Array:
+        """How much closer each face's nearest other person is than is usual, in standard scores."""
+        from scipy.special import ndtri
+
+        people = self._space.gallery.people
+        faces = self._space.seen(self._space.gallery.templates(self._space.encoder, rows))
+        excess = []
+        for row, cosines in zip(rows, self._space.cosines(faces.T).T, strict=True):
+            others = cosines[(people >= 0) & (people != people[row])].astype(np.float64)
+            standard = (others - others.mean()) / max(others.std(), 1e-6)
+            usual = -ndtri(0.7 / len(others))
+            excess.append(standard[standard < max(_ONE_PERSON, usual + 1.5)].max() - usual)
+        return np.maximum(excess, 0)
+
+
+def _among_kin(standard: Array, bar: float) -> Array:
+    """The chance for a few people on a wider bell curve, whose best reaches `bar` once in 100."""
+    from scipy.special import ndtr, ndtri
+
+    chance: Array = 1 - ndtr(standard * -ndtri(0.01 / _KIN) / bar) ** _KIN
+    return chance

@@ -1,0 +1,45 @@
+"""`fused`: one score from several methods, weighted by the probe's resolution.
+
+The methods that scan the whole gallery are standardised over the people searched, and averaged.
+Costlier comparisons then reorder the leaders, so a gallery of any size is fused the same way.
+"""
+
+from analyst_app.base.arrays import Array, Rows
+from analyst_app.recognition.method import Matcher, Method, Preparer
+from analyst_app.recognition.methods.embedding.method import EMBEDDING
+from analyst_app.recognition.methods.fused.agreement import agreeing
+from analyst_app.recognition.methods.fused.by_chance import ByChance, ChanceChecker
+from analyst_app.recognition.methods.fused.rescoring import Rescorer
+from analyst_app.recognition.methods.fused.scan import Scanner
+from analyst_app.recognition.methods.gabor_graph.method import GABOR
+from analyst_app.recognition.methods.gabor_subspace.method import GABOR_SUBSPACE
+from analyst_app.recognition.probe import PooledProbe, Sample
+from analyst_app.recognition.protocols import Settings
+
+
+class FusedMatcher(Matcher):
+    def __init__(self, preparer: Preparer, settings: Settings) -> None:
+        network = preparer.matcher(EMBEDDING, settings) if preparer.models.network else None
+        self.scanner = Scanner(preparer.matcher(GABOR_SUBSPACE, settings), network)
+        self.rescorer = Rescorer(self.scanner, preparer.matcher(GABOR, settings), preparer.models)
+        self.checker = ChanceChecker(self.scanner)
+
+    def score(self, probe: PooledProbe, rows: Rows | None = None) -> Array:
+        scores = self.rescorer.rescored(probe)
+        return scores if rows is None else scores[rows]
+
+    def by_chance(self, probe: PooledProbe) -> ByChance | None:
+        """None when the people searched are too few or too alike to say."""
+        return self.checker.check(probe, self.scan(probe))
+
+    def agreeing(self, views: list[Sample]) -> list[Sample]:
+        """Those that seem to show one person."""
+        return agreeing(self.scanner, views)
+
+
+FUSED_METHOD = Method(
+    "fused",
+    "The strongest methods at hand, normalised and weighted by the probe's quality.",
+    FusedMatcher,
+    members=(EMBEDDING, GABOR_SUBSPACE, GABOR),
+)

@@ -1,0 +1,128 @@
+"""The second stage of `fused`: comparisons that are too costly for any but the leaders."""
+
+from collections.abc import Sequence
+from functools import partial
+
+import numpy as np
+
+from analyst_app.base.arrays import Array, Rows, unit
+from analyst_app.faces.covering import Covering, Region
+from analyst_app.faces.face import Face
+from analyst_app.recognition.matchers import CosineMatcher
+from analyst_app.recognition.method import Matcher
+from analyst_app.recognition.methods.embedding.bad_footage import small_encoder
+from analyst_app.recognition.methods.embedding.method import EmbeddingMatcher
+from analyst_app.recognition.methods.fused.scan import Scanner, spread
+from analyst_app.recognition.models import Models
+from analyst_app.recognition.probe import PooledProbe, Sample
+from analyst_app.recognition.protocols import Encoder, recipe, sample
+
+SHORTLIST = 32
+"""The people who are rescored: always as many, so that a longer list changes no score."""
+_SHRUNK = 8
+"""Of those, how many are shrunk to match bad footage."""
+_SMALL_SHARE = 0.6
+_REFERENCES = 32
+"""Gallery faces that show what a treatment does to anybody."""
+_MOST_COVERED = 3
+_TRAIT_LIMIT, _TRAIT_PENALTY = 2.0, 4.0
+_TRAIT_SAMPLE = 1000
+
+
+class Rescorer:
+    def __init__(self, scanner: Scanner, gabor: Matcher, models: Models) -> None:
+        self._scanner, self._gabor, self._covering = scanner, gabor, models.covering
+        self._gallery = scanner.strongest.main.gallery
+        self._sample = sample(self._gallery, _TRAIT_SAMPLE)
+        self._references = self._sample[:_REFERENCES]
+
+    def rescored(self, probe: PooledProbe) -> Array:
+        """(rows,) the scan's scores, with the leaders reordered."""
+        scanned, network = self._scanner.scores(probe), self._scanner.network
+        leaders = probe.among.leading_rows(scanned, SHORTLIST)
+        bonus = np.zeros(len(leaders), np.float32)
+        covered = [each for each in probe.shares if each.covered]
+        for each in sorted(covered, key=lambda each: -each.resolution)[:_MOST_COVERED]:
+            bonus += probe.shares[each] * self._both_covered(probe, each, leaders)
+        if network and not covered:
+            bonus[:_SHRUNK] += self._both_small(probe, network, leaders[:_SHRUNK])
+        elif not covered:
+            bonus += self._fine_patches(probe, leaders)
+        if not network:
+            bonus -= self._shared_traits(probe, leaders)
+        # The rest count as the worst leader, so that none overtakes a person who was rescored.
+        scores: Array = scanned + bonus.min()
+        scores[leaders] = scanned[leaders] + bonus
+        return scores
+
+    def _both_covered(self, probe: PooledProbe, view: Sample, leaders: Rows) -> Array:
+        """What the leaders gain when the view's covered region is left out of them too."""
+        assert self._covering and view.covered
+        matcher = self._scanner.strongest
+        space, encoder = matcher.main, _covered(matcher.main.encoder, self._covering, view.covered)
+        drift = self._drift(space, encoder)
+        face = view.face if view.painted else self._covering.filled(view.face, view.covered)
+        direction = space.direction(matcher.careful_template(face) - drift)
+        cosines = space.seen(self._gallery.templates(encoder, leaders) - drift) @ direction
+        mean, deviation = spread(matcher.scan(probe), probe.among.rows)
+        gain: Array = (cosines - matcher.score_sample(view, leaders) + mean) / deviation
+        # A mask's edge is only a guess, and what shows around it still counts for half.
+        return gain * (0.75 if view.painted else 0.5)
+
+    def _both_small(self, probe: PooledProbe, network: EmbeddingMatcher, leaders: Rows) -> Array:
+        """What the leaders gain when each one's own small copy is added to its template."""
+        gain = np.zeros(len(leaders), np.float32)
+        poor = {each: share for each, share in probe.shares.items() if each.is_poor}
+        if not poor:
+            return gain
+        space, encoder = network.matched, small_encoder(network.network)
+        sharp = self._gallery.templates(space.encoder, leaders)
+        small = self._gallery.templates(encoder, leaders) - self._drift(space, encoder)
+        change = space.seen((sharp + _SMALL_SHARE * small) / (1 + _SMALL_SHARE)) - space.seen(sharp)
+        for each, share in poor.items():
+            term = network.terms(each)[-1]
+            gain += share * term.share * (change @ term.direction)
+        _, deviation = spread(network.scan(probe), probe.among.rows)
+        return gain * (self._scanner.shares(probe.resolution)[network] / deviation)
+
+    def _fine_patches(self, probe: PooledProbe, leaders: Rows) -> Array | float:
+        """`gabor` is not standardised: when it barely separates the leaders, it barely counts."""
+        weight = float(np.interp(probe.resolution, (18, 34, 50), (0, 16, 40)))
+        if not weight:
+            return 0.0
+        scores = self._gabor.score(probe, leaders)
+        gain: Array = weight * (scores - np.median(scores))
+        return gain
+
+    def _shared_traits(self, probe: PooledProbe, leaders: Rows) -> Array:
+        """Texture takes a rare pose or light for identity, but then the decoys score high too."""
+        rows, excess = np.concatenate([leaders, self._sample]), []
+        for each, share in probe.shares.items():
+            whole, shared = self._scanner.texture.trait_scores(each, rows)
+            excess.append(share * (shared - self._scanner.texture.decoy_share(each) * whole))
+        own, usual = np.split(np.add.reduce(excess), [len(leaders)])
+        low, middle, high = np.quantile(usual, (0.16, 0.5, 0.84))
+        standard = (own - middle) / max((high - low) / 2, 1e-6)
+        penalty: Array = _TRAIT_PENALTY * (standard - _TRAIT_LIMIT).clip(0)
+        return penalty
+
+    def _drift(self, space: CosineMatcher, treated: Encoder) -> Array:
+        """(width,) how a treatment moves anybody's template."""
+        before, after = (
+            self._gallery.templates(e, self._references) for e in (space.encoder, treated)
+        )
+        drift: Array = (after - before).sum(0) / (len(before) + 1)
+        return drift
+
+
+def _covered(encoder: Encoder, covering: Covering, region: Region) -> Encoder:
+    fingerprint = recipe(1, encoder=encoder.fingerprint, region=region.packed)
+    return Encoder(
+        "covered", fingerprint, partial(_encode_covered, encoder, covering, region), False
+    )
+
+
+def _encode_covered(
+    encoder: Encoder, covering: Covering, region: Region, faces: Sequence[Face]
+) -> Array:
+    return unit(encoder.encode([covering.filled(face.trimmed(), region) for face in faces]))

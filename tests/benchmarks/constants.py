@@ -1,0 +1,128 @@
+"""Derive the constants of `recognition/tuning.py` again, with the test network and with none.
+
+Only the generic lists and faces/real are used. Each constant is tried in turn at a few values, with
+the others held, and the best is kept.
+"""
+
+from collections import Counter
+from dataclasses import replace
+from functools import partial
+from unittest import mock
+
+import numpy as np
+
+from analyst_app.recognition import tuning
+from analyst_app.recognition.open_set import STANDS_OUT
+from analyst_app.recognition.probe import POOR_RESOLUTION
+from analyst_app.recognition.tuning import Graded
+from tests.benchmarks.measuring import home
+from tests.benchmarks.populations import (
+    ADDED,
+    REAL_SETS,
+    Lab,
+    changed,
+    generic_pairs,
+    like_cctv,
+    photos,
+    tuning_sets,
+)
+
+_SHARES = (0.06, 0.1, 0.15, 0.22, 0.28, 0.35)
+_TRIED = {
+    "network_decoy": (0.5, 0.7, 0.9),
+    "texture_decoy": (1.0, 1.5, 2.5, 3.5),
+    "hub_share": (0.0, 0.4, 0.7),
+}
+_BARS = np.arange(3.5, 9, 0.1)
+_DRAWS = 3
+
+
+def constants(options):
+    for with_network, limit in ((True, 0.02), (False, 0.03)):
+        with home(options.folder, with_network):
+            lab = Lab()
+            start = tuning.WITH_NETWORK if with_network else tuning.WITHOUT_NETWORK
+            if with_network:
+                start = replace(start, texture_share=texture_share(lab, start))
+            print(checks(doubtful_searches(lab), start, limit, with_network))
+
+
+def texture_share(lab, start):
+    """By the mean logarithm of the rank, which moves more smoothly than the share at rank 1."""
+    costs = {}
+    for share in _SHARES:
+        tried = replace(start, texture_share=Graded(share, share))
+        with mock.patch.object(tuning, "WITH_NETWORK", tried):
+            ranks = (
+                lab.own_ranks(photos("real/gallery"), photos("real/probes", k)) for k in REAL_SETS
+            )
+            doorway, *good = (np.log2(each).mean() for each in ranks)
+        costs[share] = (doorway, np.mean(good))
+        print(f"texture share {share}: mean log2 rank {doorway:.3f} poor, {np.mean(good):.3f} good")
+    return Graded(*(min(costs, key=lambda share: costs[share][end]) for end in (0, 1)))
+
+
+def doubtful_searches(lab):
+    """(the searches that stand out before any check, how many there were in all), by set."""
+    kept, counts = [], Counter()
+
+    def keep(key, rankings):
+        counts[key] += len(rankings)
+        kept.extend((key, each) for each in rankings if each)
+
+    def unchecked(ranking):
+        scanned = ranking.people.best(ranking.fused.scanner.scores(ranking.probe))
+        return ranking if scanned.max() > scanned.mean() + 3.5 * scanned.std() else None
+
+    for name, strangers in tuning_sets().items():
+        for added in ADDED:
+            for ranker, probes in lab.mixed(strangers, added, _DRAWS):
+                keep((name, added), lab.search(ranker, probes, unchecked))
+    gallery, probes = generic_pairs()
+    ranker = lab.ranker(gallery[:400] + photos("real/gallery")[:600])
+    for poor, some in enumerate((probes[:400], changed(like_cctv, probes[:400]))):
+        own = np.searchsorted(ranker.gallery.subjects, [person for _, person in some])
+        found = zip(lab.search(ranker, some, unchecked), own, strict=True)
+        keep(
+            poor, [r if r and r.scores["fused"].argmax() == person else None for r, person in found]
+        )
+    return kept, counts
+
+
+def checks(searches, best, limit, with_network):
+    outcome = partial(lowest_bars, *searches, limit)
+    for name, values in _TRIED.items():
+        if name != "network_decoy" or with_network:
+            tried = {
+                value: outcome(replace(best, **{name: Graded(value, value)})) for value in values
+            }
+            for value, ends in tried.items():
+                print(
+                    name, value, *(f"| bar {bar:.1f}, true leads {true:.1%}" for true, bar in ends)
+                )
+            ends = (max(tried, key=lambda value: tried[value][end][0]) for end in (0, 1))
+            best = replace(best, **{name: Graded(*ends)})
+    return replace(best, bar=Graded(*(round(float(bar), 1) for _, bar in outcome(best))))
+
+
+def rechecked(kept, tried):
+    """Each search's checked standard score, or 0 if it fails a reading other than the bar."""
+    scores = []
+    for _, ranking in kept:
+        ranking.fused.scanner.tuning = replace(tried, bar=Graded(0.1, 0.1))
+        found = ranking.fused.by_chance(ranking.probe)
+        scores.append(found.checked[0] if found.chances.min() < STANDS_OUT else 0)
+    return np.array(scores)
+
+
+def lowest_bars(kept, counts, limit, tried):
+    """For poor probes, then good ones: (true leads, the lowest bar that holds every set)."""
+    scores, ends = rechecked(kept, tried), []
+    poor = np.array([ranking.probe.resolution < POOR_RESOLUTION for _, ranking in kept])
+    for end in (True, False):
+        for bar in _BARS:
+            flagged = Counter(kept[i][0] for i in np.flatnonzero((scores > bar) & (poor == end)))
+            if all(n <= limit * counts[key] for key, n in flagged.items() if key not in (0, 1)):
+                break
+        ends.append((flagged[int(end)] / counts[int(end)], bar))
+    return ends
