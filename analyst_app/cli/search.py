@@ -85,7 +85,7 @@ def command(
     csv = options["csv"] and destination(options["csv"], options["force"])
     with ExitStack() as stack:
         progress = stack.enter_context(progress_bar())
-        searcher = Searcher(stack.enter_context(Gallery.open(gallery)))
+        searcher = Searcher(stack.enter_context(Gallery.open(gallery, progress)))
         query = Query(_views(photos, options, progress), methods, rank_by, options["top"], settings)
         case = options["case"] and open_or_create_case(options["case"])
         if case:

@@ -38,12 +38,12 @@ class OpenGallery:
         self.searcher: Searcher | None = None
 
     def open(self, folder: Path, search: bool = True) -> None:
-        self.load(lambda: Gallery.open(folder), search)
+        self.load(partial(Gallery.open, folder), search)
 
-    def load(self, opener: Callable[[], Gallery], search: bool = True) -> None:
+    def load(self, opener: Callable[[Progress], Gallery], search: bool = True) -> None:
         """Open or create a gallery on a worker. Without `search`, the shown result stays."""
         adopt = partial(self.adopt, search=search)
-        self._jobs.start("Opening the gallery", lambda progress: opener(), adopt, key=_OPENING)
+        self._jobs.start("Opening the gallery", opener, adopt, key=_OPENING)
 
     def adopt(self, gallery: Gallery | None, search: bool = True) -> None:
         for key in (_OPENING, _COUNTING, _PREPARING):

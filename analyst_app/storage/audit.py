@@ -3,7 +3,8 @@
 import getpass
 import hashlib
 import json
-from collections.abc import Iterable, Iterator, Mapping
+import re
+from collections.abc import Container, Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from functools import cache
@@ -15,6 +16,9 @@ from analyst_app.storage.connection import Connection
 START = "0" * 64
 """What the first entry has in place of a previous hash."""
 _REDACTED = "redact entry"
+_SHA256 = re.compile("[0-9a-f]{64}")
+_BLANKED = "erased".ljust(64, "-")
+"""As long as a hash, so that the entry is overwritten where it lies."""
 _NONE: Mapping[int, str] = {}
 
 
@@ -97,6 +101,18 @@ def redact(db: Connection, event: Event, content: str, earlier: Mapping[int, str
     if event.sound(earlier):
         left = fingerprint(vars(replace(event, content=content)).values())
         append(db, _REDACTED, {"entry": event.number, "left": left})
+
+
+def blank_hashes(
+    db: Connection, entries: Iterable[Event], erased: Container[str], earlier: Mapping[int, str]
+) -> None:
+    """Redact whichever of these entries hold the SHA-256 of an erased file."""
+    for event in entries:
+        content = _SHA256.sub(
+            lambda hash: _BLANKED if hash[0] in erased else hash[0], event.content
+        )
+        if content != event.content:
+            redact(db, event, content, earlier)
 
 
 def redactions(db: Connection, after: int) -> dict[int, str]:

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from analyst_app.base.errors import Refusal
 from analyst_app.base.private import refuse_links, replacing
+from analyst_app.base.progress import Progress, silent
 from analyst_app.storage import audit
 from analyst_app.storage.connection import Connection, connect
 from analyst_app.storage.migration import Format, Overlay, migrate, version_of
@@ -43,7 +44,9 @@ class Database:
                 db.commit()
                 db.execute("PRAGMA journal_mode = WAL")
 
-    def __init__(self, path: Path, form: Format, *, as_found: bool = False) -> None:
+    def __init__(
+        self, path: Path, form: Format, *, as_found: bool = False, progress: Progress = silent
+    ) -> None:
         """An earlier format is migrated, unless it is read-only or is to be left `as_found`."""
         self.path = path.absolute()
         self._form = form
@@ -59,17 +62,20 @@ class Database:
         try:
             self._outdated = self._check() < form.version
             if not as_found:
-                self.bring_up_to_date()
+                self.bring_up_to_date(progress)
+                if self._outdated:  # Converted in memory now, while someone watches.
+                    with self._overlaid(progress):
+                        pass
         except BaseException:
             self.close()
             raise
 
-    def bring_up_to_date(self) -> None:
+    def bring_up_to_date(self, progress: Progress = silent) -> None:
         """Migrate an earlier format, if the file can be written."""
         if self._outdated and self.writable:
             with self._connection() as db:
                 db.execute("BEGIN IMMEDIATE")
-                migrate(db, self._form)
+                migrate(db, self._form, progress)
                 db.commit()
             self._outdated = False
 
@@ -147,7 +153,7 @@ class Database:
         return version
 
     @contextmanager
-    def _overlaid(self) -> Iterator[Connection]:
+    def _overlaid(self, progress: Progress = silent) -> Iterator[Connection]:
         """An earlier format as today's. It follows whatever the file's owner does meanwhile."""
         with self._connection() as stored:
             if version_of(stored) >= self._form.version:
@@ -157,7 +163,7 @@ class Database:
             with self._lock:
                 if self._overlay is None or self._overlay.head != head:
                     stale = self._overlay
-                    self._overlay = Overlay(self._address, self._form, PATIENCE)
+                    self._overlay = Overlay(self._address, self._form, PATIENCE, progress)
                     if stale:
                         stale.close()
                 db = self._overlay.connect()

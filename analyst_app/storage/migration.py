@@ -5,6 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from analyst_app import __version__
+from analyst_app.base.progress import Progress, silent
 from analyst_app.storage import audit
 from analyst_app.storage.connection import Connection, connect
 
@@ -18,7 +19,7 @@ class Format:
     """What a user calls it: "gallery" or "case"."""
     signature: bytes
     """Four bytes that tell this kind of database from any other."""
-    steps: tuple[Callable[[Connection], None], ...] = ()
+    steps: tuple[Callable[[Connection, Progress], None], ...] = ()
     """The first turns format 1 into 2, and so on. A step never commits."""
     bulky: tuple[str, ...] = ("log",)
     """Tables that no step changes, so that they can always be read where they lie."""
@@ -32,12 +33,12 @@ def version_of(db: Connection, schema: str = "main") -> int:
     return int(db.execute(f"PRAGMA {schema}.user_version").fetchone()[0])
 
 
-def migrate(db: Connection, form: Format) -> None:
+def migrate(db: Connection, form: Format, progress: Progress = silent) -> None:
     """Within one write transaction, so the file is wholly of the old format or of the new."""
     found = version_of(db)
     if found < form.version:  # Otherwise another process had its turn first.
         for step in form.steps[found - 1 :]:
-            step(db)
+            step(db, progress)
         db.execute(f"PRAGMA user_version = {form.version}")
         entry = {"before": found, "after": form.version, "software": __version__}
         audit.append(db, MIGRATED, entry)
@@ -49,7 +50,9 @@ class Overlay:
     The file is attached behind them as `stored`, and its bulky tables show through.
     """
 
-    def __init__(self, address: Callable[[], str], form: Format, patience: float) -> None:
+    def __init__(
+        self, address: Callable[[], str], form: Format, patience: float, progress: Progress
+    ) -> None:
         self._address, self._patience = address, patience
         self._memory = f"file:{uuid.uuid4().hex}?mode=memory&cache=shared"
         self._keeper = db = self.connect()
@@ -58,7 +61,7 @@ class Overlay:
         """The log's last entry when the tables were copied."""
         _copy_tables(db, form.bulky)
         for step in form.steps[version_of(db, "stored") - 1 :]:
-            step(db)
+            step(db, progress)
         db.commit()
         db.execute("DETACH stored")
 

@@ -35,7 +35,7 @@ def log_gallery_search(gallery: Gallery, search: LoggedSearch, case: Case | None
 
 
 def _without_gallery_hashes(gallery: Gallery, search: LoggedSearch) -> dict[str, object]:
-    """No erasure reaches the personal log, so a probe that is a gallery photo goes by its id."""
+    """Another user's erasure cannot reach this one's log, so a gallery photo goes by its id."""
     entry = plain(search)
     for origin in (view["origin"] for view in entry["views"]):
         if photos := gallery.photos_of_file(origin["sha256"]):

@@ -8,6 +8,7 @@ import pytest
 
 from analyst_app.evidence.lists.face_list import write_face_list
 from analyst_app.evidence.reading import read_still
+from analyst_app.storage.case import Case
 from analyst_app.storage.gallery import Gallery, PendingEyes
 from tests.support.drawn import save_photo
 
@@ -96,3 +97,19 @@ def test_a_waiting_nist_face_gets_its_eyes_in_the_pixels_that_were_recorded(
         enrol(source)
         (photo,) = gallery.photos_of_file(as_stored.sha256)
     assert photo.origin == as_stored and photo.landmarks.left_eye[0] == pytest.approx(62, abs=3)
+
+
+@pytest.mark.parametrize("kind", ["gallery", "case"])
+def test_no_gallery_is_made_inside_a_gallery_or_a_case(run, tmp_path, kind):
+    {"gallery": Gallery, "case": Case}[kind].create(tmp_path / "outer").close()
+    result = run("enroll", tmp_path / "outer" / "a" / "b", save_photo(tmp_path, 0).path)
+    assert result.exit_code == 1 and f"inside the {kind}" in result.stderr
+    assert not (tmp_path / "outer" / "a").exists()
+
+
+@pytest.mark.parametrize("last", ["Total,2", "2,Total:", "Summe Personen,2"])
+def test_a_total_row_is_no_person_but_a_person_of_that_name_is(enrol, tmp_path, last):
+    save_photo(tmp_path, 0).path.rename(tmp_path / "7.png")
+    (tmp_path / "list.csv").write_text(f"path,subject\n7.png,Ann\n7,Total\n{last}\n")
+    result = enrol(tmp_path / "list.csv", "--preview")
+    assert "2 photos of 2 people" in result.stderr and "the sheet's total" in result.stdout

@@ -12,7 +12,7 @@ from pathlib import Path
 
 import pytest
 
-from analyst_app.base.progress import silent
+from analyst_app.base.progress import Cancelled, silent
 from analyst_app.storage import audit
 from analyst_app.storage.case import Case
 from analyst_app.storage.case.vocabulary import Outcome
@@ -172,3 +172,13 @@ def test_a_lead_does_not_stay_with_the_namesake_after_a_split(folder, tmp_path):
         people.undo(gallery)
         record_search(case, Searcher(gallery).search(query), gallery)
         assert case.history.review(4, 1).judged
+
+
+def test_migration_reports_progress_and_a_cancelled_one_changes_nothing(folder):
+    def impatient(stage, done, total):
+        if done == 2 and total > 2:
+            raise Cancelled
+
+    with pytest.raises(Cancelled):
+        Gallery.open(folder, impatient)
+    assert ask(folder, "PRAGMA user_version") == [(1,)]

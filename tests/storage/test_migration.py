@@ -14,11 +14,11 @@ from analyst_app.storage.migration import MIGRATED, Format
 from tests.support import gallery_faults
 
 
-def add_column(db):
+def add_column(db, progress):
     db.execute("ALTER TABLE notes ADD COLUMN length INTEGER")
 
 
-def fill_column(db):
+def fill_column(db, progress):
     db.execute("UPDATE notes SET length = length(text)")
 
 
@@ -64,7 +64,7 @@ def test_every_step_runs_once_and_is_logged_after_the_old_entries(path):
         assert (added.data["before"], added.data["after"]) == (1, 3)
 
 
-def die(db):
+def die(db, progress):
     db.execute("PRAGMA cache_size = 1")  # So that unfinished pages reach the disk.
     db.executemany("INSERT INTO notes (text) VALUES (?)", [["x" * 1000]] * 500)
     os.kill(os.getpid(), signal.SIGKILL)

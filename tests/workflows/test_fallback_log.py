@@ -14,11 +14,13 @@ from analyst_app.storage.database import Database
 from analyst_app.workflows.export.destination import Destination
 from analyst_app.workflows.export.face_list import export_face_list
 from analyst_app.workflows.export.writing import REPORT, exporting
+from analyst_app.workflows.gallery.curate import remove_people
 from analyst_app.workflows.search.query import ProbeView, Query
 from analyst_app.workflows.search.recorded import search_and_record
 from analyst_app.workflows.search.searcher import Searcher
 from analyst_app.workflows.verify import verify
 from tests.support import drawn
+from tests.support.crowd import bytes_under
 
 
 @pytest.fixture
@@ -80,3 +82,16 @@ def test_what_cannot_be_logged_anywhere_is_refused(gallery, query, tmp_path):
     with pytest.raises(Refusal, match="cannot be logged"):
         export_face_list(gallery, Destination(tmp_path / "faces.csv"))
     assert not (tmp_path / "faces.csv").exists()
+
+
+def test_erasure_reaches_a_probe_that_was_enrolled_after_its_search(
+    gallery, query, read_only, tmp_path
+):
+    search_and_record(Searcher(gallery), query, None)
+    sha256 = query.views[0].picture.origin.sha256.encode()
+    assert sha256 in bytes_under(personal_log.folder())
+    read_only.clear()
+    drawn.fill(gallery, [drawn.save_photo(tmp_path / "probes", 2, 1)])
+    remove_people(gallery, [gallery.person_named(drawn.subject(2)).id])
+    assert sha256 not in bytes_under(personal_log.folder())
+    assert verify(personal_log.folder()).summary == "This personal log is intact."

@@ -23,8 +23,8 @@ def command(case_folder: Path, gallery_folder: Path, number: int | None, as_json
     """Run a case's search again. Exits with 1, and says what changed, if the list differs."""
     with (
         closing(Case.open(case_folder)) as case,
-        closing(Gallery.open(gallery_folder)) as gallery,
         progress_bar() as progress,
+        closing(Gallery.open(gallery_folder, progress)) as gallery,
     ):
         outcome = repeat(case, number or len(case.history.runs) or 1, Searcher(gallery), progress)
     if as_json:

@@ -17,7 +17,7 @@ from analyst_app.evidence.lists.columns import ColumnChoice, UnmappedColumns
 from analyst_app.evidence.lists.folders import DEFAULT_NAMING, NAMINGS
 from analyst_app.evidence.lists.listed_photo import ListedPhoto
 from analyst_app.evidence.lists.options import ReadOptions
-from analyst_app.storage.gallery import Gallery
+from analyst_app.workflows.gallery.creation import open_or_create_gallery
 from analyst_app.workflows.gallery.enroll import Enrolment, Skipped, enroll
 from analyst_app.workflows.gallery.preview import Preview, preview
 from analyst_app.workflows.gallery.templates import update_templates
@@ -72,7 +72,7 @@ def command(
             f"{example.path} is “{example.subject}”. See --naming and --preview.",
             err=True,
         )
-    with Gallery.create(gallery, model) as opened, progress_bar() as progress:
+    with progress_bar() as progress, open_or_create_gallery(gallery, model, progress) as opened:
         result = enroll(opened, listed.entries, progress)
         update_templates(opened, progress, calibrate=False)
         state = opened.state()

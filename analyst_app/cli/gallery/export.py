@@ -16,7 +16,7 @@ from analyst_app.workflows.export.face_list import export_face_list
 def command(gallery: Path, output: Path, force: bool) -> None:
     """Write GALLERY's photos, people, points and details as a face list."""
     to = destination(output, force)
-    with Gallery.open(gallery) as opened, progress_bar() as progress:
+    with progress_bar() as progress, Gallery.open(gallery, progress) as opened:
         count, warnings = export_face_list(opened, to, progress=progress)
     for warning in warnings:
         warn(warning)

@@ -12,7 +12,7 @@ from analyst_app.workflows.gallery.originals import relink
 @click.argument("folder", type=PATH)
 def command(gallery: Path, folder: Path) -> None:
     """Find GALLERY's moved originals under FOLDER, by their content."""
-    with Gallery.open(gallery) as opened, progress_bar() as progress:
+    with progress_bar() as progress, Gallery.open(gallery, progress) as opened:
         result = relink(opened, folder, progress)
     for photo in result.lost:
         click.echo(f"Not found: {photo.origin.path} ({photo.subject})")

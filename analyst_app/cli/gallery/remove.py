@@ -3,7 +3,7 @@ from pathlib import Path
 import click
 
 from analyst_app.base.wording import counted
-from analyst_app.cli.terminal import PATH
+from analyst_app.cli.terminal import PATH, progress_bar
 from analyst_app.storage.gallery import Gallery
 from analyst_app.workflows.gallery.curate import remove_people
 
@@ -21,7 +21,7 @@ def command(gallery: Path, subjects: tuple[str, ...], ids: tuple[str, ...]) -> N
     """
     if not subjects and not ids:
         raise click.UsageError("Give the name or the --id of at least one person.")
-    with Gallery.open(gallery) as opened:
+    with progress_bar() as progress, Gallery.open(gallery, progress) as opened:
         chosen = (*map(opened.person_named, subjects), *map(opened.person_with_id, ids))
         people = {person.id for person in chosen}
         remove_people(opened, people)

@@ -18,6 +18,11 @@ from analyst_app.evidence.lists.photo_finder import PhotoFinder, is_photo_name
 from analyst_app.evidence.lists.spreadsheet import Row, Sheet, read_sheets, write_csv
 
 _REPORT_EVERY = 2000
+_TOTAL = re.compile(
+    r"(grand |sub-?)?(totaa?le?s?|sum(m[ae])?|gesamt(summe)?|anzahl|razem|итого|合计|合計)"
+    r"\b[^./\\]*",
+    re.IGNORECASE,
+)
 
 
 class FaceList:
@@ -100,6 +105,11 @@ class FaceList:
         width = len(set(filter(None, cells)))
         return 0, len(columns.with_likely(roles, cells)) if width > 1 else 0, width
 
+    def _is_total(self, listed: str, subject: str) -> bool:
+        """Such as "Total, 12". Someone who has that name also has a photo."""
+        says_so = _TOTAL.fullmatch(listed) or _TOTAL.fullmatch(subject)
+        return bool(says_so) and not self._finder.could_be_file(listed)
+
     def _entry(self, table: Table, row: Row) -> ListedPhoto:
         (number, cells), roles = row, table.roles
         values = {title: cell for title, cell in zip(table.titles, cells, strict=False) if title}
@@ -110,6 +120,8 @@ class FaceList:
             values.pop(roles.get(role, ""), None)
         photo = self._path
         try:
+            if self._is_total(listed, subject):
+                raise Refusal("it is the sheet's total, not a person.")
             if not listed:
                 raise Refusal("the path is empty.")
             photo = self._finder.find(listed)

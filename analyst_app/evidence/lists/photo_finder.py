@@ -62,6 +62,10 @@ class PhotoFinder:
         self._missing += 1
         return listed
 
+    def could_be_file(self, cell: str) -> bool:
+        """False for mere words or a number, such as a sheet has below its last row."""
+        return is_photo_name(cell) or len(parts := _parts(cell)) > 1 or parts in self._files
+
     def notes(self) -> Iterator[str]:
         """What the analyst should know, once every cell has been looked for."""
         name = self._source.name

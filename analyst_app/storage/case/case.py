@@ -7,6 +7,7 @@ from pathlib import Path
 
 from analyst_app.base.errors import Refusal
 from analyst_app.base.private import PARTIAL, make_private_folder
+from analyst_app.base.progress import Progress
 from analyst_app.storage import audit, sql
 from analyst_app.storage.case import records
 from analyst_app.storage.case.files import CaseFiles
@@ -18,7 +19,7 @@ from analyst_app.storage.migration import Format
 DATABASE = "case.db"
 
 
-def _to_format_2(db: Connection) -> None:
+def _to_format_2(db: Connection, progress: Progress) -> None:
     """Nothing is rewritten. From here on, searches also give the ids of galleries and people."""
 
 

@@ -64,12 +64,12 @@ class Editor:
         self.people = Curator(self._ledger)
         self._new: dict[int, Mapping[Encoder, Array]] = {}
         self._vacated: list[int] = []
-        self._erased_files: set[str] = set()
+        self.erased_files: set[str] = set()
         self._beyond_undo: set[int] = set()
 
     @property
     def erased(self) -> bool:
-        return bool(self._erased_files)
+        return bool(self.erased_files)
 
     def add_photo(
         self,
@@ -151,7 +151,7 @@ class Editor:
         if self._beyond_undo:
             Undo(self._ledger).forget(self._beyond_undo)
         if self.erased:
-            searches.forget_probes(self._ledger, self._erased_files)
+            searches.forget_probes(self._ledger, self.erased_files)
             self._db.rewrite(_PERSONAL)
         self._ledger.finish()
 
@@ -159,7 +159,7 @@ class Editor:
         self._vacate(photo)
         self._ledger.delete("remove photo", "photo", photo["id"])
         self._ledger.drop_if_empty(photo["record"])
-        self._erased_files.add(photo["sha256"])
+        self.erased_files.add(photo["sha256"])
         self._beyond_undo.add(photo["person"])
 
     def _face_among(self, photos: list[Row]) -> Marked | None:

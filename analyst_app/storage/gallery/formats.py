@@ -9,6 +9,7 @@ from itertools import combinations
 from typing import Any
 
 from analyst_app import __version__
+from analyst_app.base.progress import Progress
 from analyst_app.storage import audit, sql
 from analyst_app.storage.connection import Connection, Row
 from analyst_app.storage.gallery.crops import face_key
@@ -21,6 +22,7 @@ from analyst_app.storage.migration import Format
 
 DATABASE = "gallery.db"
 TEMPLATES = "templates"
+_MIGRATING = "Converting the gallery to the current format"
 
 _TABLES_2 = """
 ALTER TABLE main.people RENAME TO people_1;
@@ -87,12 +89,13 @@ def begin(db: Connection) -> None:
     db.run(sql.gallery.BEGIN, **empty, digest=event.hash, uid=uid)
 
 
-def _to_format_2(db: Connection) -> None:
+def _to_format_2(db: Connection, progress: Progress) -> None:
     """Each person becomes a person with one record, both under the old number.
 
     Nothing is sealed anew, so whatever was altered before still shows. The new ids are derived and
     not drawn, so that a read-only copy has the same ones each time that it is opened.
     """
+    progress(_MIGRATING, 0, 0)
     db.execute("PRAGMA cache_size = -64000")
     for statement in _TABLES_2.split(";"):
         db.execute(statement)
@@ -100,7 +103,9 @@ def _to_format_2(db: Connection) -> None:
     db.execute("UPDATE photos SET face_key = face_key(crop_sha256) WHERE slot IS NOT NULL")
     names = Counter(name_key(name) for (name,) in db.execute("SELECT subject FROM people_1"))
     photos = "SELECT count(*) FROM photos WHERE record = people_1.id"
-    for old in db.execute(f"SELECT *, ({photos}) AS photos FROM people_1"):
+    total = names.total()
+    for done, old in enumerate(db.execute(f"SELECT *, ({photos}) AS photos FROM people_1")):
+        progress(_MIGRATING, done, total)
         columns = _person_2(old, names)
         db.execute(_PERSON_2, columns)
         db.execute(_RECORD_2, columns)

@@ -17,7 +17,7 @@ from analyst_app.faces.face import Face
 from analyst_app.recognition.models import GenericModel
 from analyst_app.recognition.protocols import Encoder
 from analyst_app.recognition.registry import all_names, components_for
-from analyst_app.storage import audit, sql
+from analyst_app.storage import audit, personal_log, sql
 from analyst_app.storage.database import Database
 from analyst_app.storage.gallery import crops, searches
 from analyst_app.storage.gallery.details import Condition, DetailIndex
@@ -52,11 +52,15 @@ def is_gallery(folder: Path) -> bool:
 class Gallery:
     """Safe from any thread, and beside other processes that use the same folder."""
 
-    def __init__(self, folder: Path, *, as_found: bool = False) -> None:
+    def __init__(
+        self, folder: Path, *, as_found: bool = False, progress: Progress = silent
+    ) -> None:
         self.folder = folder.resolve()
         self.name = self.folder.name
         refuse_links([*self.folder.iterdir(), *self.folder.glob(f"{TEMPLATES}/*")])
-        self.database = Database(self.folder / DATABASE, FORMAT, as_found=as_found)
+        self.database = Database(
+            self.folder / DATABASE, FORMAT, as_found=as_found, progress=progress
+        )
         self._cache = TemplateCache(self.folder / TEMPLATES)
         self._snapshot: Snapshot | None = None
         self._details: tuple[str, DetailIndex] | None = None
@@ -65,15 +69,15 @@ class Gallery:
         self.state()  # The first read is the slow one, and must not fall to the window's thread.
 
     @classmethod
-    def open(cls, folder: Path, *, as_found: bool = False) -> Self:
+    def open(cls, folder: Path, progress: Progress = silent, *, as_found: bool = False) -> Self:
         """An earlier format is migrated, unless it is read-only or is to be left `as_found`."""
         if not is_gallery(folder):
             why = f"it has no {DATABASE}" if folder.is_dir() else "there is no such folder"
             raise Refusal(f"{folder} is not a gallery: {why}.")
-        return cls(folder, as_found=as_found)
+        return cls(folder, as_found=as_found, progress=progress)
 
     @classmethod
-    def create(cls, folder: Path, model: Path | None = None) -> Self:
+    def create(cls, folder: Path, model: Path | None = None, progress: Progress = silent) -> Self:
         """Open the gallery in `folder`, first making one if the folder is new or empty."""
         if model and {part.name for part in components_for(all_names())}.isdisjoint(
             load_model(model).components
@@ -85,7 +89,7 @@ class Gallery:
                 raise Refusal(f"{folder} is not a gallery. A new one needs a new or empty folder.")
             make_private_folder(folder)
             Database.create(folder / DATABASE, FORMAT, begin)
-        gallery = cls(folder)
+        gallery = cls(folder, progress=progress)
         if model:
             gallery._adopt(model.read_bytes())
         return gallery
@@ -296,7 +300,9 @@ class Gallery:
             editor.finish()
         if editor.erased:
             self._snapshot = self._details = None
-            if not self.database.discard_old_pages():
+            traceless = self.database.discard_old_pages()
+            personal_log.forget(editor.erased_files)
+            if not traceless:
                 raise Refusal(
                     f"The removal is saved, but another program is reading {self.folder}. "
                     "The last traces will be erased when every program has closed the gallery."

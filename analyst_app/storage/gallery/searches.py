@@ -1,6 +1,5 @@
 """A search as a gallery logs it: with no name, path or hash that would outlive an erasure."""
 
-import re
 from collections.abc import Iterable, Mapping
 from typing import Self
 
@@ -26,9 +25,6 @@ from analyst_app.storage.stored import (
 )
 
 _SEARCH = "search"
-_SHA256 = re.compile("[0-9a-f]{64}")
-_BLANKED = "erased".ljust(64, "-")
-"""As long as a hash, so that the entry is overwritten where it lies."""
 
 
 class LoggedView(Stored, frozen=True):
@@ -99,10 +95,7 @@ def forget_probes(ledger: Ledger, erased: set[str]) -> None:
             ledger.delete("remove probe", "probe", probe)
     # Format 1 wrote the hash into the entry itself.
     vouched, last = redactions(db), read_header(db)["format_1_entries"]
-    for event in audit.of_action(db, _SEARCH, 1, last):
-        content = _SHA256.sub(lambda hash: _BLANKED if hash[0] in gone else hash[0], event.content)
-        if content != event.content:
-            audit.redact(db, event, content, vouched)
+    audit.blank_hashes(db, audit.of_action(db, _SEARCH, 1, last), gone, vouched)
 
 
 def redactions(db: Connection) -> dict[int, str]:

@@ -4,16 +4,18 @@ import gc
 import os
 import signal
 import sys
-from functools import cache
+from functools import cache, partial
 
 from PySide6.QtCore import QObject, Qt, QTimer, Signal, Slot
 from PySide6.QtWidgets import QApplication
 
 from analyst_app.base.errors import telling_uncaught
+from analyst_app.storage import sql
 from analyst_app.ui import theme
 from analyst_app.ui.shell.window import MainWindow
 
 _COLLECT_MS = 1000
+_PAINTED_MS = 150
 _SWITCH_SECONDS = 0.0005
 """Each painted widget waits this long for a busy worker; Python's 5 ms adds up to a stutter."""
 
@@ -61,6 +63,9 @@ class _Uncaught(QObject):
 def run(window: MainWindow) -> None:
     signal.signal(signal.SIGINT, lambda number, frame: window.close())
     keep_responsive(window)
+    # Once the window is painted, so that neither the launch nor the first gallery waits for it.
+    load_sql = partial(window.session.jobs.start, "", lambda _: sql.gallery, key="import sql")
+    QTimer.singleShot(_PAINTED_MS, window, load_sql)
     with telling_uncaught(_Uncaught(window).described.emit):
         application().exec()
     window.session.close()

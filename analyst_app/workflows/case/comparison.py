@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
-from pathlib import Path
 from typing import Any
 
 from msgspec.structs import replace
@@ -74,20 +73,28 @@ def offered_photos(
 ) -> list[Offered]:
     """The photo that was ranked, then the person's others, from the case or the open gallery."""
     kept = case.history.review(search, candidate.person_id).photos if case and search else {}
-    offers: dict[str, tuple[str, Offered]] = {}
-    for photo in _enrolled(candidate, gallery):
+    enrolled = _enrolled(candidate, gallery)
+    exact = next((p.origin for p in enrolled if p.id == candidate.photo_id), candidate.origin)
+
+    def was_ranked(origin: Origin) -> bool:
+        """One NIST file may hold several of a person's pictures."""
+        if exact:
+            return picture_key(origin) == picture_key(exact)
+        return origin.sha256 == candidate.sha256
+
+    offers: dict[str, tuple[bool, Offered]] = {}
+    for photo in enrolled:
         assert gallery
         offer = Offered(gallery.face(photo.id), partial(read_original, photo))
-        offers[picture_key(photo.origin)] = photo.origin.sha256, offer
+        offers[picture_key(photo.origin)] = was_ranked(photo.origin), offer
     for key, reviewed in kept.items():
         assert case
         read = partial(restore_picture, case, reviewed.source)
-        sha256 = reviewed.source.origin.sha256
-        ranked_here = sha256 == candidate.sha256
+        ranked_here = was_ranked(reviewed.source.origin.live())
         face = candidate.face if ranked_here else Face.cut(read().pixels, reviewed.landmarks.live())
-        offers[key] = sha256, Offered(face, read)
-    ranked = [offer for sha256, offer in offers.values() if sha256 == candidate.sha256]
-    others = [offer for sha256, offer in offers.values() if sha256 != candidate.sha256]
+        offers[key] = ranked_here, Offered(face, read)
+    ranked = [offer for is_ranked, offer in offers.values() if is_ranked]
+    others = [offer for is_ranked, offer in offers.values() if not is_ranked]
     return [
         *(ranked or [Offered(candidate.face, partial(_unenrolled, candidate, search))]),
         *others,
@@ -104,9 +111,11 @@ def _enrolled(candidate: Candidate, gallery: Gallery | None) -> list[Photo]:
 
 
 def _unenrolled(candidate: Candidate, search: int | None) -> Picture:
-    if search is not None:  # The path comes from a case, perhaps a stranger's.
+    if (
+        search is not None or candidate.origin is None
+    ):  # The path comes from a case, perhaps a stranger's.
         raise Refusal("The original is not in the case. Open the gallery that was searched.")
-    return reread(Origin(Path(candidate.path), candidate.sha256))
+    return reread(candidate.origin)
 
 
 @dataclass(frozen=True)

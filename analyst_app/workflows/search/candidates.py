@@ -132,6 +132,7 @@ def _candidates(
             other_names=photo.other_names,
             path=str(photo.origin.path or ""),
             sha256=photo.origin.sha256,
+            origin=photo.origin,
             face=face,
             score=scores[query.rank_by],
             scores=scores,

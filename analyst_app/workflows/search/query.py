@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-from analyst_app.evidence.picture import Adjustments, Picture
+from analyst_app.evidence.picture import Adjustments, Origin, Picture
 from analyst_app.faces.face import Face, Landmarks
 from analyst_app.recognition.open_set import STANDS_OUT, NonMatedModel
 from analyst_app.recognition.protocols import Settings
@@ -60,6 +60,8 @@ class Candidate:
     identifier: str = ""
     """The person's id as users see it. `subject` and `details` are those of this photo's record."""
     other_names: tuple[str, ...] = ()
+    origin: Origin | None = None
+    """Which picture of the file this is. None for a candidate that was restored from a case."""
 
     @property
     def stands_out(self) -> bool:

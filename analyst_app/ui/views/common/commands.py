@@ -1,5 +1,6 @@
 """Things that the menus, the start page and the empty panels all offer."""
 
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QUrl
@@ -16,6 +17,7 @@ from analyst_app.storage.case import is_case
 from analyst_app.storage.gallery import Gallery, is_gallery
 from analyst_app.ui.widgets import dialogs
 from analyst_app.workflows.export.destination import Destination
+from analyst_app.workflows.gallery.creation import open_or_create_gallery
 
 
 def open_folder(session: Session, folder: Path) -> None:
@@ -45,7 +47,7 @@ def open_case(session: Session, parent: QWidget) -> None:
 
 def new_gallery(session: Session, parent: QWidget, model: Path | None = None) -> None:
     if folder := dialogs.save_file(parent, "Name the new gallery’s folder", "New gallery"):
-        session.gallery.load(lambda: Gallery.create(folder, model))
+        session.gallery.load(partial(open_or_create_gallery, folder, model))
         session.show_view("gallery")
 
 

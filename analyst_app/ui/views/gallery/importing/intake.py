@@ -1,6 +1,7 @@
 """Adding photos: choosing them, enrolling in the background, and saying how it went."""
 
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import Qt, QTimer, Signal
@@ -16,6 +17,7 @@ from analyst_app.ui.widgets import dialogs
 from analyst_app.ui.widgets.controls import action, button, dismiss_button
 from analyst_app.ui.widgets.layout import column, row
 from analyst_app.ui.widgets.notices import Banner
+from analyst_app.workflows.gallery.creation import open_or_create_gallery
 from analyst_app.workflows.gallery.enroll import Enrolment, Skipped, enroll
 
 _KEY = "enrol"
@@ -96,7 +98,8 @@ class Intake(QWidget):
         if self._session.gallery.current:
             self._enrol(self._session.gallery.current, entries)
         else:
-            self._session.jobs.start("", lambda _: Gallery.create(folder), created, key=_KEY)
+            create = partial(open_or_create_gallery, folder, None)
+            self._session.jobs.start("Opening the gallery", create, created, key=_KEY)
 
     def _enrol(self, gallery: Gallery, entries: Sequence[ListedPhoto]) -> None:
         self.hide()

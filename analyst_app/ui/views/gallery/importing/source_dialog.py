@@ -8,6 +8,7 @@ from pathlib import Path
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QComboBox, QDialog, QFormLayout, QLineEdit, QWidget
 
+from analyst_app.base.errors import Refusal
 from analyst_app.base.locations import home
 from analyst_app.base.progress import Progress
 from analyst_app.evidence.lists.columns import ColumnChoice, Roles
@@ -22,6 +23,7 @@ from analyst_app.ui.widgets.controls import button
 from analyst_app.ui.widgets.layout import column, holder, row
 from analyst_app.ui.widgets.notices import Banner
 from analyst_app.ui.widgets.text import ElidedLabel, label
+from analyst_app.workflows.gallery.creation import require_place_for_gallery
 from analyst_app.workflows.gallery.preview import (
     Preview,
     preview,
@@ -161,9 +163,15 @@ class SourceDialog(QDialog):
         self.problem.say(problem, "error")
 
     def _confirm(self) -> None:
-        chosen = self._chosen_roles
+        chosen, folder = self._chosen_roles, Path(self.folder.text().strip()).expanduser()
+        try:
+            if self.folder.isVisible():
+                require_place_for_gallery(folder)
+        except Refusal as refusal:
+            self.problem.say(str(refusal), "error")
+            return
         self._jobs.save("", lambda _: remember_columns(chosen))
-        self.confirmed.emit(self._preview.entries, Path(self.folder.text().strip()).expanduser())
+        self.confirmed.emit(self._preview.entries, folder)
         self.accept()
 
 
