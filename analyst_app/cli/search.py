@@ -11,47 +11,66 @@ import click
 
 from analyst_app.base.errors import Refusal
 from analyst_app.base.progress import Progress
+from analyst_app.cli.candidates import print_result
+from analyst_app.cli.case.missing_network import advising_on_network, without_network_option
 from analyst_app.cli.methods.options import method_options
 from analyst_app.cli.output import destination, force_option
-from analyst_app.cli.terminal import PATH, json_option, print_json, print_table, progress_bar, warn
+from analyst_app.cli.terminal import PATH, json_option, progress_bar, warn
 from analyst_app.evidence.picture import Picture, parse_aspect
 from analyst_app.evidence.reading import is_video, read_picture
-from analyst_app.faces.face import Landmarks, Point
+from analyst_app.faces.face import Disc, Landmarks, Point
 from analyst_app.faces.placers import ANALYST, all_placed_by
 from analyst_app.recognition import registry
-from analyst_app.recognition.open_set import in_words
 from analyst_app.recognition.protocols import Settings
 from analyst_app.storage.gallery import Gallery
+from analyst_app.storage.gallery.details import Condition
 from analyst_app.workflows.case.creation import open_or_create_case
 from analyst_app.workflows.locate import Locator, chosen_face
-from analyst_app.workflows.search.query import (
-    DEFAULT_TOP,
-    MAX_TOP,
-    Candidate,
-    ProbeView,
-    Query,
-    SearchResult,
-)
+from analyst_app.workflows.search.query import DEFAULT_TOP, MAX_TOP, ProbeView, Query
 from analyst_app.workflows.search.recorded import search_and_record
 from analyst_app.workflows.search.searcher import Searcher
 
 GivenPoints = tuple[Point, ...]
 
 
+def _numbers(text: str, shape: str) -> list[float]:
+    try:
+        values = [float(value) for value in text.split(",")]
+    except ValueError:
+        values = []
+    if len(values) != len(shape.split(",")) or not all(map(math.isfinite, values)):
+        raise click.BadParameter(f"“{text}” is not of the form {shape}.")
+    return values
+
+
 def _points(
     ctx: click.Context, option: click.Parameter, texts: tuple[str, ...]
 ) -> list[GivenPoints]:
-    shape = option.metavar or ""
-    parsed = []
+    lists = (_numbers(text, option.metavar or "") for text in texts)
+    return [tuple(zip(values[::2], values[1::2], strict=True)) for values in lists]
+
+
+def _discs(
+    ctx: click.Context, option: click.Parameter, texts: tuple[str, ...]
+) -> list[tuple[int | None, Disc]]:
+    """Each with the number of its view, or None for all."""
+    discs = []
     for text in texts:
-        try:
-            values = [float(value) for value in text.split(",")]
-        except ValueError:
-            values = []
-        if len(values) != len(shape.split(",")) or not all(map(math.isfinite, values)):
-            raise click.BadParameter(f"“{text}” is not of the form {shape}.")
-        parsed.append(tuple(zip(values[::2], values[1::2], strict=True)))
-    return parsed
+        view, _, numbers = text.rpartition(":")
+        x, y, radius = _numbers(numbers, "X,Y,R")
+        if radius <= 0:
+            raise click.BadParameter(f"The radius in “{text}” must be above 0.")
+        discs.append((click.IntRange(1)(view, option, ctx) if view else None, (x, y, radius)))
+    return discs
+
+
+def _conditions(
+    ctx: click.Context, option: click.Parameter, texts: tuple[str, ...]
+) -> tuple[Condition, ...]:
+    try:
+        return tuple(map(Condition.parse, texts))
+    except Refusal as refusal:
+        raise click.BadParameter(str(refusal)) from refusal
 
 
 @click.command("search")
@@ -63,6 +82,22 @@ def _points(
 @click.option("--frame", type=click.IntRange(0), multiple=True, help="A video's frame, from 0.")
 @click.option("--field", type=click.Choice(["top", "bottom"]), help="Of an interlaced video.")
 @click.option("--aspect", metavar="W:H", help="A video's true shape, such as 16:9.")
+@click.option(
+    "--paint-out",
+    metavar="[N:]X,Y,R",
+    multiple=True,
+    callback=_discs,
+    help="A disc that is not face, in every photo or in the Nth. Repeatable.",
+)
+@click.option("--pool-all", is_flag=True, help="Pool even a view that seems to show somebody else.")
+@click.option(
+    "--where",
+    metavar="CONDITION",
+    multiple=True,
+    callback=_conditions,
+    help="Such as Sex=male or Height>=180. People with no value stay in. Repeatable.",
+)
+@without_network_option
 @click.option("--top", type=click.IntRange(1, MAX_TOP), default=DEFAULT_TOP, show_default=True)
 @method_options("The scores to show. The list is ranked by fused if named, else by the first.")
 @click.option("--case", type=PATH, help="Record the search in this case, creating it if needed.")
@@ -83,10 +118,12 @@ def command(
     """
     rank_by = methods[0] if methods and registry.FUSED not in methods else registry.FUSED
     csv = options["csv"] and destination(options["csv"], options["force"])
-    with ExitStack() as stack:
+    with ExitStack() as stack, advising_on_network():
         progress = stack.enter_context(progress_bar())
         searcher = Searcher(stack.enter_context(Gallery.open(gallery, progress)))
-        query = Query(_views(photos, options, progress), methods, rank_by, options["top"], settings)
+        views = _painted(_views(photos, options, progress), options["paint_out"])
+        chosen = {name: options[name] for name in ("top", "where", "pool_all", "without_network")}
+        query = Query(views, methods, rank_by, settings=settings, **chosen)
         case = options["case"] and open_or_create_case(options["case"])
         if case:
             stack.callback(case.close)
@@ -121,6 +158,17 @@ def _views(
     )
 
 
+def _painted(
+    views: tuple[ProbeView, ...], discs: list[tuple[int | None, Disc]]
+) -> tuple[ProbeView, ...]:
+    if (last := max((view or 0 for view, _ in discs), default=0)) > len(views):
+        raise click.UsageError(f"--paint-out names photo {last}, and there are {len(views)}.")
+    return tuple(
+        replace(view, painted_out=tuple(disc for n, disc in discs if n in (None, number)))
+        for number, view in enumerate(views, 1)
+    )
+
+
 def _view(
     picture: Picture, eyes: GivenPoints | None, mouth: GivenPoints | None, face: int | None
 ) -> ProbeView:
@@ -141,52 +189,3 @@ def _view(
     except Refusal as error:
         raise Refusal(f"{name}: {error}") from error
     return ProbeView(picture, landmarks, placed_by)
-
-
-def print_result(result: SearchResult, as_json: bool = False) -> None:
-    warnings = [
-        *result.warnings,
-        *(f"{name} cannot be used. {why}" for name, why in result.unavailable.items()),
-    ]
-    for warning in warnings:
-        warn(warning)
-    if as_json:
-        print_json(
-            {
-                "candidates": [_as_json(candidate) for candidate in result.candidates],
-                "ranked_by": result.ranked_by,
-                "shortlisted": dict(result.shortlisted),
-                "outlook": result.outlook,
-                "warnings": warnings,
-            }
-        )
-        return
-    chance = ["A stranger scores this high in"] if result.non_mated else []
-    header = ["Rank", "Person", *(f"{name} (rank)" for name in result.methods), *chance]
-    print_table(header, (_as_row(candidate, result) for candidate in result.candidates))
-    for name, people in result.shortlisted.items():
-        click.echo(f"Ranks under {name} are within a shortlist of {people} people.")
-    if result.outlook:
-        click.echo(result.outlook)
-    click.echo("A candidate is an investigative lead, not an identification.")
-
-
-def _as_json(candidate: Candidate) -> dict[str, object]:
-    fields = ("rank", "subject", "path", "score", "scores", "ranks", "details", "other_names")
-    return {name: getattr(candidate, name) for name in fields} | {
-        "person_id": candidate.identifier,
-        "stranger_chance": candidate.chance,
-    }
-
-
-def _as_row(candidate: Candidate, result: SearchResult) -> list[str]:
-    scores = [
-        f"{candidate.scores[name]:.3g} ({candidate.ranks[name]})"
-        if name in candidate.scores
-        else "–"
-        for name in result.methods
-    ]
-    chance = [] if candidate.chance is None else [in_words(candidate.chance)]
-    shared = sum(each.subject == candidate.subject for each in result.candidates) > 1
-    name = f"{candidate.subject} ({candidate.identifier})" if shared else candidate.subject
-    return [str(candidate.rank), name, *scores, *chance]

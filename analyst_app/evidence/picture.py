@@ -11,7 +11,7 @@ import numpy as np
 
 from analyst_app.base.arrays import Pixels
 from analyst_app.base.errors import Refusal
-from analyst_app.faces.face import Landmarks, Point
+from analyst_app.faces.face import Disc, Landmarks, Point
 
 Field = Literal["top", "bottom"]
 """One half of an interlaced frame: its even or its odd lines."""
@@ -127,6 +127,10 @@ class Adjustments:
         turned_size = size[::-1] if self.quarter_turns % 2 else size
         return _turn_landmarks(landmarks, turned_size, -self.quarter_turns)
 
+    def turned_discs(self, discs: tuple[Disc, ...], size: tuple[int, int]) -> tuple[Disc, ...]:
+        """As `to_adjusted`, for what was painted out."""
+        return tuple((*_turn_point((x, y), size, self.quarter_turns), r) for x, y, r in discs)
+
     @property
     def label(self) -> str:
         """What was changed, in words; empty when nothing was."""
@@ -139,12 +143,14 @@ class Adjustments:
         return ", ".join(part for part in parts if isinstance(part, str))
 
 
-def _turn_landmarks(landmarks: Landmarks, size: tuple[int, int], quarter_turns: int) -> Landmarks:
-    right, bottom = size[0] - 1, size[1] - 1
+def _turn_point(point: Point, size: tuple[int, int], quarter_turns: int) -> Point:
+    (x, y), right, bottom = point, size[0] - 1, size[1] - 1
+    return ((x, y), (bottom - y, x), (right - x, bottom - y), (y, right - x))[quarter_turns % 4]
 
+
+def _turn_landmarks(landmarks: Landmarks, size: tuple[int, int], quarter_turns: int) -> Landmarks:
     def move(point: Point) -> Point:
-        x, y = point
-        return ((x, y), (bottom - y, x), (right - x, bottom - y), (y, right - x))[quarter_turns % 4]
+        return _turn_point(point, size, quarter_turns)
 
     mouth = landmarks.mouth and move(landmarks.mouth)
     return Landmarks(move(landmarks.right_eye), move(landmarks.left_eye), mouth)

@@ -14,6 +14,7 @@ from analyst_app.storage.case.history import Examination, History, seat
 from analyst_app.storage.case.records import picture_key
 from analyst_app.storage.case.vocabulary import FacialComponent
 from analyst_app.workflows.case import log_text
+from analyst_app.workflows.search.namesakes import particulars
 
 _SIDE = (WIDTH - 8) / 2
 _HEIGHT = 210.0
@@ -36,7 +37,12 @@ def write(pages: Pages, figures: Figures, history: History) -> None:
             pages.subheading(f"Search {review.run.number} as a whole")
             _opinions(pages, review)
     seen = [
-        (str(review.run.number), str(review.candidate.rank), review.candidate.subject, names)
+        (
+            str(review.run.number),
+            str(review.candidate.rank),
+            log_text.candidate_name(review.run, review.candidate.person_id),
+            names,
+        )
         for review in reviews
         if review.candidate and not review.judged and (names := _photo_names(history, review))
     ]
@@ -53,12 +59,13 @@ def _comparison(
     candidate: records.ListedCandidate,
 ) -> None:
     run = review.run
-    pages.subheading(f"Probe {run.probe} and {candidate.subject}", keep=_HEIGHT + 180)
+    name = log_text.candidate_name(run, candidate.person_id)
+    pages.subheading(f"Probe {run.probe} and {name}", keep=_HEIGHT + 180)
     pages.facts(
         [
             ("Probe", log_text.probe_name(history, run)),
             ("Listed", f"Rank {candidate.rank} in search {run.number}"),
-            ("Gallery details", "; ".join(f"{k}: {v}" for k, v in candidate.details.items())),
+            ("Gallery details", " · ".join(particulars(candidate))),
             ("Photos reviewed", _photo_names(history, review)),
         ]
     )
@@ -108,7 +115,9 @@ def _panels(
         return f"{side}, unadjusted: {log_text.picture_name(history, shown.source.origin)}", draw
 
     views = {picture_key(view.source.origin): view for view in review.run.search.views}
-    probes = [view for key, view in views.items() if key in marks] or [*views.values()][:1]
+    probes = [
+        view for key, view in views.items() if key in marks
+    ] or review.run.search.pooled_views[:1]
     photos = [photo for key, photo in review.photos.items() if key in marks]
     panels = [panel("Probe", view, view.adjustments.quarter_turns) for view in probes]
     panels += [panel("Candidate", photo, 0) for photo in photos or [*review.photos.values()][:1]]

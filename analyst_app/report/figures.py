@@ -10,10 +10,10 @@ from PySide6.QtGui import QColor, QImage, QPainter, QPen
 from analyst_app.base.arrays import Pixels
 from analyst_app.evidence.picture import Adjustments
 from analyst_app.faces.alignment import portrait
-from analyst_app.faces.face import Landmarks, Point
+from analyst_app.faces.face import Disc, Landmarks, Point
 from analyst_app.report import text_layout
 from analyst_app.report.pages import Pages
-from analyst_app.report.qt_images import to_image
+from analyst_app.report.qt_images import draw_paint, to_image
 from analyst_app.report.text_layout import Style, TextLines
 from analyst_app.storage.case import Case, records
 from analyst_app.workflows.case.restore import restore_face, restore_picture
@@ -52,16 +52,16 @@ class Figures:
             _draw(self._painter, area, self._case.files.derived(crop.pixels), None, ())
 
     def marked_probe(self, whole: QRectF, close: QRectF, view: records.MarkedView) -> None:
-        """As it was searched: adjusted, with its points."""
+        """As it was searched: adjusted, with its points and its paint."""
         if self._painter:
-            pixels, at = (
-                view.adjustments.live().apply(self._pixels(view.source)),
-                view.landmarks.live(),
-            )
+            original, adjustments = self._pixels(view.source), view.adjustments.live()
+            pixels, at = adjustments.apply(original), view.landmarks.live()
+            size = original.shape[1], original.shape[0]
+            paint = adjustments.turned_discs(view.painted_out, size)
             marks = [("", point) for point in (at.right_eye, at.left_eye, at.mouth) if point]
             head = _head(at, marks)
-            _draw(self._painter, whole, pixels, None, (), outline=head)
-            _draw(self._painter, close, pixels, head, marks)
+            _draw(self._painter, whole, pixels, None, (), outline=head, paint=paint)
+            _draw(self._painter, close, pixels, head, marks, paint=paint)
 
     def original(
         self,
@@ -102,6 +102,7 @@ def _draw(
     part: QRect | None,
     marks: Sequence[Labelled],
     outline: QRect | None = None,
+    paint: Sequence[Disc] = (),
 ) -> None:
     """Fit a part of a picture in the area."""
     whole = QRect(0, 0, pixels.shape[1], pixels.shape[0])
@@ -120,6 +121,12 @@ def _draw(
     painter.fillRect(area, QColor(text_layout.TINT))
     painter.drawImage(target, to_image(pixels))
     corner = target.topLeft() - QPointF(part.topLeft()) * zoom
+    if paint:
+        painter.setClipRect(target)
+        draw_paint(
+            painter, ((corner + QPointF(x + 0.5, y + 0.5) * zoom, r * zoom) for x, y, r in paint)
+        )
+        painter.setClipping(False)
     if outline and not outline.contains(whole):
         box = QRectF(outline & whole)
         for pen in _pens():

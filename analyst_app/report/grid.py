@@ -11,6 +11,7 @@ from analyst_app.report.figures import PORTRAIT, Figures
 from analyst_app.report.pages import BOTTOM, LEFT, TOP, WIDTH, Pages
 from analyst_app.report.text_layout import Style, TextLines
 from analyst_app.storage.case import records
+from analyst_app.workflows.search.namesakes import told_apart
 from analyst_app.workflows.search.score_text import bar_length, score_text
 
 _LEGEND_HEIGHT = 45.0
@@ -20,8 +21,8 @@ _LEGEND = (
     "gallery's typical score to the best in this search; it is not a probability."
 )
 _BY_CHANCE = (
-    " “By chance” is how often a search for someone who is not in the gallery would give a top "
-    "fused score this high."
+    " “By chance” is how often a search for someone who is not in the gallery would give so "
+    "strong a candidate."
 )
 
 
@@ -72,16 +73,15 @@ def write(pages: Pages, figures: Figures, search: records.Search, size: CardSize
     for start in range(0, len(search.candidates), size.columns):
         pages.need(height)
         for column, listed in enumerate(search.candidates[start : start + size.columns]):
-            name = TextLines(
-                listed.subject, name_style, size.width - size.photo - 5, size.name_lines
-            )
+            label = told_apart(listed, search.candidates)
+            name = TextLines(label, name_style, size.width - size.photo - 5, size.name_lines)
             x = LEFT + column * (size.width + _GAP)
             _card(pages, figures, search, listed, name, size, x)
             if name.cut:
-                cut.append(listed)
+                cut.append(f"Rank {listed.rank} in full: {label}")
         pages.y += height
-    for listed in cut:
-        pages.paragraph(f"Rank {listed.rank} in full: {listed.subject}", styles.CAPTION, after=1)
+    for line in cut:
+        pages.paragraph(line, styles.CAPTION, after=1)
 
 
 def _row_height(search: records.Search, size: CardSize) -> float:

@@ -1,10 +1,15 @@
-"""From arrays to Qt's images, for the window and the report alike."""
+"""Pictures and the paint over them, for the window and the report alike."""
+
+from collections.abc import Iterable
 
 import numpy as np
-from PySide6.QtGui import QImage
+from PySide6.QtCore import QPointF, Qt
+from PySide6.QtGui import QColor, QImage, QPainter, QPainterPath
 
 from analyst_app.base.arrays import Pixels
 
+_PAINT = QColor(30, 225, 110, 135)
+"""See-through, and no colour that a face has."""
 _FORMATS = {
     1: QImage.Format.Format_Grayscale8,
     3: QImage.Format.Format_RGB888,
@@ -17,3 +22,12 @@ def to_image(pixels: Pixels) -> QImage:
     packed = np.ascontiguousarray(np.atleast_3d(pixels))
     height, width, channels = packed.shape
     return QImage(packed.data, width, height, width * channels, _FORMATS[channels]).copy()
+
+
+def draw_paint(painter: QPainter, discs: Iterable[tuple[QPointF, float]]) -> None:
+    """One even tint, however the discs overlap."""
+    shape = QPainterPath()
+    shape.setFillRule(Qt.FillRule.WindingFill)
+    for centre, radius in discs:
+        shape.addEllipse(centre, radius, radius)
+    painter.fillPath(shape, _PAINT)

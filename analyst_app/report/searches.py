@@ -14,6 +14,7 @@ from analyst_app.storage.case import records
 from analyst_app.storage.case.history import History, Run
 from analyst_app.workflows.case import log_text
 from analyst_app.workflows.case.log_text import moment
+from analyst_app.workflows.search.namesakes import particulars
 
 _PROBE_HEIGHT, _VIEW_HEIGHT, _FACTS_HEIGHT = 200.0, 115.0, 290.0
 
@@ -37,6 +38,7 @@ def write_probes(pages: Pages, figures: Figures, history: History) -> None:
             room = grid.room(run.search, grid.FULL)
             pages.subheading(f"Candidates of search {run.number}", keep=room)
             grid.write(pages, figures, run.search, grid.FULL)
+            _records(pages, run)
 
 
 def write_earlier_runs(pages: Pages, figures: Figures, history: History) -> None:
@@ -56,6 +58,7 @@ def write_earlier_runs(pages: Pages, figures: Figures, history: History) -> None
                 log_text.picture_name(history, view.source.origin),
                 *log_text.points(view.landmarks, view.placed_by),
                 view.adjustments.live().label,
+                log_text.paint(view),
             )
             said = f"{'; '.join(filter(None, told))}. {' '.join(quality)}"
             pages.paragraph(said, styles.CAPTION, after=2)
@@ -87,6 +90,17 @@ def _overview(pages: Pages, history: History) -> None:
     pages.table(("No.", "Time (UTC)", "Probe", "Gallery", "Listed"), (7, 19, 41, 24, 9), rows)
 
 
+def _records(pages: Pages, run: Run) -> None:
+    """A name alone could be taken for a namesake's."""
+    rows = [
+        (str(each.rank), each.subject, " · ".join(particulars(each)))
+        for each in run.search.candidates
+    ]
+    if any(facts for _, _, facts in rows):
+        pages.subheading(f"Who the candidates of search {run.number} are")
+        pages.table(("Rank", "Name", "Id, and the matched photo's record"), (8, 27, 65), rows)
+
+
 def _title(run: Run) -> str:
     return f"Search {run.number} · probe {run.probe}"
 
@@ -101,7 +115,9 @@ def _view(
     whole = QRectF(LEFT, pages.y, WIDTH - height - 8, height)
     figures.marked_probe(whole, close, view)
     which = f"View {index + 1} of {len(search.views)}" if len(search.views) > 1 else "The probe"
-    for area, caption in ((whole, f"{which}, as searched"), (close, "The points")):
+    fate = "as searched" if view in search.pooled_views else "left out"
+    doubt = ": it seemed to show somebody else" if index in search.disagreeing else ""
+    for area, caption in ((whole, f"{which}, {fate}{doubt}"), (close, "The points")):
         pages.put(TextLines(caption, styles.CAPTION, area.width()), area.x(), area.bottom() + 2)
     pages.y += height + 18
     pages.facts(
@@ -111,6 +127,7 @@ def _view(
             ("SHA-256", (origin.sha256, styles.HASH)),
             ("Points", "\n".join(log_text.points(view.landmarks, view.placed_by))),
             ("Adjustments", view.adjustments.live().label or "None"),
+            ("Not face", f"{log_text.paint(view)}, tinted above" if view.painted_out else ""),
             ("Quality", "\n".join(search.quality[index])),
         ]
     )
@@ -122,6 +139,8 @@ def _parameters(run: Run) -> Iterator[tuple[str, StyledCell]]:
     people, faces = counted(ran.gallery_people, "person", "people"), ran.gallery_faces
     yield "Searched", f"{moment(run.time)} UTC, with Face Analyst {ran.software}"
     yield "Gallery", f"{ran.gallery} ({people}, {counted(faces, 'photo')})"
+    if search.where:
+        yield "Filter", (log_text.filtering(search), styles.NOTICE)
     yield "Gallery state", (ran.gallery_digest, styles.HASH)
     yield "Generic model", (ran.model_sha256, styles.HASH)
     yield "Network", f"{ran.network} ({ran.network_fingerprint})" if ran.network else "None"

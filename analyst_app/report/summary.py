@@ -60,7 +60,9 @@ def _opinions(pages: Pages, history: History) -> None:
     rows = [
         (
             f"Probe {review.run.probe}, search {opinion.record.search}",
-            review.candidate.subject if review.candidate else ("The whole search", styles.ASIDE),
+            log_text.candidate_name(review.run, review.candidate.person_id)
+            if review.candidate
+            else ("The whole search", styles.ASIDE),
             (opinion.record.outcome.capitalize(), styles.STRONG),
             log_text.signature(opinion.record.reviewer),
             log_text.mode(opinion.record.reviewer).capitalize(),

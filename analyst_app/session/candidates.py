@@ -8,13 +8,14 @@ from analyst_app.faces.face import Face
 from analyst_app.session.review import ReviewMode
 from analyst_app.session.search import LiveSearch
 from analyst_app.workflows.case.comparison import ReviewSession
+from analyst_app.workflows.explain.probe_face import explained_caption
 from analyst_app.workflows.search.query import Candidate, ProbeView, SearchResult
 
 
 @dataclass(frozen=True, eq=False)
 class PresentedCandidate:
     label: str
-    """The name, or a letter in blind review."""
+    """The name, with the id for a namesake; or a letter in blind review."""
     person_id: int
     face: Face
     known: Candidate | None
@@ -26,6 +27,8 @@ class PresentedCandidate:
 class PresentedList:
     changed = Signal()
     """The result or the review mode changed."""
+    checked = Signal()
+    """`result` has gained its by-chance figures. The candidates and the selection stay."""
     selection_changed = Signal()
     """Also follows every `changed`."""
 
@@ -37,6 +40,7 @@ class PresentedList:
         self._followed: int | None = None
         """The person to keep selected while the markers are refined."""
         search.result_changed.connect(self._arrange)
+        search.checked.connect(self.checked)
         search.started_over.connect(self._follow_nobody)
         review.changed.connect(self._change_mode)
 
@@ -47,12 +51,18 @@ class PresentedList:
 
     @property
     def probe_views(self) -> tuple[ProbeView, ...]:
-        """The views that were searched."""
-        return self._search.result.query.views if self._search.result else ()
+        """The views that were searched: never one that was left out."""
+        result = self._search.result
+        return tuple(result.query.views[index] for index in result.pooled) if result else ()
 
     @property
     def probe_faces(self) -> tuple[Face, ...]:
-        return self._search.result.faces if self._search.result else ()
+        return self._search.result.pooled_faces if self._search.result else ()
+
+    @property
+    def probe_caption(self) -> str:
+        """For the face that explanations show."""
+        return explained_caption(self._search.result) if self._search.result else "Probe"
 
     @property
     def lacked_network(self) -> bool:

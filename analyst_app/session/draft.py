@@ -4,7 +4,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from analyst_app.evidence.picture import Adjustments, Picture
-from analyst_app.faces.face import Landmarks, Points, points_of
+from analyst_app.faces.face import Disc, Landmarks, Points, points_of
 from analyst_app.faces.placers import ANALYST
 from analyst_app.workflows.search.query import ProbeView
 
@@ -18,12 +18,13 @@ class Draft:
     points: Points = ()
     placed_by: tuple[str, ...] = ()
     """Who placed each of `points`."""
+    painted_out: tuple[Disc, ...] = ()
 
     @classmethod
     def of(cls, view: ProbeView) -> "Draft":
         points = points_of(view.adjustments.to_original(view.landmarks, view.picture.size))
         placers = tuple(view.placed_by.get(name, ANALYST) for name in view.landmarks.named)
-        return cls(view.picture, view.adjustments, points, placers)
+        return cls(view.picture, view.adjustments, points, placers, view.painted_out)
 
     def marked(self, landmarks: Landmarks | None, placed_by: str) -> "Draft":
         points = points_of(landmarks)
@@ -53,7 +54,7 @@ class Draft:
         landmarks = Landmarks.ordered(*turned)
         placers = dict(zip(turned, self.placed_by, strict=True))
         placed_by = {name: placers[point] for name, point in landmarks.named.items()}
-        return ProbeView(self.picture, landmarks, placed_by, self.adjustments)
+        return ProbeView(self.picture, landmarks, placed_by, self.adjustments, self.painted_out)
 
     @property
     def landmarks(self) -> Landmarks | None:

@@ -8,7 +8,9 @@ from psygnal import Signal
 from analyst_app.storage.case import records
 from analyst_app.storage.case.history import Examination, History, Logged
 from analyst_app.workflows.case.comparison import ReviewSession
+from analyst_app.workflows.case.log_text import candidate_name
 from analyst_app.workflows.case.review import blind_label, blind_name, blind_order
+from analyst_app.workflows.search.namesakes import told_apart
 from analyst_app.workflows.search.query import Candidate, SearchResult
 
 T = TypeVar("T")
@@ -47,7 +49,7 @@ class ReviewMode:
         """Each candidate with what to call them: by rank, or shuffled and lettered."""
         if self.blind:
             return [(blind_label(place), each) for place, each in enumerate(blind_order(result))]
-        return [(each.subject, each) for each in result.candidates]
+        return [(told_apart(each, result.candidates), each) for each in result.candidates]
 
     def judging(self, search: int, person_id: int | None) -> ReviewSession:
         """Findings are logged with the mode that they were made in."""
@@ -81,7 +83,7 @@ class PresentedCase:
     def candidate_label(self, examination: Examination) -> str:
         person = examination.candidate
         assert person
-        return blind_name(examination.run, person.person_id) if self._blind else person.subject
+        return (blind_name if self._blind else candidate_name)(examination.run, person.person_id)
 
     def exhibit_label(self, exhibit: records.Exhibit) -> str:
         """A gallery photo's file is often named after its person."""

@@ -2,19 +2,24 @@
 
 from dataclasses import replace
 from enum import Enum, auto
+from functools import partial
 from typing import Any
 
 from psygnal import Signal
 
+from analyst_app.evidence.picture import Picture
 from analyst_app.session.case import OpenCase
 from analyst_app.session.draft import Draft
 from analyst_app.session.gallery import OpenGallery
 from analyst_app.session.jobs import Jobs
 from analyst_app.session.probe import Probe
+from analyst_app.storage.case import Case
 from analyst_app.workflows.case.recording import record_search
+from analyst_app.workflows.search.checking import RankedSearch
+from analyst_app.workflows.search.missing_network import NetworkMissing, or_missing_network
 from analyst_app.workflows.search.query import Query, SearchResult
 
-_SEARCHING = "search"
+_SEARCHING, _CHECKING = "search", "by-chance"
 
 
 class SearchState(Enum):
@@ -25,6 +30,8 @@ class SearchState(Enum):
     RUNNING = auto()
     FAILED = auto()
     """`LiveSearch.problem` says why."""
+    LACKS_NETWORK = auto()
+    """The gallery's network is not in use, as `problem` says. The analyst may go on without."""
 
 
 class LiveSearch:
@@ -36,6 +43,8 @@ class LiveSearch:
     state_changed = Signal()
     options_changed = Signal()
     result_changed = Signal()
+    checked = Signal()
+    """`result` is now one with its by-chance figures, and the very same candidates."""
     started_over = Signal()
     """The next list is for another person, or from another gallery."""
 
@@ -47,9 +56,12 @@ class LiveSearch:
         self.result: SearchResult | None = None
         self.number: int | None = None
         """The result's number in the case, once it is saved there."""
+        self._unchecked: RankedSearch | None = None
+        self._insisted_on: set[Picture] = set()
+        """The pictures that the analyst had when they asked to pool them all."""
         self._in_sight = True
         self._options_set_aside: Query | None = None
-        probe.views_changed.connect(self._run_afresh)
+        probe.views_changed.connect(self._follow_views)
         probe.replaced.connect(self._drop)
         gallery.switched.connect(self._follow_gallery)
         gallery.faces_changed.connect(self._run_if_stale)
@@ -59,11 +71,29 @@ class LiveSearch:
         """Whether there is a result, and it came from the open gallery as it now is."""
         return self.result is not None and self._gallery.is_source_of(self.result)
 
+    @property
+    def disagreeing(self) -> list[Draft]:
+        """The probe's views that seem to show somebody else. Like `masked`, it names nobody."""
+        return self._drafts(self.result.disagreeing if self.result else ())
+
+    @property
+    def masked(self) -> list[Draft]:
+        return self._drafts(self.result.masked if self.result else ())
+
     def set_options(self, **changes: Any) -> None:
         """Change fields of the `Query`. The shown result stays until the new one arrives."""
         if any(getattr(self.options, name) != value for name, value in changes.items()):
             self._use(replace(self.options, **changes))
             self.run()
+
+    def widen(self) -> None:
+        """Drop the filter and the leave to do without a network: they were for other work."""
+        if aside := self._options_set_aside:
+            self._options_set_aside = _widened(aside)
+        if self.options.where or self.options.without_network:
+            self._use(_widened(self.options))
+            if self.state is SearchState.RUNNING:
+                self.run()
 
     def forget_methods(self) -> None:
         """Search with the default columns, which depend on the networks."""
@@ -80,15 +110,12 @@ class LiveSearch:
         if not self._in_sight:
             self._enter(SearchState.HELD)
         elif searcher and query.views:
-            case = self._case.current
+            rank = partial(
+                or_missing_network, partial(searcher.rank, query, case=self._case.current)
+            )
             self._enter(SearchState.RUNNING)
             self._jobs.start(
-                "Searching",
-                lambda progress: searcher.search(query, progress, case),
-                self._answered,
-                self._failed,
-                key=_SEARCHING,
-                ended=self._ended,
+                "Searching", rank, self._answered, self._failed, key=_SEARCHING, ended=self._ended
             )
         else:
             self._rest()
@@ -106,20 +133,46 @@ class LiveSearch:
         self._options_set_aside = own
 
     def record(self) -> None:
-        """Save the result to the open case, if there is one."""
+        """Save the result to the open case, if there is one.
+
+        The save waits for the check itself, so a list is recorded however briefly it was seen.
+        """
+        result, unchecked, gallery = self.result, self._unchecked, self._gallery.current
+        if not (result and gallery):
+            return
+
+        def write(case: Case) -> int:
+            return record_search(case, unchecked.checked() if unchecked else result, gallery)
 
         def numbered(number: int) -> None:
-            if result is self.result:
+            if self.result and self.result.faces is result.faces:
                 self.number = number
 
-        if (result := self.result) and (gallery := self._gallery.current):
-            self._case.record(lambda case: record_search(case, result, gallery), numbered)
+        self._case.record(write, numbered)
+
+    def _drafts(self, views: tuple[int, ...]) -> list[Draft]:
+        marked = (draft for draft in self._probe.drafts if draft.view)
+        return [draft for index, draft in enumerate(marked) if index in views]
+
+    def _follow_views(self) -> None:
+        if self.options.pool_all and not self._pictures() <= self._insisted_on:
+            self._use(replace(self.options, pool_all=False))
+        self._run_afresh()
+
+    def _pictures(self) -> set[Picture]:
+        return {view.picture for view in self._probe.views}
 
     def _follow_gallery(self, search: bool) -> None:
         self._jobs.cancel(_SEARCHING)
+        if self.state is SearchState.RUNNING:  # Or `widen` would start a search.
+            self._enter(SearchState.IDLE)
         if search and not self.is_current:
+            self.widen()
             self.started_over.emit()
             self._run_afresh()
+        elif not search:
+            self.widen()
+            self._describe_result()
 
     def _run_if_stale(self) -> None:
         if not self.is_current:
@@ -138,12 +191,39 @@ class LiveSearch:
         if own := self._options_set_aside:
             self._options_set_aside = None
             self._use(own)
+        if self.options.pool_all:
+            self._use(replace(self.options, pool_all=False))
 
-    def _answered(self, result: SearchResult) -> None:
-        self._set_result(result)
+    def _answered(self, ranked: RankedSearch | NetworkMissing) -> None:
+        if isinstance(ranked, NetworkMissing):
+            self._enter(SearchState.LACKS_NETWORK, str(ranked))
+            self._set_result(None)
+            return
+        self._set_result(ranked.result, unchecked=ranked if ranked.result.checking else None)
+        self._check()
         self.record()
         if not self.is_current:  # Another process has changed the gallery.
             self._gallery.recount()
+
+    def _check(self) -> None:
+        """Also called as a check ends, since Cancel must not leave a list without its figures."""
+        if (ranked := self._unchecked) and not self._jobs.running(_CHECKING):
+            self._jobs.start(
+                "",
+                lambda _: ranked.checked(),
+                self._checked,
+                self._check_failed,
+                key=_CHECKING,
+                ended=self._check,
+            )
+
+    def _checked(self, result: SearchResult) -> None:
+        self.result, self._unchecked = result, None
+        self.checked.emit()
+
+    def _check_failed(self, problem: str) -> None:
+        self._enter(SearchState.FAILED, problem)
+        self._set_result(None)
 
     def _failed(self, problem: str) -> None:
         if self.state is SearchState.RUNNING:
@@ -155,19 +235,36 @@ class LiveSearch:
             self._rest()
 
     def _rest(self) -> None:
-        """The controls describe the list on screen, even after a Cancel."""
         self._enter(SearchState.IDLE)
+        self._describe_result()
+
+    def _describe_result(self) -> None:
+        """The controls describe the list on screen, but lend its filter to no other gallery."""
         if self.result:
-            self._use(replace(self.result.query, views=()))
+            options, gallery = replace(self.result.query, views=()), self._gallery.current
+            same = gallery and gallery.name == self.result.provenance.gallery
+            self._use(options if same else _widened(options))
 
     def _enter(self, state: SearchState, problem: str = "") -> None:
         self.state, self.problem = state, problem
         self.state_changed.emit()
 
     def _use(self, options: Query) -> None:
+        if options.pool_all and not self.options.pool_all:
+            self._insisted_on = self._pictures()
         self.options = options
         self.options_changed.emit()
 
-    def _set_result(self, result: SearchResult | None, number: int | None = None) -> None:
-        self.result, self.number = result, number
+    def _set_result(
+        self,
+        result: SearchResult | None,
+        number: int | None = None,
+        unchecked: RankedSearch | None = None,
+    ) -> None:
+        self._jobs.cancel(_CHECKING)
+        self.result, self.number, self._unchecked = result, number, unchecked
         self.result_changed.emit()
+
+
+def _widened(options: Query) -> Query:
+    return replace(options, where=(), without_network=False)

@@ -53,6 +53,8 @@ class Session:
             self.case.record_draft(draft)
         if self.search.is_current:
             self.search.record()
+        else:
+            self.search.widen()
 
     def networks_changed(self) -> None:
         self.search.forget_methods()

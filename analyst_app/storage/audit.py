@@ -84,6 +84,13 @@ def latest(db: Connection, count: int) -> list[Event]:
     return [Event(*row) for row in db.run(sql.log.LATEST, count=count)]
 
 
+def latest_like(db: Connection, actions: tuple[str, str], pattern: str) -> Event | None:
+    """The newest entry of either action whose content matches an SQL pattern."""
+    action, other = actions
+    row = db.row(sql.log.LATEST_LIKE, action=action, other=other, pattern=pattern, count=1)
+    return Event(*row) if row else None
+
+
 def events(db: Connection, after: int = 0) -> Iterator[Event]:
     return (Event(*row) for row in db.run(sql.log.AFTER, after=after))
 

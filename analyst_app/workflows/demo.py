@@ -80,7 +80,7 @@ def search_demo(demo: Demo, progress: Progress = silent) -> SearchResult:
     placed_by = all_placed_by(demo.placed_by, demo.landmarks)
     view = ProbeView(read_picture(demo.probe), demo.landmarks, placed_by)
     with Gallery.open(demo.gallery) as gallery:
-        return Searcher(gallery).search(Query((view,)), progress)
+        return Searcher(gallery).search(Query((view,), without_network=True), progress)
 
 
 def _lay_out(samples: dict[str, list[Path]], enrolled: Path, probes: Path) -> Iterator[ListedPhoto]:

@@ -5,6 +5,7 @@ are the real ones plus noise, so that no two searches have the same shortlist.
 """
 
 from dataclasses import replace
+from datetime import date, timedelta
 from functools import cache
 
 import numpy as np
@@ -32,6 +33,11 @@ def _varied(templates, numbers):
     return unit(unit(real) + 0.5 * noise) * np.linalg.norm(real, axis=1, keepdims=True)
 
 
+def _details(number):
+    born = date(1950, 1, 1) + timedelta(number * 7919 % 20_000)
+    return {"Sex": ("male", "female")[number % 2], "Born": born.isoformat()}
+
+
 def large_gallery(folder, faces):
     """Its folder, for the network in use. What an earlier run built is kept."""
     with Gallery.create(folder / f"gallery-{faces}-{active_embedding().name}") as gallery:
@@ -44,6 +50,8 @@ def large_gallery(folder, faces):
                 for row, number in enumerate(numbers):
                     templates = {encoder: made[encoder][row] for encoder in encoders}
                     marked = replace(marks[number % len(marks)], templates=templates)
-                    editor.add_photo(crowd.name_of(number), {}, crowd.origin_of(number), marked)
+                    editor.add_photo(
+                        crowd.name_of(number), _details(number), crowd.origin_of(number), marked
+                    )
         update_templates(gallery)
         return gallery.folder

@@ -3,6 +3,7 @@
 import re
 import time
 from concurrent.futures import ProcessPoolExecutor
+from itertools import product
 from multiprocessing import get_context
 from pathlib import Path
 
@@ -14,6 +15,7 @@ from PySide6.QtWidgets import QApplication
 from analyst_app.evidence.lists.sources import read_source
 from analyst_app.faces.alignment import aligned
 from analyst_app.faces.face import Landmarks
+from analyst_app.storage.gallery import Condition
 from tests.benchmarks.large import large_gallery
 from tests.benchmarks.measuring import (
     STAND_IN,
@@ -28,6 +30,7 @@ from tests.benchmarks.measuring import (
 from tests.benchmarks.window import real_window
 
 _PROBES = ("lfw_probes", "cctv_probes")
+_FILTER = ("Sex=male", "Born<1990-01-01")
 _LBPH_FACES = 10_000
 """Its time is linear in the gallery, and 100,000 of its templates would take 6.5 GB."""
 
@@ -42,7 +45,7 @@ def _lbph():
 
 
 def _drag_eye(analyst, start, end):
-    """Milliseconds from letting go until the new candidates are painted."""
+    """Milliseconds from letting go until the candidates are painted, and from then to By chance."""
     canvas, session, loop = analyst.canvas, analyst.session, QEventLoop()
     analyst.press(canvas.to_widget(start))
     analyst.move(canvas.to_widget(end))
@@ -57,10 +60,12 @@ def _drag_eye(analyst, start, end):
     analyst.release(canvas.to_widget(end))
     loop.exec()
     QApplication.processEvents()
-    taken = 1000 * (time.perf_counter() - begun)
+    painted = time.perf_counter()
     session.candidates.changed.disconnect(arrived)
+    analyst.until(lambda: not session.search.result.checking)
+    checked = time.perf_counter()
     analyst.wait()
-    return taken
+    return 1000 * (painted - begun), 1000 * (checked - painted)
 
 
 def _place_and_correct(analyst, entry):
@@ -74,12 +79,15 @@ def _place_and_correct(analyst, entry):
 
 
 def _in_the_window(gallery):
-    """Median milliseconds for each kind of probe, and megabytes resident apart from files."""
+    """Each kind of search's median `_drag_eye`, and megabytes resident apart from files."""
     with real_window() as analyst:
         analyst.open(gallery)
         times = {}
-        for name in _PROBES:
-            pairs = [_place_and_correct(analyst, e) for e in read_source(listed(name))[:45:3]]
+        for probes, where in product(_PROBES, ((), _FILTER)):
+            analyst.session.probe.reset()
+            analyst.session.search.set_options(where=tuple(map(Condition.parse, where)))
+            pairs = [_place_and_correct(analyst, e) for e in read_source(listed(probes))[:45:3]]
+            name = f"{probes}, filtered" if where else probes
             times[f"{name}, placed"], times[f"{name}, corrected"] = np.median(pairs, axis=0)
         resident = re.search(r"RssAnon:\s*(\d+)", Path("/proc/self/status").read_text())
     return times, int(resident[1]) / 1024
@@ -89,9 +97,13 @@ def _measure(options, faces, network=TEST_NETWORK):
     with home(options.folder, True, network), ProcessPoolExecutor(1, get_context("spawn")) as fresh:
         gallery = large_gallery(options.folder, faces)
         probe = read_source(listed("lfw_probes"))[0].path
-        seconds = min(command_cost("search", gallery, probe, "--face", 1)[0] for _ in range(2))
+        seconds, filtered = (
+            min(command_cost("search", gallery, probe, "--face", 1, *words)[0] for _ in range(2))
+            for words in ((), [f"--where={each}" for each in _FILTER])
+        )
         times, resident = fresh.submit(_in_the_window, gallery).result()
-    print(f"{faces:,} faces: {resident:.0f} MB resident; the search command takes {seconds:.1f} s")
+    print(f"{faces:,} faces: {resident:.0f} MB resident")
+    print(f"The search command takes {seconds:.1f} s, or {filtered:.1f} s with a filter")
     return times
 
 
@@ -99,13 +111,13 @@ def search(options):
     theirs = options.faces / 1000 * _lbph()
     for network in (TEST_NETWORK, STAND_IN):
         print(f"With the {network}:")
-        for name, ours in _measure(options, options.faces, network).items():
+        for name, (ours, later) in _measure(options, options.faces, network).items():
             compare(f"marker released to grid filled, {name}", ours, theirs, "target 10x")
+            print(f"    By chance follows {later:.0f} ms later")
 
 
 def million(options):
     usual, large = _measure(options, 100_000), _measure(options, 1_000_000)
-    for name, big in large.items():
-        print(
-            f"{name} at 1,000,000: {big:.0f} ms, {big / usual[name]:.1f} times 100,000 (target 10)"
-        )
+    for name, (big, _) in large.items():
+        times = big / usual[name][0]
+        print(f"{name} at 1,000,000: {big:.0f} ms, {times:.1f} times 100,000 (target 10)")

@@ -22,7 +22,7 @@ FIELDS = {
     "format raised": "before after software",
     "evidence added": "file sha256 size role name copied_from",
     "points placed": "view",
-    "MarkedView": "source landmarks placed_by adjustments",
+    "MarkedView": "source landmarks placed_by adjustments painted_out",
     "Source": "origin still",
     "StoredOrigin": "path sha256 frame seconds field aspect record",
     "StoredLandmarks": "right_eye left_eye mouth",
@@ -31,7 +31,7 @@ FIELDS = {
     "search": (
         "views asked_methods rank_by top settings provenance gallery_folder faces quality "
         "methods ranked_by candidates score_ranges shortlisted unavailable strangers outlook "
-        "warnings gallery_uid"
+        "warnings gallery_uid where people_searched disagreeing pool_all masked searched_without"
     ),
     "StoredSettings": "features eta drop",
     "StoredProvenance": (
@@ -56,9 +56,12 @@ FIELDS = {
     "export": "kind path sha256",
     "Geometry": "landmarks scale offset",
     "StoredReview": "reason proposed proposed_by first_click",
-    "LoggedSearch": "views ranked_by settings provenance candidates",
+    "LoggedSearch": (
+        "views ranked_by settings provenance candidates filtered_by people_searched pooled_all "
+        "without_network"
+    ),
     "Earlier": "people records photos dismissals",
-    "LoggedView": "origin points placed_by adjustments",
+    "LoggedView": "origin points placed_by adjustments painted_discs disagrees",
 }
 
 

@@ -25,9 +25,7 @@ def searcher(tmp_path_factory):
 def explained(searcher, method, top=7):
     result = searcher.search(Query((sample_view(3, 5),), (method,), method, top, SETTINGS))
     basis = basis_of(method, searcher.ranker())
-    found = [
-        standing(searcher.ranker(), basis, result, each, SETTINGS) for each in result.candidates
-    ]
+    found = [standing(searcher, basis, result, each, SETTINGS) for each in result.candidates]
     return result, basis, found
 
 

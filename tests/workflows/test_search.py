@@ -8,7 +8,7 @@ import pytest
 from analyst_app.base.errors import Refusal
 from analyst_app.workflows import network_setup
 from analyst_app.workflows.gallery.curate import remove_people
-from analyst_app.workflows.search.candidates import write_candidates
+from analyst_app.workflows.search.candidate_list import write_candidates
 from analyst_app.workflows.search.query import Query
 from analyst_app.workflows.search.searcher import Searcher
 from tests.support.sample import sample_entry, sample_gallery, sample_view
@@ -36,8 +36,10 @@ def test_each_person_is_listed_once_with_every_score_and_rank(searcher):
 
 
 def test_a_candidate_stands_out_only_when_rarer_than_one_search_in_a_hundred(searcher):
-    first = searcher.search(query()).candidates[0]
-    marked = [replace(first, chance=chance).stands_out for chance in (0.009, 0.011, None)]
+    result = searcher.search(query())
+    first = result.candidates[0]
+    figures = ({first.person_id: 0.009}, {first.person_id: 0.011}, {})
+    marked = [replace(result, chances=chances).stands_out(first) for chances in figures]
     assert marked == [True, False, False]
 
 

@@ -38,11 +38,14 @@ class Source(Stored, frozen=True):
     """The decoded frame or NIST image, so that showing it never needs a decoder."""
 
 
-class MarkedView(Stored, frozen=True):
+class MarkedView(Stored, frozen=True, omit_defaults=True):
     source: Source
     landmarks: StoredLandmarks
     placed_by: dict[str, str]
     adjustments: StoredAdjustments
+    # Since format 2:
+    painted_out: tuple[tuple[float, float, Annotated[float, Meta(gt=0)]], ...] = ()
+    """Discs as (x, y, radius), in the pixels of the picture before any turn."""
 
 
 class StoredFace(Stored, frozen=True):
@@ -153,10 +156,25 @@ class Search(CaseRecord, frozen=True, tag="search", omit_defaults=True):
     warnings: tuple[str, ...]
     # Since format 2:
     gallery_uid: str = ""
+    where: tuple[str, ...] = ()
+    """The filter's conditions, as the command line takes them."""
+    people_searched: int | None = None
+    disagreeing: tuple[int, ...] = ()
+    """The views, from 0, that seemed to show somebody else: left out, unless `pool_all`."""
+    pool_all: bool = False
+    masked: tuple[int, ...] = ()
+    searched_without: str = ""
 
     def __post_init__(self) -> None:
         if not len(self.views) == len(self.faces) == len(self.quality):
             raise ValueError("each view needs its face and its quality notes")
+        if not self.pooled_views:
+            raise ValueError("every view is left out")
+
+    @property
+    def pooled_views(self) -> list[MarkedView]:
+        left_out = () if self.pool_all else self.disagreeing
+        return [view for index, view in enumerate(self.views) if index not in left_out]
 
 
 class Repeated(CaseRecord, frozen=True, tag="search repeated"):

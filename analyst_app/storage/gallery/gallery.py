@@ -282,6 +282,20 @@ class Gallery:
         with self.database.write() as db:
             searches.log_search(db, search)
 
+    def logged_network(self) -> str | None:
+        with self.database.read() as db:
+            return searches.logged_network(db)
+
+    def log_network(self, name: str) -> None:
+        """So that a machine which lacks it can say which one to install."""
+        if name != self.logged_network():
+            with self.database.write() as db:
+                searches.log_network(db, name)
+
+    def has_templates(self, encoder: str) -> bool:
+        """Of an encoder of this name, under whichever model or network."""
+        return self._cache.holds(encoder)
+
     def latest_events(self, count: int) -> list[audit.Event]:
         with self.database.read() as db:
             return audit.latest(db, count)

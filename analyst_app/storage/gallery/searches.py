@@ -24,14 +24,17 @@ from analyst_app.storage.stored import (
     plain,
 )
 
-_SEARCH = "search"
+_SEARCH, _NETWORK = "search", "use network"
 
 
-class LoggedView(Stored, frozen=True):
+class LoggedView(Stored, frozen=True, omit_defaults=True):
     origin: StoredOrigin
     points: StoredLandmarks
     placed_by: dict[str, str]
     adjustments: StoredAdjustments
+    # Since format 2:
+    painted_discs: int = 0
+    disagrees: bool = False
 
     @classmethod
     def of(
@@ -40,22 +43,32 @@ class LoggedView(Stored, frozen=True):
         landmarks: Landmarks,
         placed_by: Mapping[str, str],
         adjustments: Adjustments,
+        painted_discs: int = 0,
+        disagrees: bool = False,
     ) -> Self:
         return cls(
             replace(StoredOrigin.of(origin), path=None),
             StoredLandmarks.of(landmarks),
             dict(placed_by),
             StoredAdjustments.of(adjustments),
+            painted_discs,
+            disagrees,
         )
 
 
-class LoggedSearch(Stored, frozen=True):
+class LoggedSearch(Stored, frozen=True, omit_defaults=True):
     views: tuple[LoggedView, ...]
     ranked_by: str
     settings: StoredSettings
     provenance: StoredProvenance
     candidates: tuple[tuple[int, float], ...]
     """Each one's photo id and score."""
+    # Since format 2:
+    filtered_by: tuple[str, ...] = ()
+    """The titles of the filter's columns. Its values could be one person's details."""
+    people_searched: int | None = None
+    pooled_all: bool = False
+    without_network: bool = False
 
     @classmethod
     def of(
@@ -84,6 +97,16 @@ def log_search(db: Connection, search: LoggedSearch) -> None:
         origin["probe"] = probe = probe or ledger.insert("probe", sha256=sha256)
         probes.append((probe, seal("probe", ledger.row("probe", probe))))
     audit.append(db, _SEARCH, {**entry, "probes": probes})
+
+
+def logged_network(db: Connection) -> str | None:
+    """The name of the network that last made templates here, or searched them."""
+    event = audit.latest_like(db, (_NETWORK, _SEARCH), '%"network":"%')
+    return str(event.data.get("provenance", event.data)["network"]) if event else None
+
+
+def log_network(db: Connection, name: str) -> None:
+    audit.append(db, _NETWORK, {"network": name})
 
 
 def forget_probes(ledger: Ledger, erased: set[str]) -> None:

@@ -199,6 +199,9 @@ class TemplateCache:
             else:
                 file.forget(db)
 
+    def holds(self, kind: str) -> bool:
+        return any(file.path.name.split(".")[0] == kind for file in self._present())
+
     def superseded(self, encoders: Sequence[Encoder]) -> list[TemplateFile]:
         """Files of the same encoders under another model or network."""
         current = [self.file(encoder) for encoder in encoders]

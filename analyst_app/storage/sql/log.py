@@ -21,4 +21,8 @@ WITH_HASH = TABLE.select().where(_log.hash == bindparam("hash"))
 OF_ACTION = TABLE.select().where(
     _log.action == bindparam("action"), _log.number.between(bindparam("first"), bindparam("last"))
 )
+LATEST_LIKE = LATEST.where(
+    _log.action.in_((bindparam("action"), bindparam("other"))),
+    _log.content.like(bindparam("pattern")),
+)
 REDACT = TABLE.update().where(_log.number == bindparam("entry"))

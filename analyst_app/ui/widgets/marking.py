@@ -8,7 +8,7 @@ from PySide6.QtGui import QFocusEvent, QKeyEvent, QMouseEvent, QPainter, QPainte
 
 from analyst_app.base.arrays import Pixels
 from analyst_app.base.errors import Refusal
-from analyst_app.faces.face import Landmarks, Point, Points
+from analyst_app.faces.face import MIN_EYE_DISTANCE, Landmarks, Point, Points
 from analyst_app.ui import theme
 from analyst_app.ui.widgets.canvas import ARROWS, PhotoCanvas
 from analyst_app.ui.widgets.viewport import Viewport
@@ -16,6 +16,8 @@ from analyst_app.ui.widgets.viewport import Viewport
 _RING = 7.0
 _LOUPE = 132
 _NUDGE = 0.25
+_SLIP = 3
+"""A second click within this many screen pixels of the first is taken for a double click."""
 _CORRECTION = 0.35
 """A click within this many eye distances of a marker moves that marker."""
 
@@ -141,8 +143,16 @@ class MarkingCanvas(PhotoCanvas):
             return
         self._hold = None
         if len(self._accepted) == 1 and self.points == self._accepted:
+            self._click_beside_first_eye(self.to_photo(event.position()))
+        else:
+            self._commit()
+
+    def _click_beside_first_eye(self, point: Point) -> None:
+        """In a profile the hidden eye lies so close that its click lands on the other's marker."""
+        if math.dist(point, self.points[0]) >= max(MIN_EYE_DISTANCE, _SLIP / self.viewport.zoom):
+            self.click(point)
+        else:
             self.refused.emit("Both eyes cannot be at the same point. Zoom in if they are close.")
-        self._commit()
 
     def leaveEvent(self, event: QEvent) -> None:
         self._cursor = None

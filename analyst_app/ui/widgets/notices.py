@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QFrame, QLabel, QWidget
 from analyst_app.session import Severity
 from analyst_app.ui import theme
 from analyst_app.ui.widgets.layout import column, holder, row
-from analyst_app.ui.widgets.text import label, restyle
+from analyst_app.ui.widgets.text import ElidedLabel, label, restyle
 
 
 def show_icon(target: QLabel, name: str, size: int) -> None:
@@ -38,10 +38,10 @@ class EmptyState(QWidget):
 class Banner(QFrame):
     """A line of advice or warning. It is hidden while it has nothing to say."""
 
-    def __init__(self, *buttons: QWidget) -> None:
+    def __init__(self, *buttons: QWidget, one_line: bool = False) -> None:
         super().__init__()
         self._icon = label()
-        self._words = label(wrap=True)
+        self._words = ElidedLabel() if one_line else label(wrap=True)
         line = row(self._icon, self._words, *buttons, grow=self._words)
         line.setContentsMargins(10, 6, 8, 6)
         self.setLayout(line)

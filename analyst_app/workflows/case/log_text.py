@@ -6,6 +6,8 @@ from analyst_app.faces import placers
 from analyst_app.storage.case import records
 from analyst_app.storage.case.history import History, Logged, Run
 from analyst_app.storage.stored import StoredLandmarks, StoredOrigin
+from analyst_app.workflows.search.cautions import filter_statement
+from analyst_app.workflows.search.namesakes import told_apart
 
 NOT_STATED = "Not stated"
 LOG_HEADER = ("No.", "Time (UTC)", "Account", "Action", "What was recorded")
@@ -35,9 +37,24 @@ def picture_name(history: History, origin: Origin | StoredOrigin) -> str:
 
 
 def probe_name(history: History, run: Run) -> str:
-    first, *others = run.search.views
+    first, *others = run.search.pooled_views
     name = picture_name(history, first.source.origin)
     return f"{name} and {counted(len(others), 'more view')}" if others else name
+
+
+def candidate_name(run: Run, person_id: int) -> str:
+    return told_apart(run.listed[person_id], run.search.candidates)
+
+
+def filtering(search: records.Search) -> str:
+    """Empty with no filter."""
+    people = search.provenance.gallery_people
+    return filter_statement(search.where, search.people_searched or people, people)
+
+
+def paint(view: records.MarkedView) -> str:
+    """Empty with no paint."""
+    return f"{counted(len(view.painted_out), 'disc')} painted out" if view.painted_out else ""
 
 
 def points(landmarks: StoredLandmarks, placed_by: dict[str, str]) -> list[str]:
@@ -82,16 +99,13 @@ def _summary(history: History, entry: Logged[records.Record]) -> str:
         case records.Exhibit():
             return f"{said.name} ({said.role}), SHA-256 {said.sha256[:16]}…"
         case records.PointsPlaced(view):
-            where = ", ".join(points(view.landmarks, view.placed_by))
+            where = ", ".join(filter(None, (*points(view.landmarks, view.placed_by), paint(view))))
             return f"{picture_name(history, view.source.origin)}: {where}"
         case records.Adjusted(source, adjustments):
             now = adjustments.live().label or "adjustments removed"
             return f"{picture_name(history, source.origin)}: {now}"
         case records.Search():
-            return (
-                f"Search {history.search_numbers[entry.number]} in {said.provenance.gallery}: "
-                f"{counted(len(said.candidates), 'candidate')}, ranked by {said.ranked_by}"
-            )
+            return f"Search {history.search_numbers[entry.number]} in {_search(said)}"
         case records.Repeated():
             return repetition(said)
         case records.PhotoReviewed() | records.Observation() | records.Opinion():
@@ -108,12 +122,23 @@ def _summary(history: History, entry: Logged[records.Record]) -> str:
             return f"{kind}: {path}, SHA-256 {sha256[:16]}…"
 
 
+def _search(search: records.Search) -> str:
+    doubted = counted(len(search.disagreeing), "disagreeing view")
+    parts = (
+        f"{counted(len(search.candidates), 'candidate')}, ranked by {search.ranked_by}",
+        search.where and f"filtered by {' and '.join(search.where)}",
+        search.disagreeing and f"{doubted} {'pooled' if search.pool_all else 'left out'}",
+        search.searched_without and "without its network",
+    )
+    return f"{search.provenance.gallery}: {', '.join(part for part in parts if part)}"
+
+
 def _judgement(
     history: History, said: records.PhotoReviewed | records.Observation | records.Opinion
 ) -> str:
     about = f"Search {said.search}"
     if said.person_id is not None:
-        about += f", {history.run(said.search).listed[said.person_id].subject}"
+        about += f", {candidate_name(history.run(said.search), said.person_id)}"
     if isinstance(said, records.PhotoReviewed):
         what = picture_name(history, said.source.origin)
     elif isinstance(said, records.Observation):

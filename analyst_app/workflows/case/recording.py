@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from analyst_app.evidence.photos import decode_pixels
 from analyst_app.evidence.picture import Adjustments, Picture
 from analyst_app.faces.face import Face
-from analyst_app.faces.quality_checks import quality_checks
 from analyst_app.recognition import registry
 from analyst_app.storage.case import Case, records
 from analyst_app.storage.case.records import picture_key
@@ -19,6 +18,7 @@ from analyst_app.storage.stored import (
     StoredSettings,
 )
 from analyst_app.workflows.case.galleries import parted_with
+from analyst_app.workflows.search.cautions import view_notes
 from analyst_app.workflows.search.query import Candidate, ProbeView, SearchResult
 
 
@@ -62,7 +62,7 @@ def record_adjustments(case: Case, picture: Picture, adjustments: Adjustments) -
 
 
 def record_points(case: Case, view: ProbeView) -> records.MarkedView:
-    """Logs nothing if they are where this picture last had them."""
+    """Logs nothing if they, and the paint, are where this picture last had them."""
     source = keep_picture(case, view.picture, "probe")
     record_adjustments(case, view.picture, view.adjustments)
     marked = records.MarkedView(
@@ -70,17 +70,19 @@ def record_points(case: Case, view: ProbeView) -> records.MarkedView:
         StoredLandmarks.of(view.landmarks),
         dict(view.placed_by),
         StoredAdjustments.of(view.adjustments),
+        view.painted_out,
     )
     earlier = (each.view for each in case.history.backwards(records.PointsPlaced))
     key = picture_key(source.origin)
     last = next((each for each in earlier if picture_key(each.source.origin) == key), None)
-    if last is None or (last.landmarks, last.placed_by) != (marked.landmarks, marked.placed_by):
+    if last is None or _marks(last) != _marks(marked):
         case.append(records.PointsPlaced(marked))
     return marked
 
 
 def record_search(case: Case, result: SearchResult, gallery: Gallery) -> int:
     """Gives the search's number in the case, from 1."""
+    assert not result.checking
     query = result.query
     search = records.Search(
         views=tuple(record_points(case, view) for view in query.views),
@@ -92,16 +94,24 @@ def record_search(case: Case, result: SearchResult, gallery: Gallery) -> int:
         gallery_uid=gallery.uid(),
         gallery_folder=str(gallery.folder.absolute()),
         faces=tuple(_crop(case, face) for face in result.faces),
-        quality=tuple(map(_quality, result.faces)),
+        quality=tuple(_quality(result, index) for index in range(len(result.faces))),
         methods={name: registry.summary(name) for name in result.methods},
         ranked_by=result.ranked_by,
-        candidates=tuple(_listed(case, gallery, candidate) for candidate in result.candidates),
+        candidates=tuple(
+            _listed(case, gallery, each, result.chance(each)) for each in result.candidates
+        ),
         score_ranges=dict(result.score_ranges),
         shortlisted=dict(result.shortlisted),
         unavailable=dict(result.unavailable),
         strangers=StoredNonMated.of(result.non_mated) if result.non_mated else None,
         outlook=result.outlook,
         warnings=result.warnings,
+        where=tuple(map(str, query.where)),
+        people_searched=result.people_searched,
+        disagreeing=result.disagreeing,
+        pool_all=query.pool_all,
+        masked=result.masked,
+        searched_without=result.searched_without,
     )
     return len(case.append(search).every(records.Search))
 
@@ -120,8 +130,12 @@ def attach_validation(
     case.append(records.Validation(title, tuple(header), table, tuple(notes), chart))
 
 
-def _quality(face: Face) -> tuple[str, ...]:
-    return tuple(f"{note.topic}: {note.text}" for note in quality_checks(face))
+def _marks(view: records.MarkedView) -> object:
+    return view.landmarks, view.placed_by, view.painted_out
+
+
+def _quality(result: SearchResult, index: int) -> tuple[str, ...]:
+    return tuple(f"{note.topic}: {note.text}" for note in view_notes(result, index))
 
 
 def _crop(case: Case, face: Face) -> records.StoredFace:
@@ -129,7 +143,9 @@ def _crop(case: Case, face: Face) -> records.StoredFace:
     return records.StoredFace(pixels, StoredLandmarks.of(face.landmarks), face.scale, face.offset)
 
 
-def _listed(case: Case, gallery: Gallery, candidate: Candidate) -> records.ListedCandidate:
+def _listed(
+    case: Case, gallery: Gallery, candidate: Candidate, chance: float | None
+) -> records.ListedCandidate:
     return records.ListedCandidate(
         candidate.rank,
         candidate.person_id,
@@ -142,7 +158,7 @@ def _listed(case: Case, gallery: Gallery, candidate: Candidate) -> records.Liste
         candidate.score,
         dict(candidate.scores),
         dict(candidate.ranks),
-        candidate.chance,
+        chance,
         candidate.person_uid,
         candidate.identifier,
         candidate.other_names,

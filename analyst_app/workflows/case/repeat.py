@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator
+from dataclasses import replace
 
 from analyst_app.base.errors import Refusal
 from analyst_app.base.progress import Progress, silent
@@ -19,14 +20,22 @@ _ROUNDING = 1e-3
 
 
 def repeat(
-    case: Case, number: int, searcher: Searcher, progress: Progress = silent
+    case: Case,
+    number: int,
+    searcher: Searcher,
+    progress: Progress = silent,
+    *,
+    without_network: bool = False,
 ) -> records.Repeated:
     """A list that differs is recorded as a search of its own."""
     runs = case.history.runs
     if not 1 <= number <= len(runs):
         raise Refusal(f"The case {case.folder} has no search {number}; it holds {len(runs)}.")
     search = runs[number - 1].search
-    result = searcher.search(restore_query(case, search), progress, case)
+    # A search that had no network is repeated faithfully with none.
+    without_network |= search.provenance.network is None
+    query = replace(restore_query(case, search), without_network=without_network)
+    result = searcher.search(query, progress, case)
     differences = tuple(_differences(search, result, was_searched(searcher.gallery, search)))
     changes = (*differences, *_causes(search.provenance.live(), result.provenance))
     rerun = record_search(case, result, searcher.gallery) if differences and case.writable else None
@@ -63,6 +72,8 @@ def _differences(search: records.Search, result: SearchResult, same_gallery: boo
     for what, count in counts.items():
         if count:
             yield f"{counted(count, 'candidate')} {what}."
+    if search.disagreeing != result.disagreeing and not search.pool_all:
+        yield "The views that are left out are not the same."
     if tuple(search.methods) != result.methods:
         yield f"The methods were {', '.join(search.methods)}; now {', '.join(result.methods)}."
 

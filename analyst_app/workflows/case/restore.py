@@ -8,6 +8,7 @@ from analyst_app.faces.face import Face
 from analyst_app.storage.case import Case, records
 from analyst_app.storage.case.files import open_kept
 from analyst_app.storage.case.records import picture_key
+from analyst_app.storage.gallery.details import Condition
 from analyst_app.storage.stored import StoredOrigin
 from analyst_app.workflows.search.query import Candidate, ProbeView, Query, SearchResult
 
@@ -45,24 +46,40 @@ def resume(case: Case) -> ResumePoint:
 
 def restore(case: Case, number: int) -> SearchResult:
     search = case.history.run(number).search
+    query, provenance = restore_query(case, search), search.provenance.live()
+    faces = (restore_face(case, crop) for crop in search.faces)
     return SearchResult(
-        query=restore_query(case, search),
-        faces=tuple(restore_face(case, crop) for crop in search.faces),
+        query=query,
+        faces=tuple(view.painted(face) for view, face in zip(query.views, faces, strict=True)),
         candidates=tuple(_candidate(case, listed) for listed in search.candidates),
         methods=tuple(search.methods),
         ranked_by=search.ranked_by,
         score_ranges=search.score_ranges,
         shortlisted=search.shortlisted,
         unavailable=search.unavailable,
-        non_mated=search.strangers.live() if search.strangers else None,
+        provenance=provenance,
+        people_searched=search.people_searched or provenance.gallery_people,
         warnings=search.warnings,
-        provenance=search.provenance.live(),
+        disagreeing=search.disagreeing,
+        masked=search.masked,
+        searched_without=search.searched_without,
+        non_mated=search.strangers.live() if search.strangers else None,
+        chances={c.person_id: c.chance for c in search.candidates if c.chance is not None},
+        why_no_figure="" if search.strangers else search.outlook or "No figure was recorded.",
     )
 
 
 def restore_query(case: Case, search: records.Search) -> Query:
-    views = tuple(_view(case, view) for view in search.views)
-    return Query(views, search.asked_methods, search.rank_by, search.top, search.settings.live())
+    return Query(
+        views=tuple(_view(case, view) for view in search.views),
+        methods=search.asked_methods,
+        rank_by=search.rank_by,
+        top=search.top,
+        settings=search.settings.live(),
+        where=tuple(map(Condition.parse, search.where)),
+        pool_all=search.pool_all,
+        without_network=bool(search.searched_without),
+    )
 
 
 def restore_face(case: Case, crop: records.StoredFace) -> Face:
@@ -92,7 +109,6 @@ def _candidate(case: Case, listed: records.ListedCandidate) -> Candidate:
         score=listed.score,
         scores=listed.scores,
         ranks=listed.ranks,
-        chance=listed.chance,
         person_uid=listed.person_uid,
         identifier=listed.identifier,
         other_names=listed.other_names,
@@ -101,7 +117,8 @@ def _candidate(case: Case, listed: records.ListedCandidate) -> Candidate:
 
 def _view(case: Case, view: records.MarkedView) -> ProbeView:
     picture = restore_picture(case, view.source)
-    return ProbeView(picture, view.landmarks.live(), view.placed_by, view.adjustments.live())
+    landmarks, adjustments = view.landmarks.live(), view.adjustments.live()
+    return ProbeView(picture, landmarks, view.placed_by, adjustments, view.painted_out)
 
 
 def _is_photo(case: Case, exhibit: records.Exhibit) -> bool:

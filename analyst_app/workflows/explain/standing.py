@@ -10,16 +10,16 @@ from analyst_app.faces.face import Face
 from analyst_app.recognition.methods.subspace.eigenfaces import vectors
 from analyst_app.recognition.models import NotApplicable
 from analyst_app.recognition.protocols import Settings
-from analyst_app.recognition.ranking import Ranker
 from analyst_app.workflows.explain.bases import Basis
-from analyst_app.workflows.search.candidates import shortlist_for
+from analyst_app.workflows.explain.probe_face import explained_face
 from analyst_app.workflows.search.query import Candidate, SearchResult
+from analyst_app.workflows.search.searcher import Searcher
 
 
 @dataclass(frozen=True, eq=False)
 class Standing:
     ranks: dict[int, int]
-    """By person id, among all the gallery's people. Those off a shortlist have none."""
+    """By person id, among the people searched. Those off a shortlist have none."""
     among: int
     """How many people were scored."""
     shortlisted: bool
@@ -33,7 +33,7 @@ class Standing:
 
 
 def standing(
-    ranker: Ranker,
+    searcher: Searcher,
     basis: Basis,
     result: SearchResult,
     candidate: Candidate,
@@ -41,8 +41,8 @@ def standing(
     progress: Progress = silent,
 ) -> Standing:
     """Only people whom the search listed are ranked again, so this names nobody unlogged."""
-    method, shortlist = basis.method, shortlist_for(result.query)
-    ranking = ranker.rank(result.faces, [method], settings, shortlist=shortlist, progress=progress)
+    method, ranker = basis.method, searcher.ranker(progress)
+    ranking = searcher.rank_again(result, result.pooled_faces, method, settings, progress)
     if method in ranking.unavailable:
         raise NotApplicable(ranking.unavailable[method])
     listed = np.flatnonzero(
@@ -57,7 +57,7 @@ def standing(
     for index in reached[ranking.people.ids[reached] == candidate.person_id]:
         row = ranking.best_row(method, index)
         face, score = ranker.gallery.faces(np.array([row]))[0], float(scores[index])
-    faces, used = (result.faces[0], face), basis.used(settings)
+    faces, used = (explained_face(result), face), basis.used(settings)
     pair = vectors(faces)
     return Standing(
         dict(ranks),

@@ -25,3 +25,5 @@ def update_templates(
     gallery.snapshot(encoders if calibrate else stored, progress)
     if gallery.database.writable:
         gallery.drop_superseded(encoders)
+        if models.network:
+            gallery.log_network(models.network.name)

@@ -4,10 +4,11 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from analyst_app.evidence.picture import Adjustments, Origin, Picture
-from analyst_app.faces.face import Face, Landmarks
-from analyst_app.recognition.open_set import STANDS_OUT, NonMatedModel
+from analyst_app.faces.face import Disc, Face, Landmarks
+from analyst_app.recognition.open_set import FEWEST_PEOPLE, STANDS_OUT, NonMatedModel
 from analyst_app.recognition.protocols import Settings
 from analyst_app.recognition.registry import FUSED
+from analyst_app.storage.gallery.details import Condition
 from analyst_app.storage.provenance import Provenance
 
 DEFAULT_TOP = 20
@@ -25,6 +26,12 @@ class ProbeView:
     placed_by: Mapping[str, str] = field(default_factory=dict)
     """Who placed each of `right_eye`, `left_eye` and `mouth`."""
     adjustments: Adjustments = field(default_factory=Adjustments)
+    painted_out: tuple[Disc, ...] = ()
+    """What is not face, in the pixels of the picture as it was read."""
+
+    def painted(self, face: Face) -> Face:
+        """The face that was cut from this view, with its paint."""
+        return face.painted(self.adjustments.turned_discs(self.painted_out, self.picture.size))
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,6 +42,12 @@ class Query:
     rank_by: str = FUSED
     top: int = DEFAULT_TOP
     settings: Settings = field(default_factory=Settings)
+    where: tuple[Condition, ...] = ()
+    """Only people who could meet all of these are searched."""
+    pool_all: bool = False
+    """Whether to pool even a view that seems to show somebody else."""
+    without_network: bool = False
+    """Whether to go on if the gallery was made with a network and none is in use."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,8 +67,6 @@ class Candidate:
     scores: Mapping[str, float]
     ranks: Mapping[str, int]
     """A shortlisted method is absent from `scores` and `ranks` for a person off its shortlist."""
-    chance: float | None
-    """How often a search for a stranger would give a top `fused` score this high."""
     person_uid: str = ""
     identifier: str = ""
     """The person's id as users see it. `subject` and `details` are those of this photo's record."""
@@ -63,16 +74,12 @@ class Candidate:
     origin: Origin | None = None
     """Which picture of the file this is. None for a candidate that was restored from a case."""
 
-    @property
-    def stands_out(self) -> bool:
-        return self.chance is not None and self.chance < STANDS_OUT
-
 
 @dataclass(frozen=True, eq=False)
 class SearchResult:
     query: Query
     faces: tuple[Face, ...]
-    """The face that was searched, for each view."""
+    """The face of each view, whether or not it was left out."""
     candidates: tuple[Candidate, ...]
     methods: tuple[str, ...]
     """The columns that were scored, in order."""
@@ -82,18 +89,55 @@ class SearchResult:
     shortlisted: Mapping[str, int]
     """Methods that scored only a shortlist, and how many people were on it."""
     unavailable: Mapping[str, str]
-    non_mated: NonMatedModel | None
-    warnings: tuple[str, ...]
     provenance: Provenance
+    people_searched: int
+    warnings: tuple[str, ...] = ()
+    disagreeing: tuple[int, ...] = ()
+    """The views, from 0, that seem to show somebody else."""
+    masked: tuple[int, ...] = ()
+    """The views in which a face mask was noticed and left out."""
+    searched_without: str = ""
+    """In words, the network that the gallery was made with, if the search did without one."""
+    non_mated: NonMatedModel | None = None
+    chances: Mapping[int, float] = field(default_factory=dict)
+    """By person id: how often a search for somebody absent would give so strong a candidate."""
+    why_no_figure: str = ""
+
+    @property
+    def checking(self) -> bool:
+        """Whether the by-chance figures are still to come. Such a result is never kept."""
+        return self.non_mated is None and not self.why_no_figure
+
+    @property
+    def has_room_for_chance(self) -> bool:
+        """The same before and after the check, so that nothing moves when it ends."""
+        return self.people_searched >= FEWEST_PEOPLE
+
+    @property
+    def pooled(self) -> tuple[int, ...]:
+        """The views that the scores come from."""
+        left_out = () if self.query.pool_all else self.disagreeing
+        return tuple(index for index in range(len(self.faces)) if index not in left_out)
+
+    @property
+    def pooled_faces(self) -> tuple[Face, ...]:
+        return tuple(self.faces[index] for index in self.pooled)
+
+    def chance(self, candidate: Candidate) -> float | None:
+        return self.chances.get(candidate.person_id)
+
+    def stands_out(self, candidate: Candidate) -> bool:
+        return self.chances.get(candidate.person_id, 1.0) < STANDS_OUT
 
     @property
     def outlook(self) -> str | None:
         """The sentence above the grid, when no candidate is unusual or none can be judged."""
         if self.non_mated is None:
-            return "This gallery is too small or too uniform to say how unusual a score is."
-        if any(candidate.stands_out for candidate in self.candidates):
+            return self.why_no_figure or None
+        if any(map(self.stands_out, self.candidates)):
             return None
+        absent = "among these" if self.query.where else "in this gallery"
         return (
-            "Nothing stands out: searches for people who are not in this gallery "
+            f"Nothing stands out: searches for people who are not {absent} "
             "often give scores like these."
         )

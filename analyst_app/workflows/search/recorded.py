@@ -7,7 +7,7 @@ from analyst_app.storage.case import Case
 from analyst_app.workflows.case.recording import record_search
 from analyst_app.workflows.export.destination import Destination
 from analyst_app.workflows.export.writing import CANDIDATE_LIST, exporting
-from analyst_app.workflows.search.candidates import write_candidates
+from analyst_app.workflows.search.candidate_list import write_candidates
 from analyst_app.workflows.search.query import Query, SearchResult
 from analyst_app.workflows.search.searcher import Searcher
 

@@ -1,17 +1,21 @@
 """Search a gallery for the person in one or more views."""
 
 import threading
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
+from msgspec import structs
 
+from analyst_app.base.arrays import Rows
 from analyst_app.base.errors import Refusal
 from analyst_app.base.progress import Progress, silent, tracked
 from analyst_app.faces.face import Face, Point
 from analyst_app.recognition import registry
 from analyst_app.recognition.models import Models
 from analyst_app.recognition.probe import PooledProbe, Sample
-from analyst_app.recognition.ranking import Ranker
+from analyst_app.recognition.protocols import Settings
+from analyst_app.recognition.ranking import Ranker, Ranking
 from analyst_app.storage.case import Case
 from analyst_app.storage.gallery import Gallery
 from analyst_app.storage.gallery.searches import LoggedSearch, LoggedView
@@ -21,6 +25,12 @@ from analyst_app.workflows.explain.occlusion import Occlusion, occlude
 from analyst_app.workflows.fallback_log import log_gallery_search
 from analyst_app.workflows.loaded_models import load_models
 from analyst_app.workflows.search.candidates import provenance_of, run_query, shortlist_for
+from analyst_app.workflows.search.checking import RankedSearch
+from analyst_app.workflows.search.missing_network import (
+    NetworkMissing,
+    done_without,
+    network_made_with,
+)
 from analyst_app.workflows.search.query import Candidate, Query, SearchResult
 
 # One pixel for each eye: apart, together, and tilted either way.
@@ -39,6 +49,7 @@ class Searcher:
     def __init__(self, gallery: Gallery) -> None:
         self.gallery = gallery
         self._prepared: _PreparedGallery | None = None
+        self._made_with: str | None = None
         self._lock = threading.Lock()
 
     def models(self) -> Models:
@@ -51,34 +62,61 @@ class Searcher:
     def search(
         self, query: Query, progress: Progress = silent, case: Case | None = None
     ) -> SearchResult:
+        """`rank` and the check in one go."""
+        return self.rank(query, progress, case).checked()
+
+    def rank(
+        self, query: Query, progress: Progress = silent, case: Case | None = None
+    ) -> RankedSearch:
         """Rank the people, and log it. `case` is where the caller will record the search."""
-        prepared = self._prepare(progress)
-        result = run_query(
+        lacking = self._lacking_network()
+        if lacking and not query.without_network:
+            raise NetworkMissing(self.gallery.name, lacking)
+        among, prepared = self._among(query), self._prepare(progress)
+        ranked = run_query(
             prepared.ranker,
             query,
             lambda row: self.gallery.photo(prepared.snapshot.photo_ids[row]),
             self._provenance(prepared),
             progress,
+            among,
         )
-        warnings = list(result.warnings)
+        result = replace(ranked.result, searched_without=lacking)
+        warnings = [*filter(None, [lacking and done_without(lacking)]), *result.warnings]
         if waiting := prepared.snapshot.state.waiting:
             warnings.append(f"Gallery photos that wait for review were not searched: {waiting:,}.")
         warnings += log_gallery_search(self.gallery, _log_entry(result), case)
-        return replace(result, warnings=tuple(warnings))
+        return replace(ranked, result=replace(result, warnings=tuple(warnings)))
+
+    def rank_again(
+        self,
+        result: SearchResult,
+        faces: Sequence[Face],
+        method: str,
+        settings: Settings,
+        progress: Progress = silent,
+    ) -> Ranking:
+        """To explain a search: among the same people, with all these faces pooled. Not logged."""
+        return self._ranker_of(result, progress).rank(
+            faces,
+            [method],
+            settings,
+            shortlist=shortlist_for(result.query),
+            among=self._among(result.query),
+            pool_all=True,
+            progress=progress,
+        )
 
     def steadiness(
         self, result: SearchResult, progress: Progress = silent
     ) -> dict[int, tuple[int, int]]:
         """Each candidate's (best, worst) rank, by person id, when the eyes move by a pixel."""
-        ranker, query = self._ranker_of(result, progress), result.query
         people = [candidate.person_id for candidate in result.candidates]
-        indices = np.searchsorted(ranker.people.ids, people)
         places = [np.array([candidate.rank for candidate in result.candidates])]
         for errors in tracked(_CLICK_ERRORS, "Moving the eyes by a pixel", progress):
-            faces = [_with_eyes_moved(face, *errors) for face in result.faces]
-            ranking = ranker.rank(
-                faces, [result.ranked_by], query.settings, shortlist=shortlist_for(query)
-            )
+            faces = [_with_eyes_moved(face, *errors) for face in result.pooled_faces]
+            ranking = self.rank_again(result, faces, result.ranked_by, result.query.settings)
+            indices = np.searchsorted(ranking.people.ids, people)
             places.append(ranking.places(result.ranked_by, indices))
         best, worst = np.min(places, 0).tolist(), np.max(places, 0).tolist()
         return dict(zip(people, zip(best, worst, strict=True), strict=True))
@@ -86,17 +124,32 @@ class Searcher:
     def occlusion(
         self, result: SearchResult, candidate: Candidate, progress: Progress = silent
     ) -> Occlusion:
-        """What in the first view drives a candidate's score under the strongest method."""
+        """What in the first pooled view drives a candidate's score under the strongest method."""
         ranker = self._ranker_of(result, progress)
         rows = np.flatnonzero(self._prepare(progress).snapshot.photo_ids == candidate.photo_id)
         name = "embedding" if ranker.models.network else "gabor-subspace"
         matcher = ranker.preparer.matcher(registry.METHODS[name], result.query.settings)
 
+        among = self._among(result.query)
+        people = ranker.people if among is None else ranker.people.only(among)
+
         def score(face: Face) -> float:
-            probe = PooledProbe([Sample(face, ranker.models)], ranker.models, ranker.people)
+            probe = PooledProbe([Sample(face, ranker.models)], ranker.models, people)
             return float(matcher.score(probe, rows)[0])
 
-        return occlude(result.faces[0], name, score, progress)
+        return occlude(result.pooled_faces[0], name, score, progress)
+
+    def _lacking_network(self) -> str:
+        """In words, the network that the gallery was made with, if none is in use."""
+        if self.models().network:
+            self._made_with = None
+            return ""
+        if self._made_with is None:  # It may take reading the whole log.
+            self._made_with = network_made_with(self.gallery)
+        return self._made_with
+
+    def _among(self, query: Query) -> Rows | None:
+        return self.gallery.details().people(query.where) if query.where else None
 
     def _prepare(self, progress: Progress) -> _PreparedGallery:
         models = self.models()
@@ -133,8 +186,21 @@ def _with_eyes_moved(face: Face, right: Point, left: Point) -> Face:
 def _log_entry(result: SearchResult) -> LoggedSearch:
     query = result.query
     views = (
-        LoggedView.of(view.picture.origin, view.landmarks, view.placed_by, view.adjustments)
-        for view in query.views
+        LoggedView.of(
+            view.picture.origin,
+            view.landmarks,
+            view.placed_by,
+            view.adjustments,
+            painted_discs=len(view.painted_out),
+            disagrees=index in result.disagreeing,
+        )
+        for index, view in enumerate(query.views)
     )
     scores = ((each.photo_id, each.score) for each in result.candidates)
-    return LoggedSearch.of(views, result.ranked_by, query.settings, result.provenance, scores)
+    return structs.replace(
+        LoggedSearch.of(views, result.ranked_by, query.settings, result.provenance, scores),
+        filtered_by=tuple(dict.fromkeys(each.column for each in query.where)),
+        people_searched=result.people_searched,
+        pooled_all=query.pool_all,
+        without_network=bool(result.searched_without),
+    )

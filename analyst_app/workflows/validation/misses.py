@@ -63,7 +63,8 @@ def replay(
     query = Query((view,), rank_by=method, top=top, settings=evaluation.settings)
     name = trial.sources.gallery.name
     state = GalleryState(len(trial.subjects), len(trial.gallery), 0, "")
-    result = run_query(ranker, query, photo_of, provenance_of(ranker.models, name, state), progress)
+    provenance = provenance_of(ranker.models, name, state)
+    result = run_query(ranker, query, photo_of, provenance, progress).checked()
     place = f"came at rank {miss.rank:,}" if miss.rank else "is not in that gallery"
     notice = f"From a validation: the probe shows {probe.entry.subject}, who {place}."
     return replace(result, warnings=(notice, *result.warnings))

@@ -6,7 +6,7 @@ from dataclasses import replace
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLabel
 
-from analyst_app.ui.views.search import cards
+from analyst_app.ui.views.search.results import cards
 from analyst_app.ui.widgets import dialogs
 from tests.support import drawn
 

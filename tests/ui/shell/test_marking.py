@@ -146,7 +146,7 @@ def test_views_are_pooled_and_can_be_removed(searched, tmp_path, monkeypatch):
     searched.click_point(other.landmarks.left_eye)
     searched.click_point(other.landmarks.right_eye)
     searched.wait()
-    assert len(searched.session.search.result.faces) == searched.probe.views.count() == 2
+    assert len(searched.session.search.result.faces) == searched.probe.views.strip.count() == 2
     assert searched.first == drawn.subject(2)
     searched.keys("Ctrl+Shift+K")
     searched.wait()

@@ -7,6 +7,7 @@ import os
 import random
 import threading
 import traceback
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -19,15 +20,18 @@ from analyst_app.faces.face import points_of
 from analyst_app.session import jobs
 from analyst_app.session.reopen import reopen_case
 from analyst_app.storage.case import Case
+from analyst_app.storage.gallery import Condition, Gallery
 from analyst_app.ui.shell.pages import PAGES
 from analyst_app.ui.views.common import commands
 from analyst_app.ui.widgets import dialogs
+from analyst_app.workflows.search import candidates
 from analyst_app.workflows.verify import verify
-from tests.support import drawn
+from tests.support import drawn, offices
 from tests.support.footage import write_video
 
 ACTIONS = int(os.environ.get("ANALYST_APP_UI_ACTIONS", 300))
 A_SESSION = 100
+CONDITIONS = ("Sex=male", "Born<1953-01-01", "Born>2000-01-01", "Town=York")
 KEYS = ("Left", "Up", "Shift+Right", "Space", "Backspace", "Return", "1", "2", "+", "Tab", "Esc")
 
 
@@ -37,9 +41,10 @@ class Monkey:
         self.random = random.Random(seed)
         self.galleries = []
         for name, people in (("a", [0, 1, 2]), ("b", [2, 3, 4, 5])):
-            with drawn.build_gallery(folder / name, people) as gallery:
-                pass
-            self.galleries.append(gallery.folder.rename(folder / f"gallery-{name}"))
+            photos = zip(people, drawn.save_photos(folder / name, people), strict=True)
+            entries = [replace(each, details=offices.details_of(n)) for n, each in photos]
+            with drawn.fill(Gallery.create(folder / f"gallery-{name}"), entries) as gallery:
+                self.galleries.append(gallery.folder)
         self.cases = [folder / "case-a", folder / "case-b"]
         for case in self.cases:
             Case.create(case, case.name, "Examiner", "A reason").close()
@@ -68,6 +73,9 @@ class Monkey:
             self.menu: 5,
             self.button: 4,
             self.open_probe: 2,
+            self.add_view: 0.7,
+            self.paint: 1,
+            self.filter: 1,
             self.click: 3,
             self.drag: 2,
             self.key: 2,
@@ -99,6 +107,18 @@ class Monkey:
     def open_probe(self):
         photo = self.random.choice(self.photos)
         self.session.probe.open([photo.path], landmarks=photo.landmarks)
+
+    def add_view(self):
+        photo = self.random.choice(self.photos)
+        self.session.probe.open([photo.path], add=True, landmarks=photo.landmarks)
+
+    def paint(self):
+        self.analyst.keys("B")
+        self.analyst.drag(self._place(), self._place())
+
+    def filter(self):
+        condition = Condition.parse(self.random.choice(CONDITIONS))
+        self.analyst.results.filter.changed.emit((condition,))
 
     def click(self):
         self.analyst.click(self._place())
@@ -142,6 +162,8 @@ def check_shown(analyst):
     assert session.candidates.selected in (shown or (None,))
     assert analyst.results.grid.candidates.rows == shown
     assert {each.unscreened[1] for each in shown} == set(listed)
+    assert analyst.results.grid.candidates.result is session.candidates.result
+    assert analyst.results.filter.conditions == session.search.options.where
     if draft := session.probe.current:
         assert analyst.canvas.pixels is draft.picture.pixels
     if session.search.result:
@@ -149,6 +171,7 @@ def check_shown(analyst):
             session.search.result.query.views, session.probe.views, strict=True
         ):
             assert (asked.picture, asked.adjustments) == (marked.picture, marked.adjustments)
+            assert asked.painted_out == marked.painted_out
             assert np.allclose(points_of(asked.landmarks), points_of(marked.landmarks))
 
 
@@ -179,6 +202,8 @@ def test_random_use_never_crashes_leaks_or_shows_a_stale_result(
     threads = threading.active_count()
     monkey = Monkey(analyst, seed, tmp_path)
     monkey.answer_dialogs(monkeypatch)
+    # So that these small galleries' lists are checked too.
+    monkeypatch.setattr(candidates, "too_few", lambda *_: "")
     for slow_or_online in ("open_demo", "show_networks"):
         monkeypatch.setattr(commands, slow_or_online, lambda *_: None)
     dismisser = QTimer(analyst.window, interval=1, timeout=dismiss_dialogs)

@@ -45,7 +45,7 @@ def test_the_status_bar_shows_progress_and_cancels(analyst, qtbot):
 
 def test_the_layout_and_recent_galleries_are_remembered(searched, gallery):
     divider = searched.window.findChild(QSplitter, "search")
-    divider.setSizes([600, 600])
+    divider.setSizes([520, 730])
     sizes = divider.sizes()
     searched.window.close()
     later = Analyst()

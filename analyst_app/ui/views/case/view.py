@@ -31,6 +31,7 @@ from analyst_app.workflows.case.repeat import repeat
 from analyst_app.workflows.case.restore import restore
 from analyst_app.workflows.export.case import Renderer, export_bundle, export_report
 from analyst_app.workflows.export.destination import Destination
+from analyst_app.workflows.search.missing_network import NetworkMissing, or_missing_network
 from analyst_app.workflows.search.query import SearchResult
 from analyst_app.workflows.verify import Verdict, verify
 
@@ -169,17 +170,24 @@ class CaseView(QWidget):
         title = f"Opening search {number}"
         session.jobs.start(title, lambda _: restore(case, number), show, key=_RESTORING)
 
-    def _repeat(self) -> None:
+    def _repeat(self, without_network: bool = False) -> None:
         case, searcher, chosen = (
             self._session.case.current,
             self._session.gallery.searcher,
             self._chosen(),
         )
         if case and searcher and chosen:
-            work = partial(repeat, case, chosen[0], searcher)
+            again = partial(repeat, case, chosen[0], searcher, without_network=without_network)
+            work = partial(or_missing_network, again)
             self._run(f"Repeating search {chosen[0]}", work, self._repeated, _REPEATING)
 
-    def _repeated(self, outcome: records.Repeated) -> None:
+    def _repeated(self, outcome: records.Repeated | NetworkMissing) -> None:
+        if isinstance(outcome, NetworkMissing):
+            told = f"{outcome} You can install it under Networks."
+            self.notice.say(told, "warning")
+            if dialogs.confirm(self, "The network is missing", told, "Repeat without it"):
+                self._repeat(without_network=True)
+            return
         self.notice.say(log_text.repetition(outcome), "info" if outcome.same else "warning")
 
     def _export(self, noun: str, suffix: str, export: _Export) -> None:

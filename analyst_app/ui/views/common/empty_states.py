@@ -23,6 +23,8 @@ def why_no_candidates(session: Session) -> tuple[str, str, tuple[str, ...]]:
         return "No face is marked yet", "The search runs as soon as both eyes are marked.", ()
     if session.search.state is SearchState.RUNNING:
         return "Searching…", "", ()
+    if session.search.state is SearchState.LACKS_NETWORK:
+        return "This gallery needs its network", session.search.problem, ("install", "without")
     if session.search.state is SearchState.FAILED:
         return "The search could not be run", session.search.problem, ("again",)
     return "This face has not been searched", "", ("again",)

@@ -120,7 +120,7 @@ class CompareView(QStackedWidget):
         session = self._session
         faces, candidate = session.candidates.probe_faces, session.candidates.selected
         self.setCurrentIndex(candidate is not None)
-        if faces is not self._probe_faces:
+        if faces != self._probe_faces:
             self._probe_faces = faces
             self.probe.offer(_thumbnails(faces))
             self._show_probe(0)

@@ -55,8 +55,7 @@ class PairPanel(Card):
         self._pages.setCurrentIndex(1)
         self.name.setText(self._presented.label_of(pair.candidate.person_id))
         self.verdict.setText(self._review.disclose(_placing(scene, pair)) or "")
-        pooled = len(self._presented.probe_faces) > 1
-        self.faces[0].display(pair.faces[0], "Probe, first view" if pooled else "Probe")
+        self.faces[0].display(pair.faces[0], self._presented.probe_caption)
         self.faces[1].display(pair.faces[1])
         for figure, image in zip(self.rebuilt, pair.rebuilt, strict=True):
             figure.display(image, f"Rebuilt from {len(scene.used)}")

@@ -62,7 +62,7 @@ def build_scene(
         tiles = Tiles(ref(ranker), basis, shading.vector_image(basis.mean), axes)
     pair = None
     if chosen:
-        pair = _pair(chosen[1], standing(ranker, tiles.basis, *chosen, settings, progress))
+        pair = _pair(chosen[1], standing(searcher, tiles.basis, *chosen, settings, progress))
     return EigenfacesScene(tiles, settings, tiles.basis.used(settings), pair)
 
 

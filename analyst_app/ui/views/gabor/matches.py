@@ -146,9 +146,9 @@ class MatchPanel(Card):
         level, scored = self._shown, self._review.disclose(scene)
         for part in (self.similarity, self._key):
             part.setVisible(self._review.allows_scores)
-        if scene and level and (faces := self._presented.probe_faces):
+        if scene and level and self._presented.probe_faces:
             name = self._presented.label_of(scene.candidate.person_id)
-            self.probe.display(scene.probe.crop, "Probe, first view" if faces[1:] else "Probe")
+            self.probe.display(scene.probe.crop, self._presented.probe_caption)
             self.reference.display(scene.reference.crop, name)
             self.similarity.display(
                 scored.similarity[self.level.currentIndex()] if scored else None

@@ -14,6 +14,7 @@ from analyst_app.recognition.methods.gabor_graph.matching import Correspondences
 from analyst_app.recognition.methods.gabor_graph.pyramid import crop, pyramid
 from analyst_app.report.qt_images import to_image
 from analyst_app.ui.views.explain import shading
+from analyst_app.workflows.explain.probe_face import explained_face
 from analyst_app.workflows.search.query import Candidate, SearchResult
 from analyst_app.workflows.search.searcher import Searcher
 
@@ -61,7 +62,7 @@ def filter_sheets() -> tuple[Sheet, Sheet]:
 
 
 def build_scene(result: SearchResult, candidate: Candidate, progress: Progress) -> GaborScene:
-    faces = result.faces[0], candidate.face
+    faces = explained_face(result), candidate.face
     crops = [crop(face) for face in faces]
     pyramids = [pyramid(picture) for picture in crops]
     # One scale a level for both faces, so that their strengths can be compared.

@@ -5,8 +5,8 @@ from PySide6.QtWidgets import QWidget
 
 from analyst_app.session import Session
 from analyst_app.ui import theme
-from analyst_app.ui.views.search.probe_panel import ProbePanel
-from analyst_app.ui.views.search.results_panel import ResultsPanel
+from analyst_app.ui.views.search.probe.panel import ProbePanel
+from analyst_app.ui.views.search.results.panel import ResultsPanel
 from analyst_app.ui.widgets.layout import column, splitter
 
 

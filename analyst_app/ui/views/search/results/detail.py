@@ -6,12 +6,13 @@ from PySide6.QtGui import QAction, QShowEvent
 from analyst_app.recognition.open_set import in_words
 from analyst_app.session import Session
 from analyst_app.ui import theme
-from analyst_app.ui.views.search.chance_chart import ChanceChart
+from analyst_app.ui.views.search.results.chance_chart import ChanceChart
 from analyst_app.ui.widgets.controls import action_button
 from analyst_app.ui.widgets.layout import Card, column, row
 from analyst_app.ui.widgets.listening import listen
 from analyst_app.ui.widgets.text import ElidedLabel, restyle
-from analyst_app.workflows.search.query import Candidate
+from analyst_app.workflows.search.namesakes import particulars
+from analyst_app.workflows.search.query import Candidate, SearchResult
 
 _STEADINESS = "steadiness"
 _REST_MS = 400
@@ -37,7 +38,7 @@ class CandidateDetail(Card):
         self._rest.timeout.connect(self._measure)
         listen(self._forget, session.candidates.changed)
         listen(self._forget, session.gallery.changed)
-        listen(self._refresh, session.candidates.selection_changed)
+        listen(self._refresh, session.candidates.selection_changed, session.candidates.checked)
         self._refresh()
 
     def showEvent(self, event: QShowEvent) -> None:
@@ -76,21 +77,15 @@ class CandidateDetail(Card):
     def _refresh(self) -> None:
         result, candidate = self._session.candidates.result, self._session.candidates.selected
         known = candidate.known if candidate else None
-        self.name.setText(candidate.label if candidate else "")
-        facts = [f"{name}: {value}" for name, value in known.details.items()] if known else []
-        if known and known.other_names:
-            facts.insert(0, f"Also named {', '.join(known.other_names)}")
-        if known and known.identifier:
-            facts.append(f"Person id: {known.identifier}")
+        self.name.setText(known.subject if known else candidate.label if candidate else "")
+        facts = particulars(known) if known else []
         self.details.setText("  ·  ".join(facts))
         self.details.setVisible(bool(facts))
-        chance = known.chance if known else None
-        self.chance.setText(
-            "" if chance is None else f"Strangers score this high in {in_words(chance)}."
-        )
-        restyle(self.chance, "role", "accent" if known and known.stands_out else "")
-        self.chance.setVisible(chance is not None)
-        self.chart.setVisible(chance is not None)
+        self.chance.setText(_chance(result, known) if result and known else "")
+        rare = result and known and result.stands_out(known)
+        restyle(self.chance, "role", "accent" if rare else "")
+        for part in (self.chance, self.chart):
+            part.setVisible(bool(result and result.has_room_for_chance))
         if result and known:
             self.chart.show_candidate(result, known)
         self.steadiness.setText(self._steadiness(known) if known else "")
@@ -104,3 +99,9 @@ class CandidateDetail(Card):
             return f"Keeps rank {best} when the eyes move by a pixel."
         best, worst = min(best, candidate.rank), max(worst, candidate.rank)
         return f"Ranks from {best} to {worst} when the eyes move by a pixel."
+
+
+def _chance(result: SearchResult, candidate: Candidate) -> str:
+    if (chance := result.chance(candidate)) is None:
+        return result.why_no_figure or "Checking how unusual the score is…"
+    return f"Strangers score this high in {in_words(chance)}."

@@ -7,12 +7,14 @@ from PySide6.QtGui import QImage, QPainter, QPainterPath, QPen
 
 from analyst_app.recognition.open_set import in_words
 from analyst_app.ui import theme
+from analyst_app.workflows.search.namesakes import namesakes, particulars
 from analyst_app.workflows.search.query import Candidate, SearchResult
 from analyst_app.workflows.search.score_text import bar_length, score_text
 
 PHOTO_SHAPE = 1.16
 """Height over width."""
-_PAD, _NAME, _CHANCE, _METHOD = 7, 23, 16, 21
+_PAD, _NAME, _NOTE, _METHOD = 7, 23, 16, 21
+_MOST_FACTS = 12
 _LONGEST_BAR = 0.8
 """The best score stops short of the edge and has no track: a bar is not a share of anything."""
 # Plain numbers: combining Qt's flags for each of a grid's 300 texts is slow.
@@ -31,9 +33,9 @@ def rank_text(result: SearchResult, candidate: Candidate, method: str) -> str:
 
 def describe(result: SearchResult, candidate: Candidate) -> str:
     """The whole card in words, for its tooltip and for screen readers."""
-    lines = [f"{candidate.rank}. {candidate.subject}"]
-    if candidate.chance is not None:
-        lines.append(f"Strangers score this high in {in_words(candidate.chance)}")
+    lines = [f"{candidate.rank}. {candidate.subject}", *particulars(candidate)[:_MOST_FACTS]]
+    if (chance := result.chance(candidate)) is not None:
+        lines.append(f"Strangers score this high in {in_words(chance)}")
     for method in result.methods:
         if method in candidate.scores:
             within = " within its shortlist" if method in result.shortlisted else ""
@@ -48,7 +50,29 @@ def text_height(result: SearchResult | None) -> int:
     """What a card needs below its photo. Blind cards have no result."""
     if result is None:
         return _NAME + _PAD
-    return _NAME + _CHANCE * bool(result.non_mated) + _METHOD * len(result.methods) + _PAD + 2
+    notes = _has_namesakes(result) + result.has_room_for_chance
+    return _NAME + _NOTE * notes + _METHOD * len(result.methods) + _PAD + 2
+
+
+def _has_namesakes(result: SearchResult) -> bool:
+    return len({each.subject.casefold() for each in result.candidates}) < len(result.candidates)
+
+
+def _which_one(result: SearchResult, candidate: Candidate) -> str:
+    """The id, and the details that no namesake on the list shares."""
+    others = namesakes(candidate, result.candidates)
+    own = (
+        value
+        for title, value in candidate.details.items()
+        if others and all(other.details.get(title) != value for other in others)
+    )
+    return " · ".join((candidate.identifier, *own))
+
+
+def _brief_chance(result: SearchResult, candidate: Candidate) -> str:
+    if (chance := result.chance(candidate)) is None:
+        return "checking…" if result.checking else "no figure"
+    return in_words(chance).replace("about 1 search", "~1").replace("under 1 search", "<1")
 
 
 @dataclass(frozen=True)
@@ -82,12 +106,16 @@ class CardPainter:
     def scores(self, result: SearchResult, candidate: Candidate) -> None:
         top = _NAME
         self.painter.setFont(theme.font(11))
-        if candidate.chance is not None:
-            brief = in_words(candidate.chance).replace("about 1 search", "~1")
-            brief = brief.replace("under 1 search", "<1")
-            shade = theme.ACCENT if candidate.stands_out else theme.MUTED
-            self._write(self._line(top, _CHANCE), f"By chance: {brief}", shade)
-        top += _CHANCE * bool(result.non_mated) + 2
+        if _has_namesakes(result):
+            shade = theme.WARNING if namesakes(candidate, result.candidates) else theme.MUTED
+            self._write(self._line(top, _NOTE), _which_one(result, candidate), shade)
+            top += _NOTE
+        if result.has_room_for_chance:
+            chance = f"By chance: {_brief_chance(result, candidate)}"
+            shade = theme.ACCENT if result.stands_out(candidate) else theme.MUTED
+            self._write(self._line(top, _NOTE), chance, shade)
+            top += _NOTE
+        top += 2
         for index, method in enumerate(result.methods):
             self._method(self._line(top + index * _METHOD, _METHOD - 5), result, candidate, method)
 

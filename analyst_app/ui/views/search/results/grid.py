@@ -14,7 +14,12 @@ from PySide6.QtWidgets import QListView, QStyle, QStyledItemDelegate, QStyleOpti
 from analyst_app.faces.alignment import portrait
 from analyst_app.report.qt_images import to_image
 from analyst_app.session.candidates import PresentedCandidate, PresentedList
-from analyst_app.ui.views.search.cards import PHOTO_SHAPE, CardPainter, describe, text_height
+from analyst_app.ui.views.search.results.cards import (
+    PHOTO_SHAPE,
+    CardPainter,
+    describe,
+    text_height,
+)
 from analyst_app.ui.widgets.listening import listen
 from analyst_app.ui.widgets.table import Index
 from analyst_app.ui.widgets.text import tooltip
@@ -75,9 +80,10 @@ class _Cards(QStyledItemDelegate):
             focused=self._grid.hasFocus(),
             hovered=state.State_MouseOver in option.state,
         )
-        card.name(candidate.label, candidate.known.rank if candidate.known else None)
-        if model.result and candidate.known:
-            card.scores(model.result, candidate.known)
+        known = candidate.known
+        card.name(known.subject if known else candidate.label, known.rank if known else None)
+        if model.result and known:
+            card.scores(model.result, known)
         painter.restore()
 
 
@@ -105,6 +111,7 @@ class CandidateGrid(QListView):
         self.selectionModel().currentChanged.connect(self._choose)
         self.doubleClicked.connect(self.opened)
         listen(self._load, presented.changed)
+        listen(self._fill_in, presented.checked)
         listen(self._follow, presented.selection_changed)
         self._load()
 
@@ -112,6 +119,10 @@ class CandidateGrid(QListView):
         self.candidates.load(self._presented)
         self._fit_cards()
         self._follow()
+
+    def _fill_in(self) -> None:
+        self.candidates.result = self._presented.result
+        self.viewport().update()
 
     def _choose(self, index: QModelIndex) -> None:
         if index.isValid():

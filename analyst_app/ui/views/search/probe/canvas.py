@@ -1,14 +1,17 @@
-"""The probe's photo, with the detector's proposals to pick from."""
+"""The probe's photo, with the detector's proposals to pick from and the paint over it."""
 
 import math
 
 from PySide6.QtCore import QPointF, QRectF, Qt, Signal
-from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPainterPath, QPen
+from PySide6.QtGui import QFocusEvent, QKeyEvent, QMouseEvent, QPainter, QPainterPath, QPen
 
-from analyst_app.faces.face import Landmarks, Point
+from analyst_app.faces.face import Disc, Landmarks, Point
 from analyst_app.faces.placers import ANALYST
+from analyst_app.report.qt_images import draw_paint
 from analyst_app.session.draft import Draft
 from analyst_app.ui import theme
+from analyst_app.ui.views.search.probe.brush import stroked
+from analyst_app.ui.widgets.canvas import PhotoCanvas
 from analyst_app.ui.widgets.marking import MarkingCanvas, draw_marker
 from analyst_app.workflows.locate import Proposal
 
@@ -28,12 +31,23 @@ def _covers(landmarks: Landmarks, point: Point) -> bool:
 class ProbeCanvas(MarkingCanvas):
     picked = Signal(object)
     """The `Proposal` that was clicked, or whose number was typed."""
+    painted = Signal(object)
+    """Every `Disc`, after a stroke of the brush."""
 
     def __init__(self) -> None:
         super().__init__("Probe photo")
         self._draft: Draft | None = None
         self._proposals: list[Proposal] = []
         self._mouth: Point | None = None
+        self._discs: tuple[Disc, ...] = ()
+        self._brush = 0
+        self._stroke: Point | None = None
+        """Where the brush last touched, while the button is down."""
+
+    def set_brush(self, radius: int) -> None:
+        """In screen pixels. With 0, the mouse marks points."""
+        self._brush = radius
+        self.update()
 
     def show_proposed_mouth(self, mouth: Point | None) -> None:
         self._mouth = mouth
@@ -41,6 +55,8 @@ class ProbeCanvas(MarkingCanvas):
 
     def show_draft(self, draft: Draft | None, proposals: list[Proposal]) -> None:
         earlier, self._draft, self._proposals = self._draft, draft, proposals
+        if draft is not earlier:
+            self._discs, self._stroke = draft.painted_out if draft else (), None
         if draft is None:
             self.set_photo(None)
         elif draft is not earlier:  # Or a late proposal would snatch a marker in mid-drag.
@@ -70,12 +86,52 @@ class ProbeCanvas(MarkingCanvas):
         super().click(point)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
+        if self._brush:
+            if event.button() == Qt.MouseButton.LeftButton and self._draft:
+                self._paint_to(event.position())
+            else:
+                PhotoCanvas.mousePressEvent(self, event)  # Another button pans.
+            return
         super().mousePressEvent(event)
         held = None if self._hold is None else self.active
         if held is not None and self._draft and self._draft.placed_by[held] != ANALYST:
             # A click on a proposed point says where it should have been.
             self._hold = QPointF()
             self._move(held, self.to_photo(event.position()))
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        if self._stroke:
+            self._paint_to(event.position())
+        super().mouseMoveEvent(event)
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        if self._stroke:
+            self._end_stroke()
+        else:
+            super().mouseReleaseEvent(event)
+
+    def focusOutEvent(self, event: QFocusEvent) -> None:
+        self._end_stroke()
+        super().focusOutEvent(event)
+
+    def _paint_to(self, place: QPointF) -> None:
+        assert self._draft
+        (x, y), (width, height) = self.to_photo(place), self._draft.picture.size
+        start, self._stroke = self._stroke, (x, y)
+        if self._brush:
+            discs = stroked(self._discs, start or (x, y), (x, y), self._brush / self.viewport.zoom)
+            self._discs = tuple(
+                (x, y, r) for x, y, r in discs if -r < x < width - 1 + r and -r < y < height - 1 + r
+            )
+        self.update()
+
+    def _end_stroke(self) -> None:
+        self._stroke = None
+        if self._draft and self._discs != self._draft.painted_out:
+            self.painted.emit(self._discs)
+
+    def _loupe_point(self) -> Point | None:
+        return None if self._brush else super()._loupe_point()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         typed = [face for number, face in self._offered() if event.text() == str(number)]
@@ -85,9 +141,16 @@ class ProbeCanvas(MarkingCanvas):
             super().keyPressEvent(event)
 
     def paint_over(self, painter: QPainter) -> None:
+        zoom = self.viewport.zoom
+        draw_paint(painter, ((self.to_widget((x, y)), r * zoom) for x, y, r in self._discs))
+        if self._brush and self._cursor is not None:
+            ring = QPainterPath()
+            ring.addEllipse(self._cursor, self._brush, self._brush)
+            painter.strokePath(ring, QPen(theme.colour("black", 0.5), 3))
+            painter.strokePath(ring, QPen(theme.colour(theme.TEXT), 1))
         painter.setFont(theme.font(12, bold=True))
         for number, proposal in self._offered():
-            half = max(_REACH * proposal.landmarks.size * self.viewport.zoom, 6)
+            half = max(_REACH * proposal.landmarks.size * zoom, 6)
             box = QRectF(0, 0, 2 * half, 2.4 * half)
             box.moveCenter(self.to_widget(_middle(proposal.landmarks)))
             shade = theme.colour(theme.WARNING if proposal.doubt else theme.ACCENT)

@@ -6,6 +6,8 @@ from PySide6.QtWidgets import QListWidget, QListWidgetItem
 from analyst_app.report.qt_images import to_image
 from analyst_app.session.draft import Draft
 from analyst_app.session.probe import Probe
+from analyst_app.session.search import LiveSearch
+from analyst_app.ui import theme
 from analyst_app.ui.widgets.images import photo_icon
 from analyst_app.ui.widgets.text import tooltip
 from analyst_app.ui.widgets.viewport import Viewport, render
@@ -14,9 +16,9 @@ _SIDE = 40
 
 
 class ViewStrip(QListWidget):
-    def __init__(self, probe: Probe) -> None:
+    def __init__(self, probe: Probe, search: LiveSearch) -> None:
         super().__init__()
-        self._probe = probe
+        self._probe, self._search = probe, search
         self._shown: tuple[Draft, ...] = ()
         self.setAccessibleName("Views of the person")
         self.setFlow(QListWidget.Flow.LeftToRight)
@@ -33,6 +35,8 @@ class ViewStrip(QListWidget):
             self.clear()
             for draft in self._shown:
                 self.addItem(self._item(draft))
+        for row, draft in enumerate(self._shown):
+            self._describe(self.item(row), draft)
         self.setCurrentRow(self._probe.index)
         self.blockSignals(False)
 
@@ -45,7 +49,15 @@ class ViewStrip(QListWidget):
             view = Viewport((width / 2, height / 2), _SIDE / min(width, height))
         pixels = render(picture.pixels, view, (_SIDE, _SIDE), self.devicePixelRatioF())
         icon = photo_icon(to_image(draft.adjustments.apply(pixels)))
-        item = QListWidgetItem(icon, "" if marks else "no eyes")
-        item.setToolTip(tooltip(picture.origin.label))
-        item.setData(Qt.ItemDataRole.AccessibleTextRole, picture.origin.label)
+        item = QListWidgetItem(icon, "")
+        item.setForeground(theme.colour(theme.WARNING))
         return item
+
+    def _describe(self, item: QListWidgetItem, draft: Draft) -> None:
+        word, words = "" if draft.view else "no eyes", draft.picture.origin.label
+        if draft in self._search.disagreeing:
+            fate = "pooled" if self._search.options.pool_all else "left out"
+            word, words = f"▲ {fate}", f"{words} seems to show somebody else, and is {fate}."
+        item.setText(word)
+        item.setToolTip(tooltip(words))
+        item.setData(Qt.ItemDataRole.AccessibleTextRole, words)

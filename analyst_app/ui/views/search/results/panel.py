@@ -1,27 +1,30 @@
-"""The right of the Search view: the candidates, and what should be known about the list."""
+"""The grid with its controls, and what should be known about the list."""
 
 from functools import partial
 
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from analyst_app.session import Session
+from analyst_app.session.search import SearchState
 from analyst_app.ui.views.common import commands
 from analyst_app.ui.views.common.empty_states import absence_signals, why_no_candidates
-from analyst_app.ui.views.search.detail import CandidateDetail
-from analyst_app.ui.views.search.grid import CandidateGrid
-from analyst_app.ui.views.search.options import OptionsBar
+from analyst_app.ui.views.search.results.detail import CandidateDetail
+from analyst_app.ui.views.search.results.grid import CandidateGrid
+from analyst_app.ui.views.search.results.options import OptionsBar
+from analyst_app.ui.views.search.results.outlook import Outlook
+from analyst_app.ui.views.search.results.search_filter import SearchFilter
 from analyst_app.ui.widgets import dialogs
-from analyst_app.ui.widgets.controls import action, button, tool_button
+from analyst_app.ui.widgets.controls import action, action_button, button, tool_button
 from analyst_app.ui.widgets.layout import column, holder, row
 from analyst_app.ui.widgets.listening import listen
 from analyst_app.ui.widgets.notices import Banner, EmptyState
 from analyst_app.ui.widgets.text import ElidedLabel, label
 from analyst_app.workflows.export.writing import CANDIDATE_LIST
-from analyst_app.workflows.search.candidates import write_candidates
+from analyst_app.workflows.search.candidate_list import write_candidates
+from analyst_app.workflows.search.cautions import filter_of
 from analyst_app.workflows.search.query import SearchResult
 
 _CAUTIONS_SHOWN = 2
-_BLIND = "Blind review: names, scores and ranks are hidden, and the faces are shuffled."
 _LEADS = "Leads, not identifications. Bars only compare candidates within this search."
 _NO_NETWORK = (
     "No face network is installed. One would find far more people in turned, small or poor photos."
@@ -37,17 +40,24 @@ class ResultsPanel(QWidget):
         self.export = action(self, "Export candidates…", self._export, "Ctrl+E", "export")
         self.options = OptionsBar(session.search, session.candidates)
         methods = action(self, "Choose methods…", self.options.methods.click, "Ctrl+L")
-        self.menu_actions = [self.again, methods, self.compare, self.export]
+        self.without_network = action(
+            self, "Search without the network", self._do_without, "Shift+F5"
+        )
+        self.filter = SearchFilter(session)
+        searching = self.again, self.without_network, self.filter.edit, self.filter.reset
+        self.menu_actions = [*searching, methods, self.compare, self.export]
         self.grid = CandidateGrid(session.candidates)
         self.detail = CandidateDetail(session, self.compare)
         self._more = button("", self._show_cautions, role="link")
-        self.outlook, self.cautions = Banner(), Banner(self._more)
+        self.outlook = Outlook(session.candidates, session.review)
+        self.cautions = Banner(self._more)
         self.legend = ElidedLabel(role="caption")
         self._lay_out()
         self.grid.opened.connect(self._compare)
         listen(
             self._refresh,
             session.candidates.changed,
+            session.candidates.checked,
             session.gallery.changed,
             session.gallery.updated,
         )
@@ -60,16 +70,24 @@ class ResultsPanel(QWidget):
             "open": button("Open a gallery…", lambda: commands.open_gallery(session, self), "open"),
             "enrol": button("Add people", lambda: session.show_view("gallery"), "add"),
             "again": button("Search", session.search.run, "search"),
+            "install": button("Install a network…", self._install, "download", "primary"),
+            "without": action_button(self.without_network, text="Search without it"),
         }
         self.empty = EmptyState("gallery", "", "", *self._buttons.values())
-        install = button("Install…", lambda: commands.show_networks(session, self), role="link")
+        install = button("Install…", self._install, role="link")
         self.network_note = holder(row(ElidedLabel(_NO_NETWORK, "caption"), install, None, gap=2))
         self._pages = QStackedWidget()
         self._pages.addWidget(self.empty)
         self._pages.addWidget(holder(column(self.grid, self.detail, grow=self.grid, gap=4)))
-        header = row(label("Candidates", "heading"), None, self.options, tool_button(self.export))
+        header = row(
+            label("Candidates", "heading"),
+            self.filter,
+            self.options,
+            tool_button(self.export),
+            grow=self.filter,
+        )
         footer = column(self.legend, self.network_note, gap=0)
-        parts = (header, self.outlook, self.cautions, self._pages, footer)
+        parts = (header, self.filter.in_force, self.outlook, self.cautions, self._pages, footer)
         self.setLayout(column(*parts, grow=self._pages, gap=6))
 
     def _refresh(self) -> None:
@@ -77,12 +95,8 @@ class ResultsPanel(QWidget):
         told = presented.result
         self._pages.setCurrentIndex(bool(presented.shown))
         self.options.setEnabled(review.allows_reranking)
-        self.export.setEnabled(told is not None)
+        self.export.setEnabled(told is not None and not told.checking)
         self.compare.setEnabled(bool(presented.shown))
-        if told:
-            self.outlook.say(told.outlook or "", "warning" if told.non_mated else "info")
-        else:
-            self.outlook.say("" if review.allows_names else _BLIND)
         cautions = _cautions(told, self._session) if told else []
         self.cautions.say("\n".join(cautions[:_CAUTIONS_SHOWN]), "warning")
         self._more.setText(f"{len(cautions) - _CAUTIONS_SHOWN} more…")
@@ -93,11 +107,18 @@ class ResultsPanel(QWidget):
         self._explain_absence()
 
     def _explain_absence(self) -> None:
+        self.without_network.setEnabled(self._session.search.state is SearchState.LACKS_NETWORK)
         if not self._session.candidates.shown:
             heading, advice, offers = why_no_candidates(self._session)
             self.empty.set_text(heading, advice)
             for name, each in self._buttons.items():
                 each.setVisible(name in offers)
+
+    def _install(self) -> None:
+        commands.show_networks(self._session, self)
+
+    def _do_without(self) -> None:
+        self._session.search.set_options(without_network=True)
 
     def _show_cautions(self) -> None:
         if result := self._session.candidates.result:
@@ -120,6 +141,7 @@ def _cautions(result: SearchResult, session: Session) -> list[str]:
     if not session.gallery.is_source_of(result):
         source = result.provenance.gallery
         said.insert(0, f"This list is from “{source}” as it was then, not from the open gallery.")
+        said += filter(None, [filter_of(result)])
     return [*said, *result.warnings]
 
 

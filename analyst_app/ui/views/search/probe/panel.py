@@ -1,4 +1,4 @@
-"""The left of the Search view: the evidence, and marking the face in it."""
+"""The photo with its tools, its other views and its notes."""
 
 from dataclasses import replace
 from typing import TYPE_CHECKING
@@ -6,16 +6,16 @@ from typing import TYPE_CHECKING
 from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
-from analyst_app.base.wording import counted
 from analyst_app.evidence.picture import Adjustments, Picture
-from analyst_app.faces.face import Points
+from analyst_app.faces.face import Disc, Points
 from analyst_app.session import Session
 from analyst_app.session.draft import Draft
 from analyst_app.ui.views.common import intake
-from analyst_app.ui.views.search.face_card import FaceCard
-from analyst_app.ui.views.search.guidance import guidance
-from analyst_app.ui.views.search.probe_canvas import ProbeCanvas
-from analyst_app.ui.views.search.view_strip import ViewStrip
+from analyst_app.ui.views.search.probe.brush import BrushBar
+from analyst_app.ui.views.search.probe.canvas import ProbeCanvas
+from analyst_app.ui.views.search.probe.face_card import FaceCard
+from analyst_app.ui.views.search.probe.guidance import guidance
+from analyst_app.ui.views.search.probe.pooled_views import PooledViews
 from analyst_app.ui.widgets.controls import action, action_button, button, tool_button
 from analyst_app.ui.widgets.layout import Card, column, holder, row
 from analyst_app.ui.widgets.listening import listen
@@ -37,7 +37,8 @@ class ProbePanel(QWidget):
         self._shown: Draft | None = None
         self.canvas = ProbeCanvas()
         self.card = FaceCard(session.jobs)
-        self.views = ViewStrip(self._probe)
+        self.views = PooledViews(session)
+        self.brush = BrushBar()
         self.video: VideoStrip | None = None
         self.source = ElidedLabel(role="muted")
         self.advice = label(wrap=True)
@@ -49,10 +50,15 @@ class ProbePanel(QWidget):
         self.canvas.picked.connect(self._pick)
         self.canvas.moving.connect(self._preview_points)
         self.canvas.refused.connect(self._refuse)
+        self.canvas.painted.connect(self._paint)
+        self.brush.cleared.connect(self._paint)
+        self.brush.changed.connect(self._take_brush)
         self.card.mouth_proposed.connect(self.canvas.show_proposed_mouth)
         self.card.adjust.moving.connect(self._preview_tone)
         self.card.adjust.settled.connect(self._adjust)
         listen(self._refresh, self._probe.changed)
+        listen(self._note_mask, self._probe.changed, session.search.result_changed)
+        listen(self.brush.put_down, self._probe.replaced)
         listen(self._show_video, self._probe.video_changed)
         self._refresh()
         self._show_video()
@@ -66,27 +72,27 @@ class ProbePanel(QWidget):
         self.turn = action(self, "Turn clockwise", self._turn, "Ctrl+T", "turn")
         self.fit = action(self, "Whole photo or face", self._toggle_zoom, "F", "fit")
         self.add_view = action(self, "Add a view…", self._add, "Ctrl+Shift+A", "add")
-        self.remove_view = action(self, "Remove this view", probe.remove, "Ctrl+Shift+K", "remove")
         self.keep_frame = action(self, "Add another frame", probe.keep_frame, "Ctrl+Shift+N")
-        self._tools = [self.find_faces, self.by_hand, self.turn, self.fit]
-        views = [self.add_view, self.keep_frame, self.remove_view]
-        self.menu_actions = [self.undo, self.redo, *self._tools, *views]
+        self._tools = [self.find_faces, self.by_hand, self.turn, self.brush.use]
+        tools = [self.find_faces, self.by_hand, self.turn, self.fit, *self.brush.menu_actions]
+        views = [self.add_view, self.keep_frame, self.views.remove, self.views.pool_all]
+        self.menu_actions = [self.undo, self.redo, *tools, *views]
 
     def _lay_out(self) -> None:
         choose = button("Open…", self._open, "open", tip="Open another photo or video")
         add = action_button(self.add_view, text="Add view")
-        steps = [tool_button(each) for each in (self.undo, self.redo)]
-        for tool, word in zip(self._tools, ("Faces", "Clear", "Turn", "Zoom"), strict=True):
+        steps = [tool_button(each) for each in (self.fit, self.undo, self.redo)]
+        for tool, word in zip(self._tools, ("Faces", "Clear", "Turn", "Paint"), strict=True):
             tool.setIconText(word)
         tools = [tool_button(each, labelled=True) for each in self._tools]
-        self._count = label(role="caption")
-        pooled = row(self.views, self._count, tool_button(self.remove_view), grow=self.views)
-        self._pooled = holder(pooled)
         self._another = action_button(self.keep_frame, "link")
         advice = row(self.advice, self._another, grow=self.advice)
-        self._stage = column(self.canvas, advice, grow=self.canvas, gap=2)
+        self._below = QStackedWidget()
+        self._below.addWidget(holder(advice))
+        self._below.addWidget(self.brush)
+        self._stage = column(self.canvas, self._below, grow=self.canvas, gap=2)
         heading = row(label("Probe", "heading"), self.source, choose, add, grow=self.source)
-        parts = (heading, row(*tools, None, *steps, gap=0), self._stage, self._pooled, self.card)
+        parts = (heading, row(*tools, None, *steps, gap=0), self._stage, self.views, self.card)
         marking = column(*parts, grow=self._stage, gap=6)
         empty = EmptyState(
             "photo",
@@ -104,14 +110,14 @@ class ProbePanel(QWidget):
         probe, draft = self._probe, self._probe.current
         earlier, self._shown = self._shown, draft
         self._pages.setCurrentIndex(int(bool(draft or probe.video)))
-        self._pooled.setVisible(len(probe.drafts) > 1)
-        self._count.setText(f"{counted(len(probe.views), 'view')}\nsearched")
-        self.views.refresh()
         self.canvas.show_draft(draft, probe.proposals or [])
         self.undo.setEnabled(probe.can_undo)
         self.redo.setEnabled(probe.can_redo)
-        for each in (*self._tools, self.add_view, self.remove_view):
+        for each in (*self._tools, self.fit, self.add_view):
             each.setEnabled(draft is not None)
+        self.brush.clear.setEnabled(bool(draft and draft.painted_out))
+        if not (draft and earlier and draft.picture is earlier.picture):
+            self.brush.put_down()  # On a new picture, clicks mark eyes.
         self.keep_frame.setEnabled(bool(probe.video and draft and draft.is_frame and draft.view))
         self._another.setVisible(self.keep_frame.isEnabled())
         self.source.setText(self._session.case.picture_label(draft.picture.origin) if draft else "")
@@ -125,6 +131,17 @@ class ProbePanel(QWidget):
                 self._reveal(draft)
             if draft and self.video and probe.video:
                 self.video.follow(draft.picture.origin, draft.adjustments)
+
+    def _note_mask(self) -> None:
+        self.card.mask_note.setVisible(self._probe.current in self._session.search.masked)
+
+    def _take_brush(self, radius: int) -> None:
+        self.canvas.set_brush(radius)
+        self._below.setCurrentIndex(bool(radius))
+
+    def _paint(self, discs: tuple[Disc, ...] = ()) -> None:
+        if self._shown:
+            self._probe.edit(replace(self._shown, painted_out=discs))
 
     def _advise(self, text: str, role: str) -> None:
         self.advice.setText(text)
@@ -160,6 +177,7 @@ class ProbePanel(QWidget):
             self._probe.edit(self._shown.marked(proposal.landmarks, proposal.placed_by))
 
     def _clear(self) -> None:
+        self.brush.put_down()
         self._probe.drop_proposals()
         self._mark(())
 

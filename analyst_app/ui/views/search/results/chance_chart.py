@@ -6,17 +6,17 @@ from PySide6.QtGui import QPainter, QPaintEvent, QPen, QPolygonF
 from PySide6.QtWidgets import QWidget
 
 from analyst_app.recognition.open_set import NonMatedModel
-from analyst_app.recognition.registry import FUSED
 from analyst_app.ui import theme
 from analyst_app.ui.widgets.text import tooltip
 from analyst_app.workflows.search.query import Candidate, SearchResult
-from analyst_app.workflows.search.score_text import score_text
 
 _LABEL = 15
 _MEANING = (
-    "The grey curve is the top fused score that searches for people who are not in this gallery "
-    "would get with a photo like this one. Ticks are the candidates. A rare score is a reason to "
-    "look closely. It is not the probability that this is the person."
+    "The grey curve is the top score that searches for people who are not in this gallery would "
+    "get with a photo like this one. Ticks are the candidates, each placed where their score "
+    "stands after two checks: whether made-up strangers with this photo's pose and quality score "
+    "high against them too, and whether they resemble many others in the gallery. A rare score is "
+    "a reason to look closely. It is not the probability that this is the person."
 )
 
 
@@ -31,8 +31,12 @@ class ChanceChart(QWidget):
         self._chosen: float | None = None
 
     def show_candidate(self, result: SearchResult, candidate: Candidate) -> None:
-        self._strangers, self._chosen = result.non_mated, candidate.scores.get(FUSED)
-        self._scores = [each.scores[FUSED] for each in result.candidates if FUSED in each.scores]
+        """Empty until the result has its figures."""
+        strangers = self._strangers = result.non_mated
+        self._scores, self._chosen = [], None
+        if strangers and (chance := result.chance(candidate)) is not None:
+            self._scores = [strangers.score_at(each) for each in set(result.chances.values())]
+            self._chosen = strangers.score_at(chance)
         self.update()
 
     def sizeHint(self) -> QSize:
@@ -60,7 +64,7 @@ class ChanceChart(QWidget):
             x = float(np.interp(self._chosen, scores, places))
             painter.setPen(QPen(theme.colour(theme.ACCENT), 2))
             painter.drawLine(QPointF(x, area.top()), QPointF(x, area.bottom() + 4))
-            self._caption(painter, f"this candidate, {score_text(self._chosen)}", x, below=False)
+            self._caption(painter, "this candidate", x, below=False)
 
     def _caption(self, painter: QPainter, text: str, centre: float, below: bool) -> None:
         width = painter.fontMetrics().horizontalAdvance(text) + 2

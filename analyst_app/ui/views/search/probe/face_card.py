@@ -15,11 +15,12 @@ from analyst_app.faces.quality_checks import QualityCheck, quality_checks
 from analyst_app.session.draft import Draft
 from analyst_app.session.jobs import Jobs
 from analyst_app.ui import theme
-from analyst_app.ui.views.search.adjust import AdjustPanel
+from analyst_app.ui.views.search.probe.adjust import AdjustPanel
 from analyst_app.ui.widgets.images import ImageBox
 from analyst_app.ui.widgets.layout import Card, column, holder, row, scrolling
 from analyst_app.ui.widgets.text import label, restyle, tooltip
 from analyst_app.workflows.locate import cut_face
+from analyst_app.workflows.search.cautions import MASK_NOTE
 
 _PREVIEW = "aligned-face"
 _TOPICS = 4
@@ -55,7 +56,10 @@ class FaceCard(Card):
             grid.addWidget(topic, line, 0, Qt.AlignmentFlag.AlignTop)
             grid.addWidget(text, line, 1)
             text.setFont(theme.font(12))
-        quality = holder(column(self._unmarked, grid, None, gap=0))
+        self.mask_note = label(f"▲ {MASK_NOTE.topic}: {MASK_NOTE.text}", "warning", wrap=True)
+        self.mask_note.setFont(theme.font(12))
+        self.mask_note.hide()
+        quality = holder(column(self._unmarked, self.mask_note, grid, None, gap=0))
         quality.setContentsMargins(0, theme.GAP, 0, 0)
         self.tabs = QTabWidget()
         self.tabs.tabBar().setAccessibleName("Quality or adjustments")

@@ -5,17 +5,19 @@ from analyst_app.session.draft import Draft
 from analyst_app.workflows.locate import Proposal
 
 _PLACERS = {YUNET: "YuNet", CASCADE: "the face detector", LIST: "a list", ANALYST: "you"}
+_PROFILE = "In a profile, click where it would be, next to this one, and then the mouth."
+_MOUTH = "The mouth is estimated: click to set it, on a mask too. A profile needs it."
 
 
 def guidance(draft: Draft, proposals: list[Proposal] | None, finding: bool) -> tuple[str, str]:
     """(sentence, label role)."""
     if len(draft.points) == 1:
-        return "Now click the other eye.", "muted"
+        return f"Now click the other eye. {_PROFILE}", "muted"
     if draft.points:
         placers = " and ".join(_PLACERS.get(by, by) for by in dict.fromkeys(draft.placed_by))
         if draft.proposed:
             return f"Points placed by {placers}. Check them; drag to correct.", "muted"
-        advice = "The mouth is estimated: click to set it." if len(draft.points) == 2 else ""
+        advice = _MOUTH if len(draft.points) == 2 else ""
         return f"Points placed by {placers}. {advice}", "muted"
     if finding:
         return "Looking for faces. Or click the two eyes, in either order.", "muted"

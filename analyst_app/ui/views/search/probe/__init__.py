@@ -1,0 +1,1 @@
+"""The left of the Search view: the evidence, and marking the face in it."""

@@ -1,0 +1,1 @@
+"""The right of the Search view: the candidates."""

@@ -1,0 +1,17 @@
+"""Which picture of the probe an explanation works on."""
+
+from analyst_app.faces.face import Face
+from analyst_app.workflows.loaded_models import shipped_covering
+from analyst_app.workflows.search.query import SearchResult
+
+
+def explained_face(result: SearchResult) -> Face:
+    """The first view that was pooled, as the methods saw it: with an average face for its paint."""
+    face = result.pooled_faces[0]
+    return shipped_covering().without_painted(face)[0] if face.painted_out else face
+
+
+def explained_caption(result: SearchResult) -> str:
+    first = result.pooled[0]
+    view = f", view {first + 1}" if len(result.faces) > 1 else ""
+    return f"Probe{view}{', paint filled in' if result.faces[first].painted_out else ''}"

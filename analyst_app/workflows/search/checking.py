@@ -1,0 +1,36 @@
+"""The second step of a search: how unusual each score is. The window shows the list meanwhile."""
+
+from dataclasses import dataclass, field, replace
+
+from analyst_app.base.arrays import Rows
+from analyst_app.base.errors import Refusal
+from analyst_app.base.memo import Memo
+from analyst_app.recognition.ranking import Ranking
+from analyst_app.workflows.search.query import SearchResult
+
+_TOO_ALIKE = "The people searched score too much alike to say how unusual a score is."
+
+
+@dataclass(frozen=True, eq=False)
+class RankedSearch:
+    result: SearchResult
+    """With no by-chance figure yet."""
+    ranking: Ranking
+    listed: Rows
+    """Each candidate's place in `ranking.people`."""
+    _memo: Memo = field(default_factory=Memo, init=False)
+
+    def checked(self) -> SearchResult:
+        """The same candidates with their figures, worked out once for whichever threads ask."""
+        return self._memo.get("checked", self._check) if self.result.checking else self.result
+
+    def _check(self) -> SearchResult:
+        try:
+            found = self.ranking.by_chance
+        except Refusal as refusal:  # The list has been seen, so it must still be recorded.
+            return replace(self.result, why_no_figure=f"The scores could not be checked. {refusal}")
+        if found is None:
+            return replace(self.result, why_no_figure=_TOO_ALIKE)
+        people = (each.person_id for each in self.result.candidates)
+        chances = dict(zip(people, found.chances[self.listed].tolist(), strict=True))
+        return replace(self.result, non_mated=found.non_mated, chances=chances)
