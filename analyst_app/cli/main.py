@@ -16,6 +16,7 @@ from analyst_app.base.errors import describe, telling_uncaught
 COMMANDS = {
     "case": "case.details",
     "demo": "demo",
+    "duplicates": "gallery.duplicates",
     "enroll": "gallery.enroll",
     "evaluate": "methods.evaluate",
     "export": "gallery.export",

@@ -8,14 +8,25 @@ import sys
 import tempfile
 from pathlib import Path
 
-from tests.benchmarks import accuracy, casework, gallery, locating, peers, searching, video, window
+from tests.benchmarks import (
+    accuracy,
+    casework,
+    duplicates,
+    gallery,
+    locating,
+    peers,
+    searching,
+    video,
+    window,
+)
 
 SPEED = (
     *(peers.enroll, peers.pca, peers.scoring, searching.search, gallery.gallery),
     *(window.launch, window.gaps, accuracy.evaluation, video.video, casework.casework),
+    duplicates.duplicates,
 )
 OTHERS = (
-    *(searching.million, locating.eyes, locating.automatic),
+    *(searching.million, locating.eyes, locating.automatic, duplicates.aliases),
     *(accuracy.classical, accuracy.network, accuracy.cameras, accuracy.frames, accuracy.shortlist),
 )
 

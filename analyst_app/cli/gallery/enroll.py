@@ -1,10 +1,12 @@
 import json
 import sys
+from itertools import islice
 from pathlib import Path
 
 import click
 
 from analyst_app.base.wording import counted
+from analyst_app.cli.gallery.duplicates import duplicate_lines, duplicates_json
 from analyst_app.cli.lists import (
     asking_for_columns,
     check_columns,
@@ -21,6 +23,8 @@ from analyst_app.workflows.gallery.creation import open_or_create_gallery
 from analyst_app.workflows.gallery.enroll import Enrolment, Skipped, enroll
 from analyst_app.workflows.gallery.preview import Preview, preview
 from analyst_app.workflows.gallery.templates import update_templates
+
+_SUSPECTS_SHOWN = 10
 
 
 @click.command()
@@ -75,19 +79,24 @@ def command(
     with progress_bar() as progress, open_or_create_gallery(gallery, model, progress) as opened:
         result = enroll(opened, listed.entries, progress)
         update_templates(opened, progress, calibrate=False)
-        state = opened.state()
+        state, found = opened.state(), result.duplicates
+        suspects = duplicates_json(opened, found) if as_json else {}
+        likeliest = list(islice(duplicate_lines(opened, found), _SUSPECTS_SHOWN))
     for path in result.other_eyes:
         warn(
             f"{path} is in the gallery with other eyes. They were kept: correct them in the window."
         )
     if as_json:
-        print_json(_as_json(result))
+        print_json({**_as_json(result), "duplicates": suspects})
         return
     for skipped in result.skipped:
         click.echo(f"Skipped {skipped.sentence}")
     for path in result.needs_eyes:
         click.echo(f"Needs eyes: {path}")
     click.echo(f"{result.summary} {gallery} now has {state.summary}.")
+    if likeliest:
+        advice = "Review them in the window, or list them all with `analyst-app duplicates`."
+        warn("\n".join(filter(None, [f"{found.summary} {advice}", *likeliest, found.caveat])))
     if state.waiting:
         warn(
             "Photos that wait for review are not searched. Open the gallery in the window to "

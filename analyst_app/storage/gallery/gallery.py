@@ -173,6 +173,11 @@ class Gallery:
         with self.database.read() as db:
             return list(map(Photo.from_row, db.run(sql.gallery.PHOTOS_OF_FILE, sha256=sha256)))
 
+    def shared_files(self, since: int = 0) -> list[str]:
+        """The hashes of files that gave faces to several people, one at or after this slot."""
+        with self.database.read() as db:
+            return db.column(sql.gallery.SHARED_FILES, start=since)
+
     def pages(self) -> Iterator[list[Photo]]:
         """Every photo, in the order enrolled. No read stays open between pages."""
         after = 0

@@ -106,6 +106,15 @@ PHOTOS_OF_FILE = _described.where(_given(_photo.sha256)).order_by(_photo.id)
 PHOTOS_PAGE = (
     _described.where(_photo.id > bindparam("after")).order_by(_photo.id).limit(bindparam("count"))
 )
+_with_face = select(_photo.sha256).where(_photo.slot.is_not(None))
+SHARED_FILES = (
+    _with_face.where(
+        _photo.sha256.in_(_with_face.where(_photo.slot >= bindparam("start")).correlate(None))
+    )
+    .group_by(_photo.sha256)
+    .having(func.min(_photo.person) < func.max(_photo.person))
+    .order_by(func.min(_photo.id))
+)
 PHOTOS_IN_RECORD = select(_photo.id).where(_given(_photo.record))
 FOLLOW_RECORD = photos.update().where(_photo.record == bindparam("moved"))
 WAITING = select(_photo.id).where(_photo.slot.is_(None)).order_by(_photo.id)

@@ -18,6 +18,7 @@ from analyst_app.faces.face import Landmarks
 from analyst_app.faces.placers import LIST
 from analyst_app.storage.gallery import Gallery, Marked, PendingEyes
 from analyst_app.storage.gallery.people.booking import clean_name
+from analyst_app.workflows.gallery.duplicates import Duplicates, find_duplicates
 from analyst_app.workflows.gallery.listed_eyes import doubt_listed_eyes
 from analyst_app.workflows.gallery.templates import default_encoders
 from analyst_app.workflows.locate import Locator, cut_face
@@ -49,6 +50,8 @@ class Enrolment:
     """Those of them that the source now gives other eyes. The gallery keeps its own."""
     needs_eyes: list[Path] = field(default_factory=list)
     skipped: list[Skipped] = field(default_factory=list)
+    duplicates: Duplicates = field(default_factory=Duplicates)
+    """Those that the new faces bring."""
 
     @property
     def summary(self) -> str:
@@ -86,6 +89,7 @@ def enroll(
 
     result, saved, last_save = Enrolment(), 0, time.monotonic()
     unsaved: list[_PreparedPhoto | Skipped] = []
+    first_new = len(gallery.snapshot().people)
     progress(STAGE, 0, len(entries))
     for items in map_batches(prepare, entries):
         unsaved += items
@@ -93,6 +97,8 @@ def enroll(
             _save(gallery, unsaved, result)
             saved, unsaved, last_save = saved + len(unsaved), [], time.monotonic()
         progress(STAGE, saved, len(entries))
+    if result.enrolled:
+        result.duplicates = find_duplicates(gallery, progress, first_new)
     return result
 
 
