@@ -170,7 +170,7 @@ class LiveSearch:
             self.widen()
             self.started_over.emit()
             self._run_afresh()
-        elif not search:
+        else:
             self.widen()
             self._describe_result()
 

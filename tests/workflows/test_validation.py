@@ -39,12 +39,13 @@ def test_fused_scores_and_leads_are_those_of_a_real_search(trial, tmp_path):
 
         def first(probe):
             query = Query((ProbeView(probe.entry.read(), probe.landmarks),))
-            return searcher.search(query).candidates[0]
+            found = searcher.search(query)
+            return found.candidates[0].score, found.stands_out(found.candidates[0])
 
         mates, strangers = [*map(first, trial.probes)], [*map(first, trial.strangers)]
-    assert result.outcomes["fused"].mated == pytest.approx([each.score for each in mates], rel=0.02)
-    assert result.leads.tpir == np.mean([each.stands_out for each in mates]) > 0
-    assert result.leads.fpir == np.mean([each.stands_out for each in strangers])
+    assert result.outcomes["fused"].mated == pytest.approx([score for score, _ in mates], rel=0.02)
+    assert result.leads.tpir == np.mean([rare for _, rare in mates]) > 0
+    assert result.leads.fpir == np.mean([rare for _, rare in strangers])
 
 
 def test_a_costly_method_ranks_everybody_where_affordable_and_says_when_not(plain, monkeypatch):
