@@ -41,7 +41,7 @@ def duplicates_json(gallery: Gallery, found: Duplicates) -> dict[str, object]:
         sides = _sides(gallery, suspect)
         one, other = (photos[0] for photos in sides)
         paths = [[str(photo.origin.path or "") for photo in photos] for photos in sides]
-        why = {"reason": suspect.reason, "paths": paths}
+        why = {"reason": _why(found, suspect), "paths": paths}
         if suspect.is_one_person:
             mixed.append({"subject": one.subject, "person_id": one.identifier, **why})
         else:
@@ -58,7 +58,11 @@ def duplicate_lines(gallery: Gallery, found: Duplicates) -> Iterator[str]:
             files = f"{one.origin.label} and {other.origin.label}"
             yield f"May be two: {who}, in {files}. {suspect.reason}"
         else:
-            yield f"May be one: {who} and {whom}. {suspect.reason}"
+            yield f"May be one: {who} and {whom}. {_why(found, suspect)}"
+
+
+def _why(found: Duplicates, suspect: Suspect) -> str:
+    return f"{suspect.reason} {found.caution(suspect)}".strip()
 
 
 def _sides(gallery: Gallery, suspect: Suspect) -> list[list[Photo]]:

@@ -208,9 +208,12 @@ class Gallery:
                 row, db.run(sql.gallery.RECORDS_OF, person=row["id"]).fetchall()
             )
 
+    def people_named(self, subject: str) -> list[int]:
+        return self._ids(sql.gallery.PEOPLE_NAMED, name_key=name_key(subject))
+
     def person_named(self, subject: str) -> Person:
         """A name that several people have is refused, with their ids."""
-        ids = self._ids(sql.gallery.PEOPLE_NAMED, name_key=name_key(subject))
+        ids = self.people_named(subject)
         if not ids:
             raise Refusal(f"{self.folder} has no person named “{subject}”.")
         if len(ids) > 1:

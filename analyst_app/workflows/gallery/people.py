@@ -2,7 +2,25 @@
 
 from collections.abc import Iterable, Mapping
 
-from analyst_app.storage.gallery import Change, Gallery
+from analyst_app.evidence.lists.columns import title_meaning
+from analyst_app.storage.gallery import Change, Gallery, Person
+
+_MOST_NAMESAKES = 12
+
+
+def tell_apart(gallery: Gallery, person: Person) -> str:
+    """A detail that none of their namesakes has, or else their id. Empty if they have none."""
+    others = set(gallery.people_named(person.subject)) - {person.id}
+    if not others or len(others) > _MOST_NAMESAKES:
+        return person.identifier if others else ""
+    shared = {detail for other in others for detail in _details(gallery.person(other))}
+    own = [detail for detail in _details(person) if detail not in shared]
+    own.sort(key=lambda detail: title_meaning(detail[0]) != "born")
+    return own[0][1] if own else person.identifier
+
+
+def _details(person: Person) -> list[tuple[str, str]]:
+    return [detail for record in person.records for detail in record.details.items()]
 
 
 def edit_record(gallery: Gallery, record_id: int, name: str, details: Mapping[str, str]) -> None:

@@ -3,16 +3,17 @@ import shutil
 
 import pytest
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QApplication, QTableWidgetItem
+from PySide6.QtWidgets import QApplication, QTableWidgetItem, QToolButton
 
 from analyst_app.base.progress import silent
-from analyst_app.storage.gallery import Gallery, PendingEyes
+from analyst_app.storage.gallery import Condition, Gallery, PendingEyes
 from analyst_app.storage.gallery.integrity import problems_of
 from analyst_app.ui.views.gallery import GalleryView
-from analyst_app.ui.views.gallery.view import LOG, REVIEW
+from analyst_app.ui.views.gallery.grid import TileGrid
+from analyst_app.ui.views.gallery.view import DUPLICATES, LOG, REVIEW
 from analyst_app.ui.widgets import dialogs
 from tests.support import crowd
-from tests.support.drawn import build_gallery, save_photos, subject
+from tests.support.drawn import build_gallery, fill, save_photo, save_photos, subject
 
 
 @pytest.fixture
@@ -92,16 +93,16 @@ def test_only_the_tiles_in_sight_are_read(tmp_path, qtbot, view, session, done, 
     grid = view.people.grid
     qtbot.keyClick(grid, Qt.Key.Key_End)
     done()
-    assert titles(grid)[-1] == view.people.person.name.text() == crowd.name_of(999)
+    assert titles(grid)[-1] == view.people.person.sheet.name.text() == crowd.name_of(999)
     assert len(grid.tiles) < 200
-    qtbot.keyClicks(view.people.filter, "ref/000042")
+    qtbot.keyClicks(view.people.finder.words, "ref/000042")
     qtbot.waitUntil(lambda: grid.listing.count == 10)
     done()
     assert titles(grid) == [crowd.name_of(number) for number in range(420, 430)]
 
 
 def test_a_renamed_person_stays_selected_and_an_empty_name_is_refused(gallery, view, done):
-    view.people.person.rename.trigger()
+    view.people.person.edit.trigger()
     dialog = QApplication.activeModalWidget()
     dialog.name.setText(" ")
     dialog.save()
@@ -114,7 +115,7 @@ def test_a_renamed_person_stays_selected_and_an_empty_name_is_refused(gallery, v
     done()
     assert gallery.photo(1).details == {"Born": "1980"}
     assert titles(view.people.grid) == [subject(1), subject(2), "z <b>x</b>"]
-    assert (view.people.grid.current, view.people.person.name.text()) == (2, "z <b>x</b>")
+    assert (view.people.grid.current, view.people.person.sheet.name.text()) == (2, "z <b>x</b>")
 
 
 def test_removing_a_photo_then_its_person(qtbot, gallery, view, done):
@@ -127,7 +128,7 @@ def test_removing_a_photo_then_its_person(qtbot, gallery, view, done):
     view.people.person.remove.trigger()
     done()
     assert titles(grid) == [subject(0), subject(2)]
-    assert view.people.person.name.text() == subject(2)
+    assert view.people.person.sheet.name.text() == subject(2)
     view.tabs.setCurrentIndex(LOG)
     view.log.verify.trigger()
     done()
@@ -192,22 +193,46 @@ def test_a_moved_original_says_so_until_it_is_relinked(tmp_path, view, queue, do
 def test_random_actions_leave_both_galleries_sound(tmp_path, qtbot, view, session, queue, done):
     with crowd.add(Gallery.create(tmp_path / "other"), range(60)) as other:
         folders = [session.gallery.current.folder, other.folder]
+    copies = [save_photo(tmp_path / "photos", n % 3, n % 2, f"Copy {n % 9}") for n in range(18)]
+    fill(session.gallery.current, copies)
     chance, reported = random.Random(0), []
     session.reported.connect(lambda message, level: reported.append(message))
 
     def finish_dialog():
         if dialog := QApplication.activeModalWidget():
-            chance.choice([dialog.save, dialog.reject])()
+            for grid in dialog.findChildren(TileGrid):
+                grid.go_to(chance.randrange(12))
+            chance.choice([done, done, lambda: None])()
+            for photo in dialog.findChildren(QToolButton)[-1:]:
+                photo.click()
+            chance.choice([dialog.save, dialog.save, dialog.reject])()
+
+    def answer_a_suspect():
+        view.duplicates.find_all.trigger()
+        done()
+        chance.choice(view.duplicates.commands).trigger()
+
+    def filter_by_details():
+        conditions = chance.choice([(), (Condition.parse("reference=Ref/0000007/X"),)])
+        view.people.details.set_conditions(conditions)
+        view.people.details.changed.emit(conditions)
 
     moves = [
-        *(command.trigger for command in (*view.people.person.commands, *view.review.commands)),
-        lambda: view.tabs.setCurrentIndex(chance.randrange(3)),
+        *(
+            each.trigger
+            for tab in (view.people, view.review, view.duplicates)
+            for each in tab.commands
+        ),
+        *(view.undo.trigger, view.duplicates.find_all.trigger, filter_by_details, answer_a_suspect),
+        lambda: view.tabs.setCurrentIndex(chance.choice([0, 0, REVIEW, DUPLICATES, LOG])),
+        lambda: view.duplicates.table.selectRow(chance.randrange(3)),
         lambda: view.people.grid.go_to(chance.randrange(60)),
-        lambda: view.people.filter.setText(chance.choice(["", "", "00", "nobody"])),
+        lambda: view.people.finder.words.setText(chance.choice(["", "", "00", "nobody"])),
         lambda: click(qtbot, view.review.canvas, (chance.randrange(240), chance.randrange(300))),
         lambda: session.gallery.open(chance.choice(folders)),
         session.jobs.cancel,
-        finish_dialog,
+        *[finish_dialog] * 4,
+        done,
     ]
     moves.remove(view.people.person.add.trigger)
     for _ in range(500):

@@ -7,6 +7,7 @@ from dataclasses import replace
 from analyst_app.base.errors import Refusal
 from analyst_app.storage import sql
 from analyst_app.storage.connection import Connection
+from analyst_app.storage.gallery.details.values import JOINED
 from analyst_app.storage.gallery.ledger import Ledger, booking_of, record_columns
 from analyst_app.storage.gallery.people.booking import Booking
 from analyst_app.storage.gallery.people.undo import Undo
@@ -41,6 +42,8 @@ class Curator:
             ):
                 self._ledger.update("record", row["id"], **record_columns(after))
                 self._ledger.log("change record", "record", row["id"], person=person)
+                if not any(JOINED in each["details"] for each in self._ledger.records_of(person)):
+                    self._ledger.update("person", person, doubt=None)
                 self._ledger.refresh(person)
 
     def merge(self, person: int, others: Iterable[int]) -> None:
@@ -76,6 +79,8 @@ class Curator:
             leaving[row["record"]].append(row["id"])
         with self._undo.recording("split person", people):
             people.append(new := self._ledger.add_person(theirs[0]["name"]))
+            # Both halves show the joined details until the analyst has edited them.
+            self._ledger.update("person", new, doubt=self._ledger.row("person", person)["doubt"])
             for record, its_photos in leaving.items():
                 booking = booking_of(self._ledger.row("record", record))
                 if booking.office_id in staying.values():  # An id never stands for two people.

@@ -10,12 +10,14 @@ from PySide6.QtWidgets import QAbstractScrollArea, QFrame, QToolTip
 from analyst_app.base.progress import Progress
 from analyst_app.session.jobs import Jobs
 from analyst_app.ui import theme
-from analyst_app.ui.views.gallery.listings import Listing, Size, Tile
+from analyst_app.ui.views.gallery.listings import Listing, Tile
 from analyst_app.ui.widgets.images import draw_fitted
 from analyst_app.ui.widgets.text import tooltip
 
 _PAD = 6
 _LINE = 17
+_PICTURE = (108, 124)
+_CELL = (_PICTURE[0] + 3 * _PAD, _PICTURE[1] + 3 * _PAD + 2 * _LINE + 4)
 _PER_JOB = 24
 _KEPT = 1500
 
@@ -25,7 +27,7 @@ class TileGrid(QAbstractScrollArea):
     """`selected` is another tile's id, or None."""
     activated = Signal()
 
-    def __init__(self, jobs: Jobs, name: str, picture: Size, lines: int) -> None:
+    def __init__(self, jobs: Jobs, name: str) -> None:
         super().__init__()
         self.setAccessibleName(name)
         self.setFrameShape(QFrame.Shape.NoFrame)
@@ -36,13 +38,9 @@ class TileGrid(QAbstractScrollArea):
         self.tiles: dict[int, Tile] = {}
         self.current = 0
         self.selected: int | None = None
-        self._jobs, self._key, self._picture = jobs, f"tiles of {name}", picture
-        self._cell = (
-            picture[0] + 3 * _PAD,
-            picture[1] + 3 * _PAD + lines * _LINE + bool(lines) * 4,
-        )
+        self._jobs, self._key = jobs, f"tiles of {name}"
         self._outdated: dict[int, Tile] = {}
-        self.setMinimumSize(self._cell[0] + 16, self._cell[1])
+        self.setMinimumSize(_CELL[0] + 16, _CELL[1])
 
     def show_listing(self, listing: Listing, afresh: bool) -> None:
         """Unless `afresh`, keep the place, and the old tiles on screen until the new ones come."""
@@ -58,8 +56,8 @@ class TileGrid(QAbstractScrollArea):
     def go_to(self, position: int, reveal: bool = True) -> None:
         self.current = max(0, min(position, self.listing.count - 1))
         if reveal:
-            bar, top = self.verticalScrollBar(), self.current // self._columns * self._cell[1]
-            lowest = top + self._cell[1] - self.viewport().height()
+            bar, top = self.verticalScrollBar(), self.current // self._columns * _CELL[1]
+            lowest = top + _CELL[1] - self.viewport().height()
             bar.setValue(min(max(bar.value(), lowest), top))
         self._announce()
         self._load()
@@ -68,25 +66,25 @@ class TileGrid(QAbstractScrollArea):
     @property
     def in_sight(self) -> range:
         top = self.verticalScrollBar().value()
-        first, last = (y // self._cell[1] for y in (top, top + self.viewport().height()))
+        first, last = (y // _CELL[1] for y in (top, top + self.viewport().height()))
         return range(first * self._columns, min((last + 1) * self._columns, self.listing.count))
 
     def place_of(self, position: int) -> QRect:
         line, across = divmod(position, self._columns)
         width = self.viewport().width() // self._columns
-        top = line * self._cell[1] - self.verticalScrollBar().value()
-        return QRect(across * width, top, width - _PAD, self._cell[1] - _PAD)
+        top = line * _CELL[1] - self.verticalScrollBar().value()
+        return QRect(across * width, top, width - _PAD, _CELL[1] - _PAD)
 
     @property
     def _columns(self) -> int:
-        return max(1, self.viewport().width() // self._cell[0])
+        return max(1, self.viewport().width() // _CELL[0])
 
     def _at(self, point: QPoint) -> int | None:
         return next((at for at in self.in_sight if self.place_of(at).contains(point)), None)
 
     def _fit_scroll_bar(self) -> None:
         height, lines = self.viewport().height(), -(-self.listing.count // self._columns)
-        self.verticalScrollBar().setRange(0, max(0, lines * self._cell[1] - height))
+        self.verticalScrollBar().setRange(0, max(0, lines * _CELL[1] - height))
         self.verticalScrollBar().setPageStep(height)
 
     def _announce(self) -> None:
@@ -105,7 +103,7 @@ class TileGrid(QAbstractScrollArea):
             return
         positions = range(missing[0], min(missing[0] + _PER_JOB, missing[-1] + 1))
         density = self.devicePixelRatioF()
-        size = round(self._picture[0] * density), round(self._picture[1] * density)
+        size = round(_PICTURE[0] * density), round(_PICTURE[1] * density)
 
         def make(progress: Progress) -> dict[int, Tile]:
             tiles = [listing.tile(number, size) for number in listing.ids(positions)]
@@ -134,7 +132,9 @@ class TileGrid(QAbstractScrollArea):
         elif isinstance(event, QHelpEvent):
             at = self._at(event.pos())
             tile = None if at is None else self.tiles.get(at)
-            QToolTip.showText(event.globalPos(), tooltip(tile.title if tile else ""), self)
+            QToolTip.showText(
+                event.globalPos(), tooltip(f"{tile.title}\n{tile.caption}" if tile else ""), self
+            )
             return True
         return super().viewportEvent(event)
 
@@ -147,7 +147,7 @@ class TileGrid(QAbstractScrollArea):
             self.activated.emit()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        page = self._columns * max(1, self.viewport().height() // self._cell[1])
+        page = self._columns * max(1, self.viewport().height() // _CELL[1])
         steps: dict[int, int] = {
             Qt.Key.Key_Left: -1,
             Qt.Key.Key_Right: 1,
@@ -176,11 +176,11 @@ class TileGrid(QAbstractScrollArea):
                 painter.setBrush(theme.colour(theme.RAISED if chosen else theme.PANEL))
                 painter.drawRoundedRect(area, theme.RADIUS, theme.RADIUS)
                 if tile := self.tiles.get(at) or self._outdated.get(at):
-                    _paint_tile(painter, area, tile, self._picture[1])
+                    _paint_tile(painter, area, tile)
 
 
-def _paint_tile(painter: QPainter, area: QRectF, tile: Tile, height: int) -> None:
-    frame = QRectF(area.left() + _PAD, area.top() + _PAD, area.width() - 2 * _PAD, height - 2)
+def _paint_tile(painter: QPainter, area: QRectF, tile: Tile) -> None:
+    frame = QRectF(area.left() + _PAD, area.top() + _PAD, area.width() - 2 * _PAD, _PICTURE[1] - 2)
     if tile.image:
         draw_fitted(painter, frame, tile.image)
     else:
@@ -188,13 +188,12 @@ def _paint_tile(painter: QPainter, area: QRectF, tile: Tile, height: int) -> Non
         spot.moveCenter(frame.center().toPoint())
         theme.icon("eyes" if tile.waits else "error").paint(painter, spot)
     line = QRectF(frame.left(), frame.bottom() + 4, frame.width(), _LINE)
-    note = theme.WARNING if tile.waits else theme.MUTED
+    note = theme.WARNING if tile.waits else theme.ACCENT if tile.namesake else theme.MUTED
     for text, shade, pixels in ((tile.title, theme.TEXT, 13), (tile.caption, note, 11)):
-        if line.bottom() < area.bottom():
-            painter.setPen(theme.colour(shade))
-            painter.setFont(theme.font(pixels))
-            shown = painter.fontMetrics().elidedText(
-                " ".join(text.split()), Qt.TextElideMode.ElideMiddle, int(line.width())
-            )
-            painter.drawText(line, Qt.AlignmentFlag.AlignCenter, shown)
-            line.translate(0, _LINE)
+        painter.setPen(theme.colour(shade))
+        painter.setFont(theme.font(pixels))
+        shown = painter.fontMetrics().elidedText(
+            " ".join(text.split()), Qt.TextElideMode.ElideMiddle, int(line.width())
+        )
+        painter.drawText(line, Qt.AlignmentFlag.AlignCenter, shown)
+        line.translate(0, _LINE)

@@ -10,7 +10,8 @@ from analyst_app.base.errors import Refusal
 from analyst_app.base.wording import counted
 from analyst_app.faces.alignment import portrait
 from analyst_app.report.qt_images import to_image
-from analyst_app.storage.gallery import Gallery, Photo
+from analyst_app.storage.gallery import Condition, Gallery, Photo
+from analyst_app.workflows.gallery.people import tell_apart
 
 Size = tuple[int, int]
 
@@ -22,6 +23,9 @@ class Tile:
     caption: str = ""
     image: QImage | None = None
     waits: bool = False
+    """For the analyst's review."""
+    namesake: bool = False
+    """The caption is what tells this person from others of their name."""
 
 
 @dataclass(frozen=True)
@@ -35,19 +39,35 @@ class Listing:
     """Where the tile that was selected is now, if it is still there."""
 
 
-def people(gallery: Gallery, words: str, selected: int | None) -> Listing:
+@dataclass(frozen=True)
+class Narrowing:
+    words: str = ""
+    conditions: tuple[Condition, ...] = ()
+    doubted: bool = False
+    """Only those whom the migration listed for review."""
+
+
+def people(gallery: Gallery, narrowing: Narrowing, selected: int | None) -> Listing:
     def tile(person_id: int, size: Size) -> Tile:
-        photos = gallery.photos_of(person_id, waiting=True)
-        if not photos:
+        try:
+            person, photos = gallery.person(person_id), gallery.photos_of(person_id, waiting=True)
+            mark = tell_apart(gallery, person)
+        except Refusal:
             return Tile(person_id, "Removed")
         faces = [photo for photo in photos if not photo.review]
         waiting = len(photos) - len(faces)
         caption = f"{waiting:,} to review" if waiting else counted(len(faces), "photo")
         image = thumbnail(gallery, faces[0], size) if faces else None
-        return Tile(person_id, photos[0].subject, caption, image, bool(waiting))
+        caption = mark or ("May be several" if person.doubt else caption)
+        waits = bool(waiting or person.doubt)
+        return Tile(person_id, person.subject, caption, image, waits, bool(mark))
 
-    if words.strip():
-        return _of(gallery.matching(words), tile, selected)
+    if narrowing != Narrowing():
+        ids = gallery.matching(narrowing.words, narrowing.conditions)
+        if narrowing.doubted:
+            ids = list(filter(set(gallery.doubted()).__contains__, ids))
+        current = ids.index(selected) if selected in ids else None
+        return Listing(len(ids), lambda at: ids[at.start : at.stop], tile, current)
     return Listing(
         gallery.state().people,
         lambda positions: gallery.people(positions.start, len(positions)),
@@ -56,24 +76,8 @@ def people(gallery: Gallery, words: str, selected: int | None) -> Listing:
     )
 
 
-def photos(gallery: Gallery, listed: Sequence[Photo], selected: int | None) -> Listing:
-    by_id = {photo.id: photo for photo in listed}
-
-    def tile(photo_id: int, size: Size) -> Tile:
-        photo = by_id[photo_id]
-        image = None if photo.review else thumbnail(gallery, photo, size)
-        return Tile(photo_id, photo.origin.name, image=image, waits=bool(photo.review))
-
-    return _of(list(by_id), tile, selected)
-
-
 def thumbnail(gallery: Gallery, photo: Photo, size: Size) -> QImage | None:
     """None for a face that was just removed, or is damaged: its person must stay removable."""
     with suppress(Refusal):
         return to_image(portrait(gallery.face(photo.id), *size))
     return None
-
-
-def _of(ids: list[int], tile: Callable[[int, Size], Tile], selected: int | None) -> Listing:
-    current = ids.index(selected) if selected in ids else None
-    return Listing(len(ids), lambda positions: ids[positions.start : positions.stop], tile, current)

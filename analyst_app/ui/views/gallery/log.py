@@ -105,7 +105,7 @@ def _read(gallery: Gallery) -> list[_Line]:
         about = (
             f"{key.replace('_', ' ')} {value}"
             for key, value in data.items()
-            if key != "seal" and isinstance(value, str | int | float)
+            if key == "people" or (key != "seal" and isinstance(value, str | int | float))
         )
         lines.append((event, name(kind, data[kind]) if kind else "", ", ".join(about)))
     return lines

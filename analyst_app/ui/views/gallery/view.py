@@ -3,26 +3,32 @@
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtGui import QShowEvent
+from PySide6.QtGui import QAction, QShowEvent
 from PySide6.QtWidgets import QStackedWidget, QTabBar, QWidget
 
 from analyst_app.base.wording import counted
 from analyst_app.session import Session
+from analyst_app.storage.gallery import Change
 from analyst_app.ui import theme
 from analyst_app.ui.views.common import commands
+from analyst_app.ui.views.gallery import edits
+from analyst_app.ui.views.gallery.duplicates import DuplicatesTab
 from analyst_app.ui.views.gallery.importing.intake import Intake
 from analyst_app.ui.views.gallery.log import LogTab
-from analyst_app.ui.views.gallery.people import PeopleTab
+from analyst_app.ui.views.gallery.people.tab import PeopleTab
 from analyst_app.ui.views.gallery.review import ReviewTab
 from analyst_app.ui.widgets import dialogs
 from analyst_app.ui.widgets.controls import action, action_button, button, tool_button
 from analyst_app.ui.widgets.layout import column, holder, row
 from analyst_app.ui.widgets.listening import listen
 from analyst_app.ui.widgets.notices import EmptyState
+from analyst_app.ui.widgets.text import tooltip
 from analyst_app.workflows.export.face_list import export_face_list
+from analyst_app.workflows.gallery.duplicates import Duplicates
 from analyst_app.workflows.gallery.originals import Relinked, relink
 
-PEOPLE, REVIEW, LOG = range(3)
+PEOPLE, REVIEW, DUPLICATES, LOG = range(4)
+_CHANGES = "gallery-changes"
 _HOW_TO_ADD = (
     "Add a folder of photos (a folder a person, or one flat folder), a face list from a "
     "spreadsheet, or ANSI/NIST records. Eyes are found automatically."
@@ -36,18 +42,23 @@ class GalleryView(QWidget):
         self.intake = Intake(session)
         self.people = PeopleTab(session)
         self.review = ReviewTab(session)
+        self.duplicates = DuplicatesTab(session)
         self.log = LogTab(session)
-        self._parts = (self.people, self.review, self.log)
+        self._parts = (self.people, self.review, self.duplicates, self.log)
         self.first_focus = self.people.grid
         self.tabs = QTabBar(expanding=False)
         self.tabs.setAccessibleName("Parts of the gallery")
-        for title in ("People", "Review queue", "Log"):
+        for title in ("People", "Review queue", "Duplicates", "Log"):
             self.tabs.addTab(title)
         self._make_actions()
         self._lay_out()
         self.tabs.currentChanged.connect(self.refresh)
         self.intake.begun.connect(self.refresh)
         self.intake.review_wanted.connect(self._to_review.trigger)
+        self.intake.suspected.connect(self._offer_suspects)
+        self.intake.duplicates_wanted.connect(self._focus_duplicates)
+        self.duplicates.find_all.triggered.connect(self._focus_duplicates)
+        self.duplicates.counted.connect(self._count_suspects)
         self.people.person.photos_wanted.connect(self.intake.add_to)
         self.log.verify.triggered.connect(lambda: self.tabs.setCurrentIndex(LOG))
         listen(self._start_over, session.gallery.changed)
@@ -67,13 +78,19 @@ class GalleryView(QWidget):
             "link",
             "Find originals that have moved, by their content, under a folder that you choose",
         )
-        self._find = action(self, "Filter people", self._focus_filter, "Ctrl+F", "search")
+        self._find = action(self, "Find a person", self._focus_filter, "Ctrl+F", "search")
         self._to_review = action(self, "Review queue", self._focus_review, "Ctrl+R", "eyes")
+        self.undo = action(self, "Undo", self._undo, "Ctrl+Z", "undo")
+        self.undo.setEnabled(False)
+        self.undo.setAutoRepeat(False)
+        self._gallery_wide = [self._find, self._to_review, self.duplicates.find_all]
+        self._gallery_wide += [self.export, self.relink, self.log.verify]
+        self._tabs_with_commands = (self.people, self.review, self.duplicates)
+        line = QAction(self)
+        line.setSeparator(True)
         self.menu_actions = [
-            *(self.intake.add_folder, self.intake.add_files, self._find),
-            *self.people.person.commands,
-            *(self._to_review, *self.review.commands),
-            *(self.export, self.relink, self.log.verify),
+            *(self.intake.add_folder, self.intake.add_files, self.undo, *self._gallery_wide, line),
+            *(command for tab in self._tabs_with_commands for command in tab.commands),
         ]
 
     def _lay_out(self) -> None:
@@ -86,7 +103,8 @@ class GalleryView(QWidget):
         self._pages = QStackedWidget()
         for page in (*self._parts, self._empty):
             self._pages.addWidget(page)
-        tools = (tool_button(each, True) for each in (folder, files, self.export, self.relink))
+        shown = self.undo, folder, files, self.export, self.relink
+        tools = (tool_button(each, True) for each in shown)
         self._top = holder(column(row(self.tabs, None, *tools), self.intake))
         self.setLayout(column(self._top, self._pages, grow=self._pages, margin=theme.MARGIN))
 
@@ -104,12 +122,18 @@ class GalleryView(QWidget):
         self._top.setVisible(usable)
         waiting = f" ({state.waiting:,})" if state and state.waiting else ""
         self.tabs.setTabText(REVIEW, f"Review queue{waiting}")
-        for command in (self._find, self._to_review, self.export, self.relink, self.log.verify):
+        for command in self._gallery_wide:
             command.setEnabled(usable)
         if part.isVisible():
             part.reload()
-        self.people.person.enable()
-        self.review.enable()
+        for tab in self._tabs_with_commands:
+            for command in tab.commands:
+                command.setVisible(tab is part)  # All of them would outgrow a small screen.
+            tab.enable()
+        if self.isVisible() and (gallery := self._session.gallery.current):
+            self._session.jobs.start(
+                "", lambda _: gallery.changes(), self._offer_undo, key=_CHANGES
+            )
 
     def showEvent(self, event: QShowEvent) -> None:
         self.refresh()
@@ -117,6 +141,8 @@ class GalleryView(QWidget):
 
     def _start_over(self) -> None:
         self.intake.hide()
+        self._session.jobs.cancel(_CHANGES)
+        self._offer_undo([])
         for part in self._parts:
             part.clear()
         self.tabs.setCurrentIndex(PEOPLE)
@@ -124,8 +150,28 @@ class GalleryView(QWidget):
 
     def _focus_filter(self) -> None:
         self.tabs.setCurrentIndex(PEOPLE)
-        self.people.filter.setFocus()
-        self.people.filter.selectAll()
+        self.people.finder.words.setFocus()
+        self.people.finder.words.selectAll()
+
+    def _focus_duplicates(self) -> None:
+        self.intake.withdraw_duplicates()
+        self.tabs.setCurrentIndex(DUPLICATES)
+        self.duplicates.table.setFocus()
+
+    def _offer_suspects(self, found: Duplicates) -> None:
+        self.duplicates.offer(found, "Only the photos that were just added were checked.")
+
+    def _count_suspects(self, count: int) -> None:
+        self.tabs.setTabText(DUPLICATES, f"Duplicates ({count:,})" if count else "Duplicates")
+
+    def _offer_undo(self, changes: list[Change]) -> None:
+        self.undo.setText(f"Undo {edits.in_words(changes[0])}" if changes else "Undo")
+        self.undo.setToolTip(tooltip(self.undo.text()))
+        self.undo.setEnabled(bool(changes))
+
+    def _undo(self) -> None:
+        if gallery := self._session.gallery.current:
+            edits.undo(self._session, gallery)
 
     def _focus_review(self) -> None:
         self.intake.withdraw_review()

@@ -1,5 +1,10 @@
 """People who may be one, and people who may be two. It only proposes: the analyst decides."""
 
-from analyst_app.workflows.gallery.duplicates.suspects import Duplicates, Suspect, find_duplicates
+from analyst_app.workflows.gallery.duplicates.suspects import (
+    Duplicates,
+    Suspect,
+    find_duplicates,
+    unsettled,
+)
 
-__all__ = ["Duplicates", "Suspect", "find_duplicates"]
+__all__ = ["Duplicates", "Suspect", "find_duplicates", "unsettled"]

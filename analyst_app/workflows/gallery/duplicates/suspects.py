@@ -1,8 +1,9 @@
 """Which people the analyst should look at, and why."""
 
 import math
-from collections.abc import Collection, Iterator
-from dataclasses import dataclass
+from collections.abc import Collection, Iterable, Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
@@ -23,8 +24,11 @@ from analyst_app.workflows.gallery.duplicates.yardstick import FEWEST_PEOPLE, Ya
 from analyst_app.workflows.loaded_models import load_models
 
 SAME_FILE = "The same photo is filed under both."
-CLOSE_FACES = "Their faces are far closer than strangers' in this gallery usually are."
-UNLIKE_PHOTOS = "These photos of one person are no more alike than strangers' are."
+CLOSE_FACES = "Their faces are far closer than is usual for strangers in this gallery."
+UNLIKE_PHOTOS = "These photos of one person are no more alike than photos of strangers."
+_MAYBE_MISFILED = (
+    "One of them also has photos that are unlike each other, so this photo may just be misfiled."
+)
 _NO_NETWORK = (
     "No face network is installed, so this check is weaker: it misses more duplicates, "
     "and lists more look-alikes."
@@ -53,6 +57,11 @@ class Suspect:
     def is_one_person(self) -> bool:
         return self.people[0] == self.people[1]
 
+    def in_order(self) -> "Suspect":
+        if self.people[0] <= self.people[1]:
+            return self
+        return Suspect(self.reason, self.people[::-1], self.photos[::-1])
+
 
 @dataclass(frozen=True)
 class Duplicates:
@@ -65,6 +74,15 @@ class Duplicates:
     @property
     def suspects(self) -> tuple[Suspect, ...]:
         return self.pairs + self.mixed
+
+    @cached_property
+    def _mixed_people(self) -> set[int]:
+        return {each.people[0] for each in self.mixed}
+
+    def caution(self, suspect: Suspect) -> str:
+        """A misfiled photo makes its host look like its true owner, and a merge would join them."""
+        doubtful = not (suspect.is_one_person or self._mixed_people.isdisjoint(suspect.people))
+        return _MAYBE_MISFILED if doubtful else ""
 
     @property
     def summary(self) -> str:
@@ -99,6 +117,26 @@ def find_duplicates(gallery: Gallery, progress: Progress = silent, since: int = 
     )
 
 
+def unsettled(gallery: Gallery, found: Duplicates) -> Duplicates:
+    """What is left of earlier findings, under the people who have those photos now."""
+    snapshot, dismissed = gallery.snapshot(), gallery.dismissed()
+    wanted = [photo for each in found.suspects for side in each.photos for photo in side]
+    rows = np.isin(snapshot.photo_ids, wanted)
+    owners = dict(
+        zip(snapshot.photo_ids[rows].tolist(), snapshot.people[rows].tolist(), strict=True)
+    )
+
+    def standing(suspects: tuple[Suspect, ...]) -> Iterator[Suspect]:
+        for each in suspects:
+            one, other = (tuple(filter(owners.__contains__, side)) for side in each.photos)
+            people = {owners[photo] for photo in one + other}
+            if one and other and len(people) == len(set(each.people)):
+                yield Suspect(each.reason, (owners[one[0]], owners[other[0]]), (one, other))
+
+    pairs, mixed = (_once_each(standing(each), dismissed) for each in (found.pairs, found.mixed))
+    return replace(found, pairs=pairs, mixed=mixed)
+
+
 def _vectors(models: Models, snapshot: Snapshot) -> Vectors:
     """As the strongest method sees the faces."""
     preparer, settings = Ranker(models, snapshot).preparer, Settings()
@@ -115,10 +153,10 @@ def _suspect(snapshot: Snapshot, reason: str, one: Rows, other: Rows) -> Suspect
     return Suspect(reason, people, (first, second))
 
 
-def _once_each(suspects: list[Suspect], dismissed: _Dismissed) -> tuple[Suspect, ...]:
+def _once_each(suspects: Iterable[Suspect], dismissed: _Dismissed) -> tuple[Suspect, ...]:
     first: dict[tuple[int, int], Suspect] = {}
-    for each in suspects:
-        first.setdefault((min(each.people), max(each.people)), each)
+    for each in map(Suspect.in_order, suspects):
+        first.setdefault(each.people, each)
     return tuple(each for pair, each in first.items() if pair not in dismissed)
 
 

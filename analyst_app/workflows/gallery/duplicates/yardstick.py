@@ -54,18 +54,19 @@ class Yardstick:
         """The cosine below which two photos are probably of two people.
 
         It is one that strangers reach, and that is also unusual between this gallery's photos of
-        one person. The second part keeps a weak method from doubting everyone.
+        one person. The second part keeps a weak method from doubting everyone, though a score
+        below the typical stranger's is always doubted.
         """
         scores = self._scores(self._sample)
-        centre, spread = _centre_and_spread(scores[scores > -np.inf])
-        limit = centre + _STRANGER_SPREADS * spread
+        typical, spread = _centre_and_spread(scores[scores > -np.inf])
+        limit = typical + _STRANGER_SPREADS * spread
         starts, rows = self._people.starts, self._people.rows
         several = _spread_over(np.flatnonzero(np.diff(starts) > 1), _MOST_MATED)
         if len(several) < _FEWEST_MATED:
             return limit
         first, last = (self._vectors(rows[at]) for at in (starts[several], starts[several + 1] - 1))
         centre, spread = _centre_and_spread(np.vecdot(first, last))
-        return min(limit, centre - _MATED_SPREADS * spread)
+        return min(limit, max(typical, centre - _MATED_SPREADS * spread))
 
     def _scores(self, rows: Rows) -> Array:
         """(rows, reference), with -inf against the face's own person."""

@@ -18,6 +18,7 @@ from analyst_app.ui.widgets.controls import action, button, dismiss_button
 from analyst_app.ui.widgets.layout import column, row
 from analyst_app.ui.widgets.notices import Banner
 from analyst_app.workflows.gallery.creation import open_or_create_gallery
+from analyst_app.workflows.gallery.duplicates import Duplicates
 from analyst_app.workflows.gallery.enroll import Enrolment, Skipped, enroll
 
 _KEY = "enrol"
@@ -29,6 +30,8 @@ class Intake(QWidget):
 
     begun = Signal()
     review_wanted = Signal()
+    suspected = Signal(Duplicates)
+    duplicates_wanted = Signal()
 
     def __init__(self, session: Session) -> None:
         super().__init__()
@@ -45,7 +48,9 @@ class Intake(QWidget):
         )
         self._review = button("Review now", self.review_wanted.emit)
         self._details = button("Show skipped files", self._show_skipped)
-        self.banner = Banner(self._review, self._details, dismiss_button(self, self.hide))
+        self.duplicates = button("Show duplicates", self.duplicates_wanted.emit)
+        offers = self._review, self.duplicates, self._details
+        self.banner = Banner(*offers, dismiss_button(self, self.hide))
         self.setLayout(column(self.banner))
         self.hide()
         self._ticks = QTimer(self, interval=_REFRESH_MS)
@@ -71,9 +76,15 @@ class Intake(QWidget):
             )
 
     def withdraw_review(self) -> None:
-        """The queue is in sight. Skipped files are told nowhere else, so they keep the banner."""
-        self._review.hide()
-        if not self.skipped:
+        self._withdraw(self._review)
+
+    def withdraw_duplicates(self) -> None:
+        self._withdraw(self.duplicates)
+
+    def _withdraw(self, offer: QWidget) -> None:
+        """Skipped files are told nowhere else, so they keep the banner."""
+        offer.hide()
+        if not self.skipped and self._review.isHidden() and self.duplicates.isHidden():
             self.hide()
 
     def _free(self) -> bool:
@@ -120,7 +131,14 @@ class Intake(QWidget):
         self._review.setVisible(is_open and bool(result.needs_eyes))
         self._details.setVisible(bool(result.skipped))
         summary = result.summary if is_open else f"{gallery.name}: {result.summary}"
-        self.banner.say(summary, "warning" if result.skipped or result.needs_eyes else "info")
+        suspects = result.duplicates.suspects
+        self.duplicates.setVisible(is_open and bool(suspects))
+        if suspects:
+            summary += f" {result.duplicates.summary}"
+        if suspects and is_open:
+            self.suspected.emit(result.duplicates)
+        calm = not (result.skipped or result.needs_eyes or suspects)
+        self.banner.say(summary, "info" if calm else "warning")
         self.show()
 
     def _ended(self) -> None:

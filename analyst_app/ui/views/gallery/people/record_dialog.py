@@ -13,14 +13,14 @@ from analyst_app.ui.widgets.text import label
 from analyst_app.workflows.gallery.people import edit_record
 
 
-class PersonDialog(QDialog):
+class RecordDialog(QDialog):
     """It stays open until the change is saved, so a refused name loses no typing."""
 
     def __init__(
         self, session: Session, gallery: Gallery, record: PersonRecord, parent: QWidget
     ) -> None:
         super().__init__(parent)
-        self.setWindowTitle("Name and details")
+        self.setWindowTitle("Edit a record")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self._session, self._gallery, self._record = session, gallery, record
         self.name = QLineEdit(record.subject, maxLength=MAX_NAME)
