@@ -8,7 +8,7 @@ from typing import TypeVar
 
 from PIL import ImageOps, ImageQt
 from PySide6.QtCore import QEventLoop, QTimer
-from PySide6.QtWidgets import QLabel, QLineEdit, QTreeWidget, QWidget
+from PySide6.QtWidgets import QLabel, QLineEdit, QWidget
 
 from analyst_app.storage.case import Case
 from analyst_app.storage.case.records import Mark
@@ -78,9 +78,6 @@ class Studio:
                 label.setText(short(label.text()))
         for field in self.window.findChildren(QLineEdit):
             field.setText(short(field.text()))
-        for tree in self.window.findChildren(QTreeWidget):
-            for item in filter(None, map(tree.topLevelItem, range(tree.topLevelItemCount()))):
-                item.setText(1, short(item.text(1)))
 
 
 def _compare(studio: Studio) -> None:

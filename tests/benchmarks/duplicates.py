@@ -53,6 +53,10 @@ def duplicates(options):
         folder = large_gallery(options.folder, 100_000)
         seconds, peak = command_cost("duplicates", folder, "--json")
         with Gallery.open(folder) as gallery:
+            begun = time.process_time()
+            find_duplicates(gallery)
+            work = time.process_time() - begun
             one = timed(lambda: find_duplicates(gallery, since=99_999), 3)
     print(f"100,000 faces: {seconds:.1f} s and {peak:.0f} MB (no longer than enrolling 10,000)")
+    print(f"processor time: {work:.1f} s")
     print(f"one new face against 100,000: {one:.0f} ms")

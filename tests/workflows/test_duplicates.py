@@ -33,7 +33,7 @@ def test_tiles_find_what_a_plain_search_does(owners, since, apart):
             wanted[row] = max(allowed, key=lambda at, row=row: faces[at] @ faces[row])
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(closest, "_TILE", 6)
-        later, earlier, _ = closest.closest_earlier(faces.__getitem__, owners, since, apart, silent)
+        later, earlier = closest.closest_earlier(faces.__getitem__, owners, since, apart, silent)
     assert dict(zip(later, earlier, strict=True)) == wanted
 
 
@@ -44,10 +44,12 @@ def test_the_thresholds_follow_the_networks_own_scores(width, shared):
     identities = rng.standard_normal((400, width))[owners % 400]
     faces = unit(unit(identities + 0.5 * rng.standard_normal((420, width))) + shared / width**0.5)
     yardstick = Yardstick(faces.__getitem__, owners, People.of(owners))
-    later, earlier, cosines = closest.closest_earlier(faces.__getitem__, owners, 0, (), silent)
-    listed = later[yardstick.strangers_as_close(later, earlier, cosines, silent) < 0.15]
+    later, earlier = closest.closest_earlier(faces.__getitem__, owners, 0, (), silent)
+    listed = later[yardstick.strangers_as_close(later, earlier, silent) < 0.12]
     assert set(range(400, 420)) <= set(listed) and len(listed) < 30
-    assert np.median(faces @ faces[0]) < yardstick.unlike() < cosines[-20:].min()
+    assert (
+        np.median(faces @ faces[0]) < yardstick.unlike() < np.vecdot(faces[:20], faces[400:]).min()
+    )
 
 
 @pytest.fixture

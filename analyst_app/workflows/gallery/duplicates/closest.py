@@ -21,8 +21,8 @@ def closest_earlier(
     since: int,
     apart: Collection[tuple[int, int]],
     progress: Progress,
-) -> tuple[Rows, Rows, Array]:
-    """(later rows, earlier rows, cosines), for the rows from `since` on.
+) -> tuple[Rows, Rows]:
+    """(later rows, earlier rows), for the rows from `since` on.
 
     `owners` is each row's person, or -1. The pairs of people in `apart` are passed over.
     One link a face joins up all of a person's aliases, and a thousand copies of one picture
@@ -52,7 +52,7 @@ def closest_earlier(
         closer = scores > cosines[later]
         partners[later[closer]], cosines[later[closer]] = earlier[closer], scores[closer]
     linked = np.flatnonzero(cosines > -np.inf)
-    return linked, partners[linked], cosines[linked]
+    return linked, partners[linked]
 
 
 def _best_allowed(scores: Array, own: Rows, others: Rows, barred: Array) -> Rows:

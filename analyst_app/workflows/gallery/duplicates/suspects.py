@@ -3,7 +3,7 @@
 import math
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 
 import numpy as np
 
@@ -11,9 +11,10 @@ from analyst_app.base.arrays import Array, Rows
 from analyst_app.base.parallel import one_blas_thread
 from analyst_app.base.progress import Progress, silent, tracked
 from analyst_app.base.wording import counted
+from analyst_app.recognition.matchers import CosineMatcher
 from analyst_app.recognition.methods.embedding.method import EMBEDDING
 from analyst_app.recognition.methods.gabor_subspace.method import GABOR_SUBSPACE
-from analyst_app.recognition.models import Models
+from analyst_app.recognition.models import Models, NotApplicable
 from analyst_app.recognition.people import People
 from analyst_app.recognition.protocols import Settings
 from analyst_app.recognition.ranking import Ranker
@@ -37,7 +38,9 @@ _TOO_FEW = (
     f"With fewer than {FEWEST_PEOPLE} people there is no telling how alike strangers are, "
     "so only files were compared."
 )
-_MOST_STRANGERS = 0.15
+_TEXTURE_SHARE = 0.2
+"""Of a pair's cosine. Chosen on `generic_large` and on the aged faces of `faces/real`."""
+_MOST_STRANGERS = 0.12
 """For a pair to be listed, by the yardstick's estimate. Chosen on splits of `generic_large`."""
 _MOST_PHOTOS = 1000
 """Of one person, the latest so many are compared with each other."""
@@ -102,10 +105,13 @@ def find_duplicates(gallery: Gallery, progress: Progress = silent, since: int = 
     copies = list(_same_files(gallery, since, progress))
     if len(people.ids) < FEWEST_PEOPLE:
         return Duplicates(_once_each(copies, dismissed), caveat=_TOO_FEW)
-    vectors = _vectors(models, snapshot)
+    try:
+        quick, vectors = _vectors(models, snapshot)
+    except NotApplicable as why:
+        return Duplicates(_once_each(copies, dismissed), caveat=f"Only files were compared. {why}")
     yardstick = Yardstick(vectors, snapshot.people, people)
-    later, earlier, cosines = closest_earlier(vectors, snapshot.people, since, dismissed, progress)
-    strangers = yardstick.strangers_as_close(later, earlier, cosines, progress)
+    later, earlier = closest_earlier(quick, snapshot.people, since, dismissed, progress)
+    strangers = yardstick.strangers_as_close(later, earlier, progress)
     likeliest = np.argsort(strangers, kind="stable")[: np.sum(strangers < _MOST_STRANGERS)]
     close = [_suspect(snapshot, CLOSE_FACES, earlier[[at]], later[[at]]) for at in likeliest]
     groups = list(_photo_groups(people, since, dismissed))
@@ -137,14 +143,19 @@ def unsettled(gallery: Gallery, found: Duplicates) -> Duplicates:
     return replace(found, pairs=pairs, mixed=mixed)
 
 
-def _vectors(models: Models, snapshot: Snapshot) -> Vectors:
-    """As the strongest method sees the faces."""
+def _vectors(models: Models, snapshot: Snapshot) -> tuple[Vectors, Vectors]:
+    """Short ones, to compare every pair by, and fuller ones, to judge the closest by."""
     preparer, settings = Ranker(models, snapshot).preparer, Settings()
-    if models.network:
-        space = preparer.matcher(EMBEDDING, settings).main
-    else:
-        space = preparer.matcher(GABOR_SUBSPACE, settings).main
-    return lambda rows: space.seen(np.asarray(snapshot.templates(space.encoder, rows)))
+
+    def seen(space: CosineMatcher, rows: Rows) -> Array:
+        return space.seen(np.asarray(snapshot.templates(space.encoder, rows)))
+
+    texture = partial(seen, preparer.matcher(GABOR_SUBSPACE, settings).main)
+    if not models.network:
+        return texture, texture
+    network = partial(seen, preparer.matcher(EMBEDDING, settings).main)
+    weights = math.sqrt(1 - _TEXTURE_SHARE), math.sqrt(_TEXTURE_SHARE)
+    return network, lambda rows: np.hstack([weights[0] * network(rows), weights[1] * texture(rows)])
 
 
 def _suspect(snapshot: Snapshot, reason: str, one: Rows, other: Rows) -> Suspect:

@@ -28,27 +28,29 @@ class Yardstick:
         deepest = int(np.clip(len(self._rows) // 4, 3, _TAIL))
         # The very closest are left out, since they may be the face's own aliases.
         self._ranks = np.arange(max(1, deepest // 8) + 1, deepest + 1)
-        self._sample = _spread_over(self._rows, _REFERENCE // 4)
-        self._usual_scale = np.median(self._tails(self._sample)[:, 1])
+        sample = _spread_over(self._rows, _REFERENCE // 4)
+        self._sample = sample, vectors(sample)
+        self._usual_scale = np.median(self._tails(*self._sample)[:, 1])
 
-    def strangers_as_close(
-        self, one: Rows, other: Rows, cosines: Array, progress: Progress
-    ) -> Array:
+    def strangers_as_close(self, one: Rows, other: Rows, progress: Progress) -> Array:
         """For each pair of faces, how many strangers in the gallery would score as high.
 
         The tail of each face's own scores is taken to be exponential, so a face that resembles
         many needs a higher cosine. True tails are thinner: the figure orders pairs, and is no
         probability to show.
         """
-        rows, places = np.unique([one, other], return_inverse=True)
-        parts = map_batches(self._tails, rows.tolist(), "Weighing the closest", progress, 1024)
-        level, scale = np.vstack([np.zeros((0, 2)), *parts])[places.reshape(2, -1)].mean(0).T
-        at_level = (
-            np.exp(np.log(self._ranks - 0.5).mean()) * len(self._people.ids) / len(self._rows)
-        )
-        steps = (cosines - level) / np.maximum((scale + self._usual_scale) / 2, 1e-3)
-        expected: Array = at_level * np.exp(-steps.clip(min=0))
-        return expected
+        reached = np.exp(np.log(self._ranks - 0.5).mean()) * len(self._people.ids) / len(self._rows)
+
+        def weigh(pairs: Sequence[int]) -> Array:
+            sides = one[pairs], other[pairs]
+            faces = [self._vectors(rows) for rows in sides]
+            level, scale = np.mean(list(map(self._tails, sides, faces)), 0).T
+            scale = np.maximum((scale + self._usual_scale) / 2, 1e-3)
+            expected: Array = reached * np.exp(-(np.vecdot(*faces) - level).clip(min=0) / scale)
+            return expected
+
+        parts = map_batches(weigh, range(len(one)), "Weighing the closest", progress, 1024)
+        return np.concatenate([np.zeros(0), *parts])
 
     def unlike(self) -> float:
         """The cosine below which two photos are probably of two people.
@@ -57,7 +59,7 @@ class Yardstick:
         one person. The second part keeps a weak method from doubting everyone, though a score
         below the typical stranger's is always doubted.
         """
-        scores = self._scores(self._sample)
+        scores = self._scores(*self._sample)
         typical, spread = _centre_and_spread(scores[scores > -np.inf])
         limit = typical + _STRANGER_SPREADS * spread
         starts, rows = self._people.starts, self._people.rows
@@ -68,16 +70,16 @@ class Yardstick:
         centre, spread = _centre_and_spread(np.vecdot(first, last))
         return min(limit, max(typical, centre - _MATED_SPREADS * spread))
 
-    def _scores(self, rows: Rows) -> Array:
+    def _scores(self, rows: Rows, faces: Array) -> Array:
         """(rows, reference), with -inf against the face's own person."""
-        scores: Array = self._vectors(rows) @ self._reference.T
+        scores: Array = faces @ self._reference.T
         np.putmask(scores, self._owners[rows, None] == self._owners[self._rows], -np.inf)
         return scores
 
-    def _tails(self, rows: Sequence[int] | Rows) -> Array:
+    def _tails(self, rows: Rows, faces: Array) -> Array:
         """(rows, 2): the level of each face's closest strangers, and the scale of their tail."""
         ranks, count = self._ranks, self._ranks[-1] + 1
-        top = np.partition(self._scores(np.asarray(rows)), -count)[:, -count:]
+        top = np.partition(self._scores(rows, faces), -count)[:, -count:]
         top = np.sort(top)[:, ::-1]
         # In an exponential tail, k times the gap after the k-th score has the scale as its mean.
         gaps = ranks * (top[:, ranks - 1] - top[:, ranks])
