@@ -11,6 +11,7 @@ from analyst_app.base.progress import Cancelled, silent
 from analyst_app.evidence.lists.face_list import write_face_list
 from analyst_app.recognition.people import People
 from analyst_app.storage.gallery import Gallery
+from analyst_app.storage.model_file import shipped_model
 from analyst_app.workflows.gallery import people
 from analyst_app.workflows.gallery.duplicates import closest, find_duplicates, suspects
 from analyst_app.workflows.gallery.duplicates.yardstick import Yardstick
@@ -87,6 +88,22 @@ def test_two_faces_of_one_photo_are_no_copies_and_few_people_are_not_judged(tmp_
         found = find_duplicates(gallery)
         assert names(gallery, found.suspects) == [(subject(0), "Again")]
     assert "only files were compared" in found.caveat
+
+
+def test_a_pair_that_a_misfiled_photo_explains_carries_a_caution(gallery, tmp_path):
+    fill(gallery, [save_photo(tmp_path, 9, 1, subject(2)), save_photo(tmp_path, 3, 1, "Alias")])
+    found = find_duplicates(gallery)
+    cautions = dict(zip(names(gallery, found.pairs), map(found.caution, found.pairs), strict=True))
+    assert "misfiled" in cautions[subject(2), subject(9)] and not cautions[subject(3), "Alias"]
+
+
+def test_a_model_without_texture_still_enrols(tmp_path, monkeypatch):
+    model = shipped_model()
+    bare = {name: part for name, part in model.components.items() if "texture" not in name}
+    monkeypatch.setattr(Gallery, "model", lambda _: replace(model, components=bare))
+    with Gallery.create(tmp_path / "gallery") as gallery:
+        result = enroll(gallery, save_photos(tmp_path, 6))
+    assert result.enrolled == 6 and result.duplicates.caveat.startswith("Only files")
 
 
 def test_it_can_be_cancelled(gallery):

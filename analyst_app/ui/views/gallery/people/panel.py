@@ -88,7 +88,6 @@ class PersonPanel(Card):
         self.doubt.say(doubt or "", "warning")
         self._doubting.setVisible(bool(doubt))
         old, self._facts = self._facts, holder(facts(_facts(self.photo) if self.photo else ()))
-        self._facts.setContentsMargins(0, 0, 0, 0)
         self.body.replaceWidget(old, self._facts)
         old.hide()
         old.deleteLater()

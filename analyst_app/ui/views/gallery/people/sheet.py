@@ -173,6 +173,7 @@ class _PhotoButton(QToolButton):
 def facts(pairs: Iterable[tuple[str, str]]) -> QGridLayout:
     """Titles and values, a line each. A tooltip has whatever does not fit."""
     grid = QGridLayout()
+    grid.setContentsMargins(0, 0, 0, 0)
     grid.setVerticalSpacing(2)
     grid.setColumnStretch(1, 1)
     for line, (title, value) in enumerate(pairs):
