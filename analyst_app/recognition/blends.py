@@ -12,6 +12,7 @@ from analyst_app.recognition.matchers import CosineMatcher
 from analyst_app.recognition.method import SampleMatcher
 from analyst_app.recognition.probe import Sample
 
+_HARDLY_CHANGED = (0.6, 0.88)
 _SOFTNESS = 25.0
 """Alignments whose cosines are within about 1/25 of the best one count beside it."""
 
@@ -58,22 +59,14 @@ class BlendMatcher(SampleMatcher, ABC):
         scores: Array = np.add.reduce([t.share * t.cosines(rows) for t in self.terms(sample)])
         return scores
 
-    def decoy_share(self, sample: Sample) -> float:
-        """The part of a true match's cosine that the decoys share."""
-        return sum(
-            term.share * float(term.direction @ term.space.direction(self.decoy(sample, term))) ** 2
-            for term in self.terms(sample)
-        )
-
-    def trait_scores(self, sample: Sample, rows: Rows | None = None) -> tuple[Array, Array]:
-        """(rows,) twice: the cosines, and the part of them that the sample's decoys share.
-
-        The second is what taking the decoys' direction out of the probe's would take off.
-        """
-        both = []
+    def checked_scores(self, sample: Sample, amount: float) -> Array:
+        """(rows,) the cosines, with `amount` of the decoys' direction taken out of the probe's."""
+        parts = []
         for term in self.terms(sample):
             own, decoy = term.direction, term.space.direction(self.decoy(sample, term))
-            cosines = term.space.cosines(np.stack([own, decoy], axis=1), rows)
-            both.append(cosines * np.array([term.share, term.share * (own @ decoy)], np.float32))
-        whole, shared = np.add.reduce(both).T
-        return whole, shared
+            shared = float(own @ decoy)
+            # A picture that bending hardly changes holds little that is anybody's face.
+            least = float(np.interp(shared, _HARDLY_CHANGED, (0, 1.1)))
+            parts.append(term.share * term.space.cosines(own - max(amount, least) * shared * decoy))
+        checked: Array = np.add.reduce(parts)
+        return checked

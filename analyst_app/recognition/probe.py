@@ -20,8 +20,12 @@ from analyst_app.recognition.protocols import Encoder
 POOR_RESOLUTION = 20.0
 """Below this a probe is treated as bad footage."""
 _LEAST_FIT = 0.4
-_TURNED, _PROFILE = 0.85, 0.75
+_TURNED, _PROFILE = 0.93, 0.75
 """The eye distance as a share of the face's size, below which the head counts as these."""
+
+
+def is_turned(face: Face, beyond: float = _TURNED) -> bool:
+    return face.landmarks.eye_distance < beyond * face.landmarks.size
 
 
 class Sample:
@@ -35,22 +39,17 @@ class Sample:
         if view.painted_out and models.covering:
             self.face, self.painted = models.covering.without_painted(view)
         self.resolution = resolution(self.face)
-        self._width = view.landmarks.eye_distance / view.landmarks.size
 
     @property
     def is_poor(self) -> bool:
         return self.resolution < POOR_RESOLUTION
-
-    @property
-    def is_turned(self) -> bool:
-        return self._width < _TURNED
 
     @cached_property
     def covered(self) -> Region | None:
         """What the analyst painted out, or else a face mask."""
         covering = self._models.covering
         # A profile's lower face is as unlike the average as a mask is.
-        if self.painted or self.is_poor or self._width < _PROFILE or not covering:
+        if self.painted or self.is_poor or is_turned(self.face, _PROFILE) or not covering:
             return self.painted
         return BELOW_THE_EYES if covering.wears_mask(self.face) else None
 

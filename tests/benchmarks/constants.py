@@ -35,16 +35,22 @@ _TRIED = {
 }
 _BARS = np.arange(3.5, 9, 0.1)
 _DRAWS = 3
+_TRUE_LEADS = {True: (0.29, 0.895), False: (0.05, 0.45)}
+"""What the checks must leave of poor probes and of good ones, with a network and without.
+
+The constants then minimise false leads. A limit on those could not serve instead: the strangers'
+sets have no identities, and some of their people recur or are among the news photos.
+"""
 
 
 def constants(options):
-    for with_network, limit in ((True, 0.02), (False, 0.03)):
+    for with_network, floors in _TRUE_LEADS.items():
         with home(options.folder, with_network):
             lab = Lab()
             start = tuning.WITH_NETWORK if with_network else tuning.WITHOUT_NETWORK
             if with_network:
                 start = replace(start, texture_share=texture_share(lab, start))
-            print(checks(doubtful_searches(lab), start, limit, with_network))
+            print(checks(doubtful_searches(lab), start, floors, with_network))
 
 
 def texture_share(lab, start):
@@ -72,7 +78,7 @@ def doubtful_searches(lab):
 
     def unchecked(ranking):
         scanned = ranking.people.best(ranking.fused.scanner.scores(ranking.probe))
-        return ranking if scanned.max() > scanned.mean() + 3.5 * scanned.std() else None
+        return ranking if scanned.max() > scanned.mean() + 3.9 * scanned.std() else None
 
     for name, strangers in tuning_sets().items():
         for added in ADDED:
@@ -89,8 +95,8 @@ def doubtful_searches(lab):
     return kept, counts
 
 
-def checks(searches, best, limit, with_network):
-    outcome = partial(lowest_bars, *searches, limit)
+def checks(searches, best, floors, with_network):
+    outcome = partial(highest_bars, *searches, floors)
     for name, values in _TRIED.items():
         if name != "network_decoy" or with_network:
             tried = {
@@ -98,11 +104,11 @@ def checks(searches, best, limit, with_network):
             }
             for value, ends in tried.items():
                 print(
-                    name, value, *(f"| bar {bar:.1f}, true leads {true:.1%}" for true, bar in ends)
+                    name, value, *(f"| bar {bar:.1f}: {m:.2%}, worst {w:.1%}" for m, w, bar in ends)
                 )
-            ends = (max(tried, key=lambda value: tried[value][end][0]) for end in (0, 1))
+            ends = (min(tried, key=lambda value: tried[value][end]) for end in (0, 1))
             best = replace(best, **{name: Graded(*ends)})
-    return replace(best, bar=Graded(*(round(float(bar), 1) for _, bar in outcome(best))))
+    return replace(best, bar=Graded(*(round(float(bar), 1) for *_, bar in outcome(best))))
 
 
 def rechecked(kept, tried):
@@ -115,14 +121,17 @@ def rechecked(kept, tried):
     return np.array(scores)
 
 
-def lowest_bars(kept, counts, limit, tried):
-    """For poor probes, then good ones: (true leads, the lowest bar that holds every set)."""
+def highest_bars(kept, counts, floors, tried):
+    """For poor probes, then good ones: the mean and worst false leads, at the highest fair bar."""
     scores, ends = rechecked(kept, tried), []
     poor = np.array([ranking.probe.resolution < POOR_RESOLUTION for _, ranking in kept])
-    for end in (True, False):
-        for bar in _BARS:
+    for end, floor in zip((True, False), floors, strict=True):
+        for bar in _BARS[::-1]:
             flagged = Counter(kept[i][0] for i in np.flatnonzero((scores > bar) & (poor == end)))
-            if all(n <= limit * counts[key] for key, n in flagged.items() if key not in (0, 1)):
+            if flagged[int(end)] >= floor * counts[int(end)]:
+                false = [flagged[key] / count for key, count in counts.items() if key not in (0, 1)]
                 break
-        ends.append((flagged[int(end)] / counts[int(end)], bar))
+        else:
+            false = [1.0]
+        ends.append((np.mean(false), max(false), bar))
     return ends

@@ -87,8 +87,8 @@ def test_a_folder_of_nist_records_is_a_gallery(run, tmp_path):
     (tmp_path / "bookings").mkdir()
     for number, entry in enumerate(sample_entries(6)):
         face = {3: "FACE", 11: "JPEGB", 999: encoded(entry.read().pixels, "JPEG", quality=90)}
-        content = nist_file({18: "DOE,JO", 15: f"ID{number}"}, [face])
+        content = nist_file({18: f"DOE,JO {number}", 15: f"ID{number}"}, [face], "NORAM")
         (tmp_path / f"bookings/{number}.an2").write_bytes(content)
     assert run("enroll", tmp_path / "gallery", tmp_path / "bookings").exit_code == 0
     probe = sample_entry(PERSON, PHOTO).path
-    assert first(run, tmp_path / "gallery", probe, *eyes()) == f"DOE,JO (ID{PERSON})"
+    assert first(run, tmp_path / "gallery", probe, *eyes()) == f"DOE,JO {PERSON}"

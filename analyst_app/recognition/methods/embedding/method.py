@@ -16,11 +16,12 @@ from analyst_app.recognition.methods.embedding import bad_footage, crops
 from analyst_app.recognition.methods.embedding.bad_footage import MatchedGallery
 from analyst_app.recognition.methods.embedding.denoise import NOISE_FILTERS
 from analyst_app.recognition.models import Models, Network, NotApplicable
-from analyst_app.recognition.probe import Sample
+from analyst_app.recognition.probe import Sample, is_turned
 from analyst_app.recognition.protocols import Encoder, GalleryFaces, Settings, recipe, sample
 from analyst_app.recognition.subspaces import whitening
 
 _MOST_SAMPLED = 5000
+_WELL_TURNED = 0.85
 _DECOY_BEND = 0.13
 
 
@@ -81,7 +82,7 @@ class EmbeddingMatcher(BlendMatcher):
         if sample.is_poor:  # Noise, not alignment, is what these differ by, so they are averaged.
             each = crops.embed_aligned(self.network, self._seen(sample), crops.SMALL)
             return unit(each.mean(0, keepdims=True))
-        alignments = crops.TURNED if sample.is_turned else crops.FRONTAL
+        alignments = crops.TURNED if is_turned(sample.face, _WELL_TURNED) else crops.FRONTAL
         return crops.embed_aligned(self.network, sample.face, alignments)
 
     def _decoy(self, sample: Sample) -> Array:

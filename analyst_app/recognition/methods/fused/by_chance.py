@@ -56,7 +56,7 @@ class ChanceChecker:
         pairs = (faces @ faces.T)[owners[:, None] < owners]
         if len(pairs) < _USUAL_PAIRS / 10:
             return _USUAL_TAIL
-        standard = (pairs - pairs.mean()) / max(pairs.std(), 1e-6)
+        standard = _standard(pairs)
         own = np.quantile(standard[standard < _ONE_PERSON], 1 - _TAIL_SHARE) / _TAIL_OF_A_BELL
         trust = len(pairs) / (len(pairs) + _USUAL_PAIRS)
         return max(float(trust * own + (1 - trust) * _USUAL_TAIL), 1.0)
@@ -91,11 +91,19 @@ class ChanceChecker:
         faces = self._space.seen(self._space.gallery.templates(self._space.encoder, rows))
         excess = []
         for row, cosines in zip(rows, self._space.cosines(faces.T).T, strict=True):
-            others = cosines[(people >= 0) & (people != people[row])].astype(np.float64)
-            standard = (others - others.mean()) / max(others.std(), 1e-6)
+            others = cosines[(people >= 0) & (people != people[row])]
+            standard = _standard(others)
             usual = -ndtri(0.7 / len(others))
             excess.append(standard[standard < max(_ONE_PERSON, usual + 1.5)].max() - usual)
         return np.maximum(excess, 0)
+
+
+def _standard(cosines: Array) -> Array:
+    """Standard scores, by a spread that people enrolled under several names do not widen."""
+    rough = (cosines - cosines.mean(dtype=np.float64)) / max(cosines.std(dtype=np.float64), 1e-6)
+    strangers = rough[rough < _ONE_PERSON - 1]
+    standard: Array = (rough - strangers.mean()) / max(strangers.std(), 1e-6)
+    return standard
 
 
 def _among_kin(standard: Array, bar: float) -> Array:

@@ -14,7 +14,7 @@ from analyst_app.recognition.methods.embedding.bad_footage import small_encoder
 from analyst_app.recognition.methods.embedding.method import EmbeddingMatcher
 from analyst_app.recognition.methods.fused.scan import Scanner, spread
 from analyst_app.recognition.models import Models
-from analyst_app.recognition.probe import PooledProbe, Sample
+from analyst_app.recognition.probe import PooledProbe, Sample, is_turned
 from analyst_app.recognition.protocols import Encoder, recipe, sample
 
 SHORTLIST = 32
@@ -25,16 +25,15 @@ _SMALL_SHARE = 0.6
 _REFERENCES = 32
 """Gallery faces that show what a treatment does to anybody."""
 _MOST_COVERED = 3
-_TRAIT_LIMIT, _TRAIT_PENALTY = 2.0, 4.0
-_TRAIT_SAMPLE = 1000
+_USUAL_LOSS, _POSE_PENALTY = 1.0, 4.0
+"""What a true match's standard score loses to the check, and the cost of each point beyond."""
 
 
 class Rescorer:
     def __init__(self, scanner: Scanner, gabor: Matcher, models: Models) -> None:
         self._scanner, self._gabor, self._covering = scanner, gabor, models.covering
         self._gallery = scanner.strongest.main.gallery
-        self._sample = sample(self._gallery, _TRAIT_SAMPLE)
-        self._references = self._sample[:_REFERENCES]
+        self._references = sample(self._gallery, _REFERENCES)
 
     def rescored(self, probe: PooledProbe) -> Array:
         """(rows,) the scan's scores, with the leaders reordered."""
@@ -49,7 +48,7 @@ class Rescorer:
         elif not covered:
             bonus += self._fine_patches(probe, leaders)
         if not network:
-            bonus -= self._shared_traits(probe, leaders)
+            bonus -= self._shared_pose(probe, leaders)
         # The rest count as the worst leader, so that none overtakes a person who was rescored.
         scores: Array = scanned + bonus.min()
         scores[leaders] = scanned[leaders] + bonus
@@ -94,16 +93,15 @@ class Rescorer:
         gain: Array = weight * (scores - np.median(scores))
         return gain
 
-    def _shared_traits(self, probe: PooledProbe, leaders: Rows) -> Array:
-        """Texture takes a rare pose or light for identity, but then the decoys score high too."""
-        rows, excess = np.concatenate([leaders, self._sample]), []
-        for each, share in probe.shares.items():
-            whole, shared = self._scanner.texture.trait_scores(each, rows)
-            excess.append(share * (shared - self._scanner.texture.decoy_share(each) * whole))
-        own, usual = np.split(np.add.reduce(excess), [len(leaders)])
-        low, middle, high = np.quantile(usual, (0.16, 0.5, 0.84))
-        standard = (own - middle) / max((high - low) / 2, 1e-6)
-        penalty: Array = _TRAIT_PENALTY * (standard - _TRAIT_LIMIT).clip(0)
+    def _shared_pose(self, probe: PooledProbe, leaders: Rows) -> Array | float:
+        """Texture takes a rare pose for identity, but then the probe's decoys score high too."""
+        if not any(is_turned(each.face) for each in probe.shares):
+            return 0.0
+        turned = np.array([is_turned(face) for face in self._gallery.faces(leaders)])
+        if not turned.any():
+            return 0.0
+        lost = (self._scanner.scores(probe) - self._scanner.checked_scores(probe))[leaders]
+        penalty: Array = _POSE_PENALTY * (lost - _USUAL_LOSS).clip(0) * turned
         return penalty
 
     def _drift(self, space: CosineMatcher, treated: Encoder) -> Array:

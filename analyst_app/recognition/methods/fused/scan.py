@@ -36,6 +36,9 @@ class Scanner:
 
     def checked_scores(self, probe: PooledProbe) -> Array:
         """(rows,) the same, less what a decoy of the probe would score too."""
+        return probe.memo.get((self, self.tuning), self._check, probe)
+
+    def _check(self, probe: PooledProbe) -> Array:
         parts = []
         for matcher, share in self.shares(probe.resolution).items():
             graded = (
@@ -44,8 +47,7 @@ class Scanner:
             pooled = []
             for sample, weight in probe.shares.items():
                 probe.progress("Checking the scores", 0, 0)
-                whole, shared = matcher.trait_scores(sample)
-                pooled.append(weight * (whole - graded.at(sample.resolution) * shared))
+                pooled.append(weight * matcher.checked_scores(sample, graded.at(sample.resolution)))
             parts.append(share * standardised(np.add.reduce(pooled), probe.among.rows))
         checked: Array = np.add.reduce(parts)
         return checked
