@@ -46,12 +46,14 @@ class Sample:
 
     @cached_property
     def covered(self) -> Region | None:
-        """What the analyst painted out, or else a face mask."""
+        """What the analyst painted out, and a face mask if one is still seen."""
         covering = self._models.covering
         # A profile's lower face is as unlike the average as a mask is.
-        if self.painted or self.is_poor or is_turned(self.face, _PROFILE) or not covering:
+        if self.is_poor or is_turned(self.face, _PROFILE) or not covering:
             return self.painted
-        return BELOW_THE_EYES if covering.wears_mask(self.face) else None
+        if not covering.wears_mask(self.face):
+            return self.painted
+        return Region.of(BELOW_THE_EYES.inside | (self.painted.inside if self.painted else 0))
 
     @property
     def steadied(self) -> Face:

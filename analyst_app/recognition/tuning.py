@@ -31,19 +31,23 @@ class Tuning:
     """How much of a candidate's unusual likeness to other people is taken off its checked score."""
     bar: Graded
     """The checked standard score that people who only share a trait with the probe seldom reach."""
+    agreement: Graded
+    """The standard score below which two views of a probe are taken for two people."""
 
 
 WITH_NETWORK = Tuning(
     texture_share=Graded(0.28, 0.1),
-    network_decoy=Graded(0.7, 0.9),
-    texture_decoy=Graded(1.5, 2.5),
+    network_decoy=Graded(0.5, 0.9),
+    texture_decoy=Graded(1.9, 2.5),
     hub_share=Graded(0.4, 0.4),
-    bar=Graded(4.2, 4.5),
+    bar=Graded(4.6, 4.7),
+    agreement=Graded(1.5, 2.4),
 )
 WITHOUT_NETWORK = Tuning(
     texture_share=Graded(1, 1),
     network_decoy=Graded(0, 0),
-    texture_decoy=Graded(1.5, 3.0),
+    texture_decoy=Graded(1.5, 3.2),
     hub_share=Graded(0.4, 0.4),
-    bar=Graded(4.4, 5.0),
+    bar=Graded(4.5, 4.8),
+    agreement=Graded(1.4, 1.5),
 )

@@ -11,6 +11,7 @@ from pathlib import Path
 from tests.benchmarks import (
     accuracy,
     casework,
+    constants,
     duplicates,
     gallery,
     locating,
@@ -18,6 +19,7 @@ from tests.benchmarks import (
     searching,
     video,
     window,
+    wrong_person,
 )
 
 SPEED = (
@@ -26,8 +28,10 @@ SPEED = (
     duplicates.duplicates,
 )
 OTHERS = (
-    *(searching.million, locating.eyes, locating.automatic, duplicates.aliases),
+    *(searching.million, locating.eyes, locating.automatic, duplicates.planted),
     *(accuracy.classical, accuracy.network, accuracy.cameras, accuracy.frames, accuracy.shortlist),
+    *(wrong_person.real, wrong_person.false_leads, wrong_person.other_networks, wrong_person.pose),
+    *(wrong_person.aliases, wrong_person.views, constants.constants),
 )
 
 

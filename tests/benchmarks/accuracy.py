@@ -33,6 +33,7 @@ _AGAINST_1000 = (
     ("lfw_gallery_1000", "lfw_probes", "lfw_strangers"),
     ("lfw_gallery_1000", "cctv_probes", "cctv_strangers"),
 )
+_AGAINST_2070 = (("lfw_gallery_2070", "cctv_probes", None),)
 _CAMERAS = {
     "8 px": Camera(8, blur=0.5, noise=2, jpeg_quality=80),
     "12 px, grey and noisy": Camera(12, blur=0.6, grey=True, gain=0.7, noise=8, jpeg_quality=70),
@@ -63,13 +64,13 @@ def _rates(ranks):
 def classical(options):
     with home(options.folder, False):
         _table(_SMALL + _AGAINST_256, ["gabor-subspace", "gabor"])
-        _table(_AGAINST_1000, [])
+        _table(_AGAINST_1000 + _AGAINST_2070, [])
 
 
 def network(options):
     with home(options.folder, True):
         _table(_SMALL + _AGAINST_256, [])
-        _table(_AGAINST_1000, ["embedding"])
+        _table(_AGAINST_1000 + _AGAINST_2070, [])
 
 
 class _Lfw:

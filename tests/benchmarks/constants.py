@@ -13,7 +13,8 @@ import numpy as np
 
 from analyst_app.recognition import tuning
 from analyst_app.recognition.open_set import STANDS_OUT
-from analyst_app.recognition.probe import POOR_RESOLUTION
+from analyst_app.recognition.probe import POOR_RESOLUTION, Sample
+from analyst_app.recognition.protocols import Settings
 from analyst_app.recognition.tuning import Graded
 from tests.benchmarks.measuring import home
 from tests.benchmarks.populations import (
@@ -29,13 +30,15 @@ from tests.benchmarks.populations import (
 
 _SHARES = (0.06, 0.1, 0.15, 0.22, 0.28, 0.35)
 _TRIED = {
-    "network_decoy": (0.5, 0.7, 0.9),
-    "texture_decoy": (1.0, 1.5, 2.5, 3.5),
+    "network_decoy": (0.5, 0.6, 0.9),
+    "texture_decoy": (1.5, 1.9, 2.5, 3.2),
     "hub_share": (0.0, 0.4, 0.7),
 }
 _BARS = np.arange(3.5, 9, 0.1)
 _DRAWS = 3
-_TRUE_LEADS = {True: (0.29, 0.895), False: (0.05, 0.45)}
+_TOLD_APART = {True: (0.9, 0.99), False: (0.8, 0.9)}
+"""How many poor views of two people, and good ones, to notice. More would part one's own."""
+_TRUE_LEADS = {True: (0.29, 0.9), False: (0.09, 0.42)}
 """What the checks must leave of poor probes and of good ones, with a network and without.
 
 The constants then minimise false leads. A limit on those could not serve instead: the strangers'
@@ -50,6 +53,7 @@ def constants(options):
             start = tuning.WITH_NETWORK if with_network else tuning.WITHOUT_NETWORK
             if with_network:
                 start = replace(start, texture_share=texture_share(lab, start))
+            start = replace(start, agreement=agreement(lab, _TOLD_APART[with_network]))
             print(checks(doubtful_searches(lab), start, floors, with_network))
 
 
@@ -66,6 +70,17 @@ def texture_share(lab, start):
         costs[share] = (doorway, np.mean(good))
         print(f"texture share {share}: mean log2 rank {doorway:.3f} poor, {np.mean(good):.3f} good")
     return Graded(*(min(costs, key=lambda share: costs[share][end]) for end in (0, 1)))
+
+
+def agreement(lab, shares):
+    """The likeness under which these shares of pairs of different people fall."""
+    fused = lab.ranker(photos("real/gallery")[:1000]).prepare(["fused"], Settings())[0]["fused"]
+    good = generic_pairs()[1][:200]
+    ends = []
+    for some, share in zip((changed(like_cctv, good), good), shares, strict=True):
+        likeness = fused.agreement.likeness([Sample(face, lab.models) for face, _ in some])
+        ends.append(round(float(np.quantile(likeness[np.triu_indices(len(some), 1)], share)), 1))
+    return Graded(*ends)
 
 
 def doubtful_searches(lab):

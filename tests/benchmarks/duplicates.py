@@ -41,7 +41,7 @@ def _planted(folder):
         )
 
 
-def aliases(options):
+def planted(options):
     for networks in (True, False):
         print("With the network:" if networks else "With none:")
         with home(options.folder, networks):

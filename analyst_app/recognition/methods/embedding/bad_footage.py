@@ -7,6 +7,7 @@ disturb. All this is learned from the user's gallery, so it suits any network.
 """
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -22,16 +23,16 @@ from analyst_app.recognition.probe import Sample
 from analyst_app.recognition.protocols import Encoder, GalleryFaces, recipe, sample
 from analyst_app.recognition.subspaces import whitening
 
-CALIBRATION_SIZE = 1024
-_FILMED_AT = (9.5, 11.5, 14.0)
-"""Pixels between the eyes, for each copy of a face that a faulty camera makes."""
+CALIBRATION_SIZE = 1536
+"""Faces, with two copies each: for as many passes, more faces teach more than more copies."""
+_SMALLEST_PROBE = 14.0
 _ONLY_SMALL = Camera(13, blur=0.6)
 _RIDGE = 3.0
 
 
 def cleaned(probe: Sample, filters: Arrays) -> Face:
     """Enlarged footage goes back to about its own size, at which the filters know its faults."""
-    own_size = min(max(1.7 * probe.resolution, _FILMED_AT[-1]), SIZES[1])
+    own_size = min(max(1.7 * probe.resolution, _SMALLEST_PROBE), SIZES[1])
     return denoised(Camera(own_size).shrunk(probe.steadied).trimmed(), filters)
 
 
@@ -39,7 +40,7 @@ def filmed_encoder(network: Network, generic: GenericModel) -> Encoder:
     filters = generic.fingerprint(NOISE_FILTERS)
     return Encoder(
         "bad footage",
-        recipe(2, network=network.fingerprint, filters=filters, cameras=_FILMED_AT),
+        recipe(3, network=network.fingerprint, filters=filters),
         partial(_embed_filmed, network, generic[NOISE_FILTERS]),
         calibration_size=CALIBRATION_SIZE,
     )
@@ -56,10 +57,17 @@ def _embed_filmed(network: Network, filters: Arrays, faces: Sequence[Face]) -> A
     copies = []
     for face in faces:
         rng, near = np.random.default_rng(face.key), face.trimmed()
-        copies += [denoised(Camera.random(rng, at).film(near, rng), filters) for at in _FILMED_AT]
-    alignments = (crops.PLAIN, crops.MIRRORED, crops.PLAIN) * len(faces)
-    pictures = np.stack([each.crop(copy) for each, copy in zip(alignments, copies, strict=True)])
-    return unit(network.embed(pictures)).reshape(len(faces), -1)
+        copies += [denoised(camera.film(near, rng), filters) for camera in _cameras(rng)]
+    return crops.embed_alternately(network, copies).reshape(len(faces), -1)
+
+
+def _cameras(rng: np.random.Generator) -> tuple[Camera, Camera]:
+    """One with any faults, and one that is mainly small."""
+    faulty, other = (Camera.random(rng, rng.uniform(9.5, most)) for most in (14, 12))
+    quality, noise = max(other.jpeg_quality, 50), 0.7 * other.noise
+    return faulty, replace(
+        other, smear=0, aliased=False, noise=noise, jpeg_quality=quality, click_error=0.2
+    )
 
 
 def _embed_small(network: Network, faces: Sequence[Face]) -> Array:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 
 import cv2
 import numpy as np
@@ -10,6 +11,7 @@ from analyst_app.base.arrays import Array, Pixels, unit
 from analyst_app.faces.alignment import similarity, three_point, warp
 from analyst_app.faces.face import Face
 from analyst_app.recognition.models import Network
+from analyst_app.recognition.protocols import Encoder, recipe
 
 LAYOUT = ((38.2946, 51.6963), (73.5318, 51.5014), (56.14, 92.285))
 """The eyes and the mouth's centre on ArcFace's template, which SFace shares."""
@@ -71,3 +73,10 @@ def embed_alternately(network: Network, faces: Sequence[Face]) -> Array:
     """Every second face is mirrored, which costs nothing and varies the network's errors."""
     crops = [(PLAIN, MIRRORED)[index % 2].crop(face) for index, face in enumerate(faces)]
     return unit(network.embed(np.stack(crops)))
+
+
+def mirrored_encoder(network: Network) -> Encoder:
+    """A second embedding of a gallery face, with other errors. Only leaders get one."""
+    alignment = Alignment(mirrored=True, shift=(0, -3))
+    fingerprint = recipe(1, network=network.fingerprint, alignment=alignment)
+    return Encoder("mirrored", fingerprint, partial(embed, network, alignment=alignment), False)

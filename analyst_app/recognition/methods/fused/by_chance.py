@@ -61,8 +61,9 @@ class ChanceChecker:
         trust = len(pairs) / (len(pairs) + _USUAL_PAIRS)
         return max(float(trust * own + (1 - trust) * _USUAL_TAIL), 1.0)
 
-    def check(self, probe: PooledProbe, ranked: Array) -> ByChance | None:
-        """`ranked` holds the (rows,) scores by which the people are listed."""
+    def check(self, probe: PooledProbe, ranked: Array, gain: Array) -> ByChance | None:
+        """`ranked` holds the (rows,) scores by which the people are listed, and `gain` what a
+        second look added to each."""
         among, tuning = probe.among, self._scanner.tuning
         scores, listed = among.best(self._scanner.scores(probe)), among.best(ranked)
         checked = among.best(self._scanner.checked_scores(probe))
@@ -70,12 +71,13 @@ class ChanceChecker:
         if plain is None or strict is None:
             return None
         leaders = best_first(listed, _CHECKED)
-        hubs = self._hubness(np.array([among.best_row(ranked, each) for each in leaders]))
-        checked = checked[leaders] - tuning.hub_share.at(probe.resolution) * hubs * strict.deviation
+        rows = np.array([among.best_row(ranked, each) for each in leaders])
+        discount = tuning.hub_share.at(probe.resolution) * self._hubness(rows) * strict.deviation
+        checked = checked[leaders] + gain[rows] - discount
         standard = (checked - strict.mean) / strict.deviation * _USUAL_TAIL / self.tail
         bar = tuning.bar.at(probe.resolution)
         readings = (
-            plain.chance(scores[leaders]),
+            plain.chance(scores[leaders] + gain[rows]),
             strict.chance(checked),
             _among_kin(standard, bar),
         )

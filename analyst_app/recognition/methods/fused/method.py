@@ -7,7 +7,7 @@ Costlier comparisons then reorder the leaders, so a gallery of any size is fused
 from analyst_app.base.arrays import Array, Rows
 from analyst_app.recognition.method import Matcher, Method, Preparer
 from analyst_app.recognition.methods.embedding.method import EMBEDDING
-from analyst_app.recognition.methods.fused.agreement import agreeing
+from analyst_app.recognition.methods.fused.agreement import AgreementChecker
 from analyst_app.recognition.methods.fused.by_chance import ByChance, ChanceChecker
 from analyst_app.recognition.methods.fused.rescoring import Rescorer
 from analyst_app.recognition.methods.fused.scan import Scanner
@@ -22,6 +22,7 @@ class FusedMatcher(Matcher):
         network = preparer.matcher(EMBEDDING, settings) if preparer.models.network else None
         self.scanner = Scanner(preparer.matcher(GABOR_SUBSPACE, settings), network)
         self.rescorer = Rescorer(self.scanner, preparer.matcher(GABOR, settings), preparer.models)
+        self.agreement = AgreementChecker(self.scanner)
         self.checker = ChanceChecker(self.scanner)
 
     def score(self, probe: PooledProbe, rows: Rows | None = None) -> Array:
@@ -30,11 +31,11 @@ class FusedMatcher(Matcher):
 
     def by_chance(self, probe: PooledProbe) -> ByChance | None:
         """None when the people searched are too few or too alike to say."""
-        return self.checker.check(probe, self.scan(probe))
+        return self.checker.check(probe, self.scan(probe), self.rescorer.second_look(probe))
 
     def agreeing(self, views: list[Sample]) -> list[Sample]:
         """Those that seem to show one person."""
-        return agreeing(self.scanner, views)
+        return self.agreement.agreeing(views)
 
 
 FUSED_METHOD = Method(

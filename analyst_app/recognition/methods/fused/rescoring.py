@@ -11,17 +11,17 @@ from analyst_app.faces.face import Face
 from analyst_app.recognition.matchers import CosineMatcher
 from analyst_app.recognition.method import Matcher
 from analyst_app.recognition.methods.embedding.bad_footage import small_encoder
-from analyst_app.recognition.methods.embedding.method import EmbeddingMatcher
+from analyst_app.recognition.methods.embedding.crops import mirrored_encoder
 from analyst_app.recognition.methods.fused.scan import Scanner, spread
 from analyst_app.recognition.models import Models
-from analyst_app.recognition.probe import PooledProbe, Sample, is_turned
+from analyst_app.recognition.probe import POOR_RESOLUTION, PooledProbe, Sample, is_turned
 from analyst_app.recognition.protocols import Encoder, recipe, sample
 
 SHORTLIST = 32
 """The people who are rescored: always as many, so that a longer list changes no score."""
-_SHRUNK = 8
-"""Of those, how many are shrunk to match bad footage."""
-_SMALL_SHARE = 0.6
+_LOOKED_AT, _LOOKED_AT_IF_POOR = 4, 8
+"""Of those, how many go through the network again."""
+_SECOND_SHARE = 0.42
 _REFERENCES = 32
 """Gallery faces that show what a treatment does to anybody."""
 _MOST_COVERED = 3
@@ -38,16 +38,13 @@ class Rescorer:
     def rescored(self, probe: PooledProbe) -> Array:
         """(rows,) the scan's scores, with the leaders reordered."""
         scanned, network = self._scanner.scores(probe), self._scanner.network
-        leaders = probe.among.leading_rows(scanned, SHORTLIST)
-        bonus = np.zeros(len(leaders), np.float32)
+        leaders = self._leaders(probe)
+        bonus = self.second_look(probe)[leaders]
         covered = [each for each in probe.shares if each.covered]
         for each in sorted(covered, key=lambda each: -each.resolution)[:_MOST_COVERED]:
             bonus += probe.shares[each] * self._both_covered(probe, each, leaders)
-        if network and not covered:
-            bonus[:_SHRUNK] += self._both_small(probe, network, leaders[:_SHRUNK])
-        elif not covered:
-            bonus += self._fine_patches(probe, leaders)
         if not network:
+            bonus += 0 if covered else self._fine_patches(probe, leaders)
             bonus -= self._shared_pose(probe, leaders)
         # The rest count as the worst leader, so that none overtakes a person who was rescored.
         scores: Array = scanned + bonus.min()
@@ -60,7 +57,7 @@ class Rescorer:
         matcher = self._scanner.strongest
         space, encoder = matcher.main, _covered(matcher.main.encoder, self._covering, view.covered)
         drift = self._drift(space, encoder)
-        face = view.face if view.painted else self._covering.filled(view.face, view.covered)
+        face = self._covering.filled(view.face, view.covered)
         direction = space.direction(matcher.careful_template(face) - drift)
         cosines = space.seen(self._gallery.templates(encoder, leaders) - drift) @ direction
         mean, deviation = spread(matcher.scan(probe), probe.among.rows)
@@ -68,21 +65,35 @@ class Rescorer:
         # A mask's edge is only a guess, and what shows around it still counts for half.
         return gain * (0.75 if view.painted else 0.5)
 
-    def _both_small(self, probe: PooledProbe, network: EmbeddingMatcher, leaders: Rows) -> Array:
-        """What the leaders gain when each one's own small copy is added to its template."""
-        gain = np.zeros(len(leaders), np.float32)
-        poor = {each: share for each, share in probe.shares.items() if each.is_poor}
-        if not poor:
+    def second_look(self, probe: PooledProbe) -> Array:
+        """(rows,) what the first leaders gain from a second embedding, made to suit the probe."""
+        return probe.memo.get(self, self._look_again, probe)
+
+    def _look_again(self, probe: PooledProbe) -> Array:
+        scanned, network = self._scanner.scores(probe), self._scanner.network
+        gain = np.zeros(len(scanned), np.float32)
+        if network is None or any(each.covered for each in probe.shares):
             return gain
-        space, encoder = network.matched, small_encoder(network.network)
-        sharp = self._gallery.templates(space.encoder, leaders)
-        small = self._gallery.templates(encoder, leaders) - self._drift(space, encoder)
-        change = space.seen((sharp + _SMALL_SHARE * small) / (1 + _SMALL_SHARE)) - space.seen(sharp)
-        for each, share in poor.items():
-            term = network.terms(each)[-1]
-            gain += share * term.share * (change @ term.direction)
+        poor = probe.resolution < POOR_RESOLUTION
+        leaders = self._leaders(probe)[: _LOOKED_AT_IF_POOR if poor else _LOOKED_AT]
+        space = network.matched if poor else network.main
+        first = self._gallery.templates(space.encoder, leaders)
+        if poor:
+            encoder = small_encoder(network.network)
+            second = self._gallery.templates(encoder, leaders) - self._drift(space, encoder)
+        else:
+            second = self._gallery.templates(mirrored_encoder(network.network), leaders)
+        change = space.seen(first + _SECOND_SHARE * (second - first)) - space.seen(first)
+        for each, share in probe.shares.items():
+            for term in network.terms(each):
+                if term.space is space:
+                    gain[leaders] += share * term.share * (change @ term.direction)
         _, deviation = spread(network.scan(probe), probe.among.rows)
-        return gain * (self._scanner.shares(probe.resolution)[network] / deviation)
+        return gain * np.float32(self._scanner.shares(probe.resolution)[network] / deviation)
+
+    def _leaders(self, probe: PooledProbe) -> Rows:
+        scanned = self._scanner.scores(probe)
+        return probe.memo.get(SHORTLIST, probe.among.leading_rows, scanned, SHORTLIST)
 
     def _fine_patches(self, probe: PooledProbe, leaders: Rows) -> Array | float:
         """`gabor` is not standardised: when it barely separates the leaders, it barely counts."""

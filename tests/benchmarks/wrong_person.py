@@ -1,0 +1,150 @@
+"""Real hard faces, and the ways in which a search could point at the wrong person."""
+
+from dataclasses import dataclass, replace
+from functools import partial
+
+import numpy as np
+
+from analyst_app.base.arrays import unit
+from analyst_app.recognition.methods.embedding.method import EMBEDDING
+from analyst_app.recognition.open_set import STANDS_OUT
+from analyst_app.recognition.probe import Sample
+from analyst_app.recognition.protocols import Settings
+from analyst_app.workflows.loaded_models import load_models
+from tests.benchmarks.measuring import home
+from tests.benchmarks.populations import (
+    ADDED,
+    GROUPS,
+    REAL_SETS,
+    Lab,
+    held_out_sets,
+    photos,
+    thinned,
+    tuning_sets,
+)
+
+_DRAWS = 4
+
+
+def _labs(options):
+    for with_network in (True, False):
+        with home(options.folder, with_network):
+            print("With the test network" if with_network else "With no network")
+            yield Lab()
+
+
+def _rates(ranks):
+    return " / ".join(f"{100 * np.mean(ranks <= k):.1f}" for k in (1, 10))
+
+
+def stands_out(ranking):
+    return bool(ranking.by_chance.chances.min() < STANDS_OUT)
+
+
+def real(options):
+    for lab in _labs(options):
+        for kind in REAL_SETS:
+            print(kind, _rates(lab.own_ranks(photos("real/gallery"), photos("real/probes", kind))))
+
+
+def print_false_leads(lab, sets, draws=_DRAWS):
+    for name, strangers in sets.items():
+        rates = []
+        for added in ADDED:
+            trials = lab.mixed(strangers, added, draws)
+            rates.append(np.mean([each for t in trials for each in lab.search(*t, stands_out)]))
+        print(f"{name}: {', '.join(f'{100 * rate:.1f}' for rate in rates)}")
+
+
+def false_leads(options):
+    """Percent of searches for a set's other people, with 1, 3 and 10 of the set enrolled."""
+    for lab in _labs(options):
+        print_false_leads(lab, tuning_sets() | held_out_sets())
+
+
+@dataclass(frozen=True)
+class _Altered:
+    """The test network with other outputs, as a stand-in for a network that errs differently."""
+
+    network: object
+    name: str
+    matrix: object
+
+    @property
+    def fingerprint(self):
+        return self.name
+
+    def embed(self, crops):
+        return unit(self.network.embed(crops)) @ self.matrix + np.float32(0.02)
+
+
+def altered_networks(lab):
+    ranker = lab.ranker(photos("real/gallery"))
+    known = ranker.gallery.templates(ranker.preparer.matcher(EMBEDDING, Settings()).main.encoder)
+    spreads, axes = np.linalg.eigh(np.cov(known.T))
+    # The directions in which faces differ most are those of sex, age and origin.
+    coarse = axes * np.where(np.arange(len(spreads)) >= len(spreads) - 12, 2.5, 1)
+    return {"half as wide": np.eye(len(axes))[:, ::2], "led by broad traits": coarse}
+
+
+def other_networks(options):
+    with home(options.folder, True):
+        models = load_models()
+        for name, matrix in altered_networks(Lab(models)).items():
+            print(name)
+            network = _Altered(models.network, name, matrix.astype(np.float32))
+            sets = {group: tuning_sets()[group] for group in (*GROUPS, "profile")}
+            print_false_leads(Lab(replace(models, network=network)), sets, draws=2)
+
+
+def pose(options):
+    """Turned probes against London's frontal photos, with two turned strangers enrolled too."""
+    turned, frontal = photos("london_turned"), photos("london_gallery")
+    probes = thinned(turned, 136)
+    for lab in _labs(options):
+        rates = []
+        for draw in range(8):
+            added = [turned[i] for i in np.random.default_rng(draw).choice(len(turned), 2)]
+            absent = {person for _, person in added}
+            gallery, present = (
+                [e for e in some if e[1] not in absent] for some in (frontal, probes)
+            )
+            rates.append(100 * np.mean(lab.own_ranks(gallery + added, present) == 1))
+        clean = _rates(lab.own_ranks(frontal, probes))
+        print(
+            f"clean {clean}; rank 1 beside them {np.mean(rates):.1f}, worst draw {min(rates):.1f}"
+        )
+
+
+def aliases(options):
+    """Fifty people, each under one name and then under four, with another photo for each name."""
+    later, gallery = photos("lfw_probes"), photos("lfw_gallery_1000")
+    probes = later[:150:3]
+    others = [(face, f"{person} {n}") for n in (1, 2) for face, person in later[n:150:3]]
+    known = {person for _, person in probes}
+    others += [(face, f"{person} 3") for face, person in gallery if person in known]
+
+    def true_lead(ranker, ranking):
+        first = ranker.gallery.subjects[ranking.scores["fused"].argmax()]
+        return stands_out(ranking) and first.split()[0] in known
+
+    with home(options.folder, True):
+        lab = Lab()
+        for name, some in {"one name": gallery, "four names": gallery + others}.items():
+            ranker = lab.ranker(some)
+            print(f"{name}: {sum(lab.search(ranker, probes, partial(true_lead, ranker)))} of 50")
+
+
+def views(options):
+    """How often two views are kept apart: of one person, and of two."""
+    sets = {name: photos(name)[:240] for name in ("lfw_probes", "cctv_probes")}
+    sets["doorway"] = photos("real/probes", "doorway")
+    for lab in _labs(options):
+        fused = lab.ranker(photos("lfw_gallery_1000")).prepare(["fused"], Settings())[0]["fused"]
+        for name, some in sets.items():
+            samples, apart = [Sample(face, lab.models) for face, _ in some], {True: [], False: []}
+            for one in range(len(some)):
+                for other in ((one + step) % len(some) for step in (1, 5, 41)):
+                    kept = fused.agreeing([samples[one], samples[other]])
+                    apart[some[one][1] == some[other][1]].append(len(kept) == 1)
+            print(f"{name}: one person {np.mean(apart[True]):.1%}, two {np.mean(apart[False]):.1%}")
