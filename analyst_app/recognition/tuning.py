@@ -37,11 +37,11 @@ class Tuning:
 
 WITH_NETWORK = Tuning(
     texture_share=Graded(0.28, 0.1),
-    network_decoy=Graded(0.5, 0.9),
-    texture_decoy=Graded(1.9, 2.5),
+    network_decoy=Graded(0.5, 0.75),
+    texture_decoy=Graded(1.9, 3.2),
     hub_share=Graded(0.4, 0.4),
-    bar=Graded(4.6, 4.7),
-    agreement=Graded(1.5, 2.4),
+    bar=Graded(4.6, 5.0),
+    agreement=Graded(1.5, 2.5),
 )
 WITHOUT_NETWORK = Tuning(
     texture_share=Graded(1, 1),

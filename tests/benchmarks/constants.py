@@ -28,9 +28,11 @@ from tests.benchmarks.populations import (
     tuning_sets,
 )
 
-_SHARES = (0.06, 0.1, 0.15, 0.22, 0.28, 0.35)
+_SHARES = (0.05, 0.1, 0.15, 0.22, 0.28)
+"""No higher: the real sets each share a camera, which flatters texture. Refitted on half of the
+generic people, it lost four points on the other half at 0.38."""
 _TRIED = {
-    "network_decoy": (0.5, 0.6, 0.9),
+    "network_decoy": (0.5, 0.75, 0.9),
     "texture_decoy": (1.5, 1.9, 2.5, 3.2),
     "hub_share": (0.0, 0.4, 0.7),
 }
@@ -38,7 +40,7 @@ _BARS = np.arange(3.5, 9, 0.1)
 _DRAWS = 3
 _TOLD_APART = {True: (0.9, 0.99), False: (0.8, 0.9)}
 """How many poor views of two people, and good ones, to notice. More would part one's own."""
-_TRUE_LEADS = {True: (0.29, 0.9), False: (0.09, 0.42)}
+_TRUE_LEADS = {True: (0.3, 0.9), False: (0.09, 0.42)}
 """What the checks must leave of poor probes and of good ones, with a network and without.
 
 The constants then minimise false leads. A limit on those could not serve instead: the strangers'
@@ -59,16 +61,14 @@ def constants(options):
 
 def texture_share(lab, start):
     """By the mean logarithm of the rank, which moves more smoothly than the share at rank 1."""
-    costs = {}
+    doorway, *good = (photos("real/probes", kind) for kind in REAL_SETS)
+    sets, costs = (doorway, changed(like_cctv, photos("real/probes", "aged")), *good), {}
     for share in _SHARES:
         tried = replace(start, texture_share=Graded(share, share))
         with mock.patch.object(tuning, "WITH_NETWORK", tried):
-            ranks = (
-                lab.own_ranks(photos("real/gallery"), photos("real/probes", k)) for k in REAL_SETS
-            )
-            doorway, *good = (np.log2(each).mean() for each in ranks)
-        costs[share] = (doorway, np.mean(good))
-        print(f"texture share {share}: mean log2 rank {doorway:.3f} poor, {np.mean(good):.3f} good")
+            each = [np.log2(lab.own_ranks(photos("real/gallery"), some)).mean() for some in sets]
+        poor, clear = costs[share] = (np.mean(each[:2]), np.mean(each[2:]))
+        print(f"texture share {share}: mean log2 rank {poor:.3f} poor, {clear:.3f} good")
     return Graded(*(min(costs, key=lambda share: costs[share][end]) for end in (0, 1)))
 
 
