@@ -96,8 +96,10 @@ class Ranker:
         agreeing = fused.agreeing(samples) if fused and len(samples) > 1 else samples
         probe = PooledProbe(samples if pool_all else agreeing, self.models, people, progress)
         _scan_side_by_side(probe, matchers)
+        if not self.models.network:  # `fused` then has `gabor` score this many in any case.
+            shortlist = max(shortlist, SHORTLIST)
         rows = {
-            name: _of_shortlist(probe, matchers[name], matchers[FUSED], max(shortlist, SHORTLIST))
+            name: _of_shortlist(probe, matchers[name], matchers[FUSED], shortlist)
             if name in costly
             else matchers[name].scan(probe)
             for name in methods

@@ -141,6 +141,7 @@ def frames(options):
 
     with home(options.folder, True):
         lfw = _Lfw()
+        lfw.probes = lfw.probes[::3]  # One photo a person: five frames cost six searches.
         for name, camera_of in _FRAMES.items():
             one, five = (lfw.rates(partial(filmed, camera_of, count)) for count in (1, 5))
             print(f"{name}: one frame {one}, five {five}")

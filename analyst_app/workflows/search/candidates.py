@@ -22,7 +22,14 @@ from analyst_app.storage.provenance import Provenance
 from analyst_app.workflows.locate import cut_face
 from analyst_app.workflows.search.cautions import too_few, warnings_for
 from analyst_app.workflows.search.checking import RankedSearch
-from analyst_app.workflows.search.query import MAX_TOP, Candidate, ProbeView, Query, SearchResult
+from analyst_app.workflows.search.query import (
+    DEFAULT_TOP,
+    MAX_TOP,
+    Candidate,
+    ProbeView,
+    Query,
+    SearchResult,
+)
 
 MAX_VIEWS = 100
 MAX_DISCS = 5000
@@ -93,7 +100,8 @@ def provenance_of(models: Models, gallery: str, state: GalleryState) -> Provenan
 
 
 def shortlist_for(query: Query) -> int:
-    return max(SHORTLIST, query.top)
+    """A costly method that only fills a column need not score people who are not listed."""
+    return max(DEFAULT_TOP if query.rank_by == FUSED else SHORTLIST, query.top)
 
 
 def _sample(view: ProbeView, models: Models) -> Sample:
@@ -150,4 +158,4 @@ def _candidates(
 def _score_range(scores: Array, shortlisted: bool) -> tuple[float, float]:
     if shortlisted:
         return float(scores[scores > -np.inf].min()), float(scores.max())
-    return float(np.median(scores)), float(scores.max())
+    return float(scores.mean(dtype=np.float64)), float(scores.max())
