@@ -182,3 +182,45 @@ def test_migration_reports_progress_and_a_cancelled_one_changes_nothing(folder):
     with pytest.raises(Cancelled):
         Gallery.open(folder, impatient)
     assert ask(folder, "PRAGMA user_version") == [(1,)]
+
+
+@pytest.fixture
+def numbered(tmp_path):
+    """Made from a list with a `person_id` column: two Jos, Ann twice, and Bo under two names."""
+    with Gallery.open(shutil.copytree(FIXTURES / "gallery-1-ids", tmp_path / "gallery")) as gallery:
+        yield gallery
+        assert problems_of(gallery.database, silent) == []
+
+
+def test_a_person_id_of_format_1_still_decides_who_is_who(numbered):
+    assert (numbered.doubted(), numbered.person_with_id("009").subject) == ([1], "Ann")
+    enrol(numbered, row(0, "Ann", "555"), row(1, "Annie", "009"), row(2, "Jo", "556"))
+    enrol(numbered, row(3, "Robert", "010"))
+    assert [photo.person_id for photo in photos(numbered)[6:]] == [5, 2, 6, 3]
+
+
+def test_enrolling_the_old_list_again_gives_nobody_else_the_joined_details(numbered):
+    with numbered.edit() as editor:
+        for photo, said in zip(photos(numbered), (("007", "robbery"), ("008", "parking"))):  # noqa: B905
+            again = ("Jo", {"offence": said[1]}, photo.origin, PendingEyes(""))
+            assert not editor.add_photo(*again, person_id=said[0])
+    joined = {p.person_id for p in photos(numbered) if "parking" in p.details["offence"]}
+    assert joined == set(numbered.doubted()) == {1}
+
+
+def test_a_changed_id_of_format_1_shows(tmp_path):
+    folder = shutil.copytree(FIXTURES / "gallery-1-ids", tmp_path / "gallery")
+    Gallery.open(folder).close()
+    ask(folder, "UPDATE records SET office_id = '00' WHERE office_id = '009'")
+    with Gallery.open(folder) as gallery:
+        assert problems_of(gallery.database, silent)
+
+
+def test_a_lead_does_not_stay_with_the_host_of_an_erased_photo(folder, tmp_path):
+    case = Case.open(shutil.copytree(FIXTURES / "case-1-joined", tmp_path / "case"))
+    with closing(case), Gallery.open(folder) as gallery:
+        ReviewSession(1, 1, False).decide(case, Outcome.LEAD)
+        with gallery.edit() as editor:
+            editor.remove_photo(case.history.run(1).listed[1].photo_id)
+        assert repeat(case, 1, Searcher(gallery)).rerun == 2
+        assert case.history.review(1, 1).judged and not case.history.review(2, 1).judged

@@ -8,6 +8,7 @@ from analyst_app.base.errors import Refusal
 from analyst_app.base.progress import silent
 from analyst_app.storage.gallery import Gallery
 from analyst_app.storage.gallery.integrity import problems_of
+from analyst_app.storage.gallery.people.booking import Booking
 from analyst_app.workflows.gallery import people
 from analyst_app.workflows.gallery.curate import remove_people
 from tests.support import crowd
@@ -197,3 +198,15 @@ def test_a_dismissal_follows_a_merge_and_lapses_with_a_new_photo():
         assert gallery.dismissed() == {(1, 3)}
         remove_people(gallery, [3])
         assert gallery.dismissed() == set()
+
+
+def test_a_moved_photo_forgets_the_erased_person_whom_it_was_listed_as():
+    listed = [row(number, "Zebedee", born="1961") for number in (0, 1)]
+    with holding(*listed, row(2, "Bo")) as gallery:
+        key = Booking.of("Zebedee", {"born": "1961"}).content_key
+        with gallery.edit() as editor:
+            editor.people.move_photo(2, 2)
+        with gallery.edit() as editor:
+            editor.remove_person(1)
+        left = crowd.bytes_under(gallery.folder)
+        assert b"Zebedee" not in left and key.encode() not in left

@@ -41,7 +41,7 @@ FIELDS = {
     "StoredFace": "pixels landmarks scale offset",
     "ListedCandidate": (
         "rank person_id photo_id subject details path sha256 face score scores ranks chance "
-        "person_uid identifier other_names parted_with"
+        "person_uid identifier other_names parted_with origin"
     ),
     "StoredNonMated": "people mean deviation threshold count stretch",
     "search repeated": "search same changes rerun",
@@ -96,8 +96,9 @@ def events(tmp_path):
     return read_log(shutil.copytree(FIXTURES / "case-1", tmp_path / "case"))[0]
 
 
-def test_entries_of_format_1_are_written_as_they_were(events):
-    for event in events:
+@pytest.mark.parametrize("fixture", ["case-1", "case-2"])
+def test_entries_are_written_as_they_were(fixture, tmp_path):
+    for event in read_log(shutil.copytree(FIXTURES / fixture, tmp_path / "case"))[0]:
         action, data = records.encode(records.decode(event))
         assert (action, json.dumps(data, separators=(",", ":"))) == (event.action, event.content)
 

@@ -68,3 +68,18 @@ def test_a_model_of_format_1_opens_whole_and_ranks(tmp_path):
     faces = drawn.save_list(tmp_path / "faces.csv", (100, 101, 102), (0, 7))
     trial = Trial.load(Sources(faces, model=FIXTURES / "model-1.npz"))
     assert evaluate(trial, ["selected"]).outcomes["selected"].ranks.tolist() == [1, 1, 1]
+
+
+def test_a_case_of_format_2_opens_whole(tmp_path):
+    folder = shutil.copytree(FIXTURES / "case-2", tmp_path / "case")
+    assert verify(folder).problems == []
+    with closing(Case.open(folder)) as case:
+        result = resume(case).result
+        first = next(each for each in result.candidates if each.person_id == 1)
+        assert (first.subject, first.identifier, first.other_names) == ("Annie", "P-0", ("Ann",))
+        assert (first.origin.sha256, result.people_searched) == (first.sha256, 3)
+        assert [str(condition) for condition in result.query.where] == ["Sex=female"]
+        assert result.query.views[0].painted_out == ((60, 100, 6),)
+        assert case.history.run(2).listed[first.person_id].parted_with
+        assert case.history.review(1, first.person_id).opinion(None).record.outcome == Outcome.LEAD
+        assert not case.history.review(2, first.person_id).judged

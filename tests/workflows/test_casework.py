@@ -53,7 +53,8 @@ def test_a_copy_opens_whole_with_no_gallery_and_no_originals(
         unreviewed = offered_photos(again.candidates[1], None, moved, 1)[0].show()
         noted = moved.history.review(1, again.candidates[0].person_id).noted(None)
     for old, new in zip(result.candidates, again.candidates, strict=True):
-        assert {**vars(old), "face": None} == {**vars(new), "face": None}
+        pathless = replace(old, face=None, origin=replace(old.origin, path=None))
+        assert vars(pathless) == vars(replace(new, face=None))
         assert np.array_equal(old.face.pixels, new.face.pixels)
     (view,), (original,) = again.query.views, result.query.views
     assert (view.landmarks, view.placed_by) == (original.landmarks, original.placed_by)
@@ -65,11 +66,12 @@ def test_a_copy_opens_whole_with_no_gallery_and_no_originals(
     assert noted[FacialComponent.NOSE].finding is Finding.SIMILAR
 
 
-def test_a_path_in_the_log_is_never_followed(case):
+def test_a_path_in_the_log_is_never_followed(case, result):
     candidate = restore(case, 1).candidates[1]
     shown = offered_photos(candidate, None, case, 1)[0].show()
     assert shown.original is None
-    assert offered_photos(candidate, None, None, None)[0].show().original is not None
+    assert offered_photos(candidate, None, None, None)[0].show().original is None
+    assert offered_photos(result.candidates[1], None, None, None)[0].show().original is not None
 
 
 def test_another_gallerys_person_of_the_same_number_is_not_offered(tmp_path, result, gallery):

@@ -22,6 +22,7 @@ Roles = dict[str, str]
 """The title of the column that has each role."""
 
 _NO_VALUE = {"", "-", "–", "?", "na", "n/a", "#n/a", "nan", "null", "none", "unknown"}
+_NO_NAME = re.compile(r"(?:(?:unknown(?: (?:fe)?male)?|unk|fnu|lnu|n/a)\W*)+", re.IGNORECASE)
 _BIRTH = re.compile(
     r"born(on)?|dob|yob|birth(date|day|year)?|(date|year)ofbirth|geb(urts)?(datum|jahr)|geboren"
     r"|geboortedatum|datedenaissance|(fecha|data)(de|di)?nas?ci(miento|mento|ta)|dataurodzenia"
@@ -159,7 +160,17 @@ def take_person(values: dict[str, str], roles: Roles) -> tuple[str, str]:
         if roles.get(role) in values and title_meaning(roles[role]) != meaning:
             values[role.replace("_", " ")] = values.pop(roles[role])
     person_id = "" if is_blank(person_id) else tidy(person_id)
-    return tidy(name) or person_id, person_id
+    return tidy(name) or person_id, person_id if is_id(person_id) else ""
+
+
+def is_name(subject: str) -> bool:
+    """False for what offices write when they have none."""
+    return bool(subject) and not _NO_NAME.fullmatch(subject)
+
+
+def is_id(cell: str) -> bool:
+    """False for a blank, and for zeros, which fill the column for everyone who has no number."""
+    return not is_blank(cell) and bool(cell.strip("0- "))
 
 
 def is_blank(cell: str) -> bool:

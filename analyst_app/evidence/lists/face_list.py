@@ -138,6 +138,7 @@ class FaceList:
             details,
             int(record) if record else None,
             person_id=person_id,
+            stands_alone=not (person_id or columns.is_name(subject)),
             source=table.name,
         )
 

@@ -37,7 +37,6 @@ _FBI_ROLES = {SUBJECT: "2.018", BIRTH_DATE: "2.022", columns.SEX: "2.024"}
 _FBI_IDS = ("2.014", "2.015")
 _DOMAIN, _DESTINATION, _CONTROL_NUMBER = 13, 7, 9
 _NAME = re.compile(r"[^\W\d][^\d,/]*[,/] ?[^\W\d][^\d]*")
-_NO_NAME = re.compile(r"(?:(?:UNKNOWN|UNK|FNU|LNU)\W*)+", re.IGNORECASE)
 
 
 def nist_entries(
@@ -62,7 +61,7 @@ def nist_entries(
     # A name is enough only where the analyst mapped it and no birth date.
     needs_birth_date = bool(names) or BIRTH_DATE in roles
     is_dated = _is_date(fields.get(roles.get(BIRTH_DATE, ""), ""))
-    is_named = bool(subject) and not _NO_NAME.fullmatch(subject)
+    is_named = columns.is_name(subject)
     details = {_detail_title(title, names): value for title, value in values.items()}
     if control_number := nist.text(transaction.header, _CONTROL_NUMBER):
         details["transaction number"] = control_number

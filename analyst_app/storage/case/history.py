@@ -197,12 +197,12 @@ class History:
             if (uid := by_photo.get((each.person_id, each.sha256)))
         }
 
-    def photos_seen(self, person_id: int, uid: str) -> set[str]:
-        """The hashes of the photos that were listed or reviewed as this person's."""
-        listed = {run.number: run.listed.get(person_id) for run in self.runs}
+    def pictures_seen(self, person_id: int, uid: str, runs: Iterable[Run]) -> set[str]:
+        """The keys of the pictures that were listed or reviewed as this person's in these runs."""
+        listed = {run.number: run.listed.get(person_id) for run in runs}
         theirs = {n: each for n, each in listed.items() if each and each.person_uid in ("", uid)}
-        return {each.sha256 for each in theirs.values()} | {
-            said.source.origin.sha256
+        return {each.picture for each in theirs.values()} | {
+            picture_key(said.source.origin)
             for said in self.backwards(records.PhotoReviewed)
             if said.person_id == person_id and said.search in theirs
         }

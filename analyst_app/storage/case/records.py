@@ -82,7 +82,14 @@ class ListedCandidate(Stored, frozen=True, omit_defaults=True):
     identifier: str = ""
     other_names: tuple[str, ...] = ()
     parted_with: tuple[str, ...] = ()
-    """The hashes of photos that this case had seen as theirs, and that are now someone else's."""
+    """The keys of pictures that this case had seen as theirs, and that are so no longer."""
+    origin: StoredOrigin | None = None
+    """Which picture of the file was ranked. Its path is left out."""
+
+    @property
+    def picture(self) -> str:
+        """Its `picture_key`. Format 1 gave only the file's hash."""
+        return picture_key(self.origin) if self.origin else self.sha256
 
 
 class Reviewer(Stored, frozen=True):

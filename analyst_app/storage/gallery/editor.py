@@ -66,6 +66,7 @@ class Editor:
         self._vacated: list[int] = []
         self.erased_files: set[str] = set()
         self._beyond_undo: set[int] = set()
+        self._photos_of_erased_people: list[Row] = []
 
     @property
     def erased(self) -> bool:
@@ -131,14 +132,20 @@ class Editor:
 
     def remove_person(self, person: int) -> None:
         person = self._ledger.row("person", person)["id"]
-        for photo in self._db.column(sql.gallery.PHOTOS_OF, person=person):
-            self._erase(self._ledger.row("photo", photo))
+        photos = self._db.run(sql.gallery.PHOTOS_OF, person=person).fetchall()
+        for photo in photos:
+            self._erase(photo)
+        self._photos_of_erased_people += photos
         self._ledger.refresh(person, "remove person")
 
     def remove_photo(self, photo: int) -> None:
         """Erase a photo, and its record and its person if it was their last."""
-        self._erase(row := self._ledger.row("photo", photo))
-        self._ledger.refresh(row["person"], "remove person")
+        row = self._ledger.row("photo", photo)
+        if len(self._db.column(sql.gallery.PHOTOS_OF, person=row["person"])) == 1:
+            self.remove_person(row["person"])
+        else:
+            self._erase(row)
+            self._ledger.refresh(row["person"])
 
     def finish(self) -> None:
         """Files change before the commit: if it never comes, their checksums give them away."""
@@ -152,6 +159,7 @@ class Editor:
             Undo(self._ledger).forget(self._beyond_undo)
         if self.erased:
             searches.forget_probes(self._ledger, self.erased_files)
+            Filing(self._ledger).forget_listings(self._photos_of_erased_people)
             self._db.rewrite(_PERSONAL)
         self._ledger.finish()
 

@@ -10,6 +10,7 @@ from typing import Any
 
 from analyst_app import __version__
 from analyst_app.base.progress import Progress
+from analyst_app.evidence.lists.columns import PERSON_ID, is_id, title_key
 from analyst_app.storage import audit, sql
 from analyst_app.storage.connection import Connection, Row
 from analyst_app.storage.gallery.crops import face_key
@@ -72,11 +73,11 @@ CREATE INDEX probes_by_content ON probes (sha256);
 CREATE INDEX dismissals_by_other ON dismissals (other);
 DROP TABLE people_1
 """
-_PERSON_2 = "INSERT INTO people VALUES (:id, :uid, :uid, :names, :sort_key, :doubt)"
+_PERSON_2 = "INSERT INTO people VALUES (:id, :uid, :identifier, :names, :sort_key, :doubt)"
 _RECORD_2 = """
 INSERT INTO records VALUES (
-    :id, :id, :subject, :details, '', '', :salt, :settled, 0, :name_key, :born, :sex, :words,
-    :content_key
+    :id, :id, :subject, :details, :office_id, '', :salt, :settled, 0, :name_key, :born, :sex,
+    :words, :content_key
 )"""
 
 
@@ -104,9 +105,11 @@ def _to_format_2(db: Connection, progress: Progress) -> None:
     names = Counter(name_key(name) for (name,) in db.execute("SELECT subject FROM people_1"))
     photos = "SELECT count(*) FROM photos WHERE record = people_1.id"
     total = names.total()
+    taken: set[str] = set()
     for done, old in enumerate(db.execute(f"SELECT *, ({photos}) AS photos FROM people_1")):
         progress(_MIGRATING, done, total)
-        columns = _person_2(old, names)
+        columns = _person_2(old, names, taken)
+        taken.add(columns["office_id"])
         db.execute(_PERSON_2, columns)
         db.execute(_RECORD_2, columns)
     for statement in _INDEXES_2.split(";"):
@@ -119,20 +122,34 @@ def _to_format_2(db: Connection, progress: Progress) -> None:
     )
 
 
-def _person_2(old: Row, names: Counter[str]) -> dict[str, Any]:
-    booking = Booking(old["subject"], from_json(old["details"], dict[str, str]))
+def _person_2(old: Row, names: Counter[str], taken: set[str]) -> dict[str, Any]:
+    """An id never stands for two people, so one that is `taken` stays a mere detail."""
+    details = from_json(old["details"], dict[str, str])
+    ids = _listed_ids(details)
+    usable = len(ids) == 1 and ids[0] == name_key(ids[0]) and ids[0] not in taken
+    booking = Booking(old["subject"], details, ids[0] if usable else "")
+    uid = UID_PREFIX + audit.fingerprint(("uid", old["id"], old["salt"]))[:16]
+    doubt = _doubt(booking, ids) if old["photos"] > 1 else None
     return {
         **dict(old),
         **booking.lookups,
-        "uid": UID_PREFIX + audit.fingerprint(("uid", old["id"], old["salt"]))[:16],
+        "uid": uid,
+        "office_id": booking.office_id,
+        "identifier": booking.office_id or uid,
         "names": to_json([booking.name]),
-        "doubt": _doubt(booking) if old["photos"] > 1 else None,
+        "doubt": doubt,
         # People whose names differ only in spacing were two, and stay two.
-        "settled": names[booking.name_key] > 1,
+        "settled": bool(ids or doubt) or names[booking.name_key] > 1,
     }
 
 
-def _doubt(booking: Booking) -> str | None:
+def _listed_ids(details: dict[str, str]) -> list[str]:
+    """Format 1 kept a list's `person_id` column as a detail."""
+    cells = (value for title, value in details.items() if title_key(title) == title_key(PERSON_ID))
+    return [each for cell in cells for each in cell.split(JOINED) if is_id(each)]
+
+
+def _doubt(booking: Booking, ids: list[str]) -> str | None:
     """Why details that format 1 joined may be those of several people."""
     joined = [title for title, value in booking.details.items() if JOINED in value]
     claim = booking.claim()
@@ -140,9 +157,9 @@ def _doubt(booking: Booking) -> str | None:
         return "Rows with different dates of birth were joined under this name."
     if len(claim.sexes) > 1:
         return "Rows with different sexes were joined under this name."
-    if "person_id" in joined:
+    if len(ids) > 1:
         return "Rows with different ids were joined under this name."
-    if joined and not claim.births:
+    if joined and not (claim.births or ids):
         return f"Rows that differ in “{joined[0]}” were joined, with no date of birth to compare."
     return None
 

@@ -172,7 +172,7 @@ def required(row: Row | None, kind: RowKind) -> Row:
     return row
 
 
-def to_json(value: Stored | dict[str, str] | list[str] | list[int]) -> str:
+def to_json(value: Stored | str | dict[str, str] | list[str] | list[int]) -> str:
     return msgspec.json.encode(value, enc_hook=float).decode()  # The hook takes numpy's floats.
 
 

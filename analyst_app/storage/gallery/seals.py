@@ -5,7 +5,7 @@ A seal shows whether the row was altered, and says nothing once the row's random
 
 from analyst_app.storage.audit import fingerprint
 from analyst_app.storage.connection import Row
-from analyst_app.storage.gallery.records import RowKind
+from analyst_app.storage.gallery.records import RowKind, to_json
 
 SEALED: dict[RowKind, list[str]] = {
     "photo": [
@@ -23,5 +23,8 @@ def seal(kind: RowKind, row: Row) -> str:
     values = [row[column] for column in SEALED[kind]]
     if kind == "record":
         added = [row["person"], row["office_id"], row["source"]]
-        values += added if added != [row["id"], "", ""] else []
+        # An id that the migration took from the details is sealed there.
+        id_is_sealed = not row["office_id"] or to_json(str(row["office_id"])) in str(row["details"])
+        as_migrated = id_is_sealed and row["person"] == row["id"] and row["source"] == ""
+        values += [] if as_migrated else added
     return fingerprint(values)

@@ -116,6 +116,12 @@ SHARED_FILES = (
     .order_by(func.min(_photo.id))
 )
 PHOTOS_IN_RECORD = select(_photo.id).where(_given(_photo.record))
+REFILED = select(
+    _photo.id, _photo.enrolled_as, _photo.listed_as, _record.name, _record.content_key
+).where(
+    _record.id == _photo.record,
+    or_(_photo.enrolled_as != _record.name, _photo.listed_as != _record.content_key),
+)
 FOLLOW_RECORD = photos.update().where(_photo.record == bindparam("moved"))
 WAITING = select(_photo.id).where(_photo.slot.is_(None)).order_by(_photo.id)
 MISFILED = (

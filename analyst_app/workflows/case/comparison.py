@@ -111,9 +111,8 @@ def _enrolled(candidate: Candidate, gallery: Gallery | None) -> list[Photo]:
 
 
 def _unenrolled(candidate: Candidate, search: int | None) -> Picture:
-    if (
-        search is not None or candidate.origin is None
-    ):  # The path comes from a case, perhaps a stranger's.
+    # The path comes from a case, perhaps a stranger's.
+    if search is not None or candidate.origin is None or candidate.origin.path is None:
         raise Refusal("The original is not in the case. Open the gallery that was searched.")
     return reread(candidate.origin)
 

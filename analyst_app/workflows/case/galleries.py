@@ -6,6 +6,8 @@ from pathlib import Path
 
 from analyst_app.base.errors import Refusal
 from analyst_app.storage.case import Case, records
+from analyst_app.storage.case.history import Run
+from analyst_app.storage.case.records import picture_key
 from analyst_app.storage.gallery import Gallery
 from analyst_app.workflows.search.query import Candidate
 
@@ -30,12 +32,22 @@ def find_gallery(case: Case, known: Iterable[Path]) -> Path | None:
     return None
 
 
-def parted_with(case: Case, gallery: Gallery, candidate: Candidate) -> tuple[str, ...]:
-    """The hashes of photos that the case saw as this person's, and that are now someone else's."""
+def runs_of(case: Case, gallery: Gallery) -> list[Run]:
+    runs = case.history.runs
+    # Looking for a state reads the gallery's log, so each is looked for once.
+    states = {run.search.provenance.gallery_digest: run.search for run in runs}
+    ours = {digest for digest, search in states.items() if was_searched(gallery, search)}
+    return [run for run in runs if run.search.provenance.gallery_digest in ours]
 
-    def has_left(sha256: str) -> bool:
-        owners = {photo.person_id for photo in gallery.photos_of_file(sha256)}
-        return bool(owners) and candidate.person_id not in owners
 
-    seen = case.history.photos_seen(candidate.person_id, candidate.person_uid)
-    return tuple(filter(has_left, sorted(seen - {candidate.sha256})))
+def parted_with(
+    case: Case, gallery: Gallery, candidate: Candidate, runs: list[Run]
+) -> tuple[str, ...]:
+    """The pictures that these runs saw as this person's, and that have moved or been erased.
+
+    A misfiled photo leaves in either way, and what was said of it must not stay with its host.
+    """
+    seen = case.history.pictures_seen(candidate.person_id, candidate.person_uid, runs)
+    for photo in gallery.photos_of(candidate.person_id) if seen else ():
+        seen -= {picture_key(photo.origin), photo.origin.sha256}
+    return tuple(sorted(seen))

@@ -1,6 +1,7 @@
 """Record work in a case as it happens. These copy files, so the window calls them on a worker."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from analyst_app.evidence.photos import decode_pixels
 from analyst_app.evidence.picture import Adjustments, Picture
@@ -17,7 +18,7 @@ from analyst_app.storage.stored import (
     StoredProvenance,
     StoredSettings,
 )
-from analyst_app.workflows.case.galleries import parted_with
+from analyst_app.workflows.case.galleries import parted_with, runs_of
 from analyst_app.workflows.search.cautions import view_notes
 from analyst_app.workflows.search.query import Candidate, ProbeView, SearchResult
 
@@ -83,7 +84,7 @@ def record_points(case: Case, view: ProbeView) -> records.MarkedView:
 def record_search(case: Case, result: SearchResult, gallery: Gallery) -> int:
     """Gives the search's number in the case, from 1."""
     assert not result.checking
-    query = result.query
+    query, earlier = result.query, runs_of(case, gallery)
     search = records.Search(
         views=tuple(record_points(case, view) for view in query.views),
         asked_methods=query.methods,
@@ -98,7 +99,8 @@ def record_search(case: Case, result: SearchResult, gallery: Gallery) -> int:
         methods={name: registry.summary(name) for name in result.methods},
         ranked_by=result.ranked_by,
         candidates=tuple(
-            _listed(case, gallery, each, result.chance(each)) for each in result.candidates
+            _listed(case, each, result.chance(each), parted_with(case, gallery, each, earlier))
+            for each in result.candidates
         ),
         score_ranges=dict(result.score_ranges),
         shortlisted=dict(result.shortlisted),
@@ -144,7 +146,7 @@ def _crop(case: Case, face: Face) -> records.StoredFace:
 
 
 def _listed(
-    case: Case, gallery: Gallery, candidate: Candidate, chance: float | None
+    case: Case, candidate: Candidate, chance: float | None, parted: tuple[str, ...]
 ) -> records.ListedCandidate:
     return records.ListedCandidate(
         candidate.rank,
@@ -162,5 +164,6 @@ def _listed(
         candidate.person_uid,
         candidate.identifier,
         candidate.other_names,
-        parted_with(case, gallery, candidate),
+        parted,
+        StoredOrigin.of(replace(candidate.origin, path=None)) if candidate.origin else None,
     )

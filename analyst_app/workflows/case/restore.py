@@ -112,6 +112,7 @@ def _candidate(case: Case, listed: records.ListedCandidate) -> Candidate:
         person_uid=listed.person_uid,
         identifier=listed.identifier,
         other_names=listed.other_names,
+        origin=replace(listed.origin.live(), path=None) if listed.origin else None,
     )
 
 

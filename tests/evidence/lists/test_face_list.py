@@ -194,3 +194,10 @@ def test_an_exported_list_reads_back_unchanged(tmp_path_factory, entries):
     entries = [replace(entry, path=folder / entry.path) for entry in entries]
     assert write_face_list(folder / "list.csv", iter(entries)) == len(entries)
     assert read_source(folder / "list.csv") == entries
+
+
+def test_a_placeholder_for_a_name_or_an_id_identifies_nobody(tmp_path):
+    rows = "a.jpg,UNKNOWN,\nb.jpg,Unknown male,0000\nc.jpg,Nan,0\nd.jpg,Unknown,0070\n"
+    entries = read(tmp_path, "path,subject,person_id\n" + rows)
+    said = [(entry.stands_alone, entry.person_id) for entry in entries]
+    assert said == [(True, ""), (True, ""), (False, ""), (False, "0070")]

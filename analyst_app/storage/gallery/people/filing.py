@@ -10,6 +10,7 @@ from dataclasses import replace
 
 from analyst_app.storage import sql
 from analyst_app.storage.connection import Connection, Row
+from analyst_app.storage.gallery.details.values import JOINED
 from analyst_app.storage.gallery.ledger import Ledger, booking_of
 from analyst_app.storage.gallery.people.booking import Booking, name_key
 from analyst_app.storage.gallery.people.namesakes import Claim, company
@@ -75,6 +76,8 @@ class Filing:
         """Take what a later row adds to a photo's record. False if it adds nothing."""
         if booking.content_key in (photo["listed_as"] or ""):
             return False
+        if self._ledger.row("person", photo["person"])["doubt"] and JOINED in photo["details"]:
+            return False  # It may be several people's record, and the row is about one of them.
         if photo["listed_as"] is not None:
             listed_as = f"{photo['listed_as']} {booking.content_key}"
             self._ledger.update("photo", photo["id"], listed_as=listed_as)
@@ -96,6 +99,17 @@ class Filing:
         if self._ledger.drop_if_empty(photo["record"]):
             self._ledger.refresh(left)
         return True
+
+    def forget_listings(self, erased: list[Row]) -> None:
+        """A photo that was moved or split off must not say that it was once listed as theirs."""
+        keys = {key for photo in erased for key in (photo["listed_as"] or "").split()}
+        names = {name_key(photo[column]) for photo in erased for column in ("name", "enrolled_as")}
+        gone = {key for key in names if not self._db.row(sql.gallery.PEOPLE_NAMED, name_key=key)}
+        for photo in self._db.run(sql.gallery.REFILED).fetchall() if erased else ():
+            listed_as = (photo["listed_as"] or "").split()
+            if name_key(photo["enrolled_as"]) in gone or not keys.isdisjoint(listed_as):
+                now = {"enrolled_as": photo["name"], "listed_as": photo["content_key"]}
+                self._ledger.update("photo", photo["id"], **now)
 
     def _by_name(self, booking: Booking) -> int:
         earlier = None
