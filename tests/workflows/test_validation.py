@@ -7,14 +7,16 @@ import pytest
 
 from analyst_app.base.errors import Refusal
 from analyst_app.base.progress import Cancelled
+from analyst_app.evidence.lists.face_list import write_face_list
 from analyst_app.recognition.protocols import Settings
 from analyst_app.recognition.registry import METHODS
 from analyst_app.workflows.search.query import ProbeView, Query
 from analyst_app.workflows.search.searcher import Searcher
+from analyst_app.workflows.training.generic_model import fit
 from analyst_app.workflows.validation import evaluation, sweeps
 from analyst_app.workflows.validation.evaluation import evaluate
 from analyst_app.workflows.validation.trial import Sources, Trial
-from tests.support.drawn import build_gallery, save_list
+from tests.support.drawn import build_gallery, save_list, save_photo
 
 
 @pytest.fixture(scope="module")
@@ -88,3 +90,25 @@ def test_cancelling_stops_among_the_probes(plain):
 def test_a_split_needs_somebody_with_a_second_photo(trial):
     with pytest.raises(Refusal, match="none is left to search for"):
         Trial.load(Sources(trial.sources.probes))
+
+
+def with_ids(path, *people):
+    """A list of (drawn person, photo, name, id)."""
+    entries = (replace(save_photo(path.parent, *who[:3]), person_id=who[3]) for who in people)
+    write_face_list(path, entries)
+    return path
+
+
+def test_an_id_keeps_namesakes_apart_and_aliases_together(tmp_path):
+    gallery = with_ids(tmp_path / "g.csv", (0, 0, "Jo", "1"), (1, 0, "Jo", "2"), (2, 0, "Bo", "3"))
+    probes = with_ids(tmp_path / "p.csv", (1, 1, "Jo", "2"), (2, 1, "Rob", "3"), (2, 2, "Bo", ""))
+    trial = Trial.load(Sources(gallery, probes))
+    assert list(trial.subjects) == ["Bo", "Jo [1]", "Jo [2]"]
+    assert [entry.subject for entry in trial.entries] == ["Jo [2]", "Bo", "Bo"]
+    with pytest.raises(Refusal, match="could be 1 or 2"):
+        Trial.load(Sources(gallery, with_ids(probes, (1, 1, "Jo", ""))))
+
+
+def test_training_counts_namesakes_as_two(tmp_path):
+    rows = ((person, photo, "Jo", str(person)) for person in (1, 2) for photo in (0, 1))
+    assert len(fit(with_ids(tmp_path / "t.csv", *rows), ["pixels"]).model.people) == 2

@@ -14,7 +14,7 @@ from analyst_app.recognition.models import GenericModel
 from analyst_app.storage.model_file import model_bytes
 from analyst_app.workflows.export.destination import Destination
 from analyst_app.workflows.export.writing import MODEL, Unfinished, exporting
-from analyst_app.workflows.training.labelled import Failed, Loaded, load_faces
+from analyst_app.workflows.training.labelled import Failed, Loaded, load_faces, named_apart
 
 MAX_PHOTOS = 50_000
 
@@ -38,7 +38,7 @@ def fit(
     entries = read_source(source, encoding, progress)
     if len(entries) > MAX_PHOTOS:
         raise Refusal(f"{source} has {len(entries):,} photos; training takes {MAX_PHOTOS:,}.")
-    outcomes = load_faces(entries, progress)
+    outcomes = load_faces(named_apart(entries)[0], progress)
     loaded = [each for each in outcomes if isinstance(each, Loaded)]
     skipped = [each for each in outcomes if isinstance(each, Failed)]
     if skipped and not loaded:

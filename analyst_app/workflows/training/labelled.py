@@ -1,7 +1,9 @@
 """Load the faces of a list into memory, for training and evaluation."""
 
+from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import chain
 
 from analyst_app.base.errors import Refusal, describe
 from analyst_app.base.parallel import map_batches
@@ -26,6 +28,33 @@ class Loaded:
 class Failed:
     entry: ListedPhoto
     reason: str
+
+
+def named_apart(*lists: Sequence[ListedPhoto]) -> list[list[ListedPhoto]]:
+    """The same lists, with one subject for each person and one person for each subject.
+
+    A `person_id` decides. A row with none goes by its name, which must then be one person's.
+    """
+    first_names: dict[str, str] = {}
+    bearers: dict[str, set[str]] = defaultdict(set)
+    for entry in chain(*lists):
+        if entry.person_id:
+            first_names.setdefault(entry.person_id, entry.subject)
+            bearers[entry.subject].add(entry.person_id)
+
+    def subject(entry: ListedPhoto) -> str:
+        ids = [entry.person_id] if entry.person_id else sorted(bearers[entry.subject])
+        if len(ids) > 1 and not entry.problem:
+            raise Refusal(
+                f"{entry.path} is listed as “{entry.subject}”, who could be {ids[0]} or {ids[1]}. "
+                "Give its row a person_id."
+            )
+        if len(ids) != 1:
+            return entry.subject
+        name = first_names[ids[0]]
+        return name if len(bearers[name]) == 1 else f"{name} [{ids[0]}]"
+
+    return [[replace(entry, subject=subject(entry)) for entry in each] for each in lists]
 
 
 def load_faces(

@@ -19,7 +19,7 @@ from analyst_app.recognition.memory_gallery import MemoryGallery
 from analyst_app.recognition.models import GenericModel, Models
 from analyst_app.storage.model_file import load_model
 from analyst_app.workflows.loaded_models import load_models
-from analyst_app.workflows.training.labelled import Failed, Loaded, load_faces
+from analyst_app.workflows.training.labelled import Failed, Loaded, load_faces, named_apart
 
 _EXAMPLES = 5
 
@@ -61,11 +61,13 @@ class Trial:
 
     @classmethod
     def load(cls, sources: Sources, progress: Progress = silent) -> "Trial":
-        paths = (sources.gallery, sources.probes, sources.generic, sources.strangers)
+        paths = (sources.gallery, sources.probes, sources.strangers, sources.generic)
         # Every list is read before any photo, so that a wrong name is refused at once.
         listed = [read_source(path, sources.encoding, progress) if path else [] for path in paths]
-        (gallery, lost), (probes, failed), (generic, unfitted), (strangers, unsearched) = (
-            _load(entries, progress) for entries in listed
+        (gallery, lost), (probes, failed), (strangers, unsearched), (generic, unfitted) = (
+            # A generic set comes from elsewhere, so its ids are its own.
+            _load(entries, progress)
+            for entries in named_apart(*listed[:3]) + named_apart(listed[3])
         )
         if not gallery:
             cause = f" {lost[0].reason}" if lost else ""
