@@ -15,7 +15,7 @@ from analyst_app.recognition.protocols import Settings
 from analyst_app.recognition.registry import METHODS
 from analyst_app.recognition.subspaces import principal_components
 from analyst_app.workflows.validation import sweeps
-from analyst_app.workflows.validation.tables import Cell, Table, needed_table, sweep_table
+from analyst_app.workflows.validation.tables import Cell, ResultTable, needed_table, sweep_table
 from analyst_app.workflows.validation.trial import Sources, Trial, split
 
 SEEDS = 20
@@ -85,7 +85,7 @@ _STAND_INS = (
 
 def cruz_llanas(
     lists: Path, seeds: int = SEEDS, progress: Progress = silent, encoding: str | None = None
-) -> Iterator[Table]:
+) -> Iterator[ResultTable]:
     expression = _load(lists, encoding, "yale_gallery", "yale_expression", progress)
     lighting = _load(lists, encoding, "yale_gallery", "yale_lighting", progress)
     turned = _load(lists, encoding, "london_gallery", "london_turned", progress)
@@ -105,10 +105,12 @@ def cruz_llanas(
             [system.label, system.published, 100 * float(rate)]
             for system, rate in zip(systems, rates, strict=True)
         ]
-        yield Table(f"Cruz-Llanas et al., {title}", ("Rank 1, %", "Paper", "Ours"), rows)
+        yield ResultTable(f"Cruz-Llanas et al., {title}", ("Rank 1, %", "Paper", "Ours"), rows)
 
 
-def wang(lists: Path, progress: Progress = silent, encoding: str | None = None) -> Iterator[Table]:
+def wang(
+    lists: Path, progress: Progress = silent, encoding: str | None = None
+) -> Iterator[ResultTable]:
     for name, generic, gallery, probes in _STAND_INS:
         trial = _load(lists, encoding, gallery, probes, progress, generic)
         by_features = sweeps.sweep_features(trial, Settings(), progress)

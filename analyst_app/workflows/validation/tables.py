@@ -35,7 +35,7 @@ _TARGETS = (60, 70, 80, 90, 100)
 
 
 @dataclass(frozen=True)
-class Table:
+class ResultTable:
     title: str
     header: Sequence[str]
     rows: Sequence[Sequence[Cell]]
@@ -83,39 +83,39 @@ def _rate_cells(curve: Curve) -> list[Cell]:
 _RATE_HEADER = ("Rank 1", "95% interval", *(f"Rank {rank}" for rank in RANKS[1:]))
 
 
-def rank_table(evaluation: Evaluation) -> Table:
+def rank_table(evaluation: Evaluation) -> ResultTable:
     rows = [[name, *_rate_cells(outcome.curve)] for name, outcome in evaluation.outcomes.items()]
-    return Table("Probes found within each rank, %", ("Method", *_RATE_HEADER), rows)
+    return ResultTable("Probes found within each rank, %", ("Method", *_RATE_HEADER), rows)
 
 
-def curve_table(evaluation: Evaluation) -> Table:
+def curve_table(evaluation: Evaluation) -> ResultTable:
     rows: list[list[Cell]] = [
         [name, rank, *(100 * share for share in outcome.curve.at(rank))]
         for name, outcome in evaluation.outcomes.items()
         for rank in range(1, len(outcome.curve.rates) + 1)
     ]
     header = ("Method", "Rank", "Found %", "95% interval from", "95% interval to")
-    return Table("Cumulative match curves", header, rows)
+    return ResultTable("Cumulative match curves", header, rows)
 
 
-def needed_table(heading: str, ranks: Mapping[str, Rows]) -> Table:
+def needed_table(heading: str, ranks: Mapping[str, Rows]) -> ResultTable:
     """Wang et al., Tables 1 and 2."""
     rows: list[list[Cell]] = [
         [name, *(rank_needed(each, target) for target in _TARGETS)] for name, each in ranks.items()
     ]
     header = (heading, *(f"{target}%" for target in _TARGETS))
-    return Table("Rank needed to find this share of the probes", header, rows)
+    return ResultTable("Rank needed to find this share of the probes", header, rows)
 
 
-def needed_by_method(evaluation: Evaluation) -> Table:
+def needed_by_method(evaluation: Evaluation) -> ResultTable:
     return needed_table("Method", {name: each.ranks for name, each in evaluation.outcomes.items()})
 
 
-def sweep_table(sweep: Sweep, rank: int) -> Table:
+def sweep_table(sweep: Sweep, rank: int) -> ResultTable:
     rows: list[list[Cell]] = [
         [name, *(100 * rate for rate in sweep.rates(name, rank))] for name in sweep.ranks
     ]
-    return Table(f"Probes found within rank {rank}, %", (sweep.varied, *sweep.steps), rows)
+    return ResultTable(f"Probes found within rank {rank}, %", (sweep.varied, *sweep.steps), rows)
 
 
 def distributions(outcome: MethodResult) -> tuple[Array, dict[str, Array]]:
@@ -127,11 +127,11 @@ def distributions(outcome: MethodResult) -> tuple[Array, dict[str, Array]]:
     return edges, {kind: 100 * each / max(each.sum(), 1) for kind, each in counts.items()}
 
 
-def distribution_table(method: str, edges: Array, shares: Mapping[str, Array]) -> Table:
+def distribution_table(method: str, edges: Array, shares: Mapping[str, Array]) -> ResultTable:
     places = max(0, 1 - math.floor(math.log10(edges[1] - edges[0])))
     limits = [Decimal(f"{edge:.{places}f}") for edge in edges]
     rows = list(zip(limits, limits[1:], *(each.tolist() for each in shares.values()), strict=False))
-    return Table(f"Scores of {method}, % of each kind", ("From", "To", *shares), rows)
+    return ResultTable(f"Scores of {method}, % of each kind", ("From", "To", *shares), rows)
 
 
 def breakdown(evaluation: Evaluation, method: str, column: str) -> dict[str, Curve]:
@@ -142,12 +142,12 @@ def breakdown(evaluation: Evaluation, method: str, column: str) -> dict[str, Cur
     }
 
 
-def breakdown_table(method: str, column: str, curves: Mapping[str, Curve]) -> Table:
+def breakdown_table(method: str, column: str, curves: Mapping[str, Curve]) -> ResultTable:
     rows = [[value, curve.probes, *_rate_cells(curve)] for value, curve in curves.items()]
-    return Table(f"Probes found by {method}, %", (column, "Probes", *_RATE_HEADER), rows)
+    return ResultTable(f"Probes found by {method}, %", (column, "Probes", *_RATE_HEADER), rows)
 
 
-def miss_table(method: str, misses: Sequence[Miss]) -> Table:
+def miss_table(method: str, misses: Sequence[Miss]) -> ResultTable:
     rows: list[list[Cell]] = [
         [
             miss.entry.path.name,
@@ -159,4 +159,6 @@ def miss_table(method: str, misses: Sequence[Miss]) -> Table:
         for miss in misses
     ]
     header = ("Probe", "Their gallery photo", "Ranked first instead", "Their rank", "Note")
-    return Table(f"{counted(len(rows), 'probe')} that {method} did not rank first", header, rows)
+    return ResultTable(
+        f"{counted(len(rows), 'probe')} that {method} did not rank first", header, rows
+    )

@@ -67,7 +67,7 @@ def click_cell(qtbot, checklist, component, column):
 
 
 def all_text(view):
-    tables = view.ledger.searches, view.ledger.comparisons, view.ledger.evidence, view.ledger.log
+    tables = view.tabs.searches, view.tabs.comparisons, view.tabs.evidence, view.tabs.log
     rows = [table.rows.row(row) for table in tables for row in range(len(table.rows.items))]
     labels = [each.text() for each in view.findChildren(QLabel)]
     return str([rows, labels, view.findChild(QPlainTextEdit).toPlainText()]).lower()
@@ -191,7 +191,7 @@ def test_a_second_reviewer_sees_no_name_and_no_first_opinion(
     assert not any(each.isChecked() for each in compare.findings.buttons.values())
     labels = " ".join(each.text() + each.toolTip() for each in compare.findChildren(QLabel))
     assert not any(secret in labels for secret in (*secrets, "0.png", "1.png"))
-    assert view.ledger.comparisons.rows.row(0)[1] == compare.candidate.title.text()
+    assert view.tabs.comparisons.rows.row(0)[1] == compare.candidate.title.text()
 
     compare.findings.decisions[Outcome.INCONCLUSIVE].trigger()
     answer(qtbot, compare, {})
@@ -228,7 +228,7 @@ def test_repeat_export_and_verify(tmp_path, session, case, shown, settle, monkey
     assert (tmp_path / "case-2027-014-report.pdf").read_bytes().startswith(b"%PDF")
     said_after(view.bundle)
     assert "report.pdf" in zipfile.ZipFile(tmp_path / "case-2027-014-disclosure.zip").namelist()
-    assert "disclosure bundle" in view.ledger.log.rows.row(0)[-1]
+    assert "disclosure bundle" in view.tabs.log.rows.row(0)[-1]
     assert "is intact" in said_after(view.verify)
     probe = next(iter(case.history.exhibits.values())).file
     overwrite(case.folder / probe, b"x")
@@ -260,7 +260,7 @@ def test_a_comparison_is_opened_from_the_case(session, case, result, shown, sett
     session.view_requested.connect(asked.append)
     session.candidates.select(result.candidates[3].person_id)
     view = shown(CaseView)
-    view.ledger.setCurrentIndex(1)
+    view.tabs.setCurrentIndex(1)
     view.open.trigger()
     settle(session.jobs)
     assert (asked, session.candidates.selected.label) == (["compare"], "person-002")

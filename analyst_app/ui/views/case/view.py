@@ -16,9 +16,9 @@ from analyst_app.storage.case import Case, records
 from analyst_app.ui import theme
 from analyst_app.ui.views.case import dialogs as questions
 from analyst_app.ui.views.case.form import FormDialog
-from analyst_app.ui.views.case.ledger import Ledger
 from analyst_app.ui.views.case.second_review import SecondReviewBanner
 from analyst_app.ui.views.case.sidebar import Sidebar
+from analyst_app.ui.views.case.tabs import CaseTabs
 from analyst_app.ui.views.common import commands
 from analyst_app.ui.widgets import dialogs
 from analyst_app.ui.widgets.controls import action, action_button, button, dismiss_button
@@ -54,15 +54,15 @@ class CaseView(QWidget):
         self.notice = Banner(self.read, dismiss_button(self, lambda: self.notice.say("")))
         self.gallery_notice = Banner(button("Open a gallery…", self._open_gallery))
         self.sidebar = Sidebar(session.case, self.edit)
-        self.ledger = Ledger()
-        self.first_focus = self.ledger.searches
+        self.tabs = CaseTabs()
+        self.first_focus = self.tabs.searches
         self._lay_out()
         listen(self._change_case, session.case.changed)
         listen(self._refresh, session.case.edited, session.review.changed, session.gallery.changed)
-        for signal in (self.ledger.every_run.toggled, self.ledger.currentChanged):
+        for signal in (self.tabs.every_run.toggled, self.tabs.currentChanged):
             signal.connect(self._refresh)
-        self.ledger.searches.activated.connect(self.open.trigger)
-        self.ledger.comparisons.activated.connect(self.open.trigger)
+        self.tabs.searches.activated.connect(self.open.trigger)
+        self.tabs.comparisons.activated.connect(self.open.trigger)
 
     def showEvent(self, event: QShowEvent) -> None:
         self._refresh()
@@ -106,7 +106,7 @@ class CaseView(QWidget):
         buttons = map(action_button, (self.second, self.verify, self.bundle))
         top = row(names, *buttons, action_button(self.report, "primary"), grow=names)
         below = row(None, action_button(self.repeat), action_button(self.open))
-        ledger = Card("", self.ledger, self.gallery_notice, below, grow=self.ledger)
+        ledger = Card("", self.tabs, self.gallery_notice, below, grow=self.tabs)
         body = splitter("case", (self.sidebar, 320), (ledger, 940), grow=1)
         self.pages = QStackedWidget()
         self.pages.addWidget(empty)
@@ -130,7 +130,7 @@ class CaseView(QWidget):
             self.folder.setText(f"{case.folder}{'' if case.writable else ' (read-only)'}")
             self.second_review.refresh()
             self.sidebar.refresh(presented)
-            self.ledger.refresh(presented)
+            self.tabs.refresh(presented)
             absent = "No gallery is open. Repeating a search needs one; the last was in"
             missing = self._chosen() and not session.gallery.current
             self.gallery_notice.say(f"{absent} {case.gallery_folder}." if missing else "")
@@ -147,7 +147,7 @@ class CaseView(QWidget):
 
     def _chosen(self) -> tuple[int, int | None] | None:
         """The search, and the person if a comparison is chosen."""
-        case, ledger = self._session.case.current, self.ledger
+        case, ledger = self._session.case.current, self.tabs
         if case and ledger.searches.isVisible() and ledger.searches.chosen:
             return ledger.searches.chosen, None
         if case and ledger.comparisons.isVisible() and ledger.comparisons.chosen:

@@ -31,7 +31,7 @@ _PAUSE_MS = 2500
 _HINT = "Choose a row, then click a photo to mark it. Keys: S, D, N."
 
 
-class Findings(QStackedWidget):
+class FindingsPanel(QStackedWidget):
     changed = Signal()
     """The marks, or the component that a click would mark, may be different."""
 

@@ -16,7 +16,7 @@ from analyst_app.storage.case.vocabulary import SEARCH_OUTCOMES, Outcome
 from analyst_app.ui import theme
 from analyst_app.ui.views.case import dialogs
 from analyst_app.ui.views.case.second_review import SecondReviewBanner
-from analyst_app.ui.views.compare.findings import Findings
+from analyst_app.ui.views.compare.findings import FindingsPanel
 from analyst_app.ui.views.compare.pane import Pane
 from analyst_app.ui.views.compare.side import THUMBNAIL, ComparedSide
 from analyst_app.ui.widgets.controls import action, button, menu_button, tool_button
@@ -40,7 +40,7 @@ class CompareView(QStackedWidget):
         self._offers: list[Offered] = []
         self._kept: object = None
         self.probe, self.candidate = ComparedSide("Probe"), ComparedSide("Candidate")
-        self.findings = Findings(session)
+        self.findings = FindingsPanel(session)
         self.second_review = SecondReviewBanner(session.case)
         self.notice = Banner()
         self.position = ElidedLabel(role="muted")

@@ -16,7 +16,7 @@ from analyst_app.ui.widgets.layout import column, row
 from analyst_app.ui.widgets.plot import plot
 from analyst_app.ui.widgets.text import ElidedLabel, label
 from analyst_app.workflows.validation.evaluation import Evaluation
-from analyst_app.workflows.validation.tables import Table
+from analyst_app.workflows.validation.tables import ResultTable
 
 _WIDEST_TABLE = 520
 _WORKING = "Working…"
@@ -24,11 +24,11 @@ _WORKING = "Working…"
 
 @dataclass(frozen=True)
 class TabContent:
-    table: Table
+    table: ResultTable
     draw: charts.Draw | None = None
     decorate: Decorate | None = None
     note: str = ""
-    in_full: Callable[[], Table] | None = None
+    in_full: Callable[[], ResultTable] | None = None
     """What a CSV file holds, where that is more than the table."""
 
 
@@ -116,7 +116,7 @@ class ResultTab(QWidget):
         self.figure = None
         self._caption.setText(reason)
         self._note.clear()
-        self.table.show_table(Table("", (), ()))
+        self.table.show_table(ResultTable("", (), ()))
         self.chart.clear()
         self.changed.emit()
 

@@ -30,13 +30,13 @@ _UNREACHED = "A dash means that no list is long enough, as some probes could not
 _THUMBNAIL = (52, 60)
 
 
-def _swatches(table: tables.Table) -> Decorate:
+def _swatches(table: tables.ResultTable) -> Decorate:
     """The table is the chart's legend: each row shows a piece of its line."""
     names = [str(row[0]) for row in table.rows]
     return cache(lambda row, column: None if column else charts.swatch(names[row], row))
 
 
-def _needed_figure(table: tables.Table, note: str) -> TabContent:
+def _needed_figure(table: tables.ResultTable, note: str) -> TabContent:
     series = {str(name): np.array(ranks, float) for name, *ranks in table.rows}
     draw = partial(charts.lines, steps=table.header[1:], series=series, labels=_NEEDED)
     unreached = any(None in row for row in table.rows)

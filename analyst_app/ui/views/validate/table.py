@@ -9,7 +9,7 @@ from PySide6.QtGui import QImage
 from analyst_app.ui import theme
 from analyst_app.ui.widgets.table import ROOT, Index, PlainTable
 from analyst_app.ui.widgets.text import tooltip
-from analyst_app.workflows.validation.tables import Table, cell_text
+from analyst_app.workflows.validation.tables import ResultTable, cell_text
 
 Decorate = Callable[[int, int], QImage | None]
 """What to draw beside the text of the cell at (row, column)."""
@@ -21,7 +21,7 @@ _WIDEST_COLUMN = 260
 class _Model(QAbstractTableModel):
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
-        self.table = Table("", (), ())
+        self.table = ResultTable("", (), ())
         self.decorate: Decorate | None = None
 
     def rowCount(self, parent: Index = ROOT) -> int:
@@ -63,7 +63,7 @@ class TableView(PlainTable):
         self.setStyleSheet("QHeaderView::section { padding: 5px 3px; font-size: 12px; }")
         self.horizontalHeader().setResizeContentsPrecision(50)
 
-    def show_table(self, table: Table, decorate: Decorate | None = None) -> None:
+    def show_table(self, table: ResultTable, decorate: Decorate | None = None) -> None:
         self._model.beginResetModel()
         self._model.table, self._model.decorate = table, decorate
         self._model.endResetModel()

@@ -19,7 +19,7 @@ _TIME = 152
 _HIDDEN = "Hidden", "This would give away names or opinions. It returns when the review is over."
 
 
-class Ledger(QTabWidget):
+class CaseTabs(QTabWidget):
     def __init__(self) -> None:
         super().__init__()
         self.searches = TextTable(
