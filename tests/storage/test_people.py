@@ -210,3 +210,11 @@ def test_a_moved_photo_forgets_the_erased_person_whom_it_was_listed_as():
             editor.remove_person(1)
         left = crowd.bytes_under(gallery.folder)
         assert b"Zebedee" not in left and key.encode() not in left
+
+
+def test_undo_leaves_no_id_with_two_people():
+    with holding(row(0), row(1, "Ann", "P-1"), row(2, "Bo")) as gallery:
+        people.move_photo(gallery, 2, 3)
+        enrol(gallery, row(3, "Annie", "P-1"))
+        people.undo(gallery)
+        assert grouping(gallery) == grouping(gallery, "identifier") == [[0, 1, 3], [2]]

@@ -73,6 +73,7 @@ def people_matching(words: int) -> ClauseElement:
 
 # Records.
 RECORDS_OF = records.select().where(_given(_record.person)).order_by(_record.id)
+WITH_OFFICE_ID = records.select().where(_given(_record.office_id))
 FIRST_RECORD = select(func.min(_record.id)).where(_given(_record.person))
 SAME_RECORD = select(_record.id).where(_given(_record.person), _given(_record.content_key))
 SETTLE = records.update().where(_record.person == bindparam("whose")).values(settled=True)

@@ -60,9 +60,11 @@ class Undo:
         earlier = from_json(self._ledger.row("change", change.id)["earlier"], Earlier)
         self._restore(earlier)
         self._sort_out_newcomers(change, {record["id"] for record in earlier.records})
-        for person in change.people:
+        others = self._reclaim_ids(earlier) - set(change.people)
+        for person in (*change.people, *sorted(others)):
             self._ledger.refresh(person)
         self._ledger.delete("undo", "change", change.id, person=change.people[0], of=change.action)
+        self.forget(others)
         return change
 
     def forget(self, people: Collection[int]) -> None:
@@ -121,6 +123,19 @@ class Undo:
                 owners = {self._ledger.add_person(new["name"])}
             if len(owners) == 1 and new["person"] not in owners:
                 self._ledger.move_record(new["id"], owners.pop())
+
+    def _reclaim_ids(self, earlier: Earlier) -> set[int]:
+        """An id that left with its last photo may have been listed again. Gives who held it."""
+        owners = {
+            each["office_id"]: each["person"] for each in earlier.records if each["office_id"]
+        }
+        holders = set()
+        for office_id, owner in owners.items():
+            for record in self._db.run(sql.gallery.WITH_OFFICE_ID, office_id=office_id).fetchall():
+                if record["person"] != owner:
+                    self._ledger.move_record(record["id"], owner)
+                    holders.add(record["person"])
+        return holders
 
 
 def _same_person(old: Row, new: Row) -> bool:
