@@ -19,6 +19,7 @@ _LIMITS = (
     "person in the probe is not in the gallery. No score, rank or opinion in this report "
     "identifies anyone: a lead must be confirmed or ruled out by independent evidence."
 )
+_REFILED = "A photo that was judged has since been filed under someone else, or erased."
 _MOST_SECTIONS = 8
 
 
@@ -60,7 +61,7 @@ def _opinions(pages: Pages, history: History) -> None:
     rows = [
         (
             f"Probe {review.run.probe}, search {opinion.record.search}",
-            log_text.candidate_name(review.run, review.candidate.person_id)
+            _who(review.candidate, history.was_refiled(review))
             if review.candidate
             else ("The whole search", styles.ASIDE),
             (opinion.record.outcome.capitalize(), styles.STRONG),
@@ -74,6 +75,11 @@ def _opinions(pages: Pages, history: History) -> None:
         pages.table(("Search", "Candidate", "Outcome", "By", "Mode"), (18, 28, 19, 24, 11), rows)
     else:
         pages.paragraph("No opinion has been recorded.", styles.LABEL)
+
+
+def _who(candidate: records.ListedCandidate, refiled: bool) -> str:
+    """This page may be read alone, and a namesake need not be on the list."""
+    return "\n".join(filter(None, (candidate.subject, candidate.identifier, _REFILED * refiled)))
 
 
 def _notes(pages: Pages, history: History) -> None:

@@ -78,10 +78,8 @@ class OpenGallery:
 
     def is_source_of(self, result: SearchResult) -> bool:
         """Whether a result came from the open gallery as it now is."""
-        if not (self.current and self.state):
-            return False
-        source = result.provenance
-        return (source.gallery, source.gallery_digest) == (self.current.name, self.state.digest)
+        # The digest alone decides, since a folder may be renamed.
+        return self.state is not None and result.provenance.gallery_digest == self.state.digest
 
     def _counted(self, state: GalleryState) -> None:
         previous, self.state = self.state, state

@@ -5,6 +5,7 @@ import json
 import shutil
 import subprocess
 from contextlib import closing
+from pathlib import Path
 
 import pytest
 from PIL import Image, ImageDraw
@@ -164,3 +165,11 @@ def test_the_report_states_the_filter_the_paint_and_who_is_who(
     text = subprocess.check_output(["pdftotext", tmp_path / "r.pdf", "-"], encoding="utf-8")
     for said in ("Searched 4 of 36 people", "1 disc painted out", f"id: {first['person_id']}"):
         assert said in " ".join(text.split())
+
+
+@pytest.mark.skipif(not shutil.which("pdftotext"), reason="needs pdftotext")
+def test_the_first_page_gives_the_id_of_a_lead(run, tmp_path):
+    case = shutil.copytree(Path(__file__).parents[1] / "fixtures/case-2", tmp_path / "case")
+    assert run("report", case, "-o", tmp_path / "r.pdf").exit_code == 0
+    page = subprocess.check_output(["pdftotext", "-l", "1", tmp_path / "r.pdf", "-"])
+    assert b"P-0" in page and b"A photo that was judged" in page

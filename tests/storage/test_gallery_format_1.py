@@ -167,11 +167,13 @@ def test_a_lead_does_not_stay_with_the_namesake_after_a_split(folder, tmp_path):
         people.split_person(gallery, [judged.photo_id])
         record_search(case, Searcher(gallery).search(query), gallery)
         assert not case.history.review(3, 1).judged
+        assert case.history.was_refiled(case.history.review(1, 1))
         (offered,) = offered_photos(judged, gallery, case, 1)
         assert offered.read.args[0].id == judged.photo_id
         people.undo(gallery)
         record_search(case, Searcher(gallery).search(query), gallery)
         assert case.history.review(4, 1).judged
+        assert not case.history.was_refiled(case.history.review(1, 1))
 
 
 def test_migration_reports_progress_and_a_cancelled_one_changes_nothing(folder):
@@ -200,8 +202,9 @@ def test_a_person_id_of_format_1_still_decides_who_is_who(numbered):
 
 
 def test_enrolling_the_old_list_again_gives_nobody_else_the_joined_details(numbered):
+    rows = ("007", "robbery"), ("008", "parking")
     with numbered.edit() as editor:
-        for photo, said in zip(photos(numbered), (("007", "robbery"), ("008", "parking"))):  # noqa: B905
+        for photo, said in zip(photos(numbered)[:2], rows, strict=True):
             again = ("Jo", {"offence": said[1]}, photo.origin, PendingEyes(""))
             assert not editor.add_photo(*again, person_id=said[0])
     joined = {p.person_id for p in photos(numbered) if "parking" in p.details["offence"]}
@@ -220,7 +223,9 @@ def test_a_lead_does_not_stay_with_the_host_of_an_erased_photo(folder, tmp_path)
     case = Case.open(shutil.copytree(FIXTURES / "case-1-joined", tmp_path / "case"))
     with closing(case), Gallery.open(folder) as gallery:
         ReviewSession(1, 1, False).decide(case, Outcome.LEAD)
+        query = restore_query(case, case.history.run(1).search)
+        record_search(case, Searcher(gallery).search(query), gallery)
         with gallery.edit() as editor:
             editor.remove_photo(case.history.run(1).listed[1].photo_id)
-        assert repeat(case, 1, Searcher(gallery)).rerun == 2
-        assert case.history.review(1, 1).judged and not case.history.review(2, 1).judged
+        record_search(case, Searcher(gallery).search(query), gallery)
+        assert case.history.review(2, 1).judged and not case.history.review(3, 1).judged

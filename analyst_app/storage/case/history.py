@@ -207,6 +207,19 @@ class History:
             if said.person_id == person_id and said.search in theirs
         }
 
+    def was_refiled(self, review: Examination) -> bool:
+        """Whether a later search shows that a judged photo is no longer that person's."""
+        if judged := review.candidate:
+            seen = {judged.picture, *review.photos}
+            for run in reversed(self.runs[review.run.number :]):
+                for each in run.search.candidates:
+                    same_person = each.person_id == judged.person_id
+                    if same_person and not seen.isdisjoint(each.parted_with):
+                        return True
+                    if (each.photo_id, each.sha256) == (judged.photo_id, judged.sha256):
+                        return not same_person
+        return False
+
     def files(self) -> dict[str, str]:
         """The SHA-256 of every file that the log names, by its place in the case folder."""
         files = {exhibit.file: exhibit.sha256 for exhibit in self.exhibits.values()}
