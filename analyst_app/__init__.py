@@ -1,3 +1,3 @@
 """Face Analyst: offline face search that gives leads, never identifications."""
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"

@@ -24,11 +24,11 @@ class Graded:
 class Tuning:
     texture_share: Graded
     """Of `gabor-subspace` beside a network. On a good photo the network leaves it little to add."""
-    network_decoy: Graded
-    texture_decoy: Graded
-    """How much of its decoys' direction is taken out of the probe's template, to check a score."""
+    network_loss: Graded
+    texture_loss: Graded
+    """How much of what the decoys take from each method's standard score counts against a lead."""
     hub_share: Graded
-    """How much of a candidate's unusual likeness to other people is taken off its checked score."""
+    """The same, of its unusual likeness to another person of the gallery."""
     bar: Graded
     """The checked standard score that people who only share a trait with the probe seldom reach."""
     agreement: Graded
@@ -37,17 +37,17 @@ class Tuning:
 
 WITH_NETWORK = Tuning(
     texture_share=Graded(0.28, 0.1),
-    network_decoy=Graded(0.5, 0.75),
-    texture_decoy=Graded(1.9, 3.2),
-    hub_share=Graded(0.4, 0.4),
-    bar=Graded(4.6, 5.0),
+    network_loss=Graded(0.7, 0.7),
+    texture_loss=Graded(0.5, 0.3),
+    hub_share=Graded(0.2, 0.2),
+    bar=Graded(3.29, 4.71),
     agreement=Graded(1.5, 2.5),
 )
 WITHOUT_NETWORK = Tuning(
     texture_share=Graded(1, 1),
-    network_decoy=Graded(0, 0),
-    texture_decoy=Graded(1.5, 3.2),
-    hub_share=Graded(0.4, 0.4),
-    bar=Graded(4.5, 4.8),
+    network_loss=Graded(0, 0),
+    texture_loss=Graded(1.2, 2.2),
+    hub_share=Graded(0.2, 0.4),
+    bar=Graded(1.17, 3.61),
     agreement=Graded(1.4, 1.5),
 )

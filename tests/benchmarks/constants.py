@@ -1,12 +1,12 @@
 """Derive the constants of `recognition/tuning.py` again, with the test network and with none.
 
-Only the generic lists and faces/real are used. Each constant is tried in turn at a few values, with
-the others held, and the best is kept.
+Only the generic lists and faces/real are used. The weights of the checks are those, on a coarse
+grid, that leave the fewest false leads beside a fixed share of true ones.
 """
 
 from collections import Counter
 from dataclasses import replace
-from functools import partial
+from itertools import product
 from unittest import mock
 
 import numpy as np
@@ -31,16 +31,12 @@ from tests.benchmarks.populations import (
 _SHARES = (0.05, 0.1, 0.15, 0.22, 0.28)
 """No higher: the real sets each share a camera, which flatters texture. Refitted on half of the
 generic people, it lost four points on the other half at 0.38."""
-_TRIED = {
-    "network_decoy": (0.5, 0.75, 0.9),
-    "texture_decoy": (1.5, 1.9, 2.5, 3.2),
-    "hub_share": (0.0, 0.4, 0.7),
-}
-_BARS = np.arange(3.5, 9, 0.1)
-_DRAWS = 3
+_WEIGHTS = list(product((0, 0.3, 0.5, 0.7), (0.3, 0.5, 0.8, 1.2, 1.6, 2.2), (0.2, 0.4, 0.6, 0.8)))
+_DRAWS = 4
+_MATED = ("poor probes", "good probes")
 _TOLD_APART = {True: (0.9, 0.99), False: (0.8, 0.9)}
 """How many poor views of two people, and good ones, to notice. More would part one's own."""
-_TRUE_LEADS = {True: (0.3, 0.9), False: (0.09, 0.42)}
+_TRUE_LEADS = {True: (0.32, 0.9), False: (0.06, 0.35)}
 """What the checks must leave of poor probes and of good ones, with a network and without.
 
 The constants then minimise false leads. A limit on those could not serve instead: the strangers'
@@ -56,7 +52,7 @@ def constants(options):
             if with_network:
                 start = replace(start, texture_share=texture_share(lab, start))
             start = replace(start, agreement=agreement(lab, _TOLD_APART[with_network]))
-            print(checks(doubtful_searches(lab), start, floors, with_network))
+            print(checks(doubtful_searches(lab), start, floors))
 
 
 def texture_share(lab, start):
@@ -84,69 +80,57 @@ def agreement(lab, shares):
 
 
 def doubtful_searches(lab):
-    """(the searches that stand out before any check, how many there were in all), by set."""
+    """((set, is poor, evidence) of each search that stands out unchecked, searches by set)."""
     kept, counts = [], Counter()
 
-    def keep(key, rankings):
-        counts[key] += len(rankings)
-        kept.extend((key, each) for each in rankings if each)
-
-    def unchecked(ranking):
+    def evidence(ranking):
         scanned = ranking.people.best(ranking.fused.scanner.scores(ranking.probe))
-        return ranking if scanned.max() > scanned.mean() + 3.9 * scanned.std() else None
+        if scanned.max() < scanned.mean() + 3.5 * scanned.std():
+            return None
+        found = ranking.by_chance
+        standard = found.evidence[0, 0]
+        score = found.non_mated.mean + standard * found.non_mated.deviation
+        if found.non_mated.chance(score) >= STANDS_OUT:
+            return None
+        return ranking.scores["fused"].argmax(), ranking.probe.resolution, found.evidence[0]
+
+    def keep(key, searches):
+        counts[key] += len(searches)
+        kept.extend((key, each[1] < POOR_RESOLUTION, each[2]) for each in searches if each)
 
     for name, strangers in tuning_sets().items():
         for added in ADDED:
             for ranker, probes in lab.mixed(strangers, added, _DRAWS):
-                keep((name, added), lab.search(ranker, probes, unchecked))
+                keep((name, added), lab.search(ranker, probes, evidence))
     gallery, probes = generic_pairs()
     ranker = lab.ranker(gallery[:400] + photos("real/gallery")[:600])
-    for poor, some in enumerate((probes[:400], changed(like_cctv, probes[:400]))):
+    for kind, some in zip(_MATED, (changed(like_cctv, probes[:400]), probes[:400]), strict=True):
         own = np.searchsorted(ranker.gallery.subjects, [person for _, person in some])
-        found = zip(lab.search(ranker, some, unchecked), own, strict=True)
-        keep(
-            poor, [r if r and r.scores["fused"].argmax() == person else None for r, person in found]
-        )
+        found = zip(lab.search(ranker, some, evidence), own, strict=True)
+        keep(kind, [each if each and each[0] == person else None for each, person in found])
     return kept, counts
 
 
-def checks(searches, best, floors, with_network):
-    outcome = partial(highest_bars, *searches, floors)
-    for name, values in _TRIED.items():
-        if name != "network_decoy" or with_network:
-            tried = {
-                value: outcome(replace(best, **{name: Graded(value, value)})) for value in values
-            }
-            for value, ends in tried.items():
-                print(
-                    name, value, *(f"| bar {bar:.1f}: {m:.2%}, worst {w:.1%}" for m, w, bar in ends)
-                )
-            ends = (min(tried, key=lambda value: tried[value][end]) for end in (0, 1))
-            best = replace(best, **{name: Graded(*ends)})
-    return replace(best, bar=Graded(*(round(float(bar), 1) for *_, bar in outcome(best))))
+def _tried(evidence, true, needed, weights):
+    """(false leads, weights, bar), at the highest bar that leaves the true leads needed."""
+    checked = evidence[:, 0] - evidence[:, 1:] @ weights
+    bar = float(np.sort(checked[true])[::-1][:needed][-1].round(2))
+    return np.count_nonzero(checked[~true] >= bar), weights, bar
 
 
-def rechecked(kept, tried):
-    """Each search's checked standard score, or 0 if it fails a reading other than the bar."""
-    scores = []
-    for _, ranking in kept:
-        ranking.fused.scanner.tuning = replace(tried, bar=Graded(0.1, 0.1))
-        found = ranking.fused.by_chance(ranking.probe)
-        scores.append(found.checked[0] if found.chances.min() < STANDS_OUT else 0)
-    return np.array(scores)
-
-
-def highest_bars(kept, counts, floors, tried):
-    """For poor probes, then good ones: the mean and worst false leads, at the highest fair bar."""
-    scores, ends = rechecked(kept, tried), []
-    poor = np.array([ranking.probe.resolution < POOR_RESOLUTION for _, ranking in kept])
-    for end, floor in zip((True, False), floors, strict=True):
-        for bar in _BARS[::-1]:
-            flagged = Counter(kept[i][0] for i in np.flatnonzero((scores > bar) & (poor == end)))
-            if flagged[int(end)] >= floor * counts[int(end)]:
-                false = [flagged[key] / count for key, count in counts.items() if key not in (0, 1)]
-                break
-        else:
-            false = [1.0]
-        ends.append((np.mean(false), max(false), bar))
-    return ends
+def checks(searches, start, floors):
+    kept, counts = searches
+    ends = []
+    for poor, mated, floor in zip((True, False), _MATED, floors, strict=True):
+        keys, evidence = zip(*((key, each) for key, end, each in kept if end == poor), strict=True)
+        evidence, true = np.array(evidence), np.array([key == mated for key in keys])
+        needed = int(floor * counts[mated])
+        _, weights, bar = min(_tried(evidence, true, needed, each) for each in _WEIGHTS)
+        checked = evidence[:, 0] - evidence[:, 1:] @ weights
+        flagged = Counter(key for key, score in zip(keys, checked, strict=True) if score >= bar)
+        false = {key: flagged[key] / count for key, count in counts.items() if key not in _MATED}
+        worst = sorted(false, key=false.get, reverse=True)[:4]
+        print(f"{mated}: false leads at worst", *(f"{key} {false[key]:.1%}" for key in worst))
+        ends.append((*weights, bar))
+    names = ("network_loss", "texture_loss", "hub_share", "bar")
+    return replace(start, **{name: Graded(*end) for name, *end in zip(names, *ends, strict=True)})

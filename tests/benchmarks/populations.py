@@ -81,7 +81,7 @@ def generic_pairs():
 def tuning_sets():
     """Sets of strangers on which constants may be chosen: faces/real and the generic lists."""
     sets = {name: photos(f"real/strangers_{name}") for name in GROUPS}
-    sets |= {f"{name}, CCTV": changed(like_cctv, sets[name][:100]) for name in GROUPS[:2]}
+    sets |= {f"{name}, CCTV": changed(like_cctv, sets[name][:100]) for name in GROUPS}
     sets |= {kind: thinned(photos("real/probes", kind), 120) for kind in REAL_SETS}
     sets["Yale B, generic"] = thinned(photos("yale_b_generic"), 120)
     for number, kind in enumerate(("mask", "sunglasses", "no face")):

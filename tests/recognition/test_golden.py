@@ -65,6 +65,6 @@ def test_every_method_scores_as_recorded(networks, network):
             expected = recorded(f"score {name}, {kind}, {network}", scores[:6])
             np.testing.assert_allclose(scores[:6], expected, atol=0.01 * scores.std(), err_msg=name)
         found = ranking.by_chance
-        chances = np.r_[np.log(found.non_mated.chance([2.5, 3, 3.5, 4])), found.checked[:2]]
+        chances = np.r_[np.log(found.non_mated.chance([2.5, 3, 3.5, 4])), found.evidence[0]]
         expected = recorded(f"chance, {kind}, {network}", chances)
         np.testing.assert_allclose(chances, expected, atol=0.03)

@@ -1,9 +1,9 @@
 """How often a search for somebody absent would give each leader's score.
 
 The scores of one search show what strangers get, but not what those few get who share a rare
-trait with the probe: a pose, a camera, a mask, an origin. So a leader is only as rare as the least
-rare of three readings: its score; its score less what the probe's decoys and its own look-alikes
-account for; and that checked score among a handful of people who share a trait that neither shows.
+trait with the probe: a pose, a camera, a mask, an origin. So a leader's score is checked:
+it loses what the probe's decoys and its own look-alikes account for, and what is left is held
+against a handful of people who share a trait that neither shows. The less rare reading stands.
 """
 
 from dataclasses import dataclass
@@ -13,7 +13,7 @@ import numpy as np
 
 from analyst_app.base.arrays import Array, Rows, best_first
 from analyst_app.recognition.methods.fused.scan import Scanner
-from analyst_app.recognition.open_set import NonMatedModel
+from analyst_app.recognition.open_set import STANDS_OUT, NonMatedModel
 from analyst_app.recognition.probe import PooledProbe
 from analyst_app.recognition.protocols import sample
 
@@ -25,8 +25,8 @@ _USUAL_TAIL, _USUAL_PAIRS = 1.05, 5000
 """What a gallery's tail is taken to be until it has about this many pairs to show its own."""
 _ONE_PERSON = 5.5
 """The standard score above which two gallery faces are taken for one person under two names."""
-_KIN = 10
-"""How many people are assumed to share an unseen trait with the probe."""
+_KIN, _KIN_DEVIATION = 10, 1.3
+"""How many people are assumed to share an unseen trait with the probe, and their spread."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,8 +35,9 @@ class ByChance:
     """The best score that a search for somebody absent gets, before any check."""
     chances: Array
     """(people,) never rarer than that of anybody ranked above."""
-    checked: Array
-    """The leaders' checked standard scores, best first, as they are held against the bar."""
+    evidence: Array
+    """(leaders, 4) best first: the standard score, the network's and the texture's loss to the
+    decoys, and the likeness to another person."""
 
 
 class ChanceChecker:
@@ -64,26 +65,27 @@ class ChanceChecker:
     def check(self, probe: PooledProbe, ranked: Array, gain: Array) -> ByChance | None:
         """`ranked` holds the (rows,) scores by which the people are listed, and `gain` what a
         second look added to each."""
-        among, tuning = probe.among, self._scanner.tuning
-        scores, listed = among.best(self._scanner.scores(probe)), among.best(ranked)
-        checked = among.best(self._scanner.checked_scores(probe))
-        plain, strict = (NonMatedModel.estimate(each, self.tail**2) for each in (scores, checked))
-        if plain is None or strict is None:
+        among, scanner = probe.among, self._scanner
+        scanned = scanner.scores(probe)
+        plain = NonMatedModel.estimate(among.best(scanned), self.tail**2)
+        if plain is None:
             return None
-        leaders = best_first(listed, _CHECKED)
+        leaders = best_first(among.best(ranked), _CHECKED)
         rows = np.array([among.best_row(ranked, each) for each in leaders])
-        discount = tuning.hub_share.at(probe.resolution) * self._hubness(rows) * strict.deviation
-        checked = checked[leaders] + gain[rows] - discount
-        standard = (checked - strict.mean) / strict.deviation * _USUAL_TAIL / self.tail
-        bar = tuning.bar.at(probe.resolution)
-        readings = (
-            plain.chance(scores[leaders] + gain[rows]),
-            strict.chance(checked),
-            _among_kin(standard, bar),
+        scores = scanned[rows] + gain[rows]
+        standard = (scores - plain.mean) / plain.deviation * _USUAL_TAIL / self.tail
+        losses = (
+            scanner.decoy_loss(probe, each)[rows] if each else np.zeros(len(rows))
+            for each in (scanner.network, scanner.texture)
         )
-        chances = np.ones(len(scores))
-        chances[leaders] = np.maximum.accumulate(np.max(readings, axis=0))
-        return ByChance(plain, chances, standard)
+        evidence = np.column_stack([standard, *losses, self._hubness(rows)])
+        tuning, resolution = scanner.tuning, probe.resolution
+        against = (tuning.network_loss, tuning.texture_loss, tuning.hub_share)
+        checked = standard - evidence[:, 1:] @ [each.at(resolution) for each in against]
+        readings = (plain.chance(scores), _among_kin(checked, tuning.bar.at(resolution)))
+        chances = np.ones(len(among.ids))
+        chances[leaders] = np.maximum.accumulate(np.maximum(*readings))
+        return ByChance(plain, chances, evidence)
 
     def _hubness(self, rows: Rows) -> Array:
         """How much closer each face's nearest other person is than is usual, in standard scores."""
@@ -97,7 +99,7 @@ class ChanceChecker:
             standard = _standard(others)
             usual = -ndtri(0.7 / len(others))
             excess.append(standard[standard < max(_ONE_PERSON, usual + 1.5)].max() - usual)
-        return np.maximum(excess, 0)
+        return np.array(excess)
 
 
 def _standard(cosines: Array) -> Array:
@@ -108,9 +110,9 @@ def _standard(cosines: Array) -> Array:
     return standard
 
 
-def _among_kin(standard: Array, bar: float) -> Array:
-    """The chance for a few people on a wider bell curve, whose best reaches `bar` once in 100."""
+def _among_kin(checked: Array, bar: float) -> Array:
+    """The chance for a few people on a bell curve, whose best reaches `bar` once in 100."""
     from scipy.special import ndtr, ndtri
 
-    chance: Array = 1 - ndtr(standard * -ndtri(0.01 / _KIN) / bar) ** _KIN
+    chance: Array = 1 - ndtr((checked - bar) / _KIN_DEVIATION - ndtri(STANDS_OUT / _KIN)) ** _KIN
     return chance

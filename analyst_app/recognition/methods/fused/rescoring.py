@@ -25,8 +25,9 @@ _SECOND_SHARE = 0.42
 _REFERENCES = 32
 """Gallery faces that show what a treatment does to anybody."""
 _MOST_COVERED = 3
-_USUAL_LOSS, _POSE_PENALTY = 1.0, 4.0
-"""What a true match's standard score loses to the check, and the cost of each point beyond."""
+_USUAL_LOSS, _POSE_PENALTY = (0.3, 0.4), 4.0
+"""What a true match loses to the decoys, as a line in its score, and the cost of a point more."""
+_NOT_FRONTAL = 0.97
 
 
 class Rescorer:
@@ -108,11 +109,12 @@ class Rescorer:
         """Texture takes a rare pose for identity, but then the probe's decoys score high too."""
         if not any(is_turned(each.face) for each in probe.shares):
             return 0.0
-        turned = np.array([is_turned(face) for face in self._gallery.faces(leaders)])
+        turned = np.array([is_turned(face, _NOT_FRONTAL) for face in self._gallery.faces(leaders)])
         if not turned.any():
             return 0.0
-        lost = (self._scanner.scores(probe) - self._scanner.checked_scores(probe))[leaders]
-        penalty: Array = _POSE_PENALTY * (lost - _USUAL_LOSS).clip(0) * turned
+        lost = self._scanner.decoy_loss(probe, self._scanner.texture)[leaders]
+        usual = np.polyval(_USUAL_LOSS, self._scanner.scores(probe)[leaders])
+        penalty: Array = _POSE_PENALTY * (lost - usual).clip(0) * turned
         return penalty
 
     def _drift(self, space: CosineMatcher, treated: Encoder) -> Array:

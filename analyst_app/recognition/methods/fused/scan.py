@@ -1,4 +1,4 @@
-"""The first stage of `fused`: a standard score for every face, with and without the check."""
+"""The first stage of `fused`: a standard score for every face, and what decoys account for."""
 
 import numpy as np
 
@@ -7,6 +7,9 @@ from analyst_app.recognition import tuning
 from analyst_app.recognition.blends import BlendMatcher
 from analyst_app.recognition.methods.embedding.method import EmbeddingMatcher
 from analyst_app.recognition.probe import PooledProbe
+
+_NETWORK_DECOYS, _TEXTURE_DECOYS = 1.0, 3.0
+"""How much of the decoys' direction is taken out. Texture's are bent further, and share less."""
 
 
 def spread(scores: Array, rows: Rows) -> tuple[float, float]:
@@ -34,23 +37,20 @@ class Scanner:
         """(rows,) Do not write to them."""
         return probe.memo.get(self, self._blend, probe)
 
-    def checked_scores(self, probe: PooledProbe) -> Array:
-        """(rows,) the same, less what a decoy of the probe would score too."""
-        return probe.memo.get((self, self.tuning), self._check, probe)
+    def decoy_loss(self, probe: PooledProbe, matcher: BlendMatcher) -> Array:
+        """(rows,) what one method's standard scores lose when the decoys' part is taken out."""
+        return probe.memo.get((self, matcher), self._loss, probe, matcher)
 
-    def _check(self, probe: PooledProbe) -> Array:
-        parts = []
-        for matcher, share in self.shares(probe.resolution).items():
-            graded = (
-                self.tuning.texture_decoy if matcher is self.texture else self.tuning.network_decoy
-            )
-            pooled = []
-            for sample, weight in probe.shares.items():
-                probe.progress("Checking the scores", 0, 0)
-                pooled.append(weight * matcher.checked_scores(sample, graded.at(sample.resolution)))
-            parts.append(share * standardised(np.add.reduce(pooled), probe.among.rows))
-        checked: Array = np.add.reduce(parts)
-        return checked
+    def _loss(self, probe: PooledProbe, matcher: BlendMatcher) -> Array:
+        amount, pooled = _TEXTURE_DECOYS if matcher is self.texture else _NETWORK_DECOYS, []
+        for sample, share in probe.shares.items():
+            probe.progress("Checking the scores", 0, 0)
+            pooled.append(share * matcher.checked_scores(sample, amount))
+        rows = probe.among.rows
+        loss: Array = standardised(matcher.scan(probe), rows) - standardised(
+            np.add.reduce(pooled), rows
+        )
+        return loss
 
     def _blend(self, probe: PooledProbe) -> Array:
         shares = self.shares(probe.resolution).items()
