@@ -13,6 +13,7 @@ from pathlib import Path
 import pytest
 
 from analyst_app.base.progress import Cancelled, silent
+from analyst_app.evidence.picture import Origin, Picture
 from analyst_app.storage import audit
 from analyst_app.storage.case import Case
 from analyst_app.storage.case.vocabulary import Outcome
@@ -26,8 +27,9 @@ from analyst_app.workflows.case.repeat import repeat
 from analyst_app.workflows.case.restore import restore, restore_query
 from analyst_app.workflows.gallery import people
 from analyst_app.workflows.gallery.curate import remove_people
+from analyst_app.workflows.search.query import ProbeView, Query
 from analyst_app.workflows.search.searcher import Searcher
-from tests.support import crowd, gallery_faults
+from tests.support import crowd, drawn, gallery_faults
 from tests.support.people import enrol, photos, row
 
 FIXTURES = Path(__file__).parents[1] / "fixtures"
@@ -229,3 +231,17 @@ def test_a_lead_does_not_stay_with_the_host_of_an_erased_photo(folder, tmp_path)
             editor.remove_photo(case.history.run(1).listed[1].photo_id)
         record_search(case, Searcher(gallery).search(query), gallery)
         assert case.history.review(2, 1).judged and not case.history.review(3, 1).judged
+
+
+def test_a_search_says_that_a_joined_candidate_may_be_several_until_that_is_settled(folder):
+    def cautions(searcher):
+        query = Query((ProbeView(Picture(pixels, Origin(None, "0" * 64)), landmarks),))
+        return [each for each in searcher.search(query).warnings if "may be several" in each]
+
+    pixels, landmarks = drawn.draw(0, 1)
+    with Gallery.open(folder) as gallery:
+        searcher = Searcher(gallery)
+        (caution,) = cautions(searcher)
+        assert gallery.person(1).subject in caution
+        people.keep_together(gallery, 1)
+        assert cautions(searcher) == []

@@ -1,6 +1,6 @@
 """What a search says about itself, the same in the window, the terminal and the report."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 
 from analyst_app.base.wording import counted
 from analyst_app.faces.quality_checks import QualityCheck, quality_checks
@@ -28,6 +28,16 @@ def warnings_for(result: SearchResult) -> Iterator[str]:
         yield from (f"{whose}{note.topic}: {note.text}" for note in poor)
         if any(candidate.sha256 == origin.sha256 for candidate in result.candidates):
             yield f"{origin.name} is itself in the gallery, so its own scores say nothing."
+
+
+def may_be_several(result: SearchResult, doubted: Container[int]) -> Iterator[str]:
+    """Format 1 joined namesakes, so some of such a candidate's details may be another person's."""
+    for each in result.candidates:
+        if each.person_id in doubted:
+            yield (
+                f"Candidate {each.rank}, {each.subject}, may be several people of one name, so the "
+                "details shown may not belong to this photo. Review them in the Gallery view."
+            )
 
 
 def too_few(people: int, in_gallery: int) -> str:

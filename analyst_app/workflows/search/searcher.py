@@ -25,6 +25,7 @@ from analyst_app.workflows.explain.occlusion import Occlusion, occlude
 from analyst_app.workflows.fallback_log import log_gallery_search
 from analyst_app.workflows.loaded_models import load_models
 from analyst_app.workflows.search.candidates import provenance_of, run_query, shortlist_for
+from analyst_app.workflows.search.cautions import may_be_several
 from analyst_app.workflows.search.checking import RankedSearch
 from analyst_app.workflows.search.missing_network import (
     NetworkMissing,
@@ -41,6 +42,8 @@ _CLICK_ERRORS = (((-1, 0), (1, 0)), ((1, 0), (-1, 0)), ((0, -1), (0, 1)), ((0, 1
 class _PreparedGallery:
     snapshot: Snapshot
     ranker: Ranker
+    doubted: frozenset[int]
+    """The people who may be several."""
 
 
 class Searcher:
@@ -82,7 +85,8 @@ class Searcher:
             among,
         )
         result = replace(ranked.result, searched_without=lacking)
-        warnings = [*filter(None, [lacking and done_without(lacking)]), *result.warnings]
+        warnings = [*filter(None, [lacking and done_without(lacking)])]
+        warnings += (*may_be_several(result, prepared.doubted), *result.warnings)
         if waiting := prepared.snapshot.state.waiting:
             warnings.append(f"Gallery photos that wait for review were not searched: {waiting:,}.")
         warnings += log_gallery_search(self.gallery, _log_entry(result), case)
@@ -159,7 +163,9 @@ class Searcher:
             if kept is None or kept.snapshot is not snapshot or kept.ranker.models != models:
                 if not snapshot.state.faces:
                     raise Refusal(f"{self.gallery.folder} has no faces to search yet.")
-                kept = self._prepared = _PreparedGallery(snapshot, Ranker(models, snapshot))
+                kept = self._prepared = _PreparedGallery(
+                    snapshot, Ranker(models, snapshot), frozenset(self.gallery.doubted())
+                )
             return kept
 
     def _ranker_of(self, result: SearchResult, progress: Progress) -> Ranker:
