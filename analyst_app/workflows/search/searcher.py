@@ -43,7 +43,7 @@ class _PreparedGallery:
     snapshot: Snapshot
     ranker: Ranker
     doubted: frozenset[int]
-    """The people who may be several."""
+    """The people who may be several, or were until a review settled it."""
 
 
 class Searcher:
@@ -86,7 +86,9 @@ class Searcher:
         )
         result = replace(ranked.result, searched_without=lacking)
         warnings = [*filter(None, [lacking and done_without(lacking)])]
-        warnings += (*may_be_several(result, prepared.doubted), *result.warnings)
+        listed = prepared.doubted & {each.person_id for each in result.candidates}
+        doubted = {person for person in listed if self.gallery.person(person).doubt}
+        warnings += (*may_be_several(result, doubted), *result.warnings)
         if waiting := prepared.snapshot.state.waiting:
             warnings.append(f"Gallery photos that wait for review were not searched: {waiting:,}.")
         warnings += log_gallery_search(self.gallery, _log_entry(result), case)
