@@ -40,6 +40,11 @@ class Region:
         """(SIDE, SIDE), 1 inside and 0 outside."""
         return np.unpackbits(np.frombuffer(self.packed, np.uint8)).reshape(SIDE, SIDE)
 
+    @property
+    def share_of_face(self) -> float:
+        """How much it takes of the face from brows to mouth, which is a ninth of the frame."""
+        return float(self.inside[_SKIN].mean())
+
 
 BELOW_THE_EYES = Region.of(88 - (12 - abs(_X - 79.5) / 1.5).clip(0, 7) <= _Y)
 """What a face mask covers. It rises over the nose."""

@@ -37,7 +37,8 @@ class Sample:
         """What the methods see: the view, less whatever the analyst painted out."""
         self.painted: Region | None = None
         if view.painted_out and models.covering:
-            self.face, self.painted = models.covering.without_painted(view)
+            self.face, region = models.covering.without_painted(view)
+            self.painted = region if region.inside.any() else None
         self.resolution = resolution(self.face)
 
     @property

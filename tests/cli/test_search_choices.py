@@ -83,6 +83,7 @@ def test_too_narrow_a_filter_gives_no_figure_and_says_why(search, office, probe)
         (("--paint-out", "2:1,2,3"), 2, "names photo 2"),
         (("--paint-out", "900,2,3"), 1, "outside the picture"),
         (("--paint-out", "120,150,400"), 1, "whole face"),
+        (("--paint-out", "120,155,80"), 1, "whole face"),
     ],
 )
 def test_a_wrong_filter_or_disc_is_refused_with_its_cause(run, office, probe, words, status, cause):

@@ -124,3 +124,27 @@ def test_a_filter_comes_before_the_shortlist_and_the_by_chance_figure(labs, news
     name, ranking = first(ranker, [face], among=others)
     assert name != person and ranking.people.ids.tolist() == others.tolist()
     assert ranking.by_chance.non_mated.people == 40
+
+
+@pytest.mark.parametrize("with_network", [True, False])
+def test_one_person_searched_gets_no_inflated_score(labs, news, later, with_network):
+    ranker, (stranger, _) = labs[with_network].ranker(news[:10]), later[0][15]
+    painted = replace(stranger, painted_out=((*stranger.landmarks.mouth, 10),))
+    for face in (stranger, painted):
+        assert first(ranker, [face], among=np.array([0]))[1].scores["fused"].tolist() == [0]
+
+
+def test_views_agree_in_a_gallery_of_many_photos_of_few_people(labs):
+    probes = [(each.face, each.entry.subject) for each in loaded("orl_probes", 37)]
+    (one, _), (same, _), *gallery, (other, _) = probes
+    _, ranking = first(labs[True].ranker(gallery), [one, same, other])
+    assert ranking.disagreeing == (2,)
+
+
+def test_paint_far_from_the_head_changes_no_score(labs, news, later):
+    ranker, (face, _) = labs[True].ranker(news), later[0][0]
+    plain, dabbed = (
+        first(ranker, [each])[1].scores["fused"]
+        for each in (face, replace(face, painted_out=((-20, -20, 2),)))
+    )
+    np.testing.assert_allclose(plain, dabbed, atol=0.01)

@@ -116,7 +116,7 @@ def _sample(view: ProbeView, models: Models) -> Sample:
             )
     face = cut_face(view.adjustments.apply(view.picture.pixels), view.landmarks)
     sample = Sample(view.painted(face), models)
-    if sample.painted and sample.painted.inside.mean() > _MOST_PAINTED:
+    if sample.painted and sample.painted.share_of_face > _MOST_PAINTED:
         raise Refusal(f"{name}: nearly the whole face is painted out.")
     return sample
 

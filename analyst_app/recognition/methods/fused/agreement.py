@@ -43,6 +43,8 @@ class AgreementChecker:
         space = self._scanner.strongest.main
         rows = sample(space.gallery, _MOST_SAMPLED)
         known = space.seen(space.gallery.templates(space.encoder, rows))
-        if len(known) < _FEWEST_SAMPLED:  # Too few to show a spread: random directions stand in.
-            return float(1.2 * known.shape[1] ** -0.5)
-        return max(float((known @ known.T)[np.triu_indices(len(known), 1)].std()), 1e-6)
+        owners = space.gallery.people[rows]
+        unrelated = (known @ known.T)[owners[:, None] < owners]
+        if len(known) < _FEWEST_SAMPLED or not len(unrelated):
+            return float(1.2 * known.shape[1] ** -0.5)  # Random directions stand in.
+        return max(float(unrelated.std()), 1e-6)

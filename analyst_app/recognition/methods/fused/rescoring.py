@@ -39,6 +39,8 @@ class Rescorer:
     def rescored(self, probe: PooledProbe) -> Array:
         """(rows,) the scan's scores, with the leaders reordered."""
         scanned, network = self._scanner.scores(probe), self._scanner.network
+        if len(probe.among.ids) == 1:  # Nobody to reorder, and no spread to measure a gain by.
+            return scanned
         leaders = self._leaders(probe)
         bonus = self.second_look(probe)[leaders]
         covered = [each for each in probe.shares if each.covered]
