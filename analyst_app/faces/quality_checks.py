@@ -6,11 +6,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from analyst_app.faces.alignment import MASK, aligned
-from analyst_app.faces.face import MOUTH_DROP, Face
+from analyst_app.faces.face import MOUTH_DROP, Face, Landmarks
 from analyst_app.faces.quality import GOOD_RESOLUTION, resolution
 
 _FEW_PIXELS, _ENOUGH_PIXELS = 20, 40
-_SLIGHT_TURN, _WIDE_TURN = 25, 35
+SLIGHT_TURN, _WIDE_TURN = 25, 35
 _MOUTH_AHEAD = 0.2
 """How far the lips stand in front of the eyes, in frontal eye distances."""
 
@@ -67,18 +67,23 @@ def _exposure(face: Face) -> QualityCheck:
     return QualityCheck("Exposure", text or "No clear fault.", text is not None)
 
 
+def turn_of(marks: Landmarks) -> float:
+    """Roughly how far the head is turned, in degrees."""
+    across = complex(*marks.left_eye) - complex(*marks.right_eye)
+    mouth = (complex(*marks.mouth_or_typical) - complex(*marks.eye_centre)) / across
+    # A turn shows twice: it narrows the eyes, and it moves the mouth off their midline.
+    by_narrowing = math.acos(min(1.0, MOUTH_DROP / max(abs(mouth.imag), 1e-6)))
+    by_shift = math.atan(abs(mouth.real) / _MOUTH_AHEAD)
+    return math.degrees(by_narrowing + by_shift) / 2
+
+
 def _pose(face: Face) -> QualityCheck:
     marks = face.landmarks
     if marks.mouth is None:
         return QualityCheck("Pose", "Unknown until the mouth is marked.", False)
-    across = complex(*marks.left_eye) - complex(*marks.right_eye)
-    mouth = (complex(*marks.mouth) - complex(*marks.eye_centre)) / across
-    # A turn shows twice: it narrows the eyes, and it moves the mouth off their midline.
-    by_narrowing = math.acos(min(1.0, MOUTH_DROP / abs(mouth.imag)))
-    by_shift = math.atan(abs(mouth.real) / _MOUTH_AHEAD)
-    turn = math.degrees(by_narrowing + by_shift) / 2
+    turn, across = turn_of(marks), complex(*marks.left_eye) - complex(*marks.right_eye)
     tilt = abs(math.degrees(math.atan2(across.imag, across.real)))
-    if turn < _SLIGHT_TURN:
+    if turn < SLIGHT_TURN:
         text = "No clear turn of the head"
     else:
         text = "Turned well to one side" if turn > _WIDE_TURN else "Turned a little"

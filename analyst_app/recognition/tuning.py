@@ -37,10 +37,10 @@ class Tuning:
 
 WITH_NETWORK = Tuning(
     texture_share=Graded(0.28, 0.1),
-    network_loss=Graded(0.7, 0.7),
+    network_loss=Graded(0.7, 0.5),
     texture_loss=Graded(0.5, 0.3),
-    hub_share=Graded(0.2, 0.2),
-    bar=Graded(3.29, 4.71),
+    hub_share=Graded(0.2, 0.6),
+    bar=Graded(3.29, 4.92),
     agreement=Graded(1.5, 2.5),
 )
 WITHOUT_NETWORK = Tuning(

@@ -36,7 +36,7 @@ _DRAWS = 4
 _MATED = ("poor probes", "good probes")
 _TOLD_APART = {True: (0.9, 0.99), False: (0.8, 0.9)}
 """How many poor views of two people, and good ones, to notice. More would part one's own."""
-_TRUE_LEADS = {True: (0.32, 0.9), False: (0.06, 0.35)}
+_TRUE_LEADS = {True: (0.32, 0.885), False: (0.06, 0.35)}
 """What the checks must leave of poor probes and of good ones, with a network and without.
 
 The constants then minimise false leads. A limit on those could not serve instead: the strangers'

@@ -1,13 +1,14 @@
 """The second stage of `fused`: comparisons that are too costly for any but the leaders."""
 
 from collections.abc import Sequence
-from functools import partial
+from functools import cached_property, partial
 
 import numpy as np
 
 from analyst_app.base.arrays import Array, Rows, unit
 from analyst_app.faces.covering import Covering, Region
 from analyst_app.faces.face import Face
+from analyst_app.faces.quality_checks import SLIGHT_TURN, turn_of
 from analyst_app.recognition.matchers import CosineMatcher
 from analyst_app.recognition.method import Matcher
 from analyst_app.recognition.methods.embedding.bad_footage import small_encoder
@@ -25,9 +26,9 @@ _SECOND_SHARE = 0.42
 _REFERENCES = 32
 """Gallery faces that show what a treatment does to anybody."""
 _MOST_COVERED = 3
-_USUAL_LOSS, _POSE_PENALTY = (0.3, 0.4), 4.0
-"""What a true match loses to the decoys, as a line in its score, and the cost of a point more."""
-_NOT_FRONTAL = 0.97
+_USUAL_LOSS, _LOSS_DEVIATION = (0.14, 0.55), 0.94
+"""What the true matches of the aged faces lose to the decoys, as a line in their score."""
+_POSE_PENALTY = 4.0
 
 
 class Rescorer:
@@ -109,15 +110,22 @@ class Rescorer:
 
     def _shared_pose(self, probe: PooledProbe, leaders: Rows) -> Array | float:
         """Texture takes a rare pose for identity, but then the probe's decoys score high too."""
-        if not any(is_turned(each.face) for each in probe.shares):
+        if not any(_not_frontal(each.face) for each in probe.shares):
             return 0.0
-        turned = np.array([is_turned(face, _NOT_FRONTAL) for face in self._gallery.faces(leaders)])
+        turned = np.array([_not_frontal(face) for face in self._gallery.faces(leaders)])
         if not turned.any():
             return 0.0
         lost = self._scanner.decoy_loss(probe, self._scanner.texture)[leaders]
         usual = np.polyval(_USUAL_LOSS, self._scanner.scores(probe)[leaders])
-        penalty: Array = _POSE_PENALTY * (lost - usual).clip(0) * turned
+        # Where turned photos are common, the gallery's centre allows for them already.
+        allowed = np.interp(self._turned_share, (0.05, 0.15), (0, _LOSS_DEVIATION))
+        penalty: Array = _POSE_PENALTY * (lost - usual - allowed).clip(0) * turned
         return penalty
+
+    @cached_property
+    def _turned_share(self) -> float:
+        faces = self._gallery.faces(sample(self._gallery, 3 * _REFERENCES))
+        return float(np.mean([_not_frontal(face) for face in faces]))
 
     def _drift(self, space: CosineMatcher, treated: Encoder) -> Array:
         """(width,) how a treatment moves anybody's template."""
@@ -126,6 +134,10 @@ class Rescorer:
         )
         drift: Array = (after - before).sum(0) / (len(before) + 1)
         return drift
+
+
+def _not_frontal(face: Face) -> bool:
+    return is_turned(face) or turn_of(face.landmarks) > SLIGHT_TURN
 
 
 def _covered(encoder: Encoder, covering: Covering, region: Region) -> Encoder:
