@@ -44,8 +44,7 @@ class NonMatedModel:
         count = min(_TAIL, people // 2)
         top = scores[best_first(scores, count + 1)]
         untrusted = _untrusted(count)
-        trusted = np.minimum(scores, top[untrusted]).astype(np.float64)
-        mean, deviation = float(trusted.mean()), float(trusted.std()) * (1 + untrusted / people)
+        mean, deviation = stranger_spread(scores)
         if deviation < 1e-3:
             return None
         surprises = _surprise((np.minimum(top, top[untrusted]) - mean) / deviation, people)
@@ -81,6 +80,14 @@ class NonMatedModel:
         evidence = _evidence(self.count)
         survival: Array = -np.expm1(-self.count * (1 + excess / evidence) ** -evidence)
         return survival
+
+
+def stranger_spread(scores: Array) -> tuple[float, float]:
+    """The mean and deviation of (people,) scores, which the best few cannot widen."""
+    untrusted = _untrusted(min(_TAIL, len(scores) // 2))
+    cap = np.partition(scores, len(scores) - 1 - untrusted)[-1 - untrusted]
+    trusted = np.minimum(scores, cap).astype(np.float64)
+    return float(trusted.mean()), float(trusted.std()) * (1 + untrusted / len(scores))
 
 
 def _untrusted(count: int) -> int:

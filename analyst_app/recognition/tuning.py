@@ -37,17 +37,17 @@ class Tuning:
 
 WITH_NETWORK = Tuning(
     texture_share=Graded(0.28, 0.1),
-    network_loss=Graded(0.7, 0.5),
+    network_loss=Graded(0.3, 0.5),
     texture_loss=Graded(0.5, 0.3),
-    hub_share=Graded(0.2, 0.6),
-    bar=Graded(3.29, 4.92),
+    hub_share=Graded(0.2, 0.4),
+    bar=Graded(3.59, 4.91),
     agreement=Graded(1.5, 2.5),
 )
 WITHOUT_NETWORK = Tuning(
     texture_share=Graded(1, 1),
     network_loss=Graded(0, 0),
-    texture_loss=Graded(1.2, 2.2),
-    hub_share=Graded(0.2, 0.4),
-    bar=Graded(1.17, 3.61),
+    texture_loss=Graded(0.8, 1.2),
+    hub_share=Graded(0.4, 0.2),
+    bar=Graded(2.44, 4.78),
     agreement=Graded(1.4, 1.5),
 )

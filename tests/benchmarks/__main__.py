@@ -31,7 +31,7 @@ OTHERS = (
     *(searching.million, locating.eyes, locating.automatic, duplicates.planted),
     *(accuracy.classical, accuracy.network, accuracy.cameras, accuracy.frames, accuracy.shortlist),
     *(wrong_person.real, wrong_person.false_leads, wrong_person.other_networks, wrong_person.pose),
-    *(wrong_person.aliases, wrong_person.views, constants.constants),
+    *(wrong_person.small_galleries, wrong_person.aliases, wrong_person.views, constants.constants),
 )
 
 

@@ -131,14 +131,14 @@ class Lab:
         own = np.searchsorted(ranker.gallery.subjects, [person for _, person in probes])
         return (scores >= scores[np.arange(len(own)), own][:, None]).sum(1)
 
-    def mixed(self, strangers, added, draws):
-        """(ranker, probes): 300 news photos with `added` of the strangers, and the others."""
+    def mixed(self, strangers, added, draws, size=300):
+        """(ranker, probes): `size` news photos with `added` of the strangers, and the others."""
         news, people = photos("lfw_gallery_1000"), sorted({person for _, person in strangers})
         for draw in range(draws):
             rng = np.random.default_rng([draw, added])
             chosen = rng.choice(people, min(added, len(people) // 2), replace=False).tolist()
             own = ([each for each in strangers if each[1] == person] for person in chosen)
-            gallery = [news[i] for i in rng.choice(len(news), 300, replace=False)]
+            gallery = [news[i] for i in rng.choice(len(news), size, replace=False)]
             gallery += [each[rng.integers(len(each))] for each in own]
             yield self.ranker(gallery), [each for each in strangers if each[1] not in chosen]
 

@@ -47,11 +47,11 @@ def real(options):
             print(kind, _rates(lab.own_ranks(photos("real/gallery"), photos("real/probes", kind))))
 
 
-def print_false_leads(lab, sets, draws=_DRAWS):
+def print_false_leads(lab, sets, draws=_DRAWS, size=300):
     for name, strangers in sets.items():
         rates = []
         for added in ADDED:
-            trials = lab.mixed(strangers, added, draws)
+            trials = lab.mixed(strangers, added, draws, size)
             rates.append(np.mean([each for t in trials for each in lab.search(*t, stands_out)]))
         print(f"{name}: {', '.join(f'{100 * rate:.1f}' for rate in rates)}")
 
@@ -60,6 +60,20 @@ def false_leads(options):
     """Percent of searches for a set's other people, with 1, 3 and 10 of the set enrolled."""
     for lab in _labs(options):
         print_false_leads(lab, tuning_sets() | held_out_sets())
+
+
+def small_galleries(options):
+    """The same among 60 news photos, where a few leaders are much of the spread."""
+    sets = tuning_sets() | held_out_sets()
+    names = (
+        "black_women",
+        "black_women, CCTV",
+        "drawn: sunglasses",
+        "london_turned",
+        "yale_b_lighting",
+    )
+    for lab in _labs(options):
+        print_false_leads(lab, {name: sets[name] for name in names}, draws=2, size=60)
 
 
 @dataclass(frozen=True)

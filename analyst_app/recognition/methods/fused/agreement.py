@@ -17,13 +17,14 @@ class AgreementChecker:
         self._scanner = scanner
 
     def agreeing(self, views: list[Sample]) -> list[Sample]:
-        """The largest group of views that are linked by likeness; of equals, the earliest's."""
+        """The largest group of views linked by likeness; of equals, the first clear one."""
         from scipy.sparse.csgraph import connected_components
 
         poorer = np.minimum.outer(*[[view.resolution for view in views]] * 2)
         needed = np.vectorize(self._scanner.tuning.agreement.at)(poorer)
         _, groups = connected_components(self.likeness(views) >= needed)
-        largest = groups[np.bincount(groups)[groups].argmax()]
+        clear = np.array([not view.is_poor for view in views])
+        largest = groups[(2 * np.bincount(groups)[groups] + clear).argmax()]
         return [view for view, group in zip(views, groups, strict=True) if group == largest]
 
     def likeness(self, views: list[Sample]) -> Array:

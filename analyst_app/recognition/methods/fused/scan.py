@@ -6,6 +6,7 @@ from analyst_app.base.arrays import Array, Rows
 from analyst_app.recognition import tuning
 from analyst_app.recognition.blends import BlendMatcher
 from analyst_app.recognition.methods.embedding.method import EmbeddingMatcher
+from analyst_app.recognition.open_set import stranger_spread
 from analyst_app.recognition.probe import PooledProbe
 
 _NETWORK_DECOYS, _TEXTURE_DECOYS = 1.0, 3.0
@@ -46,10 +47,12 @@ class Scanner:
         for sample, share in probe.shares.items():
             probe.progress("Checking the scores", 0, 0)
             pooled.append(share * matcher.checked_scores(sample, amount))
-        rows = probe.among.rows
-        loss: Array = standardised(matcher.scan(probe), rows) - standardised(
-            np.add.reduce(pooled), rows
-        )
+        # In the strangers' spread: in a small gallery the leaders would widen it, and hide a loss.
+        standard = []
+        for scores in (matcher.scan(probe), np.add.reduce(pooled)):
+            mean, deviation = stranger_spread(probe.among.best(scores))
+            standard.append((scores - mean) / max(deviation, 1e-6))
+        loss: Array = standard[0] - standard[1]
         return loss
 
     def _blend(self, probe: PooledProbe) -> Array:
