@@ -12,6 +12,7 @@ from analyst_app.base.progress import Progress, silent
 from analyst_app.faces.covering import BELOW_THE_EYES, Region
 from analyst_app.faces.face import Face, Landmarks
 from analyst_app.faces.quality import resolution
+from analyst_app.faces.quality_checks import SLIGHT_TURN, turn_of
 from analyst_app.faces.stacking import stacks
 from analyst_app.recognition.models import Models
 from analyst_app.recognition.people import People
@@ -26,6 +27,11 @@ _TURNED, _PROFILE = 0.93, 0.75
 
 def is_turned(face: Face, beyond: float = _TURNED) -> bool:
     return face.landmarks.eye_distance < beyond * face.landmarks.size
+
+
+def may_be_turned(face: Face) -> bool:
+    """By the eyes' narrowing or by the mouth's shift: rough points can hide either."""
+    return is_turned(face) or turn_of(face.landmarks) > SLIGHT_TURN
 
 
 class Sample:

@@ -44,6 +44,11 @@ class Ranking:
         with one_blas_thread():
             return self.fused.by_chance(self.probe) if self.fused else None
 
+    @property
+    def withheld(self) -> str:
+        """Why this probe gets no by-chance figure in any gallery; empty if it does."""
+        return self.fused.withheld(self.probe) if self.fused else ""
+
     def places(self, name: str, indices: Rows) -> Rows:
         """Some people's ranks under one method, from 1."""
         return places(self.scores[name], indices)

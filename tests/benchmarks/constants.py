@@ -87,7 +87,8 @@ def doubtful_searches(lab):
         scanned = ranking.people.best(ranking.fused.scanner.scores(ranking.probe))
         if scanned.max() < scanned.mean() + 3.5 * scanned.std():
             return None
-        found = ranking.by_chance
+        if (found := ranking.by_chance) is None:
+            return None
         standard = found.evidence[0, 0]
         score = found.non_mated.mean + standard * found.non_mated.deviation
         if found.non_mated.chance(score) >= STANDS_OUT:

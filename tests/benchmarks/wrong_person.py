@@ -38,7 +38,7 @@ def _rates(ranks):
 
 
 def stands_out(ranking):
-    return bool(ranking.by_chance.chances.min() < STANDS_OUT)
+    return bool(ranking.by_chance and ranking.by_chance.chances.min() < STANDS_OUT)
 
 
 def real(options):

@@ -34,7 +34,7 @@ def later(faces):
 
 
 def stands_out(ranking):
-    return ranking.by_chance.chances.min() < STANDS_OUT
+    return bool(ranking.by_chance and ranking.by_chance.chances.min() < STANDS_OUT)
 
 
 def first(ranker, views, **options):
@@ -62,6 +62,14 @@ def test_two_turned_strangers_do_not_take_first_place_from_frontal_photos(labs):
     gallery = [each for each in frontal if each[1] not in absent]
     probes = thinned([each for each in turned if each[1] not in absent], 40)
     assert np.mean(labs[False].own_ranks(gallery + added, probes) == 1) >= 0.5
+
+
+def test_with_no_network_a_turned_probe_gets_no_figure_and_the_reason(labs, news):
+    turned, frontal = photos("london_turned")[0][0], photos("london_gallery")[0][0]
+    bare, with_network = labs[False].ranker(news), labs[True].ranker(news)
+    _, ranking = first(bare, [turned])
+    assert ranking.by_chance is None and "turned" in ranking.withheld
+    assert first(bare, [frontal])[1].by_chance and first(with_network, [turned])[1].by_chance
 
 
 def test_a_person_under_four_names_stands_out(labs, news, later):
@@ -119,7 +127,7 @@ def test_real_masks_are_noticed_and_leaving_them_out_of_the_gallery_too_helps(la
 
 
 def test_a_filter_comes_before_the_shortlist_and_the_by_chance_figure(labs, news, later):
-    ranker, (face, person) = labs[False].ranker(news), later[0][0]
+    ranker, (face, person) = labs[True].ranker(news), later[0][0]
     others = np.flatnonzero(ranker.gallery.subjects != person)[:40]
     name, ranking = first(ranker, [face], among=others)
     assert name != person and ranking.people.ids.tolist() == others.tolist()

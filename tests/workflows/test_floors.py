@@ -40,9 +40,9 @@ def quick_trial(faces, probes, strangers, count=128):
 @pytest.mark.parametrize(
     ("with_network", "probes", "strangers", "rank_one", "true_leads"),
     [
-        (True, "lfw_probes", "lfw_strangers", 0.98, 0.88),
+        (True, "lfw_probes", "lfw_strangers", 0.98, 0.85),
         (True, "cctv_probes", "cctv_strangers", 0.66, 0.28),
-        (False, "lfw_probes", "lfw_strangers", 0.58, 0.2),
+        (False, "lfw_probes", "lfw_strangers", 0.58, 0.12),
     ],
 )
 def test_people_are_found_and_strangers_seldom_stand_out(

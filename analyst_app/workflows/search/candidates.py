@@ -81,7 +81,7 @@ def run_query(
         people_searched=len(ranking.people.ids),
         disagreeing=ranking.disagreeing,
         masked=tuple(n for n, each in enumerate(samples) if each.covered != each.painted),
-        why_no_figure=too_few(len(ranking.people.ids), len(ranker.people.ids)),
+        why_no_figure=too_few(len(ranking.people.ids), len(ranker.people.ids)) or ranking.withheld,
     )
     return RankedSearch(replace(result, warnings=tuple(warnings_for(result))), ranking, order)
 

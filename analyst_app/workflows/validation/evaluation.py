@@ -120,7 +120,10 @@ def evaluate(
         others = for_each(trial.true_strangers, partial(search, [FUSED]), stage, progress)
         leads = _leads(trial, found[FUSED], [each[FUSED] for each in others])
         if all(each[FUSED].stands_out is None for each in others):
-            warnings.append("This gallery is too small for any candidate to be shown as unusual.")
+            warnings.append(
+                "No stranger's search gave a by-chance figure: the gallery is too small, or "
+                "their heads are turned and there is no network."
+            )
     outcomes = {name: _outcome(trial, found[name]) for name in names}
     return Evaluation(trial, ranker, settings, outcomes, unavailable, leads, warnings)
 

@@ -13,8 +13,13 @@ from analyst_app.recognition.methods.fused.rescoring import Rescorer
 from analyst_app.recognition.methods.fused.scan import Scanner
 from analyst_app.recognition.methods.gabor_graph.method import GABOR
 from analyst_app.recognition.methods.gabor_subspace.method import GABOR_SUBSPACE
-from analyst_app.recognition.probe import PooledProbe, Sample
+from analyst_app.recognition.probe import PooledProbe, Sample, may_be_turned
 from analyst_app.recognition.protocols import Settings
+
+_TURNED = (
+    "The head may be turned. With no face network a shared pose can look like a likeness, so "
+    "nothing is said about how unusual a score is."
+)
 
 
 class FusedMatcher(Matcher):
@@ -30,8 +35,15 @@ class FusedMatcher(Matcher):
         return scores if rows is None else scores[rows]
 
     def by_chance(self, probe: PooledProbe) -> ByChance | None:
-        """None when the people searched are too few or too alike to say."""
+        """None when it is `withheld`, or the people searched are too few or too alike to say."""
+        if self.withheld(probe):
+            return None
         return self.checker.check(probe, self.scan(probe), self.rescorer.second_look(probe))
+
+    def withheld(self, probe: PooledProbe) -> str:
+        """Why no figure could be trusted for this probe; empty if one can."""
+        turned = sum(share for each, share in probe.shares.items() if may_be_turned(each.face))
+        return _TURNED if self.scanner.network is None and turned >= 0.5 else ""
 
     def agreeing(self, views: list[Sample]) -> list[Sample]:
         """Those that seem to show one person."""

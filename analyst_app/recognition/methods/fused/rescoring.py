@@ -8,14 +8,13 @@ import numpy as np
 from analyst_app.base.arrays import Array, Rows, unit
 from analyst_app.faces.covering import Covering, Region
 from analyst_app.faces.face import Face
-from analyst_app.faces.quality_checks import SLIGHT_TURN, turn_of
 from analyst_app.recognition.matchers import CosineMatcher
 from analyst_app.recognition.method import Matcher
 from analyst_app.recognition.methods.embedding.bad_footage import small_encoder
 from analyst_app.recognition.methods.embedding.crops import mirrored_encoder
 from analyst_app.recognition.methods.fused.scan import Scanner, spread
 from analyst_app.recognition.models import Models
-from analyst_app.recognition.probe import POOR_RESOLUTION, PooledProbe, Sample, is_turned
+from analyst_app.recognition.probe import POOR_RESOLUTION, PooledProbe, Sample, may_be_turned
 from analyst_app.recognition.protocols import Encoder, recipe, sample
 
 SHORTLIST = 32
@@ -110,9 +109,9 @@ class Rescorer:
 
     def _shared_pose(self, probe: PooledProbe, leaders: Rows) -> Array | float:
         """Texture takes a rare pose for identity, but then the probe's decoys score high too."""
-        if not any(_not_frontal(each.face) for each in probe.shares):
+        if not any(may_be_turned(each.face) for each in probe.shares):
             return 0.0
-        turned = np.array([_not_frontal(face) for face in self._gallery.faces(leaders)])
+        turned = np.array([may_be_turned(face) for face in self._gallery.faces(leaders)])
         if not turned.any():
             return 0.0
         lost = self._scanner.decoy_loss(probe, self._scanner.texture)[leaders]
@@ -125,7 +124,7 @@ class Rescorer:
     @cached_property
     def _turned_share(self) -> float:
         faces = self._gallery.faces(sample(self._gallery, 3 * _REFERENCES))
-        return float(np.mean([_not_frontal(face) for face in faces]))
+        return float(np.mean([may_be_turned(face) for face in faces]))
 
     def _drift(self, space: CosineMatcher, treated: Encoder) -> Array:
         """(width,) how a treatment moves anybody's template."""
@@ -134,10 +133,6 @@ class Rescorer:
         )
         drift: Array = (after - before).sum(0) / (len(before) + 1)
         return drift
-
-
-def _not_frontal(face: Face) -> bool:
-    return is_turned(face) or turn_of(face.landmarks) > SLIGHT_TURN
 
 
 def _covered(encoder: Encoder, covering: Covering, region: Region) -> Encoder:
