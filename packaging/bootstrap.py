@@ -26,7 +26,7 @@ SCRIPTS = VENV / ("Scripts" if sys.platform == "win32" else "bin")
 
 TASKS = {
     "demo": [["analyst-app", "demo"]],
-    "test": [["pytest"]],
+    "test": [["pytest", "-n", "auto"]],
     "check": [["ruff", "check"], ["ruff", "format", "--check"], ["mypy"], ["lint-imports"]],
     "build": [["pyinstaller", "--noconfirm", "packaging/face-analyst.spec"]],
 }

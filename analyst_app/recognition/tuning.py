@@ -48,6 +48,6 @@ WITHOUT_NETWORK = Tuning(
     network_loss=Graded(0, 0),
     texture_loss=Graded(0.8, 1.2),
     hub_share=Graded(0.4, 0.2),
-    bar=Graded(2.44, 4.78),
+    bar=Graded(2.44, 5.58),
     agreement=Graded(1.4, 1.5),
 )

@@ -32,6 +32,9 @@ _SHARES = (0.05, 0.1, 0.15, 0.22, 0.28)
 """No higher: the real sets each share a camera, which flatters texture. Refitted on half of the
 generic people, it lost four points on the other half at 0.38."""
 _WEIGHTS = list(product((0, 0.3, 0.5, 0.7), (0.3, 0.5, 0.8, 1.2, 1.6, 2.2), (0.2, 0.4, 0.6, 0.8)))
+_STUDIO_MARGIN = 0.8
+"""On the bar for clear probes with no network. No set here is a small studio's, and those gave
+the most false leads."""
 _DRAWS = 4
 _MATED = ("poor probes", "good probes")
 _TOLD_APART = {True: (0.9, 0.99), False: (0.8, 0.9)}
@@ -52,7 +55,9 @@ def constants(options):
             if with_network:
                 start = replace(start, texture_share=texture_share(lab, start))
             start = replace(start, agreement=agreement(lab, _TOLD_APART[with_network]))
-            print(checks(doubtful_searches(lab), start, floors))
+            found = checks(doubtful_searches(lab), start, floors)
+            margin = 0 if with_network else _STUDIO_MARGIN
+            print(replace(found, bar=Graded(found.bar.poor, round(found.bar.good + margin, 2))))
 
 
 def texture_share(lab, start):

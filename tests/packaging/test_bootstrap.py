@@ -45,7 +45,13 @@ def test_a_failed_installation_is_tried_again(bootstrap):
 
 def test_further_arguments_go_to_pytest(bootstrap):
     bootstrap.main(["test", "-k", "two words"])
-    assert bootstrap.commands[-1] == [str(bootstrap.SCRIPTS / "pytest"), "-k", "two words"]
+    assert bootstrap.commands[-1] == [
+        str(bootstrap.SCRIPTS / "pytest"),
+        "-n",
+        "auto",
+        "-k",
+        "two words",
+    ]
 
 
 @pytest.mark.parametrize("status", [1, -9])

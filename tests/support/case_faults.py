@@ -19,7 +19,10 @@ from analyst_app.workflows.export.destination import Destination
 def saving(say, folder, results):
     """Record each search and a decision on it, going on from wherever an earlier run stopped."""
     gallery = SimpleNamespace(
-        folder=folder.with_name("gallery"), uid=lambda: "0" * 32, photos_of_file=lambda sha256: []
+        folder=folder.with_name("gallery"),
+        uid=lambda: "0" * 32,
+        photos_of_file=lambda sha256: [],
+        photos_of=lambda person: [],
     )
     with closing(Case.open_or_create(folder)) as case:
         for number, result in enumerate(results, 1):

@@ -172,7 +172,8 @@ class Searcher:
 
     def _ranker_of(self, result: SearchResult, progress: Progress) -> Ranker:
         prepared = self._prepare(progress)
-        if self._provenance(prepared) != result.provenance:
+        # Its name is only its folder's, which may have been changed.
+        if self._provenance(prepared) != replace(result.provenance, gallery=self.gallery.name):
             raise Refusal("The gallery or the models have changed since this search. Search again.")
         return prepared.ranker
 

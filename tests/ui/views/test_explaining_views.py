@@ -220,7 +220,7 @@ def test_nothing_of_the_last_probe_stays_on_screen(searched, opened):
 def test_a_list_from_another_gallery_is_not_ranked_against_this_one(searched, opened, settle):
     eigenfaces, gabor = opened(EigenfacesView), opened(GaborView)
     result = searched.search.result
-    elsewhere = replace(result.provenance, gallery="elsewhere")
+    elsewhere = replace(result.provenance, gallery="elsewhere", gallery_digest="0" * 64)
     searched.search.show(replace(result, provenance=elsewhere))
     settle(searched.jobs)
     assert "not from the open gallery" in words_in(eigenfaces)

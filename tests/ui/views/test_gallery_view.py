@@ -4,6 +4,7 @@ import shutil
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication, QTableWidgetItem, QToolButton
+from shiboken6 import isValid
 
 from analyst_app.base.progress import silent
 from analyst_app.storage.gallery import Condition, Gallery, PendingEyes
@@ -203,6 +204,8 @@ def test_random_actions_leave_both_galleries_sound(tmp_path, qtbot, view, sessio
             for grid in dialog.findChildren(TileGrid):
                 grid.go_to(chance.randrange(12))
             chance.choice([done, done, lambda: None])()
+            if not isValid(dialog):  # It closes itself when another gallery opens.
+                return
             for photo in dialog.findChildren(QToolButton)[-1:]:
                 photo.click()
             chance.choice([dialog.save, dialog.save, dialog.reject])()
