@@ -52,6 +52,7 @@ def as_a_reader(say, folder, pdf):
     from analyst_app.workflows.verify import verify
 
     import_module("filelock")  # The other account may not be able to import what loads on use.
+    import_module("urllib.request")
     Image.init()
     with fonts_loaded():
         if os.geteuid() == 0:  # Root ignores permissions.

@@ -5,6 +5,7 @@ import os
 import resource
 import time
 from contextlib import contextmanager
+from importlib import import_module
 
 from analyst_app.base.errors import describe
 from analyst_app.faces.face import Face
@@ -104,6 +105,7 @@ def with_room_for(say, limit, job, *arguments):
 
 def as_a_reader(say, folder):
     """Search a folder that cannot be written, then try to change it."""
+    import_module("urllib.request")  # The other account may not be able to load it on use.
     if os.geteuid() == 0:  # Root ignores permissions.
         os.setuid(65534)
     with Gallery.open(folder) as gallery:
