@@ -7,7 +7,6 @@ import numpy as np
 from analyst_app.base.arrays import Array
 from analyst_app.recognition.methods.fused.scan import Scanner
 from analyst_app.recognition.probe import Sample
-from analyst_app.recognition.protocols import sample
 
 _MOST_SAMPLED, _FEWEST_SAMPLED = 500, 30
 
@@ -41,11 +40,7 @@ class AgreementChecker:
 
     @cached_property
     def _deviation(self) -> float:
-        space = self._scanner.strongest.main
-        rows = sample(space.gallery, _MOST_SAMPLED)
-        known = space.seen(space.gallery.templates(space.encoder, rows))
-        owners = space.gallery.people[rows]
-        unrelated = (known @ known.T)[owners[:, None] < owners]
+        known, unrelated = self._scanner.unrelated_pairs(_MOST_SAMPLED)
         if len(known) < _FEWEST_SAMPLED or not len(unrelated):
             return float(1.2 * known.shape[1] ** -0.5)  # Random directions stand in.
         return max(float(unrelated.std()), 1e-6)

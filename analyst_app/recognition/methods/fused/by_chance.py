@@ -15,7 +15,6 @@ from analyst_app.base.arrays import Array, Rows, best_first
 from analyst_app.recognition.methods.fused.scan import Scanner
 from analyst_app.recognition.open_set import STANDS_OUT, NonMatedModel
 from analyst_app.recognition.probe import PooledProbe
-from analyst_app.recognition.protocols import sample
 
 _CHECKED = 12
 """The leaders whose look-alikes are sought. Whoever comes later is no rarer than the last."""
@@ -50,11 +49,7 @@ class ChanceChecker:
 
         It carries what depends on the network: how much it confuses people of one kind.
         """
-        gallery = self._space.gallery
-        rows = sample(gallery, _TAIL_SAMPLE)
-        faces = self._space.seen(gallery.templates(self._space.encoder, rows))
-        owners = gallery.people[rows]
-        pairs = (faces @ faces.T)[owners[:, None] < owners]
+        _, pairs = self._scanner.unrelated_pairs(_TAIL_SAMPLE)
         if len(pairs) < _USUAL_PAIRS / 10:
             return _USUAL_TAIL
         standard = _standard(pairs)

@@ -8,6 +8,7 @@ from analyst_app.recognition.blends import BlendMatcher
 from analyst_app.recognition.methods.embedding.method import EmbeddingMatcher
 from analyst_app.recognition.open_set import stranger_spread
 from analyst_app.recognition.probe import PooledProbe
+from analyst_app.recognition.protocols import sample
 
 _NETWORK_DECOYS, _TEXTURE_DECOYS = 1.0, 3.0
 """How much of the decoys' direction is taken out. Texture's are bent further, and share less."""
@@ -42,11 +43,19 @@ class Scanner:
         """(rows,) what one method's standard scores lose when the decoys' part is taken out."""
         return probe.memo.get((self, matcher), self._loss, probe, matcher)
 
+    def unrelated_pairs(self, most: int) -> tuple[Array, Array]:
+        """Up to `most` gallery faces, and the cosines between those of different people."""
+        space = self.strongest.main
+        rows = sample(space.gallery, most)
+        faces = space.seen(space.gallery.templates(space.encoder, rows))
+        owners = space.gallery.people[rows]
+        return faces, (faces @ faces.T)[owners[:, None] < owners]
+
     def _loss(self, probe: PooledProbe, matcher: BlendMatcher) -> Array:
         amount, pooled = _TEXTURE_DECOYS if matcher is self.texture else _NETWORK_DECOYS, []
-        for sample, share in probe.shares.items():
+        for view, share in probe.shares.items():
             probe.progress("Checking the scores", 0, 0)
-            pooled.append(share * matcher.checked_scores(sample, amount))
+            pooled.append(share * matcher.checked_scores(view, amount))
         # In the strangers' spread: in a small gallery the leaders would widen it, and hide a loss.
         standard = []
         for scores in (matcher.scan(probe), np.add.reduce(pooled)):
