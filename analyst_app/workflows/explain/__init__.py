@@ -1,1 +1,1 @@
-"""Why a candidate ranks where it does: what the methods saw, as arrays for the window to draw."""
+"""Why a candidate ranks where it does: what the methods saw, as arrays and pictures."""

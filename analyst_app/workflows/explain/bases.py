@@ -11,7 +11,7 @@ from analyst_app.recognition.methods.subspace.likelihood import LikelihoodMatche
 from analyst_app.recognition.methods.subspace.matcher import SubspaceMatcher
 from analyst_app.recognition.methods.subspace.selected import SELECTED
 from analyst_app.recognition.methods.subspace.selection import Variation
-from analyst_app.recognition.models import NotApplicable
+from analyst_app.recognition.models import Models, NotApplicable
 from analyst_app.recognition.protocols import Settings
 from analyst_app.recognition.ranking import Ranker
 from analyst_app.recognition.registry import METHODS
@@ -82,6 +82,11 @@ def basis_of(method: str, ranker: Ranker) -> Basis:
         case SubspaceMatcher(space=space, whitened=whitened):
             return _from(method, space, whitened)
     raise NotApplicable(f"{method} does not compare faces along axes.")
+
+
+def generic_basis(models: Models) -> Basis:
+    """The eigenfaces as `pca` uses them, which no gallery affects."""
+    return _from("pca", eigenfaces(models), whitened=False)
 
 
 def _from(method: str, space: Subspace, whitened: bool) -> Basis:

@@ -9,10 +9,21 @@ import numpy as np
 
 from analyst_app.base.arrays import Array, Pixels
 from analyst_app.base.parallel import map_batches
-from analyst_app.base.progress import Progress
+from analyst_app.base.progress import Progress, silent
 from analyst_app.faces.alignment import portrait, portrait_matrix
 from analyst_app.faces.face import Face, Point
+from analyst_app.recognition.memory_gallery import MemoryGallery
+from analyst_app.recognition.method import Preparer
+from analyst_app.recognition.models import Models
+from analyst_app.recognition.probe import PooledProbe, Sample
+from analyst_app.recognition.protocols import Settings
+from analyst_app.recognition.registry import METHODS
+from analyst_app.workflows.explain import shading
 
+ABOUT_OCCLUSION = (
+    "Blurring an orange region of the probe costs the most score. Every pair has some: it shows "
+    "where a score comes from, not that it is high."
+)
 _SIZE = (192, 224)
 _RADIUS = 22
 _CENTRES = list(product(range(36, 157, 20), range(46, 207, 20)))
@@ -25,6 +36,28 @@ class Occlusion:
     """The probe's portrait."""
     drop: Array
     """Of the picture's size: how far the score falls when the region around a pixel is hidden."""
+
+    def stained(self) -> Pixels:
+        drop = self.drop / shading.colour_limit(self.drop)
+        # Hiding almost any region costs a little. Squaring leaves the stain on those that matter.
+        return shading.tinted(cv2.cvtColor(self.picture, cv2.COLOR_RGB2GRAY), drop * np.abs(drop))
+
+
+def strongest_method(models: Models) -> str:
+    return "embedding" if models.network else "gabor-subspace"
+
+
+def occlusion_between(
+    probe: Face, reference: Face, models: Models, progress: Progress = silent
+) -> Occlusion:
+    """For two faces alone. `Searcher.occlusion` gives the map of a search's own score."""
+    preparer, name = Preparer(models, MemoryGallery([reference], [""])), strongest_method(models)
+    matcher = preparer.matcher(METHODS[name], Settings())
+
+    def score(face: Face) -> float:
+        return float(matcher.score(PooledProbe([Sample(face, models)], models, preparer.people))[0])
+
+    return occlude(probe, name, score, progress)
 
 
 def occlude(

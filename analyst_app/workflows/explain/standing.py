@@ -27,8 +27,6 @@ class Standing:
     """The chosen candidate's."""
     faces: tuple[Face, Face]
     """The probe's first view, and the candidate's closest photo under this method."""
-    rebuilt: Array
-    """(2, masked pixels): those two, from the axes in use."""
     shares: Array
 
 
@@ -58,13 +56,11 @@ def standing(
         row = ranking.best_row(method, index)
         face, score = ranker.gallery.faces(np.array([row]))[0], float(scores[index])
     faces, used = (explained_face(result), face), basis.used(settings)
-    pair = vectors(faces)
     return Standing(
         dict(ranks),
         int(np.count_nonzero(scores > -np.inf)),
         method in ranking.shortlisted,
         score,
         faces,
-        basis.rebuild(pair, used),
-        basis.shares(pair, used),
+        basis.shares(vectors(faces), used),
     )

@@ -21,7 +21,7 @@ from analyst_app.storage.gallery import Gallery
 from analyst_app.storage.gallery.searches import LoggedSearch, LoggedView
 from analyst_app.storage.gallery.snapshot import Snapshot
 from analyst_app.storage.provenance import Provenance
-from analyst_app.workflows.explain.occlusion import Occlusion, occlude
+from analyst_app.workflows.explain.occlusion import Occlusion, occlude, strongest_method
 from analyst_app.workflows.fallback_log import log_gallery_search
 from analyst_app.workflows.loaded_models import load_models
 from analyst_app.workflows.search.candidates import provenance_of, run_query, shortlist_for
@@ -133,7 +133,7 @@ class Searcher:
         """What in the first pooled view drives a candidate's score under the strongest method."""
         ranker = self._ranker_of(result, progress)
         rows = np.flatnonzero(self._prepare(progress).snapshot.photo_ids == candidate.photo_id)
-        name = "embedding" if ranker.models.network else "gabor-subspace"
+        name = strongest_method(ranker.models)
         matcher = ranker.preparer.matcher(registry.METHODS[name], result.query.settings)
 
         among = self._among(result.query)

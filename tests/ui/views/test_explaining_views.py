@@ -4,11 +4,12 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from PySide6.QtCore import QPoint, QPointF, Qt
+from PySide6.QtCore import QPointF, Qt
 from PySide6.QtWidgets import QLabel
 
 from analyst_app.recognition.methods.subspace.selected import SELECTED
 from analyst_app.recognition.protocols import Settings
+from analyst_app.report.qt_images import to_image
 from analyst_app.ui.views.eigenfaces import EigenfacesView
 from analyst_app.ui.views.eigenfaces.tiles import MEAN
 from analyst_app.ui.views.gabor import GaborView
@@ -158,27 +159,35 @@ def test_each_gabor_level_is_drawn_with_the_methods_own_score(searched, opened, 
     view = opened(GaborView)
     for level, method in enumerate(methods):
         view.matches.level.setCurrentIndex(level)
-        view.grab()
         assert (
             score_text(searched.candidates.selected.known.scores[method])
             in view.matches.summary.text()
         )
-        assert view.matches.probe.centres is view.scene.levels[level].probe
     for choices, sheet in ((view.domain, view.bank), (view.part, view.probe)):
         first = sheet.sheet
         choices.setCurrentIndex(1)
         assert [len(pictures) for pictures in sheet.sheet] == [4, 4, 4]
         assert sheet.sheet[2][1] != first[2][1]
     assert not view.occlusion.figure.image.isNull()
-    assert view.occlusion.figure.caption == "Occlusion map, by gabor-subspace"
+    assert "gabor-subspace" in view.occlusion.note.text()
 
 
-def test_pointing_at_a_patch_outlines_it_on_both_faces(qtbot, searched, opened):
+def test_the_cursor_is_linked_on_patches_and_on_an_opened_response(qtbot, searched, opened, settle):
     view = opened(GaborView)
-    panel = view.matches
-    qtbot.mouseMove(panel.reference, QPoint(*panel.reference.on_screen()[10].astype(int).tolist()))
-    qtbot.waitUntil(lambda: panel.probe.outlined == 10)
-    assert f"similarity {view.scene.levels[2].quality.flat[10]:.2f}" in panel.summary.text()
+    panel, fine = view.matches, view.scene.pictures.levels[2]
+    qtbot.mouseMove(panel.reference, panel.reference.on_screen(fine.reference[1, 2]).toPoint())
+    qtbot.waitUntil(lambda: panel.probe.marked == tuple(fine.probe[1, 2]))
+    assert f"similarity {fine.quality[1, 2]:.2f}" in panel.summary.text()
+
+    qtbot.mouseClick(view.probe, LEFT, pos=view.probe.tile(1, 3).center().toPoint())
+    settle(searched.jobs)
+    assert "(135°) picks out medium" in panel.about.text()
+    for figure in (panel.probe, panel.reference):
+        assert figure.frame().width() > 340
+        assert figure.image.pixelColor(5, 5).alpha() == 0
+    qtbot.mouseMove(panel.probe, panel.probe.on_screen((40, 90)).toPoint())
+    qtbot.waitUntil(lambda: panel.reference.marked == pytest.approx((40, 90), abs=0.5))
+    assert f"{abs(view.scene.pictures.responses[1, 1, 3, 90, 40]):.2f} in the c" in words_in(view)
 
 
 @pytest.mark.parametrize("kind", [EigenfacesView, GaborView])
@@ -195,7 +204,7 @@ def test_stepping_follows_the_list(searched, opened, settle, kind):
 def test_blind_review_hides_names_scores_and_ranks_at_once(searched, opened, settle, kind):
     view = opened(kind)
     searched.review.set_blind(True)
-    for _ in ("at once", "once redrawn"):
+    for moment in ("at once", "once redrawn"):
         words = words_in(view)
         assert not any(each.subject in words.split() for each in searched.search.result.candidates)
         assert not any(secret in words for secret in ("Rank ", "Score ", "score −"))
@@ -203,8 +212,11 @@ def test_blind_review_hides_names_scores_and_ranks_at_once(searched, opened, set
         assert not any(map(view.candidates.rank_of, searched.candidates.shown))
         assert not any(map(view.candidates.note_on, searched.candidates.shown))
         if kind is GaborView:
-            assert view.matches.reference.caption.startswith("Candidate ")
-            assert view.matches.reference.kept.all()
+            shown = view.matches.reference
+            assert shown.image.isNull() == (moment == "at once")
+            if moment != "at once":
+                assert shown.caption.startswith("Candidate ")
+                assert shown.image == to_image(view.scene.pictures.patches(mark_dropped=False)[1])
             assert not (view.matches.similarity.isVisible() or view.occlusion.figure.isVisible())
         settle(searched.jobs)
 

@@ -6,13 +6,13 @@ from typing import Any
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from analyst_app.base.arrays import Array, Rows
 from analyst_app.ui import theme
 from analyst_app.ui.widgets.layout import column
 from analyst_app.ui.widgets.plot import line_pen, plot
-from analyst_app.ui.widgets.text import ElidedLabel, tooltip
+from analyst_app.ui.widgets.text import ElidedLabel, label
 
 _LEAST = 1e-6
 """Stands in for zero on a logarithmic scale."""
@@ -25,8 +25,8 @@ class _Chart(QWidget):
     def __init__(self, title: str, x_label: str, y_label: str, about: str) -> None:
         super().__init__()
         self.plot = plot(title, x_label, y_label)
-        self.plot.setToolTip(tooltip(about))
         self.plot.setMinimumSize(120, 100)
+        self.plot.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         self.axes: Rows = np.empty(0, np.intp)
         self.points: Array = np.empty((0, 2))
         """Where each of `axes` is drawn."""
@@ -34,7 +34,8 @@ class _Chart(QWidget):
         self.ring.setZValue(1)
         self.plot.addItem(self.ring)
         self.plot.scene().sigMouseClicked.connect(self._pick)
-        self.setLayout(column(ElidedLabel(title), self.plot, grow=self.plot, gap=4))
+        sentence = label(about, "caption", wrap=True)
+        self.setLayout(column(ElidedLabel(title), sentence, self.plot, grow=self.plot, gap=2))
 
     def mark(self, axis: int) -> None:
         self.ring.setData(pos=self.points[self.axes == axis])

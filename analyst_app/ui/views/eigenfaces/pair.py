@@ -11,16 +11,14 @@ from analyst_app.ui.views.eigenfaces.tiles import MEAN
 from analyst_app.ui.views.explain.figure import Figure
 from analyst_app.ui.widgets.layout import Card, column, holder
 from analyst_app.ui.widgets.notices import EmptyState
-from analyst_app.ui.widgets.text import ElidedLabel
+from analyst_app.ui.widgets.text import ElidedLabel, label
+from analyst_app.workflows.explain.eigenface_pictures import ABOUT_MAPS
 from analyst_app.workflows.search.score_text import score_text
 
 _ALIGNED = "Aligned by the eyes and masked. Of a person’s photos, the closest under this method."
-_REBUILT = "The face made from the axes in use alone: what this method can see of it."
-_DIFFERENCE = "Where the two rebuilt faces differ most, in yellow. It is scaled to this pair."
-_SHARES = (
-    "Each axis’s share of the squared distance along the axes in use, on a square-root scale. "
-    "Click a bar to see its axis."
-)
+_MAP = "What the axes in use hold of this face, less the average face. Crosses mark the eyes."
+_DIFFERENCE = "Where the two maps differ most, in yellow. It is scaled to this pair."
+_SHARES = "A tall bar is an axis on which these two faces differ much. Click it to see that axis."
 
 
 class PairPanel(Card):
@@ -28,7 +26,7 @@ class PairPanel(Card):
         self._presented, self._review = presented, review
         self.name, self.verdict = ElidedLabel(role="heading"), ElidedLabel(role="caption")
         self.faces = [Figure("Probe", _ALIGNED), Figure("Candidate", _ALIGNED)]
-        self.rebuilt = [Figure("Rebuilt", _REBUILT), Figure("Rebuilt", _REBUILT)]
+        self.maps = [Figure("Map, not a photo", _MAP) for _ in self.faces]
         self.difference = Figure("Difference", _DIFFERENCE)
         self.axis = Figure("Chosen axis", "The tile or point that is ringed.")
         self.shares = ShareChart(
@@ -38,11 +36,12 @@ class PairPanel(Card):
         figures = QGridLayout()
         figures.setSpacing(theme.GAP)
         for line, last in enumerate((self.difference, self.axis)):
-            for place, figure in enumerate((self.faces[line], self.rebuilt[line], last)):
+            for place, figure in enumerate((self.faces[line], self.maps[line], last)):
                 figures.addWidget(figure, line, place)
-        content = column(column(self.name, self.verdict, gap=0), figures, self.shares, gap=12)
+        heading = column(self.name, self.verdict, gap=0)
+        content = column(heading, figures, label(ABOUT_MAPS, "caption", wrap=True), self.shares)
         content.setStretch(1, 4)
-        content.setStretch(2, 3)
+        content.setStretch(3, 3)
         self._pages = QStackedWidget()
         self._pages.addWidget(self.empty)
         self._pages.addWidget(holder(content))
@@ -57,8 +56,8 @@ class PairPanel(Card):
         self.verdict.setText(self._review.disclose(_placing(scene, pair)) or "")
         self.faces[0].display(pair.faces[0], self._presented.probe_caption)
         self.faces[1].display(pair.faces[1])
-        for figure, image in zip(self.rebuilt, pair.rebuilt, strict=True):
-            figure.display(image, f"Rebuilt from {len(scene.used)}")
+        for figure, image in zip(self.maps, pair.maps, strict=True):
+            figure.display(image)
         self.difference.display(pair.difference)
         self.shares.display(pair.standing.shares, scene.used)
 

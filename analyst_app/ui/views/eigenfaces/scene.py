@@ -3,16 +3,16 @@
 from dataclasses import dataclass
 from weakref import ref
 
-import numpy as np
 from PySide6.QtGui import QImage
 
 from analyst_app.base.arrays import Rows
 from analyst_app.base.progress import Progress, tracked
-from analyst_app.faces.alignment import aligned, unmask
 from analyst_app.recognition.protocols import Settings
 from analyst_app.recognition.ranking import Ranker
-from analyst_app.ui.views.explain import shading
+from analyst_app.report.qt_images import to_image
+from analyst_app.workflows.explain import shading
 from analyst_app.workflows.explain.bases import Basis, basis_of
+from analyst_app.workflows.explain.eigenface_pictures import eigenface_pictures
 from analyst_app.workflows.explain.standing import Standing, standing
 from analyst_app.workflows.search.query import Candidate, SearchResult
 from analyst_app.workflows.search.searcher import Searcher
@@ -34,7 +34,7 @@ class Pair:
     candidate: Candidate
     standing: Standing
     faces: list[QImage]
-    rebuilt: list[QImage]
+    maps: list[QImage]
     difference: QImage
 
 
@@ -58,21 +58,13 @@ def build_scene(
     ranker = searcher.ranker(progress)
     if not (tiles and tiles.ranker() is ranker and tiles.basis.method == method):
         basis = basis_of(method, ranker)
-        axes = [shading.vector_image(axis) for axis in tracked(list(basis.axes), "", progress)]
-        tiles = Tiles(ref(ranker), basis, shading.vector_image(basis.mean), axes)
+        vectors = tracked([basis.mean, *basis.axes], "", progress)
+        mean, *axes = (to_image(shading.vector_picture(each)) for each in vectors)
+        tiles = Tiles(ref(ranker), basis, mean, axes)
     pair = None
     if chosen:
-        pair = _pair(chosen[1], standing(searcher, tiles.basis, *chosen, settings, progress))
+        found = standing(searcher, tiles.basis, *chosen, settings, progress)
+        drawn = eigenface_pictures(*found.faces, tiles.basis, settings)
+        photos, maps = ([*map(to_image, each)] for each in (drawn.photos, drawn.maps))
+        pair = Pair(chosen[1], found, photos, maps, to_image(drawn.difference))
     return EigenfacesScene(tiles, settings, tiles.basis.used(settings), pair)
-
-
-def _pair(candidate: Candidate, found: Standing) -> Pair:
-    limit = shading.colour_limit(found.rebuilt)
-    gap = np.abs(found.rebuilt[0] - found.rebuilt[1])
-    return Pair(
-        candidate,
-        found,
-        [shading.oval(aligned(face)) for face in found.faces],
-        [shading.vector_image(vector, limit) for vector in found.rebuilt],
-        shading.oval(shading.heat(unmask(gap, 0), 0, shading.colour_limit(gap))),
-    )

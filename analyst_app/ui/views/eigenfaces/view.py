@@ -16,6 +16,7 @@ from analyst_app.ui.views.eigenfaces.tiles import MEAN, AxisGrid
 from analyst_app.ui.views.eigenfaces.wording import (
     ABOUT_DECAY,
     ABOUT_SPREAD,
+    ABOUT_TILES,
     FAMILY_TIPS,
     axis_facts,
 )
@@ -45,7 +46,7 @@ class EigenfacesView(QWidget):
         self.family = Choices("Kind of axes", FAMILY_TIPS, self._offer_methods)
         self.controls = Controls(session.search, session.review)
         self.tiles, self.empty = AxisGrid(), EmptyState("eigenfaces", "")
-        self.facts = ElidedLabel(role="caption")
+        self.about, self.facts = ElidedLabel(role="caption"), ElidedLabel(role="caption")
         self.used_first = QCheckBox("In the order chosen")
         self.used_first.setToolTip(tooltip("Put the axes in use first, by their blue numbers"))
         self.decay = ScatterChart("Eigenvalues", "axis", "eigenvalue", ABOUT_DECAY)
@@ -76,7 +77,9 @@ class EigenfacesView(QWidget):
         self._pages = QStackedWidget()
         self._pages.addWidget(self.empty)
         footer = row(self.facts, self.used_first, grow=self.facts)
-        self._pages.addWidget(holder(column(self.tiles, footer, grow=self.tiles, gap=6)))
+        self._pages.addWidget(
+            holder(column(self.about, self.tiles, footer, grow=self.tiles, gap=6))
+        )
         heading = row(self.family, None, tool_button(self.controls.reset))
         basis = Card("", heading, self.controls, self._pages, grow=self._pages)
         basis.body.setContentsMargins(theme.MARGIN, 0, theme.MARGIN, theme.GAP)
@@ -86,7 +89,7 @@ class EigenfacesView(QWidget):
         self._plots = Card("", plots, grow=plots)
         self._plots.body.setContentsMargins(theme.MARGIN, 2, theme.MARGIN, 4)
         self.candidates.body.addWidget(action_button(self.adopt, text="Rank the grid by it"))
-        axes = splitter("eigenfaces-plots", (basis, 470), (self._plots, 210), vertical=True)
+        axes = splitter("eigenfaces-plots", (basis, 440), (self._plots, 240), vertical=True)
         panels = splitter("eigenfaces", (axes, 660), (self.pair, 390))
         self.setLayout(self.candidates.beside(panels))
 
@@ -110,6 +113,8 @@ class EigenfacesView(QWidget):
 
     def _offer_methods(self) -> None:
         self.axis = 0
+        about = list(FAMILY_TIPS.values())[self.family.currentIndex()]
+        self.about.setText(f"{about} {ABOUT_TILES}")
         self.controls.offer(list(FAMILIES.values())[self.family.currentIndex()])
 
     def _switch(self) -> None:

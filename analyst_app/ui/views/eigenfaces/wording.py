@@ -4,21 +4,19 @@ from analyst_app.ui.views.eigenfaces.scene import EigenfacesScene
 from analyst_app.ui.views.eigenfaces.tiles import MEAN
 
 FAMILY_TIPS = {
-    "Eigenfaces": "The ways in which the generic set’s faces differ most.",
-    "Fisherfaces": "The ways in which this gallery’s people differ, against how each one varies.",
-    "Intra-eigenfaces": "The ways in which photos of one person differ: light, pose, expression.",
-    "Independent components": "Ways in which faces differ that do not go together.",
+    "Eigenfaces": "Each tile is an axis: one way in which faces in general differ most.",
+    "Fisherfaces": "Each tile is an axis: one way in which this gallery’s people differ most.",
+    "Intra-eigenfaces": "Each tile is an axis: one way in which photos of one person differ.",
+    "Independent components": "Each tile is an axis: one way in which faces differ by itself.",
 }
-ABOUT_DECAY = "How strong each axis is. Those in use are blue. Click a point to see its tile."
-ABOUT_SPREAD = (
-    "A telling eigenface lies high and to the left: people differ along it, and photos of one "
-    "person do not. Those in use are blue. Click a point to see its tile."
-)
+ABOUT_TILES = "Blue ones are in use."
+ABOUT_DECAY = "How much faces vary along each axis. The first few hold the most."
+ABOUT_SPREAD = "High and to the left is best: people differ there, and one person’s photos do not."
 
 
 def axis_facts(scene: EigenfacesScene, axis: int) -> str:
     if axis == MEAN:
-        return "The mean face. A face is rebuilt by adding some of each axis in use to it."
+        return "The average face. The axes measure how a face departs from it."
     basis, used = scene.tiles.basis, scene.used.tolist()
     turn = f"choice {used.index(axis) + 1}" if axis in used else "not used"
     facts = [f"{basis.noun} {axis + 1}: {turn}"]

@@ -47,7 +47,7 @@ class Figure(QWidget):
 
     def frame(self) -> QRectF:
         """Where the picture is drawn."""
-        room = QRectF(self.rect()).adjusted(0, 0, 0, -_CAPTION)
+        room = QRectF(self.rect()).adjusted(0, 0, 0, -_CAPTION if self.caption else 0)
         shape = QSizeF(1, 1) if self.image.isNull() else QSizeF(self.image.size())
         frame = QRectF(
             room.topLeft(), shape.scaled(room.size(), Qt.AspectRatioMode.KeepAspectRatio)

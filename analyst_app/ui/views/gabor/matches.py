@@ -1,25 +1,31 @@
-"""One level's correspondences on both faces, and the map of how alike each patch is."""
+"""The probe beside the candidate, large: under their meshes, or stained by one filter's answer."""
+
+import math
 
 import numpy as np
-from PySide6.QtCore import QEvent, QLineF, QPointF, QRectF, Qt, Signal
-from PySide6.QtGui import QMouseEvent, QPainter, QPen
+from PySide6.QtCore import QEvent, QLineF, QPointF, QRectF, Signal
+from PySide6.QtGui import QImage, QMouseEvent, QPainter, QPen
 
-from analyst_app.base.arrays import Array
-from analyst_app.recognition.methods.gabor_graph.bank import SIDES, SIZE
+from analyst_app.faces.face import Point
+from analyst_app.recognition.methods.gabor_graph.bank import ANGLES, SIDES, SIZE
 from analyst_app.recognition.methods.gabor_graph.matching import Correspondences
 from analyst_app.report.qt_images import to_image
-from analyst_app.session.candidates import PresentedList
-from analyst_app.session.review import ReviewMode
+from analyst_app.session import Session
 from analyst_app.ui import theme
-from analyst_app.ui.views.explain import shading
 from analyst_app.ui.views.explain.choices import Choices
-from analyst_app.ui.views.explain.figure import Figure, colour_key
+from analyst_app.ui.views.explain.figure import Figure
 from analyst_app.ui.views.gabor.scene import GaborScene
-from analyst_app.ui.widgets.layout import Card, holder, row
-from analyst_app.ui.widgets.text import ElidedLabel
+from analyst_app.ui.widgets.layout import Card, row
+from analyst_app.ui.widgets.text import ElidedLabel, label
+from analyst_app.workflows.explain.gabor_pictures import (
+    ABOUT_PATCHES,
+    ABOUT_SIMILARITY,
+    FINE,
+    Response,
+)
 from analyst_app.workflows.search.score_text import score_text
 
-NOWHERE = -1
+_JOB = "gabor-pair"
 _LEVELS = {
     f"{name} · {side}": f"{about} The responses are {side} points a side."
     for side, name, about in zip(
@@ -33,149 +39,176 @@ _LEVELS = {
         strict=True,
     )
 }
-_ABOUT_PROBE = "Where each of the candidate’s patches was found. A bent mesh costs score."
-_ABOUT_REFERENCE = "The candidate is cut into a regular grid. A cross marks a dropped patch."
-_ABOUT_MAP = "How alike each patch is once lined up, from 0 (purple) to 1 (yellow)."
+_MODES = {
+    "Matching patches": "Where each patch of the candidate was found in the probe.",
+    "Filter response": "One filter’s answer, over both faces. Click any tile to choose it.",
+}
+_LINES = ("vertical", "rising", "horizontal", "falling")
 _BLIND = "Blind review: scores, and maps of them, are hidden."
 
 
-class _PatchFigure(Figure):
-    """A crop with patch centres on it. Pointing at one outlines it."""
+class CropFigure(Figure):
+    """A picture of a crop. It tells where it is pointed at, and can mark a place or a patch."""
 
-    pointed = Signal(int)
+    pointed = Signal(object)
+    """A `Point` of the crop, or None."""
 
-    def __init__(self, caption: str, about: str, meshed: bool = True) -> None:
-        super().__init__(caption, about)
-        self.centres: Array = np.empty((0, 0, 2))
-        self.kept: Array = np.empty((0, 0), bool)
-        self.outlined, self._patch, self._meshed = NOWHERE, 0.0, meshed
+    def __init__(self, caption: str) -> None:
+        super().__init__(caption)
+        self.marked: Point | None = None
+        self._patch = 0.0
         self.setMouseTracking(True)
 
-    def place(self, centres: Array, patch: float, kept: Array) -> None:
-        self.centres, self._patch, self.kept = centres, patch, kept
+    def mark(self, point: Point | None, patch: float = 0.0) -> None:
+        """With a square that is `patch` wide, or else with cross hairs."""
+        self.marked, self._patch = point, patch
         self.update()
 
-    def on_screen(self) -> Array:
-        """(patches, 2) centres in the widget. A crop's (0, 0) is the middle of a pixel."""
+    def on_screen(self, point: Point) -> QPointF:
+        """A crop's (0, 0) is the middle of a pixel."""
         frame = self.frame()
-        scaled = (self.centres.reshape(-1, 2) + 0.5) * frame.width() / SIZE
-        placed: Array = scaled + np.array([frame.left(), frame.top()])
-        return placed
+        return frame.topLeft() + QPointF(point[0] + 0.5, point[1] + 0.5) * frame.width() / SIZE
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        at = event.position()
-        distances = np.abs(self.on_screen() - (at.x(), at.y())).max(1)
-        near = len(distances) and distances.min() <= self._half_patch() + 1
-        self.pointed.emit(int(distances.argmin()) if near else NOWHERE)
+        frame = self.frame()
+        at = (event.position() - frame.topLeft()) * SIZE / frame.width()
+        inside = frame.contains(event.position())
+        self.pointed.emit((at.x() - 0.5, at.y() - 0.5) if inside else None)
 
     def leaveEvent(self, event: QEvent) -> None:
-        self.pointed.emit(NOWHERE)
+        self.pointed.emit(None)
 
     def paint_over(self, painter: QPainter) -> None:
-        points = [QPointF(x, y) for x, y in self.on_screen().tolist()]
-        if self._meshed:
-            self._paint_mesh(painter, points)
-        for point, kept in zip(points, self.kept.ravel().tolist(), strict=True):
-            if not kept:
-                arms = [QLineF(point - QPointF(3, by), point + QPointF(3, by)) for by in (3, -3)]
-                _stroke(painter, arms, theme.DANGER if self._meshed else theme.TEXT, 1.6)
-        if 0 <= self.outlined < len(points):
-            _stroke(painter, self._outline(points[self.outlined]), theme.WARNING, 2)
-
-    def _paint_mesh(self, painter: QPainter, points: list[QPointF]) -> None:
-        across = self.centres.shape[1]
-        lines = [QLineF(*pair) for pair in zip(points, points[across:], strict=False)]
-        lines += [QLineF(points[at - 1], points[at]) for at in range(len(points)) if at % across]
-        _stroke(painter, lines or self._outline(points[0]), theme.ACCENT, 1.1)
-        painter.setPen(QPen(theme.colour(theme.WELL, 0.7), 1))
-        painter.setBrush(theme.colour(theme.ACCENT))
-        for point, kept in zip(points, self.kept.ravel().tolist(), strict=True):
-            if kept:
-                painter.drawEllipse(point, 2.8, 2.8)
-
-    def _half_patch(self) -> float:
-        return self._patch / 2 * self.frame().width() / SIZE
-
-    def _outline(self, centre: QPointF) -> list[QLineF]:
-        half = QPointF(self._half_patch(), self._half_patch())
-        box = QRectF(centre - half, centre + half)
-        corners = box.topLeft(), box.topRight(), box.bottomRight(), box.bottomLeft()
-        return [QLineF(corners[at - 1], corner) for at, corner in enumerate(corners)]
-
-
-def _stroke(painter: QPainter, lines: list[QLineF], colour: str, width: float) -> None:
-    """With a dark edge, to show on a bright cheek as well as in a shadow."""
-    for pen in (
-        QPen(theme.colour(theme.WELL, 0.4), width + 1.6),
-        QPen(theme.colour(colour), width),
-    ):
-        pen.setCapStyle(Qt.PenCapStyle.RoundCap)
-        painter.setPen(pen)
-        painter.drawLines(lines)
+        if self.marked is None:
+            return
+        centre, half = self.on_screen(self.marked), self._patch / 2 * self.frame().width() / SIZE
+        arms = QPointF(1, 0), QPointF(-1, 0), QPointF(0, 1), QPointF(0, -1)
+        for pen in (QPen(theme.colour(theme.WELL), 3.5), QPen(theme.colour(theme.TEXT), 1.5)):
+            painter.setPen(pen)
+            if half:
+                painter.drawRect(QRectF(centre - QPointF(half, half), centre + QPointF(half, half)))
+            else:
+                painter.drawLines([QLineF(centre + arm * 5, centre + arm * 20) for arm in arms])
 
 
 class MatchPanel(Card):
-    level_changed = Signal()
+    choice_changed = Signal()
 
-    def __init__(self, presented: PresentedList, review: ReviewMode) -> None:
-        super().__init__("Correspondences")
-        self._presented, self._review = presented, review
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session = session
         self._scene: GaborScene | None = None
-        self.level = Choices("Level of the pyramid", _LEVELS, self.level_changed.emit)
-        self.level.setCurrentIndex(len(SIDES) - 1)
-        self.probe = _PatchFigure("Probe", _ABOUT_PROBE)
-        self.reference = _PatchFigure("Candidate", _ABOUT_REFERENCE)
-        self.similarity = _PatchFigure("Local similarity", _ABOUT_MAP, meshed=False)
+        self._response = Response(FINE, 0)
+        self.mode = Choices("What is drawn on the faces", _MODES, self.choice_changed.emit)
+        self.level = Choices("Level of the pyramid", _LEVELS, self.choice_changed.emit)
+        self.level.setCurrentIndex(FINE)
+        self.probe, self.reference = CropFigure("Probe"), CropFigure("Candidate")
+        self.similarity = CropFigure("")
+        """For the view to place."""
+        self.similarity.setAccessibleName(ABOUT_SIMILARITY)
         self._figures = self.probe, self.reference, self.similarity
-        self.summary = ElidedLabel(role="caption")
-        ramp = to_image(shading.heat(np.linspace(0, 1, 64)[None], 0, 1))
-        self._key = holder(colour_key("unlike", ramp, "alike"))
+        self.about, self.summary = label(role="caption", wrap=True), ElidedLabel()
+        self.about.setFixedHeight(2 * self.about.fontMetrics().lineSpacing())
+        self.header.insertWidget(0, self.mode)
         self.header.addWidget(self.level)
-        self.body.addLayout(row(*self._figures), 1)
-        self.body.addLayout(row(self.summary, self._key, grow=self.summary))
-        self.body.setContentsMargins(theme.MARGIN, 4, theme.MARGIN, theme.GAP)
-        for figure in self._figures:
-            figure.pointed.connect(self._point)
+        self.body.addWidget(self.about)
+        self.body.addLayout(row(self.probe, self.reference), 1)
+        self.body.addWidget(self.summary)
+        self.body.setContentsMargins(theme.MARGIN, 0, theme.MARGIN, theme.GAP)
+        self.body.setSpacing(4)
+        self.probe.pointed.connect(self._point_at_probe)
+        self.reference.pointed.connect(self._point)
+        self.similarity.pointed.connect(self._point)
 
     @property
-    def _shown(self) -> Correspondences | None:
-        return self._scene.levels[self.level.currentIndex()] if self._scene else None
+    def shows_response(self) -> bool:
+        return self.mode.currentIndex() == 1
 
-    def display(self, scene: GaborScene | None) -> None:
-        self._scene = scene
-        level, scored = self._shown, self._review.disclose(scene)
-        for part in (self.similarity, self._key):
-            part.setVisible(self._review.allows_scores)
-        if scene and level and self._presented.probe_faces:
-            name = self._presented.label_of(scene.candidate.person_id)
-            self.probe.display(scene.probe.crop, self._presented.probe_caption)
-            self.reference.display(scene.reference.crop, name)
-            self.similarity.display(
-                scored.similarity[self.level.currentIndex()] if scored else None
-            )
-            kept = level.kept if scored else np.ones_like(level.kept)
-            places = level.probe, level.reference, level.reference
-            for figure, centres in zip(self._figures, places, strict=True):
-                figure.place(centres, level.patch, kept)
-        else:
+    def display(self, scene: GaborScene | None, response: Response) -> None:
+        self._scene, self._response = scene, response
+        over_faces, telling = self.shows_response, self._session.review.allows_scores
+        self.about.setText(_about(response) if over_faces else ABOUT_PATCHES)
+        self._session.jobs.cancel(_JOB)
+        self._point(None)
+        if scene is None:
             for figure in self._figures:
                 figure.display(None)
-        self._point(NOWHERE)
+            return
 
-    def _point(self, patch: int) -> None:
+        def draw(_: object) -> list[QImage]:
+            pictures, level = scene.pictures, response.level
+            if over_faces:
+                pair = pictures.response_over_faces(response)
+            else:
+                pair = pictures.patches(level, mark_dropped=telling)
+            scored = to_image(pictures.similarity(level)) if telling else QImage()
+            return [*map(to_image, pair), scored]
+
+        self._session.jobs.start("", draw, self._show, key=_JOB)
+
+    def _show(self, images: list[QImage]) -> None:
+        presented, scene = self._session.candidates, self._scene
+        name = presented.label_of(scene.candidate.person_id) if scene else ""
+        captions = presented.probe_caption, name, ""
+        for figure, image, caption in zip(self._figures, images, captions, strict=True):
+            figure.display(image, caption)
+
+    def _point_at_probe(self, point: Point | None) -> None:
+        self._point(point, on_probe=True)
+
+    def _point(self, point: Point | None, on_probe: bool = False) -> None:
+        """The cursor is linked: what it marks on one face is marked on the other."""
         for figure in self._figures:
-            figure.outlined = patch
-            figure.update()
-        level = self._shown
-        words = self._review.disclose(_describe(level, patch) if level else "")
-        self.summary.setText(_BLIND if words is None else words)
+            figure.mark(point if self.shows_response else None)
+        if self._scene is None:
+            self.summary.setText("")
+        elif self.shows_response:
+            self.summary.setText(_readings(self._scene, self._response, point))
+        else:
+            level = self._scene.pictures.levels[self._response.level]
+            patch = _patch_at(level, point, on_probe) if point else None
+            if patch is not None:
+                places = level.probe, level.reference, level.reference
+                for figure, centres in zip(self._figures, places, strict=True):
+                    figure.mark(tuple(centres.reshape(-1, 2)[patch]), level.patch)
+            self.summary.setText(self._session.review.disclose(_describe(level, patch)) or _BLIND)
 
 
-def _describe(level: Correspondences, patch: int) -> str:
-    if patch != NOWHERE:
+def _patch_at(level: Correspondences, point: Point, on_probe: bool) -> int | None:
+    centres = (level.probe if on_probe else level.reference).reshape(-1, 2)
+    distances = np.abs(centres - point).max(1)
+    return int(distances.argmin()) if distances.min() <= level.patch / 2 + 1 else None
+
+
+def _about(response: Response) -> str:
+    size = ("broad", "medium", "fine")[response.level]
+    angle = f"{math.degrees(ANGLES[response.orientation]):.0f}°"
+    stain = "Orange shows where it answers strongly"
+    if response.part == "real":
+        stain = "Orange shows its light ridges and blue its dark ones"
+    return (
+        f"This filter ({angle}) picks out {size} {_LINES[response.orientation]} lines. {stain}, "
+        "on one scale for both faces. The background is masked out."
+    )
+
+
+def _readings(scene: GaborScene, response: Response, point: Point | None) -> str:
+    if point is None:
+        return "Point at either face to mark the same place on both."
+    x, y = np.rint(point).astype(int).clip(0, SIZE - 1)
+    probe, reference = (_signed(each) for each in scene.pictures.values(response)[:, y, x])
+    return f"The answer here: {probe} in the probe  ·  {reference} in the candidate"
+
+
+def _signed(value: float) -> str:
+    return f"{value:.2f}".replace("-", "−")
+
+
+def _describe(level: Correspondences, patch: int | None) -> str:
+    if patch is not None:
         moved = np.hypot(*(level.probe - level.reference).reshape(-1, 2)[patch])
         fate = "kept" if level.kept.flat[patch] else "dropped"
-        likeness = f"{level.quality.flat[patch]:.2f}".replace("-", "−")
+        likeness = _signed(level.quality.flat[patch])
         return f"This patch: similarity {likeness}  ·  moved {moved:.1f} px  ·  {fate}"
     score = f"Score of this pair {score_text(level.score)}"
     if level.kept.size == 1:

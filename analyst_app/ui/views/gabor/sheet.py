@@ -1,9 +1,10 @@
 """Twelve pictures: a row for each level of the pyramid, a column for each orientation."""
 
 import math
+from itertools import product
 
-from PySide6.QtCore import QRectF, Qt
-from PySide6.QtGui import QPainter, QPaintEvent, QPen
+from PySide6.QtCore import QRectF, Qt, Signal
+from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from analyst_app.recognition.methods.gabor_graph.bank import ANGLES, SIDES
@@ -13,48 +14,69 @@ from analyst_app.ui.views.gabor.scene import Sheet
 from analyst_app.ui.widgets.images import draw_fitted
 from analyst_app.ui.widgets.text import tooltip
 
-_LEFT, _TOP, _BELOW, _GAP = 22, 17, 18, 4
-_ABOUT = "Rows are levels, named by their points a side. Columns are the direction of the wave."
+_LEFT, _TOP, _GAP = 20, 17, 3
+_TILES = list(product(range(len(SIDES)), range(len(ANGLES))))
+_ABOUT = (
+    "Rows are levels, named by their points a side. Columns are the direction of the wave. "
+    "Click a tile to see that filter’s answer large, over both faces."
+)
 
 
 class SheetView(QWidget):
-    def __init__(self, name: str, caption: str = "") -> None:
+    picked = Signal(int, int)
+    """(level, orientation)"""
+
+    def __init__(self, name: str, caption: str | None = None) -> None:
+        """With no `caption`, the orientations head the columns."""
         super().__init__()
         self.caption = caption
         self.sheet: Sheet = []
         self._level = 0
+        self._ringed: int | None = None
         self.setAccessibleName(name)
         self.setToolTip(tooltip(_ABOUT))
-        self.setMinimumSize(150, 110)
+        self.setCursor(Qt.CursorShape.PointingHandCursor)
+        self.setMinimumSize(150, 100)
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
 
-    def display(self, sheet: Sheet, level: int) -> None:
-        """The row of `level` is picked out."""
-        self.sheet, self._level = sheet, level
+    def display(self, sheet: Sheet, level: int, ringed: int | None) -> None:
+        """The row of `level` is picked out, and in it the orientation that is `ringed`."""
+        self.sheet, self._level, self._ringed = sheet, level, ringed
         self.update()
 
+    def tile(self, level: int, orientation: int) -> QRectF:
+        step = min((self.width() - _LEFT) / len(ANGLES), (self.height() - _TOP) / len(SIDES))
+        left = _LEFT + (self.width() - _LEFT - step * len(ANGLES) + _GAP) / 2
+        return QRectF(left + orientation * step, _TOP + level * step, step - _GAP, step - _GAP)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        for place in _TILES:
+            if self.sheet and self.tile(*place).contains(event.position()):
+                self.picked.emit(*place)
+
     def paintEvent(self, event: QPaintEvent) -> None:
-        step = min(
-            (self.width() - _LEFT) // len(ANGLES), (self.height() - _TOP - _BELOW) // len(SIDES)
-        )
-        left = _LEFT + (self.width() - _LEFT - step * len(ANGLES) + _GAP) // 2
-        side, centred = step - _GAP, Qt.AlignmentFlag.AlignCenter
         with QPainter(self) as painter:
             if not self.sheet:
                 write_line(painter, QRectF(self.rect()), self.accessibleName(), colour=theme.FAINT)
                 return
-            painter.setFont(theme.font(11))
-            painter.setPen(theme.colour(theme.MUTED))
+            self._paint_labels(painter)
+            for level, orientation in _TILES:
+                draw_fitted(painter, self.tile(level, orientation), self.sheet[level][orientation])
+            if self._ringed is not None:
+                painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+                painter.setPen(QPen(theme.colour(theme.WARNING), 2))
+                painter.drawRoundedRect(self.tile(self._level, self._ringed), 3, 3)
+
+    def _paint_labels(self, painter: QPainter) -> None:
+        if self.caption is None:
             for place, angle in enumerate(ANGLES):
-                above = QRectF(left + place * step, 0, side, _TOP - 2)
-                painter.drawText(above, centred, f"{math.degrees(angle):.0f}°")
-            for level, pictures in enumerate(self.sheet):
-                top, chosen = _TOP + level * step, level == self._level
-                painter.setFont(theme.font(11, bold=chosen))
-                painter.setPen(QPen(theme.colour(theme.ACCENT if chosen else theme.MUTED)))
-                beside = QRectF(left - _LEFT, top, _LEFT - 4, side)
-                painter.drawText(beside, centred, str(SIDES[level]))
-                for place, picture in enumerate(pictures):
-                    draw_fitted(painter, QRectF(left + place * step, top, side, side), picture)
-            below = QRectF(left, _TOP + len(SIDES) * step, len(ANGLES) * step - _GAP, _BELOW)
-            write_line(painter, below, self.caption)
+                tile = self.tile(0, place)
+                above = QRectF(tile.left(), 0, tile.width(), _TOP)
+                write_line(painter, above, f"{math.degrees(angle):.0f}°", 11)
+        else:
+            write_line(painter, QRectF(_LEFT, 0, self.width() - _LEFT, _TOP), self.caption)
+        for level, side in enumerate(SIDES):
+            tile = self.tile(level, 0)
+            beside = QRectF(tile.left() - _LEFT, tile.top(), _LEFT - 3, tile.height())
+            shade = theme.ACCENT if level == self._level else theme.MUTED
+            write_line(painter, beside, str(side), 11, shade)

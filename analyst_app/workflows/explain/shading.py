@@ -1,15 +1,25 @@
-"""Numbers as pictures. Nothing here touches a widget, so it all runs on workers."""
+"""Numbers as pictures, in colours that read the same with any colour vision."""
 
 import cv2
 import numpy as np
-from PySide6.QtGui import QImage
 
 from analyst_app.base.arrays import Array, Pixels
 from analyst_app.faces.alignment import MASK, unmask
-from analyst_app.report.qt_images import to_image
-from analyst_app.ui import theme
 
-POSITIVE, NEGATIVE = theme.SERIES[1], theme.ACCENT
+BLUE, ORANGE = (86, 180, 233), (230, 159, 0)
+"""Negative and positive (Okabe and Ito)."""
+DIVERGING = np.array(
+    [
+        (16, 84, 150),
+        (52, 140, 206),
+        (150, 200, 232),
+        (226,) * 3,
+        (244, 204, 128),
+        ORANGE,
+        (178, 88, 0),
+    ],
+    np.uint8,
+)
 _OUTLIERS = 99.5
 _FACE_OUTLINE = cv2.GaussianBlur(cv2.erode(MASK * np.uint8(255), np.ones((3, 3))), (0, 0), 1)
 
@@ -29,26 +39,32 @@ def signed(values: Array, limit: float) -> Pixels:
 
 
 def heat(values: Array, low: float, high: float) -> Pixels:
-    """Viridis: it brightens steadily, so it reads the same with any colour vision."""
+    """Viridis: it brightens steadily."""
     coloured = cv2.applyColorMap(grey(values, low, high), cv2.COLORMAP_VIRIDIS)
     return cv2.cvtColor(coloured, cv2.COLOR_BGR2RGB)
 
 
 def tinted(picture: Pixels, values: Array) -> Pixels:
     """A grey picture, stained where `values`, from -1 to 1, are far from zero."""
-    stains = np.array([theme.colour(name).getRgb() for name in (NEGATIVE, POSITIVE)])[:, :3]
+    stains = np.array([BLUE, ORANGE], np.float32)
     strength = 0.8 * np.abs(values).clip(0, 1)[..., None]
-    lit = stains[(values > 0).astype(np.intp)] * (0.55 + 0.45 * picture[..., None] / 255)
-    mixed: Array = (1 - strength) * 0.8 * picture[..., None] + strength * lit
+    light = picture[..., None].astype(np.float32)
+    lit = stains[(values > 0).astype(np.intp)] * (0.55 + 0.45 / 255 * light)
+    mixed: Array = (1 - strength) * 0.8 * light + strength * lit
     return mixed.astype(np.uint8)
 
 
-def oval(pixels: Pixels) -> QImage:
-    """An aligned crop, clear outside the mask."""
+def cut_out(pixels: Pixels, outline: Pixels) -> Pixels:
+    """As RGBA, clear where the outline, which may be of another size, is 0."""
     colours = pixels if pixels.ndim == 3 else cv2.cvtColor(pixels, cv2.COLOR_GRAY2RGB)
-    return to_image(np.dstack([colours, _FACE_OUTLINE]))
+    return np.dstack([colours, cv2.resize(outline, pixels.shape[1::-1])])
 
 
-def vector_image(vector: Array, limit: float | None = None) -> QImage:
+def oval(pixels: Pixels) -> Pixels:
+    """An aligned crop, clear outside the mask."""
+    return cut_out(pixels, _FACE_OUTLINE)
+
+
+def vector_picture(vector: Array) -> Pixels:
     """A vector of masked pixels as a face-shaped picture."""
-    return oval(signed(unmask(vector, 0), limit or colour_limit(vector)))
+    return oval(signed(unmask(vector, 0), colour_limit(vector)))
