@@ -23,11 +23,11 @@ def similarity(source: Sequence[Point], target: Sequence[Point]) -> Array:
 
     Least squares with no reflection, as in Umeyama (1991), solved with complex numbers.
     """
-    start = np.array([complex(*point) for point in source])
-    end = np.array([complex(*point) for point in target])
-    centred = start - start.mean()
-    turn = np.vdot(centred, end - end.mean()) / np.vdot(centred, centred)
-    shift = end.mean() - turn * start.mean()
+    start, end = ([complex(*point) for point in points] for points in (source, target))
+    centre = sum(start) / len(start)
+    centred = [point - centre for point in start]
+    turn = np.vdot(centred, end) / np.vdot(centred, centred)
+    shift = sum(end) / len(end) - turn * centre
     return np.array([[turn.real, -turn.imag, shift.real], [turn.imag, turn.real, shift.imag]])
 
 

@@ -101,7 +101,7 @@ def test_the_noise_filters_bring_footage_nearer_the_truth():
         face = sample_face(person)
         truth = Camera(10, blur=0.3).film(face, np.random.default_rng(0)).grey.astype(float)
         before.append(np.square(filmed(face).grey - truth).mean())
-        after.append(np.square(denoised(filmed(face), filters).grey - truth).mean())
+        after.append(np.square(denoised([filmed(face)], filters)[0].grey - truth).mean())
     assert np.mean(after) < 0.9 * np.mean(before)
 
 

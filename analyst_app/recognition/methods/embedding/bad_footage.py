@@ -33,7 +33,7 @@ _RIDGE = 3.0
 def cleaned(probe: Sample, filters: Arrays) -> Face:
     """Enlarged footage goes back to about its own size, at which the filters know its faults."""
     own_size = min(max(1.7 * probe.resolution, _SMALLEST_PROBE), SIZES[1])
-    return denoised(Camera(own_size).shrunk(probe.steadied).trimmed(), filters)
+    return denoised([Camera(own_size).shrunk(probe.steadied).trimmed()], filters)[0]
 
 
 def filmed_encoder(network: Network, generic: GenericModel) -> Encoder:
@@ -57,8 +57,8 @@ def _embed_filmed(network: Network, filters: Arrays, faces: Sequence[Face]) -> A
     copies = []
     for face in faces:
         rng, near = np.random.default_rng(face.key), face.trimmed()
-        copies += [denoised(camera.film(near, rng), filters) for camera in _cameras(rng)]
-    return crops.embed_alternately(network, copies).reshape(len(faces), -1)
+        copies += [camera.film(near, rng) for camera in _cameras(rng)]
+    return crops.embed_alternately(network, denoised(copies, filters)).reshape(len(faces), -1)
 
 
 def _cameras(rng: np.random.Generator) -> tuple[Camera, Camera]:

@@ -8,6 +8,8 @@ give is never shown or kept.
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import lru_cache
+from itertools import pairwise
 
 import cv2
 import numpy as np
@@ -25,6 +27,7 @@ SIZES = (8.0, 20.0)
 _SEEN, _MENDED = 11, 5
 """The sides of the neighbourhood that a filter reads, and of the middle that it corrects."""
 _MIDDLE = slice((_SEEN - _MENDED) // 2, (_SEEN + _MENDED) // 2)
+_MIDDLE_MEAN = np.pad(np.ones((_MENDED, _MENDED), np.float32), _MIDDLE.start).ravel() / _MENDED**2
 _PATTERNS = 64
 _PICTURES, _SAMPLES_A_PICTURE = 4000, 400
 _RIDGE = 30.0
@@ -35,49 +38,68 @@ def _planes(pixels: Pixels) -> Array:
 
 
 def _neighbourhoods(planes: Array) -> Array:
-    """(y, x, plane, _SEEN, _SEEN), a view."""
-    margin = (_SEEN // 2, _SEEN // 2)
-    padded = np.pad(planes, (margin, margin, (0, 0)), "symmetric")
-    return sliding_window_view(padded, (_SEEN, _SEEN), (0, 1))
+    """(y, x, plane, _SEEN, _SEEN), a view. Planes lie apart in memory, which copies faster."""
+    margin = _SEEN // 2
+    padded = cv2.copyMakeBorder(planes, margin, margin, margin, margin, cv2.BORDER_REFLECT)
+    windows = sliding_window_view(np.stack(cv2.split(padded)), (_SEEN, _SEEN), (1, 2))
+    return np.moveaxis(windows, 0, 2)
 
 
 def _described(seen: Array) -> tuple[Array, Array, Array]:
     """Of (n, plane, _SEEN, _SEEN): the filters' inputs, the patterns, and the contrasts."""
-    count, means = len(seen), seen[..., _MIDDLE, _MIDDLE].mean((2, 3), keepdims=True)
-    centred = seen - means
-    contrast = np.sqrt(np.square(centred[:, 0]).mean((1, 2)))[:, None] + 0.03
-    centred /= contrast[..., None, None]
+    count = len(seen)
+    means = (seen.reshape(count * 3, -1) @ _MIDDLE_MEAN).reshape(count, 3, 1)
+    light = seen[:, 0].reshape(count, -1) - means[:, 0]
+    colour = (seen[:, 1:, 1::2, 1::2].reshape(count, 2, -1) - means[:, 1:]).reshape(count, -1)
+    contrast = np.sqrt(np.vecdot(light, light) / _SEEN**2)[:, None] + 0.03
+    light /= contrast
     strength = np.log(10 * contrast)
-    colour = 2 * centred[:, 1:, 1::2, 1::2].reshape(count, -1)
-    inputs = np.hstack([centred[:, 0].reshape(count, -1), colour, strength, np.ones_like(strength)])
-    pattern = np.hstack([centred[:, 0, _MIDDLE, _MIDDLE].reshape(count, -1), 3 * strength])
-    return inputs, pattern, contrast
+    inputs = np.hstack([light, colour * (2 / contrast), strength, np.ones_like(strength)])
+    return inputs, np.hstack([light[:, _MIDDLE_MEAN > 0], 3 * strength]), contrast
 
 
 def _members(patterns: Array, centres: Array) -> list[Rows]:
     """For each centre, the patterns that are nearest to it."""
     nearest = (patterns @ centres.T - np.vecdot(centres, centres) / 2).argmax(1)
-    return [np.flatnonzero(nearest == index) for index in range(len(centres))]
+    order, ends = nearest.argsort(kind="stable"), np.bincount(nearest, None, len(centres)).cumsum()
+    return [order[start:end] for start, end in pairwise([0, *ends.tolist()])]
 
 
-def denoised(face: Face, model: Arrays) -> Face:
-    planes = _planes(face.pixels)
-    seen = _neighbourhoods(planes)[::2, ::2]
-    rows, columns = seen.shape[:2]
-    inputs, patterns, contrast = _described(seen.reshape(-1, *seen.shape[2:]))
-    changes = np.empty((len(inputs), 3 * _MENDED**2), np.float32)
-    for own, weights in zip(_members(patterns, model["patterns"]), model["filters"], strict=True):
-        changes[own] = inputs[own] @ weights.T
-    changes = (changes * contrast).reshape(rows, columns, 3, _MENDED, _MENDED)
-    # The middles overlap, and are averaged. The last plane counts them.
-    sums = np.zeros((2 * rows + _MENDED, 2 * columns + _MENDED, 4), np.float32)
-    for y, x in np.ndindex(_MENDED, _MENDED):
-        covered = sums[y : y + 2 * rows : 2, x : x + 2 * columns : 2]
-        covered[..., :3] += changes[..., y, x]
-        covered[..., 3] += 1
-    sums = sums[_MENDED // 2 :, _MENDED // 2 :][: planes.shape[0], : planes.shape[1]]
-    mended = cv2.cvtColor(planes + sums[..., :3] / sums[..., 3:], cv2.COLOR_YCrCb2RGB)
-    return replace(face, pixels=np.clip(255 * mended + 0.5, 0, 255).astype(np.uint8))
+def denoised(faces: Sequence[Face], model: Arrays) -> list[Face]:
+    """Several at once, since reading a filter takes longer than applying it to one face."""
+    planes = [_planes(face.pixels) for face in faces]
+    seen = (_neighbourhoods(each)[::2, ::2].reshape(-1, 3, _SEEN, _SEEN) for each in planes)
+    inputs, patterns, contrasts = zip(*map(_described, seen), strict=True)
+    joined = np.concatenate(inputs)
+    changes = np.empty((len(joined), 3 * _MENDED**2), np.float32)
+    members = _members(np.concatenate(patterns), model["patterns"])
+    for own, weights in zip(members, model["filters"], strict=True):
+        changes[own] = joined[own] @ weights.T
+    changes *= np.concatenate(contrasts)
+    apart = np.split(changes, np.cumsum([len(each) for each in inputs[:-1]], dtype=np.intp))
+    return [
+        replace(face, pixels=_mended(*rest))
+        for face, *rest in zip(faces, planes, apart, strict=True)
+    ]
+
+
+def _mended(planes: Array, changes: Array) -> Pixels:
+    """From the changes to the middles around every second pixel, which overlap and are averaged."""
+    down, across = (_overlaps(length) for length in planes.shape[:2])
+    middles = changes.reshape(len(down.T) // _MENDED, -1, 3, _MENDED, _MENDED)
+    mosaic = middles.transpose(2, 0, 3, 1, 4).reshape(3, len(down.T), -1)
+    mended = cv2.cvtColor(planes + cv2.merge([*(down @ mosaic @ across.T)]), cv2.COLOR_YCrCb2RGB)
+    pixels: Pixels = np.clip(255 * mended + 0.5, 0, 255).astype(np.uint8)
+    return pixels
+
+
+@lru_cache(64)
+def _overlaps(length: int) -> Array:
+    """(pixels, middles x _MENDED) along one axis: each pixel's share of what covers it."""
+    places = np.arange(0, length, 2)[:, None] + np.arange(_MENDED) - _MENDED // 2
+    covers = np.arange(length)[:, None] == places.ravel()
+    shares: Array = (covers / covers.sum(1, keepdims=True)).astype(np.float32)
+    return shares
 
 
 def _examples(faces: Sequence[Face], numbers: Sequence[int]) -> tuple[Array, Array, Array]:

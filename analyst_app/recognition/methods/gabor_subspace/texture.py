@@ -55,24 +55,28 @@ class Texture:
         contrast = np.sqrt(np.einsum("soyx,soyx->syx", amplitude, amplitude))[:, None]
         gain = 1 / (contrast + 0.5 * contrast.mean((2, 3), keepdims=True) + 1e-6)
         count = len(self.signed)
-        even_and_odd = (responses[:count] * gain[:count]).view(np.float32)
-        size, mean = self._pooled(np.abs(even_and_odd), 2), self._pooled(even_and_odd, 2)
+        even_and_odd = responses[:count].view(np.float32)
+        even_and_odd *= gain[:count].repeat(2, -1)
+        mean = self._pooled(even_and_odd, 2)
+        size = self._pooled(np.abs(even_and_odd, out=even_and_odd), 2)
         rectified = np.concatenate([size + mean, size - mean]).clip(0)
         unsigned = self._pooled(amplitude[count:] * gain[count:], 1)
         return np.concatenate([_folded(rectified), _folded(unsigned)], axis=-1)
 
     def _responses(self, crop: Pixels) -> Array:
-        from scipy import fft  # Several times as fast as numpy's on a stack of small pictures.
-
-        spectrum = fft.fft2(np.log(crop.astype(np.float32) + 10))
-        responses: Array = fft.ifft2(spectrum * self._bank, overwrite_x=True)
-        return responses
+        """OpenCV's transform is three times as fast as scipy's on pictures this small."""
+        light = np.log(crop.astype(np.float32) + 10)
+        spectrum = cv2.dft(light, flags=cv2.DFT_COMPLEX_OUTPUT | cv2.DFT_SCALE)
+        responses: Array = spectrum * self._bank
+        for response in responses.reshape(-1, *spectrum.shape):
+            cv2.idft(response, response)
+        return responses.view(np.complex64)[..., 0]
 
     def _pooled(self, maps: Array, interleaved: int) -> Array:
         """(scales, orientations, y, x * interleaved) to (channels, orientations, rows, columns)."""
         down, across = self._pooling
-        rows = (down @ maps).reshape(*maps.shape[:2], len(down), self.width, interleaved)
-        cells: Array = np.moveaxis(rows, -1, 0).reshape(-1, self.width) @ across.T
+        rows = (down @ maps).reshape(-1, self.width, interleaved)
+        cells = np.stack([rows[..., part].copy() @ across.T for part in range(interleaved)])
         return cells.reshape(-1, _ORIENTATIONS, len(down), len(across))
 
     @cached_property
@@ -87,14 +91,17 @@ class Texture:
 
     @cached_property
     def _bank(self) -> Array:
-        """(scales, orientations, y, x) in frequency. Mirroring reverses the orientations."""
+        """(scales, orientations, y, x, 2) in frequency, for the real and imaginary parts alike.
+
+        Mirroring reverses the orientations.
+        """
         frequency = np.fft.fftfreq(self.width) + 1j * np.fft.fftfreq(self.height)[:, None]
         scaled = np.array(self.signed + self.unsigned)[:, None, None, None] * frequency
         angles = (np.arange(_ORIENTATIONS) + 0.5) * np.pi / _ORIENTATIONS
         offset = np.abs(scaled - np.exp(1j * angles)[:, None, None]) ** 2
         spread = 2 * self.bandwidth**2
         bank: Array = np.exp(-offset / spread) - np.exp(-(np.abs(scaled) ** 2 + 1) / spread)
-        return bank.astype(np.float32)
+        return np.stack([bank, bank], -1, dtype=np.float32)
 
 
 def _folded(cells: Array) -> Array:
