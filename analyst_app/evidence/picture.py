@@ -143,6 +143,15 @@ class Adjustments:
         return ", ".join(part for part in parts if isinstance(part, str))
 
 
+@dataclass(frozen=True)
+class Viewing:
+    """How the analyst sees a video, and so a scan: a sideways camera turned, a dark one lifted."""
+
+    field: Field | None = None
+    aspect: float | None = None
+    adjustments: Adjustments = Adjustments()
+
+
 def _turn_point(point: Point, size: tuple[int, int], quarter_turns: int) -> Point:
     (x, y), right, bottom = point, size[0] - 1, size[1] - 1
     return ((x, y), (bottom - y, x), (right - x, bottom - y), (y, right - x))[quarter_turns % 4]

@@ -55,7 +55,7 @@ class Locator:
     ) -> list[Proposal]:
         """The faces in an RGB picture, left to right. Skipping narrow ones saves time."""
         detections = self.detector.detect(pixels, smallest, progress)
-        refined = (self._refined(pixels, d) for d in tracked(detections, "Placing eyes", progress))
+        refined = (self.refined(pixels, d) for d in tracked(detections, "Placing eyes", progress))
         proposals = distinct(filter(None, refined))
         return sorted(proposals, key=lambda proposal: proposal.landmarks.eye_centre)
 
@@ -86,7 +86,7 @@ class Locator:
         others = (self.find(turn(pixels, turns), smallest=smallest) for turns in (2, 1, 3))
         return any(other.fit > subject.fit for other in chain.from_iterable(others))
 
-    def _refined(self, pixels: Pixels, found: Detection) -> Proposal | None:
+    def refined(self, pixels: Pixels, found: Detection) -> Proposal | None:
         """None for what is no face, or is a face whose eyes are outside the picture."""
         height, width = pixels.shape[:2]
         try:

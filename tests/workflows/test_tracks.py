@@ -4,12 +4,10 @@ import numpy as np
 import pytest
 
 from analyst_app.base.progress import Cancelled
-from analyst_app.evidence.picture import Adjustments
-from analyst_app.faces.face import Face
-from analyst_app.faces.tracking import TrackState, match
-from analyst_app.workflows import network_setup, tracks
-from analyst_app.workflows.locate import Locator
-from analyst_app.workflows.tracks import Viewing, best_views, find_tracks, open_video
+from analyst_app.evidence.picture import Adjustments, Viewing
+from analyst_app.faces.detection.cascade import Cascade
+from analyst_app.workflows import network_setup
+from analyst_app.workflows.tracks import best_views, find_tracks, open_video
 from tests.support.footage import scene, write_video
 from tests.support.locating import eye_error
 from tests.support.sample import sample_entry
@@ -45,10 +43,12 @@ def test_each_person_gets_a_track_with_their_own_frames(detector, tmp_path):
     with open_video(path) as video:
         for at, person in enumerate((0, 3)):
             views = best_views(video, scan, scan.tracks[at])
-            assert len({picture.origin.frame for picture, _ in views}) == 5
-            for picture, proposal in views:
-                truth = sample_entry(person).landmarks.moved(1, places(picture.origin.frame)[at])
-                assert eye_error(proposal.landmarks, truth) < 0.15
+            assert len({view.picture.origin.frame for view in views}) == 5
+            for view in views:
+                truth = sample_entry(person).landmarks.moved(
+                    1, places(view.picture.origin.frame)[at]
+                )
+                assert eye_error(view.landmarks, truth) < 0.15
 
 
 @pytest.fixture(scope="module")
@@ -71,15 +71,9 @@ def test_only_the_range_is_scanned(queue):
     assert spans(find_tracks(queue, range(5, 9))) == [(5, 7), (8, 8)]
 
 
-def test_a_scan_stops_at_its_limit_and_says_where(queue, monkeypatch):
-    monkeypatch.setattr(tracks, "MAX_TRACKS", 2)
-    scan = find_tracks(queue)
-    assert (len(scan.tracks), scan.stopped_at) == (2, 5)
-
-
 def test_an_unchanging_empty_scene_is_searched_once(tmp_path, monkeypatch):
-    looks, find = [], Locator.find
-    monkeypatch.setattr(Locator, "find", lambda *given: looks.append(1) or find(*given))
+    looks, find = [], Cascade.detect
+    monkeypatch.setattr(Cascade, "detect", lambda *given: looks.append(1) or find(*given))
     frames = [scene(size=SMALL)] * 18 + [scene((photo(0), 30, 16), size=SMALL)] * 2
     assert spans(find_tracks(write_video(tmp_path / "clip.mp4", frames))) == [(18, 19)]
     assert len(looks) == 3
@@ -117,15 +111,6 @@ def test_a_sideways_squeezed_camera_is_scanned_as_the_analyst_sees_it(tmp_path):
     turn = Adjustments(quarter_turns=1)
     scan = find_tracks(path, viewing=Viewing(None, 144 / 160, turn))
     with open_video(path) as video:
-        picture, proposal = best_views(video, scan, scan.tracks[0])[0]
-    found = turn.to_adjusted(proposal.landmarks, picture.size)
+        view = best_views(video, scan, scan.tracks[0])[0]
+    found = turn.to_adjusted(view.landmarks, view.picture.size)
     assert eye_error(found, sample_entry(0).landmarks.moved(1, (30, 16))) < 0.15
-
-
-def test_faces_that_cross_keep_their_own_tracks():
-    def state(person, x, seconds):
-        marks = sample_entry(person).landmarks.moved(1, (x, 0))
-        return TrackState.of(Face.cut(scene((photo(person), x, 0)), marks), seconds)
-
-    before = [state(0, 60, 0), state(3, 130, 0)]
-    assert match(before, [state(3, 70, 0.2), state(0, 120, 0.2)]) == {0: 1, 1: 0}

@@ -3,7 +3,7 @@
 import threading
 from bisect import bisect_right
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Callable, Generator, Iterator
 from contextlib import ExitStack
 from pathlib import Path
 from typing import Self
@@ -15,8 +15,9 @@ from av.video.reformatter import VideoReformatter
 from analyst_app.base.errors import Refusal
 from analyst_app.base.progress import Progress, silent
 from analyst_app.evidence.files import hash_file
-from analyst_app.evidence.picture import DamagedFrame, Field, Origin, Picture
+from analyst_app.evidence.picture import DamagedFrame, Field, Origin, Picture, Viewing
 from analyst_app.evidence.video.index import FrameIndex, index_frames
+from analyst_app.evidence.video.sequence import PassingFrame, pass_through
 from analyst_app.evidence.video.stream import Stream
 
 _KEPT_PIXELS = 40_000_000
@@ -99,6 +100,12 @@ class Video:
             raise Refusal(f"{self.path} has changed since it was opened. Open it again.")
         origin = Origin(self.path, self.sha256, frame, self.seconds(frame), field, aspect)
         return Picture(pixels, origin)
+
+    def pass_through(
+        self, frames: range, viewing: Viewing, is_needed: Callable[[int], bool]
+    ) -> Generator[PassingFrame | int, None, None]:
+        """See `sequence.pass_through`. It reads the file apart, so `picture` stays free."""
+        yield from pass_through(Stream(self.path), self._index, frames, viewing, is_needed)
 
     def _survey(self, progress: Progress) -> tuple[str, FrameIndex]:
         """The hash and the index. Each reads the whole file, so the last few are remembered."""

@@ -143,15 +143,20 @@ class Stream:
 
         `rough` is quicker, for when only the frames' order matters.
         """
+        decoder = self.new_decoder()
+        if rough:
+            decoder.options |= {"skip_loop_filter": "all", "skip_idct": "all"}
+        return _decoded(decoder, packets)
+
+    def new_decoder(self) -> Any:
         source = self.info.codec_context
         decoder: Any = av.CodecContext.create(source.codec)
         for name in ("extradata", "width", "height", "codec_tag", "bits_per_coded_sample"):
             with suppress(ValueError, UnicodeError):  # Not every tag is four letters.
                 setattr(decoder, name, getattr(source, name))
         decoder.reorder_depth = source.reorder_depth
-        if rough:
-            decoder.options = {"skip_loop_filter": "all", "skip_idct": "all"}
-        return _decoded(decoder, packets)
+        decoder.options = {"max_pixels": str(MAX_FRAME_PIXELS)}
+        return decoder
 
     def first_frame(self) -> VideoFrame | None:
         """Through the container's own decoder, which alone attaches the rotation. Call it once."""

@@ -7,7 +7,8 @@ from PySide6.QtGui import QAction, QCloseEvent, QHideEvent
 from PySide6.QtWidgets import QSpinBox, QWidget
 
 from analyst_app.base.wording import counted
-from analyst_app.evidence.picture import Adjustments, Origin, Picture, clock
+from analyst_app.evidence.picture import Adjustments, Origin, Viewing, clock
+from analyst_app.faces.tracking.track import BEST_FRAMES
 from analyst_app.session.jobs import Jobs
 from analyst_app.ui import theme
 from analyst_app.ui.views.video.display_menu import DisplayMenu
@@ -17,8 +18,7 @@ from analyst_app.ui.views.video.track_list import TrackList
 from analyst_app.ui.widgets.controls import action, action_button, menu_button, tool_button
 from analyst_app.ui.widgets.layout import column, holder, row
 from analyst_app.ui.widgets.text import label, tooltip
-from analyst_app.workflows.locate import Proposal
-from analyst_app.workflows.tracks import BEST_FRAMES, Scan, Viewing, best_views, find_tracks
+from analyst_app.workflows.tracks import ChosenFrame, Scan, best_views, find_tracks
 
 _SCANNING, _CHOOSING = "video-scan", "video-track"
 
@@ -27,7 +27,7 @@ class VideoStrip(QWidget):
     picture_changed = Signal(object)
     """A `Picture`: the analyst moved to another frame."""
     views_chosen = Signal(object)
-    """A track's best frames, best first, as (`Picture`, `Proposal`); see `scan.viewing` too."""
+    """A track's best frames, best first, each a `ChosenFrame`; see `scan.viewing` too."""
     failed = Signal(str)
 
     def __init__(self, jobs: Jobs) -> None:
@@ -200,16 +200,14 @@ class VideoStrip(QWidget):
                 key=_CHOOSING,
             )
 
-    def _offer(self, views: list[tuple[Picture, Proposal]]) -> None:
+    def _offer(self, views: list[ChosenFrame]) -> None:
         self.player.stop()
-        self.player.follow(views[0][0].origin)
+        self.player.follow(views[0].picture.origin)
         self.views_chosen.emit(views)
 
 
 def _summary(scan: Scan) -> str:
     sentences = [f"{counted(len(scan.tracks), 'track')}."]
-    if scan.stopped_at is not None:
-        sentences.append(f"Stopped at frame {scan.stopped_at}.")
     if scan.damaged:
         sentences.append(f"{counted(scan.damaged, 'damaged frame')} skipped.")
     if not scan.tracks:

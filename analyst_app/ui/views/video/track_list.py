@@ -10,7 +10,7 @@ from analyst_app.evidence.picture import clock
 from analyst_app.report.qt_images import to_image
 from analyst_app.ui.widgets.images import photo_icon
 from analyst_app.ui.widgets.text import tooltip
-from analyst_app.workflows.tracks import THUMBNAIL, Track
+from analyst_app.workflows.tracks import THUMBNAIL, ListedTrack
 
 if TYPE_CHECKING:
     from analyst_app.evidence.video import Video
@@ -29,7 +29,7 @@ class TrackList(QListWidget):
         self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setFixedHeight(_FACE.height() + _SCROLL_BAR)
 
-    def show_tracks(self, tracks: list[Track], video: "Video") -> None:
+    def show_tracks(self, tracks: list[ListedTrack], video: "Video") -> None:
         self.clear()
         for track in tracks:
             start, end = (clock(video.seconds(frame)) for frame in (track.first, track.last))

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
-from analyst_app.evidence.picture import Adjustments, Picture
+from analyst_app.evidence.picture import Adjustments
 from analyst_app.faces.face import Disc, Points
 from analyst_app.session import Session
 from analyst_app.session.draft import Draft
@@ -22,6 +22,7 @@ from analyst_app.ui.widgets.listening import listen
 from analyst_app.ui.widgets.notices import EmptyState
 from analyst_app.ui.widgets.text import ElidedLabel, label, restyle
 from analyst_app.workflows.locate import Proposal
+from analyst_app.workflows.tracks import ChosenFrame
 
 if TYPE_CHECKING:
     from analyst_app.ui.views.video import VideoStrip
@@ -223,12 +224,12 @@ class ProbePanel(QWidget):
                 self.video.follow(at, draft.adjustments)
         self._refresh()
 
-    def _use_track(self, views: list[tuple[Picture, Proposal]]) -> None:
+    def _use_track(self, views: list[ChosenFrame]) -> None:
         """A track is one person, so it stands in for whoever was marked before."""
         if self.video and self.video.scan:
             adjustments = self.video.scan.viewing.adjustments
             drafts = [
-                Draft(picture, adjustments).marked(face.landmarks, face.placed_by)
-                for picture, face in views
+                Draft(view.picture, adjustments).marked(view.landmarks, view.placed_by)
+                for view in views
             ]
             self._probe.add(drafts, keep=False)

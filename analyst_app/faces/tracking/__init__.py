@@ -1,0 +1,1 @@
+"""Following faces through footage. Joining two people is far worse than splitting one."""

@@ -1,0 +1,36 @@
+"""The little that grouping needs to know of a track."""
+
+from collections.abc import Hashable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from analyst_app.base.arrays import Array, unit
+from analyst_app.faces.face import Face
+from analyst_app.faces.tracking.track import Sighting, Track, quality_of
+from analyst_app.recognition.methods.embedding.crops import embed_alternately
+from analyst_app.recognition.models import Network
+
+
+@dataclass(frozen=True, eq=False)
+class TrackSummary:
+    template: Array | None
+    quality: float
+    """Of its best face."""
+    scene: Hashable
+    """One video stream, or one still."""
+    first: Sighting
+    last: Sighting
+    goes_on: bool = False
+
+    @classmethod
+    def of(cls, track: Track, scene: Hashable) -> "TrackSummary":
+        first, last = track.sightings[0], track.sightings[-1]
+        return cls(track.template, track.best[0].quality, scene, first, last, track.goes_on)
+
+
+def track_template(network: Network, faces: Sequence[Face]) -> Array:
+    """The mean of one person's embeddings, in which a clear face counts for more."""
+    faces = [*faces, *faces] if len(faces) == 1 else faces  # A lone face is also seen mirrored.
+    weights = np.array([min(quality_of(face), 30.0) for face in faces], np.float32)
+    return unit(weights @ embed_alternately(network, faces))

@@ -1,0 +1,1 @@
+"""From footage and stills to the unknown people in them."""
