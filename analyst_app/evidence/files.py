@@ -3,6 +3,7 @@
 import hashlib
 import os
 import stat
+from collections import deque
 from io import BufferedReader
 from pathlib import Path
 
@@ -10,7 +11,13 @@ from analyst_app.base.errors import Refusal, describe
 from analyst_app.base.progress import Progress, silent
 
 MEGABYTE = 1_000_000
+HEAD = 512
+"""As many of a file's first bytes as tell its kind."""
 _CHUNK = 1 << 22
+
+Version = tuple[Path, int, int, int]
+"""A file as it is at one moment: any write changes it."""
+_hashed: deque[tuple[Version, str]] = deque(maxlen=16)
 
 
 def open_file(path: Path) -> BufferedReader:
@@ -60,3 +67,17 @@ def hash_file(path: Path, progress: Progress = silent) -> str:
             progress(f"Hashing {path.name}", file.tell() // _CHUNK, size // _CHUNK)
             digest.update(chunk)
     return digest.hexdigest()
+
+
+def version_of(path: Path) -> Version:
+    status = path.stat()
+    return path.absolute(), status.st_size, status.st_mtime_ns, status.st_ctime_ns
+
+
+def known_hash(path: Path, progress: Progress = silent) -> str:
+    """`hash_file`, remembered for a large file from which many pictures are taken."""
+    version = version_of(path)
+    if not (sha256 := dict(tuple(_hashed)).get(version)):
+        sha256 = hash_file(path, progress)
+        _hashed.append((version, sha256))
+    return sha256

@@ -3,7 +3,7 @@
 import hashlib
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import cv2
@@ -58,6 +58,11 @@ def read_transaction(path: Path) -> Transaction:
         if not is_nist(file.read(32)):
             raise Refusal(f"{path} is not an ANSI/NIST-ITL file in the traditional encoding.")
         content = read_whole(file, MAX_BYTES, "a NIST file")
+    return parse_transaction(content, path)
+
+
+def parse_transaction(content: bytes, path: Path | str) -> Transaction:
+    """`path` is for messages."""
     try:
         (_, header), *records = _records(content, path)
     except ValueError as error:
@@ -81,15 +86,19 @@ def read_nist_face(path: Path, record: int | None, as_stored: bool = False) -> P
         record = poses.index("F") + 1 if "F" in poses else 1
     if not 1 <= record <= len(transaction.faces):
         raise Refusal(f"{path} has no face image {record}: it holds {len(transaction.faces)}.")
-    face, name = transaction.faces[record - 1], f"Face image {record} of {path}"
+    origin = Origin(path.absolute(), transaction.sha256, record=record)
+    return face_picture(transaction.faces[record - 1], origin, str(path), as_stored)
+
+
+def face_picture(face: Fields, origin: Origin, file: str, as_stored: bool = False) -> Picture:
+    name = f"Face image {origin.record} of {file}"
     stored = _pixels(face, name)
     pixels = stored if as_stored else _squared(stored, _pixel_aspect(face), name)
     aspect = None if pixels is stored else pixels.shape[1] / pixels.shape[0]
-    origin = Origin(path.absolute(), transaction.sha256, aspect=aspect, record=record)
-    return Picture(pixels, origin)
+    return Picture(pixels, replace(origin, aspect=aspect))
 
 
-def _records(content: bytes, path: Path) -> Iterator[tuple[int | None, Fields]]:
+def _records(content: bytes, path: Path | str) -> Iterator[tuple[int | None, Fields]]:
     """Each record's type and fields. A binary record, such as a fingerprint, has neither."""
     start, count, listed = 0, 0, 1
     while count < listed:
@@ -108,7 +117,7 @@ def _records(content: bytes, path: Path) -> Iterator[tuple[int | None, Fields]]:
         raise ValueError("it goes on after the last record that it lists")
 
 
-def _fields(record: bytes, path: Path) -> Fields:
+def _fields(record: bytes, path: Path | str) -> Fields:
     """Walked from tag to tag, since a comment or an image may hold what looks like one."""
     fields: Fields = {}
     start = 0

@@ -3,11 +3,13 @@
 import hashlib
 import re
 import warnings
-from collections.abc import Iterator
-from contextlib import contextmanager
-from functools import cache
-from io import BufferedReader, BytesIO
-from pathlib import Path
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import replace
+from datetime import datetime
+from functools import cache, partial
+from io import BytesIO
+from itertools import islice
 from typing import BinaryIO
 
 import cv2
@@ -16,17 +18,21 @@ from PIL import ExifTags, Image, ImageFile, UnidentifiedImageError
 
 from analyst_app.base.arrays import Array, Pixels
 from analyst_app.base.errors import Refusal
-from analyst_app.evidence.files import MEGABYTE, read_whole, size_of
-from analyst_app.evidence.picture import Origin, Picture, turn
+from analyst_app.evidence.files import HEAD, MEGABYTE
+from analyst_app.evidence.formats import salvage, tiff
+from analyst_app.evidence.picture import REVISION, Damage, Origin, Picture, turn
 
 MAX_PIXELS = 200_000_000
 MAX_BYTES = 2000 * MEGABYTE
+QUICK_BYTES = 20 * MEGABYTE
+"""So much can be read before a file's kind is certain."""
 FORMAT_NAMES = "JPEG, PNG, TIFF, BMP, GIF, WebP, HEIC, AVIF, JPEG 2000 or PGM"
 
 # Keyed by Pillow's names. Only these decoders ever see a file: some others run outside programs.
 _SIGNATURES = re.compile(
     rb"(?P<JPEG>\xff\xd8\xff)|(?P<PNG>\x89PNG)|(?P<TIFF>II[*+]\0|MM\0[*+])|(?P<BMP>BM.{12}.\0\0\0)"
-    rb"|(?P<GIF>GIF8[79]a)|(?P<WEBP>RIFF....WEBP)|(?P<PPM>P[1-6]\s)|(?P<AVIF>....ftypavi[fs])"
+    rb"|(?P<GIF>GIF8[79]a)|(?P<WEBP>RIFF....WEBP)|(?P<PPM>P[1-6]\s)|"
+    rb"(?P<AVIF>....ftyp(?:avi[fs]|m[is]f1(?:....){1,8}?avi[fs]))"
     rb"|(?P<HEIF>....ftyp(?:he[iv][cxms]|m[is]f1))|(?P<JPEG2000>\0\0\0\x0cjP  |\xffO\xffQ)",
     re.DOTALL,
 )
@@ -45,42 +51,112 @@ def photo_format(head: bytes) -> str | None:
     return match.lastgroup if match else None
 
 
-def photo_from(file: BufferedReader, path: Path) -> Picture:
-    """An open photo. Its bytes are read once, so the hash is of exactly what was decoded."""
-    if size_of(file) > 20 * MEGABYTE:
-        with _opened(file, str(path)):  # Refuse from the header, before a long read.
-            pass
-    content = read_whole(file, MAX_BYTES, "a photo")
-    origin = Origin(path.absolute(), hashlib.sha256(content).hexdigest())
-    return Picture(decode_pixels(content, str(path)), origin)
+def check_header(file: BinaryIO, name: str) -> None:
+    """Refuse from the header, before a long read."""
+    with _opened(file, name):
+        pass
+
+
+def pages(content: bytes, most: int) -> list[Callable[[], bytes]]:
+    """For each page of a TIFF, a way to get it as a photo of its own. Empty for other formats."""
+    found: list[Callable[[], bytes]] = []
+    if photo_format(content[:HEAD]) == "TIFF":
+        with suppress(Exception):  # Pages before a broken one stand, and decoding names the fault.
+            for offset, _ in islice(tiff.directories(content), most):
+                found.append(partial(tiff.starting_at, content, offset))
+    return found
+
+
+def photo(content: bytes, origin: Origin, name: str, revision: int = REVISION) -> Picture:
+    """A photo, with its camera's clock and any damage added to `origin`. `name` is for messages."""
+    kind = photo_format(content[:HEAD])
+    if revision > 1 and kind == "TIFF" and (pixels := _deep_tiff(content, name)) is not None:
+        return Picture(pixels, replace(origin, revision=2))
+    damage = None
+    with _opened(BytesIO(content), name) as image:
+        deep_colour, recorded_at = _has_deep_colour(image, content), _taken_at(image)
+        if revision > 1 and kind == "JPEG":
+            pixels, damage = salvage.decode(content, _jpeg_pixels)
+        else:
+            image.load()
+            pixels = _deep_colour(content) if deep_colour else _rgb(image)
+        # By now Pillow has turned a TIFF or a HEIC itself, and has dropped the tag.
+        orientation = _orientation(image)
+    if damage:
+        damage = _upright_damage(damage, pixels, orientation)
+        origin = replace(origin, damage=damage, revision=2)
+    return Picture(_upright(pixels, orientation), replace(origin, recorded_at=recorded_at))
 
 
 def decode_photo(content: bytes, name: str = "The pasted picture") -> Picture:
-    """A photo that has no file. `name` is for messages."""
+    """A photo that has no file."""
     origin = Origin(None, hashlib.sha256(content).hexdigest())
-    return Picture(decode_pixels(content, name), origin, content)
+    return replace(photo(content, origin, name), content=content)
 
 
 def decode_pixels(content: bytes, name: str) -> Pixels:
-    with _opened(BytesIO(content), name) as image:
-        deep_colour = _has_deep_colour(image, content)
-        image.load()
-        pixels = _deep_colour(content) if deep_colour else _rgb(image)
-        # By now Pillow has turned a TIFF or a HEIC itself, and has dropped the tag.
-        mirror, quarter_turns = _ORIENTATIONS.get(_orientation(image), (0, 0))
+    """The pixels of a plain photo (`Origin.is_plain_photo`). Data cut short is refused."""
+    return photo(content, Origin(None, ""), name, revision=1).pixels
+
+
+def _jpeg_pixels(content: bytes) -> Pixels:
+    return _rgb(Image.open(BytesIO(content), formats=["JPEG"]))
+
+
+def _deep_tiff(content: bytes, name: str) -> Pixels | None:
+    """The 16-bit layouts that decoders misread; None for any other."""
+    with _refusing(name, "TIFF"):
+        _, tags = next(tiff.directories(content))
+        if not (tiff.is_negative(tags) or tiff.has_deep_planes(tags)):
+            return None
+        grey = (tiff.plane(content, tags, n) for n in range(1 if tiff.is_negative(tags) else 3))
+        planes = [np.array(Image.open(BytesIO(each), formats=["TIFF"]), np.uint16) for each in grey]
+    if len(planes) == 3:
+        pixels = _eight_bit(np.dstack(planes))
+    else:  # Black is the top of the file's range, or of the fewer bits that the data uses.
+        full = planes[0].max() >= 2**14
+        levels = _eight_bit(~planes[0]) if full else ~_eight_bit(planes[0])
+        pixels = cv2.cvtColor(levels, cv2.COLOR_GRAY2RGB)
+    return _upright(pixels, tags.get(ExifTags.Base.Orientation, 1))
+
+
+def _upright(pixels: Pixels, orientation: int) -> Pixels:
+    mirror, quarter_turns = _ORIENTATIONS.get(orientation, (0, 0))
     return turn(cv2.flip(pixels, 1) if mirror else pixels, quarter_turns)
+
+
+def _upright_damage(damage: Damage, stored: Pixels, orientation: int) -> Damage:
+    if damage.lost is None:
+        return damage
+    mask = np.zeros(stored.shape[:2], np.uint8)
+    mask[damage.lost[1] :] = 1
+    left, top, width, height = cv2.boundingRect(_upright(mask, orientation))
+    return replace(damage, lost=(left, top, left + width, top + height))
+
+
+def _taken_at(image: Image.Image) -> str | None:
+    with suppress(SyntaxError, ValueError, TypeError, OSError, KeyError):
+        stated = image.getexif().get_ifd(ExifTags.IFD.Exif)[ExifTags.Base.DateTimeOriginal]
+        return datetime.strptime(stated[:19], "%Y:%m:%d %H:%M:%S").isoformat()
+    return None
 
 
 @contextmanager
 def _opened(file: BinaryIO, name: str) -> Iterator[ImageFile.ImageFile]:
     """The image with only its header read. Whatever goes wrong inside becomes a refusal."""
-    kind = photo_format(file.read(32))
+    kind = photo_format(file.read(HEAD))
     if kind is None:
         raise Refusal(f"{name} is not a photo in a known format ({FORMAT_NAMES}).")
     if kind == "HEIF":
         _register_heif()
-    try:
+    with _refusing(name, kind):
         yield Image.open(file, formats=[kind])
+
+
+@contextmanager
+def _refusing(name: str, kind: str) -> Iterator[None]:
+    try:
+        yield
     except Image.DecompressionBombError:
         raise Refusal(
             f"{name} is too large: the limit is {MAX_PIXELS // 1_000_000} megapixels."

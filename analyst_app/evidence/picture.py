@@ -16,6 +16,16 @@ from analyst_app.faces.face import Disc, Landmarks, Point
 Field = Literal["top", "bottom"]
 """One half of an interlaced frame: its even or its odd lines."""
 
+FieldChoice = Field | Literal["auto"] | None
+"""None is the whole frame. "auto" is the top field of an interlaced frame, and else the whole."""
+Box = tuple[int, int, int, int]
+"""Left, top, right and bottom, of which the last two are just outside."""
+
+REVISION = 2
+"""Of the rules that turn a file into pixels. The earlier ones are kept, for what they recorded."""
+
+_FACE_REACH = 1.25
+"""From the middle of the eyes and mouth to the edge of a face, in `Landmarks.size`."""
 _TURNS = (cv2.ROTATE_90_CLOCKWISE, cv2.ROTATE_180, cv2.ROTATE_90_COUNTERCLOCKWISE)
 
 
@@ -45,6 +55,23 @@ def parse_aspect(text: str) -> float:
 
 
 @dataclass(frozen=True)
+class Damage:
+    """What is wrong with a photo that could still be read."""
+
+    cause: str
+    """A clause, such as "its end marker is missing"."""
+    lost: Box | None = None
+    """The part of the upright picture that is drawn as lost."""
+
+    def reaches(self, landmarks: Landmarks) -> bool:
+        if self.lost is None:
+            return False
+        middle = np.mean([landmarks.eye_centre, landmarks.mouth_or_typical], axis=0)
+        nearest = middle.clip(self.lost[:2], self.lost[2:])
+        return math.dist(middle, nearest) < _FACE_REACH * landmarks.size
+
+
+@dataclass(frozen=True)
 class Origin:
     """Which file a picture came from, and where in it: enough to get the same pixels again."""
 
@@ -57,9 +84,28 @@ class Origin:
     seconds: float | None = None
     field: Field | None = None
     aspect: float | None = None
-    """Width over height: the analyst's override for a video, or what a NIST record states."""
+    """Width over height: as set or assumed for a video, or what a NIST record states."""
     record: int | None = None
     """Which face image of a NIST file, counted from 1."""
+    member: str | None = None
+    """The path in a zip, through any zips within it."""
+    page: int | None = None
+    """Of a PDF, or of a TIFF that has several, counted from 1."""
+    stream: int | None = None
+    """Which camera of a video that has several, counted from 1. None is the first."""
+    damage: Damage | None = None
+    recorded_at: str | None = None
+    """The recorder's or camera's own clock, which may be wrong, as ISO 8601 with no zone."""
+    aspect_assumed: bool = False
+    """`aspect` is the usual one for the frame's size, since the file states none."""
+    revision: int = 1
+    """The earliest `REVISION` that gives these pixels."""
+
+    @property
+    def is_plain_photo(self) -> bool:
+        """Whether simply decoding the file gives the picture."""
+        place = (self.frame, self.record, self.member, self.page, self.damage)
+        return self.revision == 1 and all(part is None for part in place)
 
     @property
     def name(self) -> str:
@@ -68,11 +114,15 @@ class Origin:
     @property
     def place(self) -> str:
         """Where in the file, in words; empty for a photo."""
+        how = "assumed to be" if self.aspect_assumed else "set to"
         parts = (
+            self.member,
+            self.page and f"page {self.page}",
+            self.stream and f"camera {self.stream}",
             self.frame is not None and f"frame {self.frame}",
             self.seconds is not None and clock(self.seconds),
             self.field and f"{self.field} field",
-            self.aspect and f"aspect set to {self.aspect:.3g}:1",
+            self.aspect and f"aspect {how} {self.aspect:.3g}:1",
             self.record and f"face image {self.record}",
         )
         return ", ".join(part for part in parts if isinstance(part, str))
@@ -95,6 +145,17 @@ class Picture:
     def size(self) -> tuple[int, int]:
         """(width, height)."""
         return self.pixels.shape[1], self.pixels.shape[0]
+
+    def is_lost(self, landmarks: Landmarks) -> bool:
+        """Whether a face reaches into a part that the file has lost."""
+        return self.origin.damage is not None and self.origin.damage.reaches(landmarks)
+
+    def refuse_lost(self, landmarks: Landmarks) -> None:
+        if self.is_lost(landmarks):
+            raise Refusal(
+                f"{self.origin.label}: the face reaches into the part of the picture that is "
+                "lost, so it cannot be used."
+            )
 
 
 @dataclass(frozen=True)
@@ -147,7 +208,7 @@ class Adjustments:
 class Viewing:
     """How the analyst sees a video, and so a scan: a sideways camera turned, a dark one lifted."""
 
-    field: Field | None = None
+    field: FieldChoice = "auto"
     aspect: float | None = None
     adjustments: Adjustments = Adjustments()
 

@@ -9,7 +9,7 @@ from typing import Any, Literal, Self
 
 import msgspec
 
-from analyst_app.evidence.picture import Adjustments, Origin
+from analyst_app.evidence.picture import Adjustments, Damage, Origin
 from analyst_app.faces.face import Landmarks
 from analyst_app.recognition.open_set import NonMatedModel
 from analyst_app.recognition.protocols import Settings
@@ -41,16 +41,32 @@ class StoredLandmarks(Stored, frozen=True):
         return Landmarks(right_eye=self.right_eye, left_eye=self.left_eye, mouth=self.mouth)
 
 
-class StoredOrigin(Stored, frozen=True, kw_only=True):
-    """A gallery leaves out the fields that are None; a case writes them all."""
+class StoredDamage(Stored, frozen=True):
+    cause: str
+    lost: tuple[int, int, int, int] | None
 
-    path: str | None = None
+
+_WRITTEN_NONE: Any = msgspec.field(default_factory=lambda: None)
+"""A default that `omit_defaults` does not omit."""
+
+
+class StoredOrigin(Stored, frozen=True, kw_only=True, omit_defaults=True):
+    """A gallery leaves out the fields that are None; a case writes all those of format 1."""
+
+    path: str | None = _WRITTEN_NONE
     sha256: str
-    frame: int | None = None
-    seconds: float | None = None
-    field: Literal["top", "bottom"] | None = None
-    aspect: float | None = None
-    record: int | None = None
+    frame: int | None = _WRITTEN_NONE
+    seconds: float | None = _WRITTEN_NONE
+    field: Literal["top", "bottom"] | None = _WRITTEN_NONE
+    aspect: float | None = _WRITTEN_NONE
+    record: int | None = _WRITTEN_NONE
+    member: str | None = None
+    page: int | None = None
+    stream: int | None = None
+    damage: StoredDamage | None = None
+    recorded_at: str | None = None
+    aspect_assumed: bool = False
+    revision: int = 1
 
     @classmethod
     def of(cls, live: Origin) -> Self:
@@ -62,6 +78,13 @@ class StoredOrigin(Stored, frozen=True, kw_only=True):
             field=live.field,
             aspect=live.aspect,
             record=live.record,
+            member=live.member,
+            page=live.page,
+            stream=live.stream,
+            damage=StoredDamage(live.damage.cause, live.damage.lost) if live.damage else None,
+            recorded_at=live.recorded_at,
+            aspect_assumed=live.aspect_assumed,
+            revision=live.revision,
         )
 
     def live(self) -> Origin:
@@ -73,6 +96,13 @@ class StoredOrigin(Stored, frozen=True, kw_only=True):
             field=self.field,
             aspect=self.aspect,
             record=self.record,
+            member=self.member,
+            page=self.page,
+            stream=self.stream,
+            damage=Damage(self.damage.cause, self.damage.lost) if self.damage else None,
+            recorded_at=self.recorded_at,
+            aspect_assumed=self.aspect_assumed,
+            revision=self.revision,
         )
 
 

@@ -57,10 +57,10 @@ class ChosenFrame:
     placed_by: str
 
 
-def open_video(path: Path, progress: Progress = silent) -> "Video":
+def open_video(path: Path, progress: Progress = silent, stream: int | None = None) -> "Video":
     from analyst_app.evidence.video import Video
 
-    return Video(path, progress)
+    return Video(path, progress, stream)
 
 
 def find_tracks(
@@ -68,13 +68,14 @@ def find_tracks(
     frames: range | None = None,
     viewing: Viewing | None = None,
     progress: Progress = silent,
+    stream: int | None = None,
 ) -> Scan:
     """Scan `frames`, or the whole video. It has its own reader, so the viewer stays free."""
     scanner = Scanner(Locator.load(), Models(GenericModel({})))
     tracks, damaged = [], 0
-    with open_video(path, progress) as video:
+    with open_video(path, progress, stream) as video:
         frames = range(len(video)) if frames is None else frames
-        viewing = viewing or Viewing(video.default_field)
+        viewing = viewing or Viewing()
         for found in scanner.video(
             video, frames.start, (), progress, stop=frames.stop, viewing=viewing
         ):

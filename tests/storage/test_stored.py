@@ -24,7 +24,11 @@ FIELDS = {
     "points placed": "view",
     "MarkedView": "source landmarks placed_by adjustments painted_out",
     "Source": "origin still",
-    "StoredOrigin": "path sha256 frame seconds field aspect record",
+    "StoredOrigin": (
+        "path sha256 frame seconds field aspect record member page stream damage recorded_at "
+        "aspect_assumed revision"
+    ),
+    "StoredDamage": "cause lost",
     "StoredLandmarks": "right_eye left_eye mouth",
     "StoredAdjustments": "brightness contrast gamma quarter_turns",
     "probe adjusted": "source adjustments",

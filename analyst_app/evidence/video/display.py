@@ -1,7 +1,10 @@
 """From a decoded frame to the picture that a viewer should see."""
 
-from dataclasses import dataclass
-from typing import Any
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import partial
+from itertools import product
+from typing import Any, NamedTuple, SupportsFloat, cast
 
 import av
 import cv2
@@ -11,7 +14,8 @@ from av.video.reformatter import Interpolation, VideoReformatter
 
 from analyst_app.base.arrays import Array, Pixels
 from analyst_app.base.errors import Refusal
-from analyst_app.evidence.picture import Field
+from analyst_app.evidence.formats import hdr
+from analyst_app.evidence.picture import Field, FieldChoice
 
 MAX_STRETCH = 8
 
@@ -19,39 +23,106 @@ MAX_STRETCH = 8
 _CONVERSION = Interpolation.BILINEAR | Interpolation.ACCURATE_RND | Interpolation.BITEXACT
 
 
+_UNSTATED = (0, 2, 2, 2)
+_WIDE, _STANDARD = 16 / 9, 4 / 3
+_RECORDER_ASPECTS = {
+    # Half the width: 1080N, 720N, and the "lite" forms of 3, 4, 5 and 8 megapixels.
+    **dict.fromkeys([(960, 1080), (960, 1088), (944, 1080), (640, 720)], _WIDE),
+    **dict.fromkeys([(1280, 1440), (1344, 1520), (1440, 1620), (1920, 2160)], _WIDE),
+    **dict.fromkeys([(1024, 1536), (1296, 1944), (1280, 1944)], _STANDARD),
+    # Analogue cameras, PAL and NTSC: 960H, D1, 4CIF, half D1, 2CIF and CIF.
+    **dict.fromkeys(product((960, 720, 704, 352), (576, 480, 288, 240)), _STANDARD),
+    (640, 240): _STANDARD,
+}
+"""The shape that a recorder means by a frame size, when it states no pixel aspect."""
+
+
+class Colours(NamedTuple):
+    """How to read a frame's samples, in FFmpeg's names and numbers."""
+
+    color_range: int
+    colorspace: int
+    color_trc: int
+    color_primaries: int
+
+    @classmethod
+    def of(cls, source: object) -> "Colours":
+        return cls(*(int(getattr(source, name)) for name in cls._fields))
+
+    def completed(self, by: "Colours") -> "Colours":
+        parts = zip(self, by, _UNSTATED, strict=True)
+        return Colours(*(other if own == unstated else own for own, other, unstated in parts))
+
+
 @dataclass(frozen=True)
 class Display:
-    """What the file says about showing its frames."""
+    """How to show a frame. That of a video is its first frame's, by what the file says there."""
 
-    interlaced: bool
-    pixel_aspect: float
+    size: tuple[int, int]
+    pixel_aspect: float | None
+    """None where the file states none."""
+    coded_aspect: float
+    """The codec's own pixel aspect, or 0. A container may overrule it."""
     transposed: bool
     mirrored: tuple[bool, bool]
     """Left to right and top to bottom, after any transposing."""
+    colours: Colours | None
+    """What the container states. `at` leaves it only where it changes the picture."""
+    field: Field | None = None
+    aspect: float | None = None
+    """The upright picture's width over its height, in place of the file's."""
+    aspect_assumed: bool = False
 
     @classmethod
-    def of(cls, frame: VideoFrame, stream: av.VideoStream) -> "Display":
+    def of(cls, frame: VideoFrame, stream: av.VideoStream, colours: Colours | None) -> "Display":
         a, b, c, d = 1, 0, 0, 1
         if "DISPLAYMATRIX" in frame.side_data:
             # The matrix takes (x, y) to (ax + cy, bx + dy).
             a, b, _, c, d = _values(frame.side_data["DISPLAYMATRIX"], np.int32)[:5].tolist()
         transposed = abs(b) > abs(a)
         mirrored = (c < 0, b < 0) if transposed else (a < 0, d < 0)
-        pixel_aspect = float(stream.sample_aspect_ratio or 1)
-        if not 1 / MAX_STRETCH <= pixel_aspect <= MAX_STRETCH:
-            pixel_aspect = 1.0
-        return cls(bool(frame.interlaced_frame), pixel_aspect, transposed, mirrored)
+        size, pixel_aspect = (frame.width, frame.height), _plausible(stream.sample_aspect_ratio)
+        return cls(size, pixel_aspect, cast(float, frame.opaque), transposed, mirrored, colours)
 
-    def render(
-        self,
-        frame: VideoFrame,
-        converter: VideoReformatter,
-        field: Field | None,
-        aspect: float | None,
-    ) -> Pixels:
-        """`aspect` is the upright picture's width over its height, in place of the file's."""
-        pixels = _field(frame, converter, field) if field else _rgb(frame, converter)
-        stretch = self.pixel_aspect
+    def at(
+        self, frame: VideoFrame, coded_aspect: float, field: FieldChoice, aspect: float | None
+    ) -> "Display":
+        """For one frame, since a recorder may change its format at any key frame."""
+        size, pixel_aspect = (frame.width, frame.height), self.pixel_aspect
+        if (size, coded_aspect) != (self.size, self.coded_aspect):
+            pixel_aspect = _plausible(coded_aspect)
+        if field == "auto":  # A whole interlaced frame would show two moments at once.
+            field = "top" if frame.interlaced_frame else None
+        usual = None if pixel_aspect or aspect is not None else _RECORDER_ASPECTS.get(size)
+        own = Colours.of(frame)
+        colours = own.completed(self.colours or own)
+        matters = colours[:2] != own[:2] or colours.color_trc in (hdr.PQ, hdr.HLG)
+        return replace(
+            self,
+            size=size,
+            pixel_aspect=pixel_aspect,
+            colours=colours if matters else None,
+            field=field,
+            aspect=(1 / usual if self.transposed else usual) if usual else aspect,
+            aspect_assumed=usual is not None,
+        )
+
+    def as_first_released(self, field: FieldChoice, aspect: float | None) -> "Display":
+        """Revision 1: every frame is shaped as the first, and has only the codec's colours."""
+        assert field != "auto"
+        return replace(self, colours=None, field=field, aspect=aspect)
+
+    @property
+    def is_plain(self) -> bool:
+        """Whether a frame's pixels are shown where they are stored."""
+        moved = self.transposed or any(self.mirrored) or self.field or self.aspect
+        return not moved and self.pixel_aspect in (None, 1)
+
+    def render(self, frame: VideoFrame, converter: VideoReformatter) -> Pixels:
+        field, aspect = self.field, self.aspect
+        rgb = partial(_rgb, converter=converter, colours=self.colours)
+        pixels = _field(frame, rgb, field) if field else rgb(frame)
+        stretch = self.pixel_aspect or 1.0
         if self.transposed:
             pixels, stretch = cv2.transpose(pixels), 1 / stretch
         for axis, mirrored in zip((1, 0), self.mirrored, strict=True):
@@ -74,18 +145,32 @@ def _values(buffer: Any, dtype: type) -> Array:
     return np.frombuffer(buffer, dtype)
 
 
-def _rgb(frame: VideoFrame, converter: VideoReformatter) -> Pixels:
-    rgb = converter.reformat(frame, format="rgb24", interpolation=_CONVERSION, threads=1)
-    return rgb.to_ndarray()
+def _plausible(pixel_aspect: SupportsFloat | None) -> float | None:
+    stated = float(pixel_aspect or 0)
+    return stated if 1 / MAX_STRETCH <= stated <= MAX_STRETCH else None
 
 
-def _field(frame: VideoFrame, converter: VideoReformatter, field: Field) -> Pixels:
+def _rgb(frame: VideoFrame, converter: VideoReformatter, colours: Colours | None) -> Pixels:
+    own = Colours.of(frame)
+    used = colours or own
+    deep = colours is not None and used.color_trc in (hdr.PQ, hdr.HLG)
+    frame.color_range, frame.colorspace = used[:2]
+    try:
+        layout = "rgb48le" if deep else "rgb24"
+        rgb = converter.reformat(frame, format=layout, interpolation=_CONVERSION, threads=1)
+    finally:  # The frame is kept, and must be judged the same way next time.
+        frame.color_range, frame.colorspace = own[:2]
+    samples = rgb.to_ndarray()
+    return hdr.tone_map(samples, used.color_trc, used.color_primaries) if deep else samples
+
+
+def _field(frame: VideoFrame, rgb: Callable[[VideoFrame], Pixels], field: Field) -> Pixels:
     """One field at full height. Its own lines stay where they were; the others are averaged."""
     first = int(field == "bottom" and frame.height > 1)
     if frame.format.name in ("yuv420p", "yuvj420p") and frame.height % 4 == 0:
-        lines = _rgb(_half(frame, first), converter)
+        lines = rgb(_half(frame, first))
     else:
-        lines = np.ascontiguousarray(_rgb(frame, converter)[first::2])
+        lines = np.ascontiguousarray(rgb(frame)[first::2])
     padded = cv2.copyMakeBorder(lines, 1, 1, 0, 0, cv2.BORDER_REPLICATE)
     between = cv2.addWeighted(padded[:-1], 0.5, padded[1:], 0.5, 0)
     pixels = np.empty((frame.height, frame.width, 3), np.uint8)

@@ -1,22 +1,33 @@
 """Which packet makes each frame, when it is shown, and where decoding may start."""
 
+import re
 from array import array
+from bisect import bisect_right
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
+from datetime import UTC, datetime
 from itertools import islice
+from typing import cast
 
 import numpy as np
+from av import VideoFrame
 
 from analyst_app.base.arrays import Array
 from analyst_app.base.errors import Refusal
 from analyst_app.base.progress import Progress
-from analyst_app.evidence.video.display import Display
+from analyst_app.evidence.picture import FieldChoice
+from analyst_app.evidence.video.display import Colours, Display
 from analyst_app.evidence.video.stream import RAW_FORMATS, Bookmark, Numbered, Stream
 
 MAX_FRAMES = 10_000_000
 _USUAL_RATE = 25.0
+_LISTED = ("mov", "matroska")
+"""Containers that list their frames, and may state their colours."""
 _CLOSEST_STARTS = 10
 """In packets. When every frame is a key frame, a bookmark for each would only cost memory."""
+_SEQUENCE_HEADER = re.compile(rb"\0\0\0([^\0\1])(?:[\x27\x47\x67].|\x42\x01)", re.DOTALL)
+"""In H.264 or H.265, after its length. It states the size and the pixel aspect."""
 _SAMPLED_PACKETS = 12
 _MISPLACED_FRAMES = 16
 """MPEG-PS may hang a time on a nearby frame. Only a longer step back is a clock being reset."""
@@ -32,17 +43,30 @@ class FrameIndex:
     starts: list[tuple[int, Bookmark | None]]
     """Frames where decoding may begin, in order. The first is (0, None): the file's start."""
     display: Display
+    clock: Array | None
+    """The recorder's own time for each frame, in seconds from 1970 by its own zone."""
+    coded_aspects: list[tuple[int, float]]
+    """The frames from which the codec states another pixel aspect. The first is frame 0."""
+
+    def display_of(
+        self, number: int, frame: VideoFrame, field: FieldChoice, aspect: float | None
+    ) -> Display:
+        """How to show frame `number`, whichever decoder gave it."""
+        _, coded = self.coded_aspects[bisect_right(self.coded_aspects, (number, np.inf)) - 1]
+        return self.display.at(frame, coded, field, aspect)
 
 
 def index_frames(stream: Stream, progress: Progress) -> FrameIndex:
     """Read through the file once. It is decoded only if its container cannot be believed."""
     packets = _Packets(stream, progress)
     order = packets.listed_order()
+    changes: list[tuple[int, float]] = []
     if order is None:
         stream.rewind()
         packets = _Packets(stream, progress)
         frames = stream.decode(packets, rough=True)
-        order = np.fromiter((number for number, _ in frames), np.int32)
+        order = np.fromiter(_noting_aspects(frames, changes), np.int32)
+    stated = Colours.of(stream.info.codec_context)  # Decoding overwrites it.
     first = stream.first_frame()
     if first is None or not len(order):
         raise Refusal(f"{stream.path} is a truncated or damaged video: no frame can be decoded.")
@@ -52,9 +76,21 @@ def index_frames(stream: Stream, progress: Progress) -> FrameIndex:
     for mark in packets.keys:
         if frame_of[mark.number] > starts[-1][0]:
             starts.append((int(frame_of[mark.number]), mark))
-    seconds = _seconds(np.asarray(packets.stamps)[order], stream)
+    stamps = np.asarray(packets.stamps)[order]
+    seconds = _seconds(stamps, stream)
     rate = (len(order) - 1) / float(seconds[-1]) if seconds[-1] else _USUAL_RATE
-    return FrameIndex(order, seconds, rate, starts, Display.of(first, stream.info))
+    display = Display.of(first, stream.info, stated if stream.format in _LISTED else None)
+    clock, changes = _clock(stamps, seconds, stream), changes or [(0, display.coded_aspect)]
+    return FrameIndex(order, seconds, rate, starts, display, clock, changes)
+
+
+def _noting_aspects(
+    frames: Iterator[tuple[int, VideoFrame]], changes: list[tuple[int, float]]
+) -> Iterator[int]:
+    for count, (packet, frame) in enumerate(frames):
+        if not changes or frame.opaque != changes[-1][1]:
+            changes.append((count, cast(float, frame.opaque)))
+        yield packet
 
 
 class _Packets:
@@ -64,6 +100,7 @@ class _Packets:
         self.stamps = array("d")
         self.keys: list[Bookmark] = []
         self._hidden: list[int] = []
+        self._formats: set[bytes] = set()
         self._stream, self._progress = stream, progress
 
     def __iter__(self) -> Iterator[Numbered]:
@@ -79,19 +116,27 @@ class _Packets:
             self.stamps.append(np.nan if stamp is None else stamp)
             if packet.is_discard:
                 self._hidden.append(number)
+            if packet.is_keyframe and stream.info.codec_context.name in ("h264", "hevc"):
+                self._note_format(bytes(memoryview(packet)[:512]))
             spaced = not self.keys or number >= self.keys[-1].number + _CLOSEST_STARTS
             if packet.is_keyframe and spaced:
                 self.keys.append(stream.bookmark(number, packet))
             yield number, packet
 
+    def _note_format(self, head: bytes) -> None:
+        if stated := _SEQUENCE_HEADER.search(head):
+            self._formats.add(head[stated.end() :][: stated[1][0] - 2])
+
     def listed_order(self) -> Array | None:
         """The frames' packets by timestamp, where each packet is known to be one whole frame."""
         stream = self._stream
         stills = stream.format == "avi" and stream.info.codec_context.codec.intra_only
-        if stream.format not in ("mov", "matroska") and not stills:
+        if stream.format not in _LISTED and not stills:
             return None
         for _ in self:
             pass
+        if any(each not in (stream.info.codec_context.extradata or b"") for each in self._formats):
+            return None  # The format changes on the way, and only decoding shows how.
         stamps = np.asarray(self.stamps)
         order = np.argsort(stamps, kind="stable").astype(np.int32)
         if not (np.diff(stamps[order]) > 0).all():
@@ -101,6 +146,16 @@ class _Packets:
         count = _SAMPLED_PACKETS + int(order[0] if len(order) else 0)
         decoded = [n for n, _ in stream.decode(islice(stream.packets(), count), rough=True)]
         return order if decoded == order[order < count].tolist() else None
+
+
+def _clock(stamps: Array, seconds: Array, stream: Stream) -> Array | None:
+    """A container's `creation_time` is not used: it is as often that of an export."""
+    if stream.format == "dhav":
+        return stamps * float(stream.info.time_base or 0)
+    with suppress(KeyError, ValueError):
+        began = datetime.fromisoformat(stream.metadata["com.apple.quicktime.creationdate"])
+        return seconds + began.replace(tzinfo=UTC).timestamp()
+    return None
 
 
 def _seconds(stamps: Array, stream: Stream) -> Array:

@@ -4,7 +4,8 @@ import threading
 from bisect import bisect_right
 from collections import deque
 from collections.abc import Callable, Generator, Iterator
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
+from datetime import datetime, timedelta
 from pathlib import Path
 from typing import Self
 
@@ -14,8 +15,16 @@ from av.video.reformatter import VideoReformatter
 
 from analyst_app.base.errors import Refusal
 from analyst_app.base.progress import Progress, silent
-from analyst_app.evidence.files import hash_file
-from analyst_app.evidence.picture import DamagedFrame, Field, Origin, Picture, Viewing
+from analyst_app.evidence.files import Version, known_hash, version_of
+from analyst_app.evidence.picture import (
+    REVISION,
+    DamagedFrame,
+    FieldChoice,
+    Origin,
+    Picture,
+    Viewing,
+)
+from analyst_app.evidence.video.display import Display
 from analyst_app.evidence.video.index import FrameIndex, index_frames
 from analyst_app.evidence.video.sequence import PassingFrame, pass_through
 from analyst_app.evidence.video.stream import Stream
@@ -26,8 +35,7 @@ _REORDERING = 40
 """No codec shows a frame after one that is stored this many packets later."""
 _EARLIER_STARTS = 2
 
-_Version = tuple[Path, int, int, int]
-_recent: deque[tuple[_Version, str, FrameIndex]] = deque(maxlen=4)
+_recent: deque[tuple[tuple[Version, int], FrameIndex]] = deque(maxlen=4)
 
 
 class Video:
@@ -37,13 +45,23 @@ class Video:
     stream, whose pixels depend on what the decoder saw before, repeats exactly.
     """
 
-    def __init__(self, path: Path, progress: Progress = silent) -> None:
+    def __init__(
+        self,
+        path: Path,
+        progress: Progress = silent,
+        stream: int | None = None,
+        revision: int = REVISION,
+    ) -> None:
+        """`stream` and `revision` are as in an `Origin`."""
         self.path = path.absolute()
-        self._stream = Stream(path)
+        self.stream = None if stream == 1 else stream
+        self._revision = revision
+        self._stream = Stream(path, stream if revision == 1 or stream is not None else 1)
         with ExitStack() as on_failure:
             on_failure.callback(self._stream.close)
-            self._version = _version(self.path)
-            self.sha256, self._index = self._survey(progress)
+            self._version = version_of(path)
+            self._index = self._survey(progress)
+            self.sha256 = known_hash(path, progress)
             on_failure.pop_all()
         self._lock = threading.Lock()
         self._converter = VideoReformatter()
@@ -72,9 +90,17 @@ class Video:
         return self._index.rate
 
     @property
-    def default_field(self) -> Field | None:
-        """A whole interlaced frame would show two moments at once."""
-        return "top" if self._index.display.interlaced else None
+    def cameras(self) -> int:
+        """How many video streams the file has."""
+        return self._stream.cameras
+
+    def recorded_at(self, frame: int) -> str | None:
+        """The recorder's own clock, as in an `Origin`."""
+        if self._index.clock is not None:
+            with suppress(ValueError, OverflowError):
+                moment = datetime(1970, 1, 1) + timedelta(seconds=float(self._index.clock[frame]))
+                return moment.isoformat(timespec="milliseconds")
+        return None
 
     def seconds(self, frame: int) -> float:
         return round(float(self._index.seconds[frame]), 6)
@@ -86,7 +112,7 @@ class Video:
     def picture(
         self,
         frame: int,
-        field: Field | None = None,
+        field: FieldChoice = "auto",
         aspect: float | None = None,
         progress: Progress = silent,
     ) -> Picture:
@@ -95,27 +121,46 @@ class Video:
             raise Refusal(f"{self.path} has no frame {frame}: its frames are 0 to {len(self) - 1}.")
         with self._lock:
             decoded = self._decode(frame, progress)
-            pixels = self._index.display.render(decoded, self._converter, field, aspect)
-        if _version(self.path) != self._version:
+            if self._revision > 1:
+                display = self._index.display_of(frame, decoded, field, aspect)
+            else:
+                display = self._index.display.as_first_released(field, aspect)
+            pixels = display.render(decoded, self._converter)
+        if version_of(self.path) != self._version:
             raise Refusal(f"{self.path} has changed since it was opened. Open it again.")
-        origin = Origin(self.path, self.sha256, frame, self.seconds(frame), field, aspect)
-        return Picture(pixels, origin)
+        return Picture(pixels, self._origin(frame, display))
 
     def pass_through(
         self, frames: range, viewing: Viewing, is_needed: Callable[[int], bool]
     ) -> Generator[PassingFrame | int, None, None]:
         """See `sequence.pass_through`. It reads the file apart, so `picture` stays free."""
-        yield from pass_through(Stream(self.path), self._index, frames, viewing, is_needed)
+        stream = Stream(self.path, self.stream or 1)
+        yield from pass_through(stream, self._index, frames, viewing, is_needed)
 
-    def _survey(self, progress: Progress) -> tuple[str, FrameIndex]:
-        """The hash and the index. Each reads the whole file, so the last few are remembered."""
-        for version, sha256, index in tuple(_recent):
-            if version == self._version:
-                return sha256, index
-        index = index_frames(self._stream, progress)
-        sha256 = hash_file(self.path, progress)
-        _recent.append((self._version, sha256, index))
-        return sha256, index
+    def _origin(self, frame: int, display: Display) -> Origin:
+        first = self._index.display
+        reshaped = (display.pixel_aspect or 1) != (first.pixel_aspect or 1)
+        revised = reshaped or display.colours or not self._stream.is_ffmpegs_choice
+        return Origin(
+            self.path,
+            self.sha256,
+            frame,
+            self.seconds(frame),
+            display.field,
+            display.aspect,
+            stream=self.stream,
+            recorded_at=self.recorded_at(frame),
+            aspect_assumed=display.aspect_assumed,
+            revision=2 if revised else 1,
+        )
+
+    def _survey(self, progress: Progress) -> FrameIndex:
+        """Indexing reads the whole file, so the last few indexes are remembered."""
+        key = self._version, self._stream.info.index
+        if (index := dict(tuple(_recent)).get(key)) is None:
+            index = index_frames(self._stream, progress)
+            _recent.append((key, index))
+        return index
 
     def _decode(self, frame: int, progress: Progress) -> VideoFrame:
         nearest = bisect_right(self._index.starts, frame, key=lambda start: start[0]) - 1
@@ -144,8 +189,3 @@ class Video:
             while len(self._kept) > room:
                 del self._kept[next(iter(self._kept))]
         return self._kept[wanted]
-
-
-def _version(path: Path) -> _Version:
-    status = path.stat()
-    return path, status.st_size, status.st_mtime_ns, status.st_ctime_ns

@@ -49,15 +49,12 @@ class PassingFrame:
 
     @property
     def _is_plain(self) -> bool:
-        usual = Display(self._display.interlaced, 1.0, False, (False, False))
         planar = self._decoded.format.name in ("yuv420p", "yuvj420p")
-        return planar and self._display == usual and self._viewing == Viewing()
+        return planar and self._display.is_plain and self._viewing == Viewing()
 
     @cached_property
     def _pixels(self) -> Pixels:
-        viewing = self._viewing
-        pixels = self._display.render(self._decoded, self._converter, viewing.field, viewing.aspect)
-        return viewing.adjustments.apply(pixels)
+        return self._viewing.adjustments.apply(self._display.render(self._decoded, self._converter))
 
 
 def pass_through(
@@ -84,7 +81,8 @@ def pass_through(
                 return
             spared.difference_update(passed, [number])
             expected, seconds = number + 1, float(index.seconds[number])
-            yield PassingFrame(number, seconds, decoded, index.display, converter, viewing)
+            display = index.display_of(number, decoded, viewing.field, viewing.aspect)
+            yield PassingFrame(number, seconds, decoded, display, converter, viewing)
 
 
 def _decoded(

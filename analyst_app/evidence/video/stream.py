@@ -5,27 +5,33 @@ from collections import deque
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, suppress
 from dataclasses import dataclass
+from fractions import Fraction
 from itertools import chain, islice
 from pathlib import Path
 from typing import Any, TypeAlias
 
 import av
 from av import VideoFrame
+from av.container import InputContainer
+from av.stream import Disposition
 
 from analyst_app.base.errors import Refusal
-from analyst_app.evidence.files import open_file
+from analyst_app.evidence.files import HEAD, open_file
+from analyst_app.evidence.kinds import is_bare_jpegs
 
 MAX_FRAME_PIXELS = 50_000_000
-RAW_FORMATS = ("h264", "hevc", "mpegvideo", "m4v")
+MAX_STREAMS = 64
+RAW_FORMATS = ("h264", "hevc", "mpegvideo", "m4v", "mjpeg")
 
 Packet: TypeAlias = "av.Packet[Any]"
 Numbered = tuple[int, Packet]
 """A packet, and how many came before it."""
 
 _SEEK_BY_BYTE = (*RAW_FORMATS, "mpeg", "mpegts")
+_CONTAINERS = ("mov", "avi", "matroska", "asf", "flv", "dhav", "hxvs")
 # Playlists and references would make FFmpeg open other files and network addresses.
 _ONLY_THIS_FILE = {
-    "format_whitelist": ",".join((*_SEEK_BY_BYTE, "mov", "avi", "matroska", "asf", "flv", "dhav")),
+    "format_whitelist": ",".join((*_SEEK_BY_BYTE, *_CONTAINERS)),
     "protocol_whitelist": "none",
 }
 # Recorders write titles in any encoding. PyAV 18 must be told to bear that; 19 has no such option.
@@ -44,11 +50,18 @@ class Bookmark:
     fingerprint: int
 
 
-class Stream:
-    """Not for several threads at once."""
+def streams_of(path: Path) -> list[int | None]:
+    """A file's cameras, as `Origin.stream` names them."""
+    with ExitStack() as stack:
+        return [None, *range(2, len(_cameras(_container(path, stack), path)) + 1)]
 
-    def __init__(self, path: Path) -> None:
-        self.path = path
+
+class Stream:
+    """One camera of a file. Not for several threads at once."""
+
+    def __init__(self, path: Path, number: int | None = 1) -> None:
+        """`number` counts from 1. None leaves the choice to FFmpeg."""
+        self.path, self._number = path, number
         self._open()
 
     def close(self) -> None:
@@ -61,27 +74,20 @@ class Stream:
 
     def _open(self) -> None:
         with ExitStack() as stack:
-            file = stack.enter_context(open_file(self.path))
-            # With no name to go by, FFmpeg judges by content alone.
-            nameless = stack.enter_context(open(file.fileno(), "rb", closefd=False))
-            try:
-                self._container = stack.enter_context(
-                    av.open(nameless, "r", options=_ONLY_THIS_FILE, **_ANY_METADATA)
-                )
-            except (av.FFmpegError, OSError) as error:
-                raise Refusal(
-                    f"{self.path} is a truncated or damaged video, or is in a recorder's own "
-                    "format: its header cannot be read."
-                ) from error
+            self._container = _container(self.path, stack)
             self.info = self._video_stream()
             self.format = self._container.format.name.split(",")[0]
+            self.metadata = self._container.metadata
             self._resources = stack.pop_all()
         self._resume(0, self._demux())
 
     def _video_stream(self) -> av.VideoStream:
-        stream = self._container.streams.best("video")
-        if not isinstance(stream, av.VideoStream):
-            raise Refusal(f"{self.path} holds no video.")
+        cameras, best = _cameras(self._container, self.path), self._container.streams.best("video")
+        if self._number is not None and not 1 <= self._number <= len(cameras):
+            raise Refusal(f"{self.path} has no camera {self._number}: it holds {len(cameras)}.")
+        stream = cameras[self._number - 1] if self._number else best
+        assert isinstance(stream, av.VideoStream)
+        self.cameras, self.is_ffmpegs_choice = len(cameras), stream is best
         if not stream.codec_context:
             raise Refusal(f"{self.path} uses a video codec that cannot be decoded.")
         if stream.codec_context.width * stream.codec_context.height > MAX_FRAME_PIXELS:
@@ -141,6 +147,7 @@ class Stream:
     ) -> Iterator[tuple[int, VideoFrame]]:
         """Frames in the order shown, each with its packet's number. Damaged packets give none.
 
+        A frame's `opaque` is the pixel aspect that the codec states for it, or 0.
         `rough` is quicker, for when only the frames' order matters.
         """
         decoder = self.new_decoder()
@@ -164,17 +171,50 @@ class Stream:
         return next((frame for _, frame in _decoded(self.info.codec_context, packets)), None)
 
 
+def _container(path: Path, stack: ExitStack) -> InputContainer:
+    file = stack.enter_context(open_file(path))
+    with open_file(path) as other:
+        kind = "mjpeg" if is_bare_jpegs(other.read(HEAD), path.name) else None
+    # With no name to go by, FFmpeg judges by content alone.
+    nameless = stack.enter_context(open(file.fileno(), "rb", closefd=False))  # noqa: SIM115
+    try:
+        opened: InputContainer = av.open(nameless, "r", kind, _ONLY_THIS_FILE, **_ANY_METADATA)
+    except (av.FFmpegError, OSError) as error:
+        raise Refusal(
+            f"{path} is a truncated or damaged video, or is in a recorder's own format: its "
+            "header cannot be read."
+        ) from error
+    return stack.enter_context(opened)
+
+
+def _cameras(container: InputContainer, path: Path) -> list[av.VideoStream]:
+    """Cover art is a video stream too, but only a file that has nothing else means it."""
+    streams = list(container.streams.video)
+    cameras = [each for each in streams if not each.disposition & Disposition.attached_pic]
+    if not streams:
+        raise Refusal(f"{path} holds no video.")
+    if len(cameras) > MAX_STREAMS:
+        raise Refusal(f"{path} has more than {MAX_STREAMS} video streams.")
+    return cameras or streams[:1]
+
+
 def _decoded(decoder: Any, packets: Iterable[Numbered]) -> Iterator[tuple[int, VideoFrame]]:
     decoder.thread_count = 1  # Threads hide damage differently from run to run.
     decoder.options |= {"max_pixels": str(MAX_FRAME_PIXELS)}
-    for number, packet in chain(packets, [(0, None)]):
+    pixel_aspects: dict[int, Fraction | None] = {}
+    for number, packet in chain(packets, [(-1, None)]):
         if packet is not None:
             packet.pts = number  # The decoder hands this on to the frame.
         try:
             frames = decoder.decode(packet)
         except av.FFmpegError:
             continue
-        yield from ((frame.pts, frame) for frame in frames if frame.pts is not None)
+        # PyAV shows only the decoder's aspect, which has moved on by the time a frame comes out.
+        pixel_aspects[number] = decoder.sample_aspect_ratio
+        for frame in frames:
+            if frame.pts is not None:
+                frame.opaque = float(pixel_aspects.pop(frame.pts, None) or 0)
+                yield frame.pts, frame
 
 
 def _fingerprint(packet: Packet) -> int:

@@ -294,4 +294,7 @@ def decode(event: Event) -> Record:
 def picture_key(origin: Origin | StoredOrigin) -> str:
     """The same for the same pixels, wherever their file lies."""
     place = (origin.frame, origin.field, origin.aspect and float(origin.aspect), origin.record)
-    return ":".join(str(part) for part in (origin.sha256, *place) if part is not None)
+    # Named, and left out where they are 1, so that the keys of format 1 still hold.
+    later = ((name, getattr(origin, name)) for name in ("page", "stream", "revision", "member"))
+    named = (f"{name}={value}" for name, value in later if value not in (None, 1))
+    return ":".join(str(part) for part in (origin.sha256, *place, *named) if part is not None)

@@ -47,7 +47,7 @@ def keep_evidence(case: Case, picture: Picture, role: records.Role = "probe") ->
 def keep_picture(case: Case, picture: Picture, role: records.Role) -> records.Source:
     keep_evidence(case, picture, role)
     origin = StoredOrigin.of(picture.origin)
-    if origin.frame is None and origin.record is None:
+    if picture.origin.is_plain_photo:
         return records.Source(origin)
     return records.Source(origin, case.files.keep_pixels(picture.pixels))
 

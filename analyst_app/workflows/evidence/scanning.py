@@ -80,7 +80,7 @@ class Scanner:
         """Scan frames `start` to `stop`, which the last checkpoint has as its `resume_at`.
 
         To resume, give the sightings of the tracks already delivered as `known`. Only those
-        that reach `start` matter. Faces are cut from the video's `default_field`.
+        that reach `start` matter. Faces are cut from the video's default pictures.
         """
         frames = range(start, len(video) if stop is None else stop)
         watch = Watch(video, frames, viewing, self.locator.detector, known)

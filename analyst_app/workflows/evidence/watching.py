@@ -44,7 +44,7 @@ class Watch:
         known: Sequence[Sequence[Sighting]],
     ) -> None:
         self._video, self._frames, self._detector = video, frames, detector
-        self._viewing = viewing or Viewing(video.default_field)
+        self._viewing = viewing or Viewing()
         # Not from `frames`, so that a scan that resumes looks at the same frames.
         self._interval = min(1 / LOOKS_A_SECOND, video.seconds(len(video) - 1) / _FEWEST_LOOKS)
         self._known: dict[int | None, list[Landmarks]] = defaultdict(list)

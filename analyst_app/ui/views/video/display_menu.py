@@ -7,12 +7,13 @@ from PySide6.QtGui import QAction, QActionGroup
 from PySide6.QtWidgets import QInputDialog, QMenu, QWidget
 
 from analyst_app.base.errors import Refusal
-from analyst_app.evidence.picture import Field, parse_aspect
+from analyst_app.evidence.picture import FieldChoice, parse_aspect
 from analyst_app.ui.views.video.player import Player
 from analyst_app.ui.widgets.controls import action
 
 _ASPECTS = {"Shape as recorded": None, "Shape 16:9": 16 / 9, "Shape 4:3": 4 / 3}
-_FIELDS: dict[str, Field | None] = {
+_FIELDS: dict[str, FieldChoice] = {
+    "Top field where interlaced": "auto",
     "Whole frame": None,
     "Top field only": "top",
     "Bottom field only": "bottom",
@@ -52,7 +53,7 @@ class DisplayMenu(QMenu):
     def _set_aspect(self, aspect: float | None) -> None:
         self._player.set_display(self._player.field, aspect)
 
-    def _set_field(self, field: Field | None) -> None:
+    def _set_field(self, field: FieldChoice) -> None:
         self._player.set_display(field, self._player.aspect)
 
     def _ask_aspect(self) -> None:

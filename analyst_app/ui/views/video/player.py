@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
-from analyst_app.evidence.picture import Field, Origin, Picture
+from analyst_app.evidence.picture import FieldChoice, Origin, Picture
 from analyst_app.session.jobs import Jobs
 from analyst_app.workflows.tracks import open_video
 
@@ -32,7 +32,7 @@ class Player(QObject):
         self._jobs = jobs
         self.video: Video | None = None
         self.frame = 0
-        self.field: Field | None = None
+        self.field: FieldChoice = "auto"
         self.aspect: float | None = None
         self._shown_aspect: float | None = None
         self._began = 0.0
@@ -67,7 +67,7 @@ class Player(QObject):
             frame = self.video.frame_at(self.video.seconds(self.frame) + seconds)
             self.go_to(frame if frame != self.frame else frame + (1 if seconds > 0 else -1))
 
-    def set_display(self, field: Field | None, aspect: float | None) -> None:
+    def set_display(self, field: FieldChoice, aspect: float | None) -> None:
         self.field, self.aspect = field, aspect
         self._want(self.frame)
 
@@ -101,7 +101,7 @@ class Player(QObject):
         if self.video:
             self._jobs.after_current(self.video.close)
         self.video, self.frame, self.aspect, self._shown_aspect = video, 0, None, None
-        self.field = video.default_field if video else None
+        self.field = "auto"
         self.opened.emit()
         if at:
             self.follow(at)

@@ -167,7 +167,7 @@ class VideoStrip(QWidget):
             viewing = Viewing(self.player.field, self.player.aspect, self._adjustments)
             self._jobs.start(
                 "Scanning the video",
-                lambda progress: find_tracks(video.path, span, viewing, progress),
+                lambda progress: find_tracks(video.path, span, viewing, progress, video.stream),
                 self._show_scan,
                 self.failed.emit,
                 key=_SCANNING,

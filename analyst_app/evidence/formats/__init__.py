@@ -1,0 +1,1 @@
+"""What single formats need beyond a call to their decoder."""
