@@ -25,6 +25,7 @@ analysis = Analysis(
     hiddenimports=[*modules, "PySide6.QtSvg"],
     datas=[
         (str(ROOT / "resources"), "analyst_app/resources"),
+        (str(ROOT / "docs" / "*.md"), "analyst_app/resources/docs"),
         *collect_data_files("cv2.data", includes=["*.xml"]),
     ],
     # The sample faces are not ours to pass on, and the rest are only for development.

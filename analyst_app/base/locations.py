@@ -14,6 +14,11 @@ def resource(name: str) -> Path:
     return (installed if installed.is_dir() else _PACKAGE.parent / "resources") / name
 
 
+def manual_folder() -> Path:
+    """The manual's pages: among the resources when installed, and `docs` in a checkout."""
+    return resource("docs") if resource("docs").is_dir() else _PACKAGE.parent / "docs"
+
+
 def home() -> Path:
     """The folder for the user's settings and networks. It may not exist yet."""
     chosen = os.environ.get("ANALYST_APP_HOME")

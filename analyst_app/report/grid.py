@@ -12,7 +12,7 @@ from analyst_app.report.pages import BOTTOM, LEFT, TOP, WIDTH, Pages
 from analyst_app.report.text_layout import Style, TextLines
 from analyst_app.storage.case import records
 from analyst_app.workflows.search.namesakes import told_apart
-from analyst_app.workflows.search.score_text import bar_length, score_text
+from analyst_app.workflows.search.score_text import STRANGERS_SCORE, bar_length, score_text
 
 _LEGEND_HEIGHT = 45.0
 _GAP = 9.0
@@ -21,8 +21,8 @@ _LEGEND = (
     "gallery's typical score to the best in this search; it is not a probability."
 )
 _BY_CHANCE = (
-    " “By chance” is how often a search for someone who is not in the gallery would give so "
-    "strong a candidate."
+    " Below them is how often a search for someone who is not in the gallery would give so strong "
+    "a candidate."
 )
 
 
@@ -85,7 +85,7 @@ def write(pages: Pages, figures: Figures, search: records.Search, size: CardSize
 
 
 def _row_height(search: records.Search, size: CardSize) -> float:
-    return size.photo_height + size.line * len(search.methods) + (21 if size.detailed else 7)
+    return size.photo_height + size.line * len(search.methods) + (29 if size.detailed else 7)
 
 
 def _card(
@@ -109,8 +109,8 @@ def _card(
         _score(pages, search, listed, method, size, x, y)
         y += size.line
     if size.detailed and listed.chance is not None:
-        chance = f"By chance: {in_words(listed.chance)}"
-        pages.put(TextLines(chance, Style(6.3, styles.MUTED), size.width + _GAP, 1), x, y + 1)
+        chance = f"{STRANGERS_SCORE}\nin {in_words(listed.chance)}"
+        pages.put(TextLines(chance, Style(6.3, styles.MUTED), size.width + _GAP, 2), x, y + 1)
 
 
 def _score(

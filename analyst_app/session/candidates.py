@@ -5,8 +5,10 @@ from dataclasses import dataclass
 from psygnal import Signal
 
 from analyst_app.faces.face import Face
+from analyst_app.session.case import OpenCase
 from analyst_app.session.review import ReviewMode
 from analyst_app.session.search import LiveSearch
+from analyst_app.storage.case.vocabulary import Outcome
 from analyst_app.workflows.case.comparison import ReviewSession
 from analyst_app.workflows.explain.probe_face import explained_caption
 from analyst_app.workflows.search.query import Candidate, ProbeView, SearchResult
@@ -31,9 +33,11 @@ class PresentedList:
     """`result` has gained its by-chance figures. The candidates and the selection stay."""
     selection_changed = Signal()
     """Also follows every `changed`."""
+    judged = Signal()
+    """`outcomes` may have changed."""
 
-    def __init__(self, search: LiveSearch, review: ReviewMode) -> None:
-        self._search, self._review = search, review
+    def __init__(self, search: LiveSearch, review: ReviewMode, case: OpenCase) -> None:
+        self._search, self._review, self._case = search, review, case
         self.shown: tuple[PresentedCandidate, ...] = ()
         """By rank, or shuffled in blind review. Empty when there is no result."""
         self.selected: PresentedCandidate | None = None
@@ -42,6 +46,8 @@ class PresentedList:
         search.result_changed.connect(self._arrange)
         search.checked.connect(self.checked)
         search.started_over.connect(self._follow_nobody)
+        case.edited.connect(self.judged)
+        case.changed.connect(self.judged)
         review.changed.connect(self._change_mode)
 
     @property
@@ -74,6 +80,13 @@ class PresentedList:
         if self._search.number and self.selected:
             return self._review.judging(self._search.number, self.selected.person_id)
         return None
+
+    def outcomes(self, person_id: int) -> frozenset[Outcome]:
+        """What the open case's reviewers say of a candidate, as far as that may be seen."""
+        case, number = self._case.current, self._search.number
+        if not (case and number):
+            return frozenset()
+        return self._review.present(case.history).outcomes(number, person_id)
 
     def find(self, person_id: int | None) -> PresentedCandidate | None:
         return next((each for each in self.shown if each.person_id == person_id), None)

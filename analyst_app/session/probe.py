@@ -179,7 +179,9 @@ class Probe:
             for draft, faces in zip(wanted, found, strict=True):
                 self._found.setdefault(draft.picture, {})[draft.adjustments.quarter_turns] = faces
                 if len(faces) == 1 and not faces[0].doubt and draft in self.drafts:
-                    taken[draft] = draft.marked(faces[0].landmarks, faces[0].placed_by)
+                    marked = draft.marked(faces[0].landmarks, faces[0].placed_by)
+                    if marked.points != draft.points:
+                        taken[draft] = marked
             if taken:
                 self._commit(tuple(taken.get(draft, draft) for draft in self.drafts), self.index)
 

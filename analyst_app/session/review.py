@@ -7,6 +7,7 @@ from psygnal import Signal
 
 from analyst_app.storage.case import records
 from analyst_app.storage.case.history import Examination, History, Logged
+from analyst_app.storage.case.vocabulary import Outcome
 from analyst_app.workflows.case.comparison import ReviewSession
 from analyst_app.workflows.case.log_text import candidate_name
 from analyst_app.workflows.case.review import blind_label, blind_name, blind_order
@@ -79,6 +80,11 @@ class PresentedCase:
     def notes(self) -> list[Logged[records.CaseNote]]:
         second, notes = self.history.second_reviewer, self.history.every(records.CaseNote)
         return [note for note in notes if self.is_whole or note.record.author == second]
+
+    def outcomes(self, search: int, person_id: int) -> frozenset[Outcome]:
+        """What the reviewers now say of a candidate; several if they disagree."""
+        standing = self.history.review(search, person_id).standing if self.is_whole else ()
+        return frozenset(each.record.outcome for each in standing)
 
     def candidate_label(self, examination: Examination) -> str:
         person = examination.candidate

@@ -32,7 +32,7 @@ class Session:
         self.probe = Probe(self.jobs)
         self.review = ReviewMode()
         self.search = LiveSearch(self.jobs, self.probe, self.gallery, self.case)
-        self.candidates = PresentedList(self.search, self.review)
+        self.candidates = PresentedList(self.search, self.review, self.case)
         self.jobs.problem.connect(self.report)
         self.case.reported.connect(self.report)
         self.probe.edited.connect(self.case.record_draft)

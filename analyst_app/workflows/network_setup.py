@@ -171,6 +171,12 @@ def missing() -> list[Published]:
     return [row.published for row in statuses() if row.published and row.state in (ABSENT, DAMAGED)]
 
 
+def lacking() -> list[Published]:
+    """The published networks whose job no installed one does. One's own is never displaced."""
+    jobs = {bool(network.preset) for network in networks.installed()}
+    return [source for source in networks.PUBLISHED if bool(source.network.preset) not in jobs]
+
+
 def download(source: Published, progress: Progress = silent) -> None:
     """Fetch a network from the hub. Nothing reaches the disk until its hash is right."""
     content = bytearray()

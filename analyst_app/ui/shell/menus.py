@@ -7,6 +7,7 @@ from PySide6.QtGui import QAction, QActionGroup, QKeySequence
 from PySide6.QtWidgets import QMainWindow, QMenu
 
 from analyst_app.session import Session
+from analyst_app.ui.shell.manual import FIRST_PAGE, Manual
 from analyst_app.ui.shell.pages import PAGES
 from analyst_app.ui.shell.shortcuts import ShortcutSheet
 from analyst_app.ui.views.common import commands, intake
@@ -37,7 +38,10 @@ class Menus:
         self.view.addActions([self.view.addSeparator(), self.blind])
         self.help = action(window, "Keyboard shortcuts", self._show_shortcuts, "F1")
         show_log = partial(commands.show_failure_log, session)
-        help_menu.addActions([self.help, action(window, "Failure log", show_log, "Shift+F1")])
+        manual = action(window, "Manual", self._show_manual, "Ctrl+Shift+H")
+        help_menu.addActions(
+            [manual, self.help, action(window, "Failure log", show_log, "Shift+F1")]
+        )
         listen(
             self._refresh, session.gallery.changed, session.case.changed, session.candidates.changed
         )
@@ -113,6 +117,15 @@ class Menus:
 
     def _toggle_blind(self) -> None:
         self._session.review.set_blind(self.blind.isChecked())
+
+    def _show_manual(self) -> None:
+        """At the page about the view in front. It stays open beside the window."""
+        manual = self._window.findChild(Manual) or Manual(self._window)
+        view = next(name for name, each in self.pages.items() if each.isChecked())
+        manual.show()
+        manual.turn_to(PAGES[view].manual or FIRST_PAGE)
+        manual.raise_()
+        manual.activateWindow()
 
     def _show_shortcuts(self) -> None:
         menus = (self.file, self.view, self.page)

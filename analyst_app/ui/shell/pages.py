@@ -16,6 +16,8 @@ class Page:
     shows_result: bool = False
     safe_when_blind: bool = False
     """Whether it shows only what the session presents. Blind review hides every other view."""
+    manual: str = ""
+    """The page of the manual that describes it."""
 
     @property
     def title(self) -> str:
@@ -36,25 +38,32 @@ PAGES = {
             "search",
             "Mark a face and browse its candidates",
             shows_result=True,
+            manual="search",
             safe_when_blind=True,
         ),
-        Page("gallery", "The known people"),
+        Page("gallery", "The known people", manual="galleries"),
         Page(
             "eigenfaces",
             "Why the eigenface methods rank as they do",
+            manual="explanations",
             shows_result=True,
             safe_when_blind=True,
         ),
         Page(
-            "gabor", "Which parts of two faces correspond", shows_result=True, safe_when_blind=True
+            "gabor",
+            "Which parts of two faces correspond",
+            manual="explanations",
+            shows_result=True,
+            safe_when_blind=True,
         ),
         Page(
             "compare",
             "Examine a candidate beside the probe",
+            manual="casework",
             shows_result=True,
             safe_when_blind=True,
         ),
-        Page("validate", "Measure error rates on your own photos"),
-        Page("case", "The record, the log and the report", safe_when_blind=True),
+        Page("validate", "Measure error rates on your own photos", manual="validation"),
+        Page("case", "The record, the log and the report", manual="casework", safe_when_blind=True),
     )
 }

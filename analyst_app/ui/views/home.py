@@ -11,9 +11,10 @@ from analyst_app.session import Session
 from analyst_app.session.recent import FolderKind
 from analyst_app.ui import theme
 from analyst_app.ui.views.common import commands, intake
+from analyst_app.ui.views.common.network_offer import NetworkOffer
 from analyst_app.ui.widgets import preferences
 from analyst_app.ui.widgets.controls import button
-from analyst_app.ui.widgets.layout import Card, column, holder, row
+from analyst_app.ui.widgets.layout import Card, column, holder, row, scrolling
 from analyst_app.ui.widgets.listening import listen
 from analyst_app.ui.widgets.text import ElidedLabel, label, restyle, tooltip
 
@@ -104,12 +105,13 @@ class HomeView(QWidget):
         cards = row(self.galleries, self.cases, gap=16)
         cards.setStretch(0, 1)
         cards.setStretch(1, 1)
-        parts = (self._masthead(session), _steps(), cards, promise)
-        page = holder(column(None, *parts, None, gap=32))
+        self.networks = NetworkOffer(session)
+        parts = (self._masthead(session), _steps(), column(cards, self.networks, gap=16), promise)
+        page = holder(column(None, *parts, None, gap=24))
         page.setMaximumWidth(940)
         centred = row(None, page, None, margin=24)
         centred.setStretch(1, 100)
-        self.setLayout(centred)
+        self.setLayout(column(scrolling(holder(centred))))
         listen(self.galleries.refresh, session.gallery.changed)
         listen(self.cases.refresh, session.case.changed)
 
@@ -128,3 +130,4 @@ class HomeView(QWidget):
     def showEvent(self, event: QShowEvent) -> None:
         self.galleries.refresh()
         self.cases.refresh()
+        self.networks.refresh()

@@ -1,4 +1,4 @@
-"""What the window remembers between runs: its layout, and recent galleries and cases."""
+"""What the window remembers between runs: its layout, the cards' details, and recent folders."""
 
 from pathlib import Path
 from typing import cast
@@ -22,6 +22,22 @@ def recent(kind: FolderKind) -> list[Path]:
 def remember(kind: FolderKind, folder: Path) -> None:
     folders = dict.fromkeys([folder.absolute(), *recent(kind)])
     _store().setValue(f"recent/{kind}", [str(each) for each in folders][:_MOST_RECENT])
+
+
+def card_details() -> dict[str, bool]:
+    """Whether cards show a detail, for each title that the analyst has ticked or unticked."""
+    store = _store()
+    return {
+        title: shown
+        for key, shown in (("cards/shown", True), ("cards/hidden", False))
+        for title in cast(list[str], store.value(key, [], list))
+    }
+
+
+def save_card_details(choices: dict[str, bool]) -> None:
+    store = _store()
+    store.setValue("cards/shown", [title for title, shown in choices.items() if shown])
+    store.setValue("cards/hidden", [title for title, shown in choices.items() if not shown])
 
 
 def layout(name: str) -> QByteArray:

@@ -1,5 +1,43 @@
 """How a score is shown, in the window, the terminal and the report."""
 
+from analyst_app.recognition.open_set import in_words
+
+STRANGERS_SCORE = "Strangers score this high"
+_PLAIN_NAMES = {
+    "fused": "Combined",
+    "embedding": "Face network",
+    "gabor-subspace": "Texture",
+    "gabor": "Small patches",
+    "gabor-32": "Large patches",
+    "gabor-16": "Whole face",
+    "selected": "Shading",
+    "selected-whitened": "Shading, evened",
+    "pca": "Broad shading",
+    "pca-mahalanobis": "Broad, evened",
+    "pixels": "Plain pixels",
+    "pc2a": "Rows, columns",
+    "lda": "Gallery-trained",
+    "lda-shift": "Shift-trained",
+    "ppca": "Person model",
+    "bayes": "Usual change",
+    "ica": "Separate parts",
+    "kpca": "Curved shading",
+}
+
+
+def plain_name(method: str) -> str:
+    """For someone who has not read the papers. A method that has none goes by its own."""
+    return _PLAIN_NAMES.get(method, method)
+
+
+def both_names(method: str) -> str:
+    """With the name that options, logs and the papers use."""
+    return f"{plain_name(method)} ({method})" if method in _PLAIN_NAMES else method
+
+
+def chance_sentence(chance: float) -> str:
+    return f"{STRANGERS_SCORE} in {in_words(chance)}."
+
 
 def score_text(score: float) -> str:
     """Three or four digits, whatever the method's scale."""

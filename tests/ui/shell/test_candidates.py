@@ -6,8 +6,14 @@ from dataclasses import replace
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLabel
 
+from analyst_app.recognition import registry
+from analyst_app.storage.case import Case
+from analyst_app.storage.case.vocabulary import Outcome
 from analyst_app.ui.views.search.results import cards
+from analyst_app.ui.views.search.results.detail_choice import DetailChoice
 from analyst_app.ui.widgets import dialogs
+from analyst_app.workflows.case.review import begin_second_review, end_second_review
+from analyst_app.workflows.search.score_text import plain_name
 from tests.support import drawn
 
 
@@ -26,6 +32,9 @@ def test_the_top_twenty_come_with_chance_and_steadiness(analyst, large_gallery, 
     assert analyst.results.grid.model().rowCount() == 20
     assert detail.name.text() == drawn.subject(2)
     assert detail.chance.text().startswith("Strangers score this high in")
+    result = analyst.session.search.result
+    last = cards.chance_lines(result, result.candidates[-1])
+    assert last == ("Strangers score this high", "in most searches")
     assert detail.chart.isVisible()
     analyst.until(lambda: "by a pixel" in detail.steadiness.text())
     assert "%" not in everything_said(analyst)
@@ -57,14 +66,14 @@ def test_columns_ranking_and_length_can_be_changed(searched):
     options.columns["pixels"].trigger()
     options.columns["lda"].trigger()
     options.top.setValue(3)
-    options.rank_by.textActivated.emit("pca")
+    options.rank_by.activated.emit(options.rank_by.findData("pca"))
     searched.wait()
     assert {"fused", "pixels", "pca"} <= set(session.search.result.methods)
     assert [each.known.ranks["pca"] for each in session.candidates.shown] == [1, 2, 3]
     assert "lda cannot apply" in searched.results.cautions.text()
     assert "one photo" in options.columns["lda"].toolTip()
 
-    options.rank_by.textActivated.emit("lda")
+    options.rank_by.activated.emit(options.rank_by.findData("lda"))
     searched.wait()
     assert "Cannot rank by lda" in searched.results.empty.advice.text()
 
@@ -98,7 +107,54 @@ def test_a_rank_within_a_shortlist_is_marked(searched):
     result = replace(searched.session.search.result, shortlisted={"gabor": 3})
     searched.session.search.show(result)
     assert cards.rank_text(result, result.candidates[0], "gabor").endswith("*")
-    assert "gabor’s shortlist of 3" in searched.results.legend.text()
+    assert "shortlist of 3 for Small patches" in searched.results.legend.text()
+
+
+def test_every_method_has_a_plain_name_of_its_own():
+    plain = set(map(plain_name, registry.all_names()))
+    assert len(plain - set(registry.all_names())) == len(registry.all_names())
+
+
+def test_cards_show_the_date_of_birth_and_remember_other_choices(searched):
+    result, grid = searched.session.search.result, searched.results.grid
+    bare = grid.gridSize().height()
+    known = replace(result.candidates[0], details={"Town, & all": "York", "DOB": "1980-01-02"})
+    searched.session.search.show(replace(result, candidates=(known,)))
+    assert grid.details == ("DOB",)
+    assert grid.gridSize().height() > bare
+    menu = searched.results.options.details.menu
+    menu.aboutToShow.emit()
+    for entry in menu.actions():
+        entry.trigger()
+    assert grid.details == DetailChoice(searched.session.candidates).shown() == ("Town, & all",)
+    searched.session.review.set_blind(True)
+    menu.aboutToShow.emit()
+    assert grid.details == ()
+    assert not any(entry.isCheckable() for entry in menu.actions())
+
+
+def test_a_decision_is_a_badge_unless_it_would_sway_a_reviewer(searched, tmp_path):
+    session = searched.session
+    session.adopt_case(Case.create(tmp_path / "case", "7", "Examiner", "A reason"))
+    searched.wait()
+    judging = session.candidates.judging
+
+    def badges_after(write):
+        session.case.record(write)
+        searched.wait()
+        searched.results.grid.grab()
+        shown = session.candidates.shown
+        return {cards.badge(session.candidates.outcomes(each.person_id))[0] for each in shown}
+
+    assert badges_after(lambda case: judging.decide(case, Outcome.LEAD, "A scar")) == {"Lead", ""}
+    assert "decision: investigative lead" in everything_said(searched)
+    session.review.set_blind(True)
+    assert badges_after(lambda case: None) == {""}
+    session.review.set_blind(False)
+    assert badges_after(lambda case: begin_second_review(case, "Second")) == {""}
+    assert "decision" not in everything_said(searched)
+    assert badges_after(lambda case: judging.decide(case, Outcome.EXCLUDED, "Ears")) == {""}
+    assert badges_after(end_second_review) == {"Disputed", ""}
 
 
 def test_a_name_with_markup_stays_text(searched):

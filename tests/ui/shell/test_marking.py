@@ -92,7 +92,28 @@ def test_among_several_faces_the_analyst_picks(analyst, gallery, tmp_path):
     analyst.click_point(marks.moved(1, (left.shape[1], 0)).eye_centre)
     assert searched_view(analyst).landmarks.eye_centre[0] > left.shape[1]
     analyst.keys("1")
-    assert searched_view(analyst).landmarks.eye_centre[0] < left.shape[1]
+    picked = searched_view(analyst).landmarks
+    assert picked.eye_centre[0] < left.shape[1]
+
+    analyst.wheel(analyst.canvas.to_widget(picked.eye_centre), 8)
+    analyst.keys("Ctrl+F")
+    analyst.wait()
+    other = analyst.canvas.to_widget(marks.moved(1, (left.shape[1], 0)).eye_centre)
+    assert analyst.canvas.rect().contains(other.toPoint())
+    assert "2 faces were found" in analyst.probe.advice.text()
+
+
+def test_a_stray_click_keeps_proposed_points_and_a_second_marks_another_face(searched, photo):
+    shown = searched.session.search.result
+    searched.click_point((10, 10))
+    assert "click its other eye" in searched.probe.advice.text()
+    searched.keys("Backspace")
+    searched.click_point((12, 12))
+    searched.wait()
+    assert searched.session.search.result is shown
+    searched.click_point((40, 12))
+    assert np.ravel(searched.canvas.points) == pytest.approx([12, 12, 40, 12], abs=0.6)
+    assert set(searched_view(searched).placed_by.values()) == {"analyst"}
 
 
 def test_a_picture_with_no_face_is_never_searched(searched, tmp_path):

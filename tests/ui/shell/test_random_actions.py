@@ -24,6 +24,7 @@ from analyst_app.storage.gallery import Condition, Gallery
 from analyst_app.ui.shell.pages import PAGES
 from analyst_app.ui.views.common import commands
 from analyst_app.ui.widgets import dialogs
+from analyst_app.workflows import network_setup
 from analyst_app.workflows.search import candidates
 from analyst_app.workflows.verify import verify
 from tests.support import drawn, offices
@@ -206,6 +207,7 @@ def test_random_use_never_crashes_leaks_or_shows_a_stale_result(
     monkeypatch.setattr(candidates, "too_few", lambda *_: "")
     for slow_or_online in ("open_demo", "show_networks"):
         monkeypatch.setattr(commands, slow_or_online, lambda *_: None)
+    monkeypatch.setattr(network_setup, "download", lambda *_: None)
     dismisser = QTimer(analyst.window, interval=1, timeout=dismiss_dialogs)
     dismisser.start()
     analyst.open(monkey.galleries[0], monkey.photos[0].path, monkey.photos[0].landmarks)

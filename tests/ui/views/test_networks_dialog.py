@@ -4,9 +4,11 @@ from PySide6.QtWidgets import QPushButton
 
 from analyst_app.storage.networks import active_embedding
 from analyst_app.ui.views.common.networks_dialog import NetworksDialog
+from analyst_app.ui.views.home import HomeView
 from analyst_app.ui.widgets import dialogs
+from analyst_app.workflows.network_setup import lacking
 from tests.support.hub import local_hub
-from tests.support.onnx_files import install_as_released
+from tests.support.onnx_files import install_as_released, install_untried, pooling_network
 
 
 @pytest.fixture
@@ -51,6 +53,25 @@ def test_a_refused_download_is_explained_and_can_be_tried_again(hub, dialog, pre
     hub.status = 200
     press("Download SFace")
     assert dialog.banner.text() == ""
+
+
+def test_home_offers_what_is_lacking_and_installs_it_in_one_click(qtbot, hub, session, settle):
+    qtbot.addWidget(home := HomeView(session))
+    home.show()
+    settle(session.jobs)
+    offer = home.networks
+    assert offer.isVisible() and "SFace: Ranks" in offer.gains.text()
+    assert hub.requests == []
+    for hub.status, installed in ((403, False), (200, True)):
+        qtbot.mouseClick(offer.install, Qt.MouseButton.LeftButton)
+        settle(session.jobs)
+        assert bool(active_embedding()) == offer.isHidden() == installed
+        assert ("403" in offer.problem.text()) != installed
+
+
+def test_home_never_offers_to_displace_ones_own_network():
+    install_untried("own.onnx", pooling_network(), "imagenet")
+    assert [source.network.name for source in lacking()] == ["YuNet"]
 
 
 def test_an_own_network_is_added_with_no_question_then_swapped_and_removed(

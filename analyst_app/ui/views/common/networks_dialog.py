@@ -21,15 +21,15 @@ from analyst_app.ui.widgets.text import ElidedLabel, label, tooltip
 from analyst_app.workflows import network_setup
 from analyst_app.workflows.network_setup import Setup, Status
 
-_CHANGING, _LISTING = "changing networks", "listing networks"
+CHANGING, _LISTING = "changing networks", "listing networks"
 _INTRODUCTION = (
     "Everything works without these networks, and works much better with them. Download asks the "
     "Hugging Face hub for one file and sends nothing of yours. On a machine with no connection, "
     "add files that were fetched elsewhere."
 )
-_GAINS = {
+GAINS = {
     "YuNet": "Finds small, turned and badly lit faces that the built-in detector misses.",
-    "SFace": "Adds the embedding method, which is far more accurate on everyday photos.",
+    "SFace": "Ranks the right person first far more often, above all in turned or poor photos.",
 }
 _STATE_ROLES = {network_setup.IN_USE: "accent", network_setup.DAMAGED: "error"}
 
@@ -46,7 +46,7 @@ class NetworksDialog(QDialog):
         self.banner = Banner()
         self._bar = QProgressBar(textVisible=False)
         self._stage = label(role="muted")
-        cancel = _button("Cancel", partial(session.jobs.cancel, _CHANGING))
+        cancel = _button("Cancel", partial(session.jobs.cancel, CHANGING))
         self._working = holder(row(self._stage, self._bar, cancel, grow=self._bar))
         self._adding = holder(
             row(
@@ -76,7 +76,7 @@ class NetworksDialog(QDialog):
     def _card(self, status: Status) -> Card:
         network, source = status.network, status.published
         if source:
-            gain = _GAINS[network.name]
+            gain = GAINS[network.name]
             facts = f"{source.size / 1e6:.1f} MB · {source.licence} licence · {source.repository}"
         else:
             gain = "Your own network for the embedding method."
@@ -134,13 +134,13 @@ class NetworksDialog(QDialog):
                 fail(result.warning)
 
         # On `ended`, since a job may be cancelled, or fail, after it has changed something.
-        session.jobs.start(title, work, done, fail, key=_CHANGING, ended=session.networks_changed)
+        session.jobs.start(title, work, done, fail, key=CHANGING, ended=session.networks_changed)
 
     def _fail(self, message: str) -> None:
         self.banner.say(message, "error")
 
     def _follow_jobs(self) -> None:
-        changing = any(job.key == _CHANGING for job in self._session.jobs.shown)
+        changing = any(job.key == CHANGING for job in self._session.jobs.shown)
         self._working.setVisible(changing)
         self._list.setEnabled(not changing)
         self._adding.setEnabled(not changing)
@@ -154,7 +154,7 @@ class NetworksDialog(QDialog):
 
     def _show_progress(self) -> None:
         for job in self._session.jobs.shown:
-            if job.key == _CHANGING:
+            if job.key == CHANGING:
                 self._stage.setText(job.title)
                 self._bar.setRange(0, job.status[2])
                 self._bar.setValue(job.status[1])

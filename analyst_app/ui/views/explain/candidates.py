@@ -29,6 +29,7 @@ from analyst_app.ui.widgets.layout import Card, row
 from analyst_app.ui.widgets.listening import listen
 from analyst_app.ui.widgets.table import Index
 from analyst_app.ui.widgets.text import label, tooltip
+from analyst_app.workflows.search.score_text import both_names
 
 _PORTRAIT = QSize(34, 40)
 _LEFT = Qt.AlignmentFlag.AlignLeft
@@ -110,7 +111,9 @@ class CandidateList(Card):
         self.steps[0].setEnabled(place > 0)
         self.steps[1].setEnabled(0 <= place < len(self.shown) - 1)
         unranked = "Shuffled for blind review" if self.shown else "None yet"
-        self.caption.setText(f"By {self._ranked_by or result.ranked_by}" if result else unranked)
+        self.caption.setText(
+            f"By {both_names(self._ranked_by or result.ranked_by)}" if result else unranked
+        )
         if presented.shown is not self._pictured:
             self._picture()
 

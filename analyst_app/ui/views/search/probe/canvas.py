@@ -33,12 +33,16 @@ class ProbeCanvas(MarkingCanvas):
     """The `Proposal` that was clicked, or whose number was typed."""
     painted = Signal(object)
     """Every `Disc`, after a stroke of the brush."""
+    restarting = Signal()
+    """A click away from the detector's points may be another face's first eye, or no longer."""
 
     def __init__(self) -> None:
         super().__init__("Probe photo")
         self._draft: Draft | None = None
         self._proposals: list[Proposal] = []
         self._mouth: Point | None = None
+        self.other_eye: Point | None = None
+        """Where that click fell. The points stay until a second, so a stray one is harmless."""
         self._discs: tuple[Disc, ...] = ()
         self._brush = 0
         self._stroke: Point | None = None
@@ -56,6 +60,7 @@ class ProbeCanvas(MarkingCanvas):
     def show_draft(self, draft: Draft | None, proposals: list[Proposal]) -> None:
         earlier, self._draft, self._proposals = self._draft, draft, proposals
         if draft is not earlier:
+            self.other_eye = None
             self._discs, self._stroke = draft.painted_out if draft else (), None
         if draft is None:
             self.set_photo(None)
@@ -75,14 +80,24 @@ class ProbeCanvas(MarkingCanvas):
             and not any(_covers(proposal.landmarks, point) for point in self.points[:2])
         ]
 
+    def forget_other_eye(self) -> None:
+        self.other_eye = None
+        self.update()
+
     def click(self, point: Point) -> None:
-        if self._marker_near(point) is None:
+        first = self.other_eye
+        self.forget_other_eye()
+        if first or self._marker_near(point) is None:
             hit = [face for _, face in self._offered() if _covers(face.landmarks, point)]
             if hit:
                 self.picked.emit(min(hit, key=lambda f: math.dist(_middle(f.landmarks), point)))
                 return
-            if self._draft and self._draft.proposed:
-                self.points = ()  # The detector chose the wrong thing: start again by hand.
+            if first:
+                self.points = (first,)
+            elif self._draft and self._draft.proposed:
+                self.other_eye = point
+                self.restarting.emit()
+                return
         super().click(point)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
@@ -137,6 +152,9 @@ class ProbeCanvas(MarkingCanvas):
         typed = [face for number, face in self._offered() if event.text() == str(number)]
         if typed:
             self.picked.emit(typed[0])
+        elif self.other_eye and event.key() == Qt.Key.Key_Backspace:
+            self.forget_other_eye()
+            self.restarting.emit()
         else:
             super().keyPressEvent(event)
 
@@ -162,6 +180,8 @@ class ProbeCanvas(MarkingCanvas):
             painter.fillRect(tab, shade)
             painter.setPen(theme.colour(theme.WELL))
             painter.drawText(tab, Qt.AlignmentFlag.AlignCenter, str(number))
+        if self.other_eye:
+            draw_marker(painter, self.to_widget(self.other_eye), theme.WARNING, square=False)
         if self._mouth and len(self.points) == 2:
             draw_marker(painter, self.to_widget(self._mouth), theme.MUTED, square=True)
         super().paint_over(painter)

@@ -1,5 +1,6 @@
 """The line under the photo: who placed the points, and what to do next."""
 
+from analyst_app.base.wording import counted
 from analyst_app.faces.placers import ANALYST, CASCADE, LIST, YUNET
 from analyst_app.session.draft import Draft
 from analyst_app.workflows.locate import Proposal
@@ -7,10 +8,19 @@ from analyst_app.workflows.locate import Proposal
 _PLACERS = {YUNET: "YuNet", CASCADE: "the face detector", LIST: "a list", ANALYST: "you"}
 _PROFILE = "In a profile, click where it would be, next to this one, and then the mouth."
 _MOUTH = "The mouth is estimated: click to set it, on a mask too. A profile needs it."
+RESTARTING = "To mark this face instead, click its other eye. To keep the points, press Backspace."
 
 
-def guidance(draft: Draft, proposals: list[Proposal] | None, finding: bool) -> tuple[str, str]:
-    """(sentence, label role)."""
+def guidance(
+    draft: Draft, proposals: list[Proposal] | None, finding: bool, asked: bool
+) -> tuple[str, str]:
+    """(sentence, label role). `asked` says that the analyst has just pressed Faces."""
+    if asked and len(draft.points) > 1:
+        if finding or proposals is None:
+            return "Looking for faces in the whole picture." if finding else "Cancelled.", "muted"
+        found = counted(len(proposals), "face was", "faces were") if proposals else "No face was"
+        other = " Click an outlined one to search for it instead." * (len(proposals) > 1)
+        return f"{found} found in the whole picture.{other}", "muted"
     if len(draft.points) == 1:
         return f"Now click the other eye. {_PROFILE}", "muted"
     if draft.points:

@@ -14,7 +14,7 @@ from analyst_app.ui.views.common import intake
 from analyst_app.ui.views.search.probe.brush import BrushBar
 from analyst_app.ui.views.search.probe.canvas import ProbeCanvas
 from analyst_app.ui.views.search.probe.face_card import FaceCard
-from analyst_app.ui.views.search.probe.guidance import guidance
+from analyst_app.ui.views.search.probe.guidance import RESTARTING, guidance
 from analyst_app.ui.views.search.probe.pooled_views import PooledViews
 from analyst_app.ui.widgets.controls import action, action_button, button, tool_button
 from analyst_app.ui.widgets.layout import Card, column, holder, row
@@ -36,6 +36,8 @@ class ProbePanel(QWidget):
         super().__init__()
         self._session, self._probe = session, session.probe
         self._shown: Draft | None = None
+        self._asked: Draft | None = None
+        """The view, as it stood, in which Faces was last pressed."""
         self.canvas = ProbeCanvas()
         self.card = FaceCard(session.jobs)
         self.views = PooledViews(session)
@@ -51,6 +53,7 @@ class ProbePanel(QWidget):
         self.canvas.picked.connect(self._pick)
         self.canvas.moving.connect(self._preview_points)
         self.canvas.refused.connect(self._refuse)
+        self.canvas.restarting.connect(self._guide)
         self.canvas.painted.connect(self._paint)
         self.brush.cleared.connect(self._paint)
         self.brush.changed.connect(self._take_brush)
@@ -122,7 +125,7 @@ class ProbePanel(QWidget):
         self.keep_frame.setEnabled(bool(probe.video and draft and draft.is_frame and draft.view))
         self._another.setVisible(self.keep_frame.isEnabled())
         self.source.setText(self._session.case.picture_label(draft.picture.origin) if draft else "")
-        self._advise(*guidance(draft, probe.proposals, probe.finding) if draft else ("", ""))
+        self._guide()
         if draft and not earlier and self.isVisible():
             self.canvas.setFocus()
         if draft is not earlier:
@@ -132,6 +135,15 @@ class ProbePanel(QWidget):
                 self._reveal(draft)
             if draft and self.video and probe.video:
                 self.video.follow(draft.picture.origin, draft.adjustments)
+
+    def _guide(self) -> None:
+        probe, draft = self._probe, self._shown
+        if self.canvas.other_eye:
+            self._advise(RESTARTING, "warning")
+        elif draft:
+            self._advise(*guidance(draft, probe.proposals, probe.finding, draft is self._asked))
+        else:
+            self._advise("", "")
 
     def _note_mask(self) -> None:
         self.card.mask_note.setVisible(self._probe.current in self._session.search.masked)
@@ -184,6 +196,10 @@ class ProbePanel(QWidget):
 
     def _find(self) -> None:
         if self._shown:
+            self._asked = self._shown
+            self.brush.put_down()
+            self.canvas.forget_other_eye()
+            self.canvas.fit()  # Or the other faces would be outlined out of sight.
             self._probe.find_faces(again=self._shown)
 
     def _turn(self) -> None:

@@ -3,7 +3,6 @@
 from PySide6.QtCore import QTimer
 from PySide6.QtGui import QAction, QShowEvent
 
-from analyst_app.recognition.open_set import in_words
 from analyst_app.session import Session
 from analyst_app.ui import theme
 from analyst_app.ui.views.search.results.chance_chart import ChanceChart
@@ -13,6 +12,7 @@ from analyst_app.ui.widgets.listening import listen
 from analyst_app.ui.widgets.text import ElidedLabel, restyle
 from analyst_app.workflows.search.namesakes import particulars
 from analyst_app.workflows.search.query import Candidate, SearchResult
+from analyst_app.workflows.search.score_text import chance_sentence
 
 _STEADINESS = "steadiness"
 _REST_MS = 400
@@ -104,4 +104,4 @@ class CandidateDetail(Card):
 def _chance(result: SearchResult, candidate: Candidate) -> str:
     if (chance := result.chance(candidate)) is None:
         return result.why_no_figure or "Checking how unusual the score is…"
-    return f"Strangers score this high in {in_words(chance)}."
+    return chance_sentence(chance)

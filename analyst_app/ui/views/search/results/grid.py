@@ -20,6 +20,7 @@ from analyst_app.ui.views.search.results.cards import (
     describe,
     text_height,
 )
+from analyst_app.ui.views.search.results.detail_choice import DetailChoice
 from analyst_app.ui.widgets.listening import listen
 from analyst_app.ui.widgets.table import Index
 from analyst_app.ui.widgets.text import tooltip
@@ -30,8 +31,9 @@ _INSET = 4
 
 
 class _Candidates(QAbstractListModel):
-    def __init__(self, parent: QListView) -> None:
+    def __init__(self, parent: QListView, presented: PresentedList) -> None:
         super().__init__(parent)
+        self.outcomes = presented.outcomes
         self.result: SearchResult | None = None
         self.rows: tuple[PresentedCandidate, ...] = ()
 
@@ -49,7 +51,9 @@ class _Candidates(QAbstractListModel):
         if role == Qt.ItemDataRole.DisplayRole:
             return name
         if role in (Qt.ItemDataRole.ToolTipRole, Qt.ItemDataRole.AccessibleTextRole):
-            words = describe(self.result, known) if self.result and known else name
+            words = name
+            if self.result and known:
+                words = describe(self.result, known, self.outcomes(known.person_id))
             return tooltip(words) if role == Qt.ItemDataRole.ToolTipRole else words
         return None
 
@@ -83,7 +87,8 @@ class _Cards(QStyledItemDelegate):
         known = candidate.known
         card.name(known.subject if known else candidate.label, known.rank if known else None)
         if model.result and known:
-            card.scores(model.result, known)
+            card.decision(model.outcomes(known.person_id))
+            card.scores(model.result, known, self._grid.details)
         painter.restore()
 
 
@@ -91,10 +96,12 @@ class CandidateGrid(QListView):
     opened = Signal()
     """A double click or Enter. `activated` would fire on one click on some desktops."""
 
-    def __init__(self, presented: PresentedList) -> None:
+    def __init__(self, presented: PresentedList, choice: DetailChoice) -> None:
         super().__init__()
-        self._presented = presented
-        self.candidates = _Candidates(self)
+        self._presented, self._choice = presented, choice
+        self.details: tuple[str, ...] = ()
+        """The titles of those that the cards show."""
+        self.candidates = _Candidates(self, presented)
         self._cards = _Cards(self)
         self.setAccessibleName("Candidates")
         self.setModel(self.candidates)
@@ -111,17 +118,23 @@ class CandidateGrid(QListView):
         self.selectionModel().currentChanged.connect(self._choose)
         self.doubleClicked.connect(self.opened)
         listen(self._load, presented.changed)
+        choice.changed.connect(self._load)
         listen(self._fill_in, presented.checked)
+        listen(self._repaint, presented.judged)
         listen(self._follow, presented.selection_changed)
         self._load()
 
     def _load(self) -> None:
         self.candidates.load(self._presented)
+        self.details = self._choice.shown()
         self._fit_cards()
         self._follow()
 
     def _fill_in(self) -> None:
         self.candidates.result = self._presented.result
+        self._repaint()
+
+    def _repaint(self) -> None:
         self.viewport().update()
 
     def _choose(self, index: QModelIndex) -> None:
@@ -139,7 +152,8 @@ class CandidateGrid(QListView):
         width = max(room // max(1, room // _NARROWEST), 100)
         photo = round((width - 2 * _INSET) * PHOTO_SHAPE)
         self._cards.photos.clear()
-        self.setGridSize(QSize(width, photo + text_height(self.candidates.result) + 2 * _INSET))
+        text = text_height(self.candidates.result, len(self.details))
+        self.setGridSize(QSize(width, photo + text + 2 * _INSET))
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):

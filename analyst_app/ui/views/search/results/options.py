@@ -9,11 +9,13 @@ from analyst_app.recognition import registry
 from analyst_app.recognition.registry import FUSED
 from analyst_app.session.candidates import PresentedList
 from analyst_app.session.search import LiveSearch
+from analyst_app.ui.views.search.results.detail_choice import DetailChoice
 from analyst_app.ui.widgets.controls import action, menu_button
 from analyst_app.ui.widgets.layout import row
 from analyst_app.ui.widgets.listening import listen
 from analyst_app.ui.widgets.text import label, tooltip
 from analyst_app.workflows.search.query import MAX_TOP
+from analyst_app.workflows.search.score_text import both_names, plain_name
 
 
 class OptionsBar(QWidget):
@@ -30,8 +32,8 @@ class OptionsBar(QWidget):
         self.menu = QMenu(self, toolTipsVisible=True)
         self.columns = {}
         for index, name in enumerate(registry.all_names()):
-            self.rank_by.addItem(name)
-            summary = tooltip(registry.summary(name))
+            self.rank_by.addItem(plain_name(name), name)
+            summary = tooltip(f"{name}: {registry.summary(name)}")
             self.rank_by.setItemData(index, summary, Qt.ItemDataRole.ToolTipRole)
             self.columns[name] = action(self, name, partial(self._toggle, name))
             self.columns[name].setCheckable(True)
@@ -39,10 +41,11 @@ class OptionsBar(QWidget):
         tip = "Choose which methods’ scores the cards show"
         self.methods = menu_button("Methods", self.menu, tip)
         top, rank_by = label("Top", "muted"), label("Rank by", "muted")
-        self.setLayout(row(top, self.top, rank_by, self.rank_by, self.methods))
+        self.details = DetailChoice(presented)
+        self.setLayout(row(top, self.top, rank_by, self.rank_by, self.methods, self.details))
         self._refresh()
         self.top.valueChanged.connect(self._set_top)
-        self.rank_by.textActivated.connect(self._set_ranking)
+        self.rank_by.activated.connect(self._set_ranking)
         listen(self._refresh, search.options_changed, presented.changed)
 
     @property
@@ -57,10 +60,10 @@ class OptionsBar(QWidget):
         self.top.setValue(options.top)
         self.top.blockSignals(False)
         self.methods.setEnabled(bool(self._wanted))  # The first search tells the default ones.
-        self.rank_by.setCurrentText(options.rank_by)
+        self.rank_by.setCurrentIndex(self.rank_by.findData(options.rank_by))
         for name, column in self.columns.items():
             reason = self._reasons.get(name)
-            column.setText(f"{name}  (cannot apply)" if reason else name)
+            column.setText(both_names(name) + ("  ·  cannot apply" if reason else ""))
             column.setToolTip(tooltip(reason or registry.summary(name)))
             column.setChecked(name in (*self._wanted, options.rank_by))
             column.setEnabled(name not in (FUSED, options.rank_by))
@@ -73,5 +76,5 @@ class OptionsBar(QWidget):
     def _set_top(self, top: int) -> None:
         self._search.set_options(top=top)
 
-    def _set_ranking(self, name: str) -> None:
-        self._search.set_options(rank_by=name)
+    def _set_ranking(self, index: int) -> None:
+        self._search.set_options(rank_by=self.rank_by.itemData(index))

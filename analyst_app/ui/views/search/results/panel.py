@@ -23,6 +23,7 @@ from analyst_app.workflows.export.writing import CANDIDATE_LIST
 from analyst_app.workflows.search.candidate_list import write_candidates
 from analyst_app.workflows.search.cautions import filter_of
 from analyst_app.workflows.search.query import SearchResult
+from analyst_app.workflows.search.score_text import plain_name
 
 _CAUTIONS_SHOWN = 2
 _LEADS = "Leads, not identifications. Bars only compare candidates within this search."
@@ -40,13 +41,14 @@ class ResultsPanel(QWidget):
         self.export = action(self, "Export candidates…", self._export, "Ctrl+E", "export")
         self.options = OptionsBar(session.search, session.candidates)
         methods = action(self, "Choose methods…", self.options.methods.click, "Ctrl+L")
+        details = action(self, "Choose details…", self.options.details.button.click, "Ctrl+Shift+L")
         self.without_network = action(
             self, "Search without the network", self._do_without, "Shift+F5"
         )
         self.filter = SearchFilter(session)
         searching = self.again, self.without_network, self.filter.edit, self.filter.reset
-        self.menu_actions = [*searching, methods, self.compare, self.export]
-        self.grid = CandidateGrid(session.candidates)
+        self.menu_actions = [*searching, methods, details, self.compare, self.export]
+        self.grid = CandidateGrid(session.candidates, self.options.details)
         self.detail = CandidateDetail(session, self.compare)
         self._more = button("", self._show_cautions, role="link")
         self.outlook = Outlook(session.candidates, session.review)
@@ -146,5 +148,8 @@ def _cautions(result: SearchResult, session: Session) -> list[str]:
 
 
 def _legend(result: SearchResult) -> str:
-    lists = [f"{name}’s shortlist of {count:,}" for name, count in result.shortlisted.items()]
+    lists = [
+        f"the shortlist of {count:,} for {plain_name(name)}"
+        for name, count in result.shortlisted.items()
+    ]
     return f"{_LEADS}  * Rank within {', '.join(lists)}." if lists else _LEADS
