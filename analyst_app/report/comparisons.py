@@ -60,9 +60,10 @@ def _comparison(
 ) -> None:
     run = review.run
     name = log_text.candidate_name(run, candidate.person_id)
-    pages.subheading(f"Probe {run.probe} and {name}", keep=_HEIGHT + 180)
+    pages.subheading(f"{log_text.unknown_name(history, run)} and {name}", keep=_HEIGHT + 180)
     pages.facts(
         [
+            ("Not a finding", log_text.set_aside(run)),
             ("Probe", log_text.probe_name(history, run)),
             ("Listed", f"Rank {candidate.rank} in search {run.number}"),
             ("Gallery details", " · ".join(particulars(candidate))),

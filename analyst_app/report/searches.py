@@ -31,7 +31,7 @@ def write_probes(pages: Pages, figures: Figures, history: History) -> None:
         repeats.setdefault(each.record.search, []).append(("Repeated", said))
     for run in history.runs:
         if run.number in history.principal:
-            pages.subheading(_title(run), keep=_PROBE_HEIGHT + _FACTS_HEIGHT)
+            pages.subheading(_title(history, run), keep=_PROBE_HEIGHT + _FACTS_HEIGHT)
             for index in range(len(run.search.views)):
                 _view(pages, figures, history, run.search, index)
             pages.facts([*_parameters(run), *repeats.get(run.number, ())])
@@ -47,11 +47,11 @@ def write_earlier_runs(pages: Pages, figures: Figures, history: History) -> None
         pages.heading("Earlier runs", keep=240)
         pages.paragraph(
             "Moving a point or changing a setting runs the search again. These runs were followed "
-            "by another for the same probe and gallery, and were not judged.",
+            "by another for the same unknown and gallery, and were not judged.",
             styles.LABEL,
         )
     for run in earlier:
-        pages.subheading(_title(run), keep=190)
+        pages.subheading(_title(history, run), keep=190)
         search = run.search
         for view, quality in zip(search.views, search.quality, strict=False):
             told = (
@@ -70,7 +70,7 @@ def write_earlier_runs(pages: Pages, figures: Figures, history: History) -> None
 def _overview(pages: Pages, history: History) -> None:
     if len(history.principal) < len(history.runs):
         pages.paragraph(
-            "The last search for each probe and gallery, and each that was judged or repeated, "
+            "The last search for each unknown and gallery, and each that was judged or repeated, "
             "is in bold and follows this table. The rest are under “Earlier runs”.",
             styles.LABEL,
         )
@@ -80,7 +80,7 @@ def _overview(pages: Pages, history: History) -> None:
             for text in (
                 str(run.number),
                 moment(run.time),
-                f"{run.probe}: {log_text.probe_name(history, run)}",
+                f"{log_text.unknown_name(history, run)}: {log_text.probe_name(history, run)}",
                 run.search.provenance.gallery,
                 str(len(run.search.candidates)),
             )
@@ -101,8 +101,8 @@ def _records(pages: Pages, run: Run) -> None:
         pages.table(("Rank", "Name", "Id, and the matched photo's record"), (8, 27, 65), rows)
 
 
-def _title(run: Run) -> str:
-    return f"Search {run.number} · probe {run.probe}"
+def _title(history: History, run: Run) -> str:
+    return f"Search {run.number} · {log_text.unknown_name(history, run)}"
 
 
 def _view(
@@ -122,7 +122,7 @@ def _view(
     pages.y += height + 18
     pages.facts(
         [
-            ("File", history.exhibits[origin.sha256].name),
+            ("File", history.kept_files[origin.sha256].name),
             ("Place in the file", origin.place),
             ("SHA-256", (origin.sha256, styles.HASH)),
             ("Points", "\n".join(log_text.points(view.landmarks, view.placed_by))),

@@ -27,7 +27,9 @@ def write(pages: Pages, history: History, made: str, contents: list[tuple[str, i
     details, runs = history.details, history.runs
     pages.y += 6
     pages.paragraph("Face search report", styles.TITLE, after=10)
-    probes = counted(len({run.probe for run in runs}), "probe")
+    people = counted(
+        len({run.unknown for run in runs} - {None}), "unknown person", "unknown people"
+    )
     pages.facts(
         [
             ("Case number", (details.number or NOT_STATED, replace(styles.BODY, bold=True))),
@@ -35,7 +37,7 @@ def write(pages: Pages, history: History, made: str, contents: list[tuple[str, i
             ("Reason or authority", details.reason or NOT_STATED),
             ("Case opened", f"{moment(history.entries[0].time)} UTC"),
             ("Report made", f"{moment(made)} UTC, with Face Analyst {__version__}"),
-            ("Work recorded", f"{counted(len(runs), 'search', 'searches')} for {probes}"),
+            ("Work recorded", f"{counted(len(runs), 'search', 'searches')} for {people}"),
             ("Head of the log", (history.head.hash, styles.HASH)),
         ]
     )
@@ -60,7 +62,7 @@ def _opinions(pages: Pages, history: History) -> None:
     pages.subheading("Opinions")
     rows = [
         (
-            f"Probe {review.run.probe}, search {opinion.record.search}",
+            f"{log_text.unknown_name(history, review.run)}, search {opinion.record.search}",
             _who(review.candidate, history.was_refiled(review))
             if review.candidate
             else ("The whole search", styles.ASIDE),
@@ -68,7 +70,8 @@ def _opinions(pages: Pages, history: History) -> None:
             log_text.signature(opinion.record.reviewer),
             log_text.mode(opinion.record.reviewer).capitalize(),
         )
-        for review in history.reviews.values()
+        for reviews in history.findings.values()
+        for review in reviews
         for opinion in review.standing
     ]
     if rows:

@@ -47,7 +47,7 @@ class OpenCase:
 
     def picture_label(self, origin: Origin) -> str:
         """A case's copy goes by its original's name."""
-        if self.current and origin.sha256 in self.current.history.exhibits:
+        if self.current and origin.sha256 in self.current.history.kept_files:
             return log_text.picture_name(self.current.history, origin)
         return origin.label
 

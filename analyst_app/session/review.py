@@ -93,4 +93,5 @@ class PresentedCase:
 
     def exhibit_label(self, exhibit: records.Exhibit) -> str:
         """A gallery photo's file is often named after its person."""
-        return "Hidden while blind" if self._blind and exhibit.role != "probe" else exhibit.name
+        is_evidence = exhibit.sha256 in self.history.exhibits
+        return "Hidden while blind" if self._blind and not is_evidence else exhibit.name

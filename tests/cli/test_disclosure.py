@@ -78,7 +78,7 @@ def test_the_report_needs_no_display_and_holds_the_whole_case(folder, tmp_path):
         assert f"Page {number} of {len(pages)}" in page
     scores = [score_text(run.search.candidates[0].scores["pca"]) for run in before.runs]
     expected = ["Warrant 88", "Broad, with a low tip", "Eye distance", "61.5%", "lastword", "End"]
-    for words in (*expected, *NAMES[:3], "Иванова", *scores, *before.exhibits):
+    for words in (*expected, *NAMES[:3], "Иванова", *scores, *before.kept_files):
         assert words in text
     listed = int(re.search(r"Earlier runs +(\d+)", text)[1])
     assert re.search(r"^ *Earlier runs$", pages[listed - 1], re.MULTILINE)
@@ -139,7 +139,7 @@ def test_verify_names_the_entry(run, folder, statements, named):
 
 
 def test_verify_names_each_file_and_nothing_is_reported_from_them(run, folder, tmp_path):
-    probe, photo = (each.file for each in history_of(folder).exhibits.values())
+    probe, photo = (each.file for each in history_of(folder).kept_files.values())
     overwrite(folder / probe, (folder / probe).read_bytes()[:-1])
     overwrite(folder / photo, b"")
     (folder / photo).unlink()

@@ -82,7 +82,7 @@ def test_any_text_survives_the_log(author, text):
 def test_evidence_gets_a_harmless_name_and_keeps_its_own_in_the_log(tmp_path, case, name):
     path = probe_view(tmp_path).picture.origin.path.rename(tmp_path / name)
     recording.keep_evidence(case, read_still(path))
-    (exhibit,) = case.history.exhibits.values()
+    (exhibit,) = case.history.kept_files.values()
     (copy,) = (case.folder / "evidence").iterdir()
     assert exhibit.name == name
     assert re.fullmatch(r"[\w.-]{16,70}", copy.name, re.ASCII)
@@ -101,14 +101,14 @@ def test_an_original_that_changed_after_it_was_read_is_not_kept(tmp_path, case):
     picture.origin.path.write_bytes(b"something else")
     with pytest.raises(Refusal, match="has changed since it was read"):
         recording.keep_evidence(case, picture)
-    assert not case.history.exhibits
+    assert not case.history.kept_files
     assert not list(case.folder.glob("evidence/*"))
 
 
 def test_a_pasted_picture_is_kept_and_a_changed_copy_is_never_shown(tmp_path, case):
     content = probe_view(tmp_path).picture.origin.path.read_bytes()
     recording.keep_evidence(case, decode_photo(content))
-    (exhibit,) = case.history.exhibits.values()
+    (exhibit,) = case.history.kept_files.values()
     assert (case.folder / exhibit.file).read_bytes() == content
     overwrite(case.folder / exhibit.file, content + b"\0")
     with pytest.raises(Refusal, match=exhibit.file.removeprefix("evidence/")):

@@ -20,7 +20,7 @@ ROOTS = (records.Record, Geometry, StoredReview, LoggedSearch, Earlier)
 FIELDS = {
     "case details": "number examiner reason",
     "format raised": "before after software",
-    "evidence added": "file sha256 size role name copied_from",
+    "evidence added": "file sha256 size role name copied_from camera member",
     "points placed": "view",
     "MarkedView": "source landmarks placed_by adjustments painted_out",
     "Source": "origin still",
@@ -35,7 +35,8 @@ FIELDS = {
     "search": (
         "views asked_methods rank_by top settings provenance gallery_folder faces quality "
         "methods ranked_by candidates score_ranges shortlisted unavailable strangers outlook "
-        "warnings gallery_uid where people_searched disagreeing pool_all masked searched_without"
+        "warnings gallery_uid where people_searched disagreeing pool_all masked searched_without "
+        "tracks unknown"
     ),
     "StoredSettings": "features eta drop",
     "StoredProvenance": (
@@ -58,6 +59,26 @@ FIELDS = {
     "note": "author text",
     "validation attached": "title header rows notes chart",
     "export": "kind path sha256",
+    "case closed": "closed",
+    "intake": "sources begun",
+    "file refused": "path reason",
+    "exhibit described": "exhibits camera clock_offset clock_start",
+    "exhibit withdrawn": "exhibit reason",
+    "exhibit reinstated": "exhibit",
+    "faces found": "exhibit tracks problems resume_at seconds",
+    "StoredTrack": "sightings faces template network",
+    "StoredSighting": "frame seconds right_x right_y left_x left_y size",
+    "KeptFace": "view crop quality",
+    "faces grouped": "step moves added cut",
+    "Move": "tracks to",
+    "Cut": "track frame faces",
+    "unknown named": "unknown name",
+    "unknowns dismissed": "unknowns dismissed reason",
+    "undone": "entry",
+    "person sought": "who photos closest",
+    "unsolved faces rechecked": "provenance unknowns alerts look_alikes problems",
+    "Alert": "search person_id",
+    "LookAlike": "unknown other_case other_unknown",
     "Geometry": "landmarks scale offset",
     "StoredReview": "reason proposed proposed_by first_click",
     "LoggedSearch": (

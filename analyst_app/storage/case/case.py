@@ -1,7 +1,7 @@
 """An open case folder."""
 
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
 
@@ -20,7 +20,7 @@ DATABASE = "case.db"
 
 
 def _to_format_2(db: Connection, progress: Progress) -> None:
-    """Nothing is rewritten. From here on, searches also give the ids of galleries and people."""
+    """Nothing is rewritten. `Sorting` tells whose face each earlier search was for."""
 
 
 FORMAT = Format("case", b"FACS", (_to_format_2,))
@@ -110,13 +110,19 @@ class Case:
 
     def append(self, *said: records.Record) -> History:
         """Log these together or not at all. The history returned ends with the last of them."""
+        return self.decide(lambda _: said)
+
+    def decide(self, step: Callable[[History], Iterable[records.Record]]) -> History:
+        """As `append`, for entries that depend on the log: nobody else can write meanwhile."""
         with self._lock:
             with self._database.write() as db:
                 history = self._caught_up(db)
+                said = step(history)
                 # Reading each entry back keeps out any that could not be opened later.
                 added = [logged(audit.append(db, *records.encode(record))) for record in said]
-                history = History((*history.entries, *added))
-                history.check_references(len(added))
+                if added:
+                    history = History((*history.entries, *added))
+                    history.check_references(len(added))
             self.history = history
             return history
 

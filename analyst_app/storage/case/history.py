@@ -8,8 +8,10 @@ from typing import Generic, TypeVar
 
 from analyst_app.storage.audit import Event
 from analyst_app.storage.case import records
+from analyst_app.storage.case.exhibits import ExhibitState, exhibits_in
 from analyst_app.storage.case.records import Record, picture_key
-from analyst_app.storage.case.vocabulary import FacialComponent
+from analyst_app.storage.case.unknowns import Sorting
+from analyst_app.storage.case.vocabulary import FacialComponent, Outcome
 
 R = TypeVar("R", bound=Record, covariant=True)
 RecordType = TypeVar("RecordType", bound=Record)
@@ -26,12 +28,21 @@ class Logged(Generic[R]):
 
 @dataclass(frozen=True)
 class Run:
-    """A search, numbered from 1, and the number of the probe that it was for."""
+    """A search, numbered from 1, and whom it was for."""
 
     number: int
-    probe: int
     time: str
     search: records.Search
+    tracks: tuple[int, ...]
+    unknown: int | None
+    """Whose those tracks are now. With None, the search is no part of the findings."""
+    withdrawn: bool
+    """Whether it rests on an exhibit that was withdrawn."""
+
+    @property
+    def subject(self) -> object:
+        """What the searches for one person have in common."""
+        return self.unknown or frozenset(self.tracks)
 
     @property
     def gallery(self) -> str:
@@ -45,9 +56,9 @@ class Run:
 
 @dataclass(eq=False)
 class Examination:
-    """All that was said about one person against one probe, or about one whole search.
+    """All that was said about one person against one unknown, or about one whole search.
 
-    It outlives a nudged marker: every search of that probe which lists the person shares it.
+    It outlives a nudged marker: every search for that unknown which lists the person shares it.
     """
 
     run: Run
@@ -76,6 +87,10 @@ class Examination:
         return bool(self.opinions) or any(map(self.noted, self.observations))
 
     @property
+    def outcomes(self) -> set[Outcome]:
+        return {each.record.outcome for each in self.standing}
+
+    @property
     def standing(self) -> list[Logged[records.Opinion]]:
         """The opinions that were not revised later."""
         return list({seat(each.record.reviewer): each for each in self.opinions}.values())
@@ -98,6 +113,14 @@ class History:
     def backwards(self, kind: type[RecordType]) -> Iterator[RecordType]:
         return (each.record for each in reversed(self.entries) if isinstance(each.record, kind))
 
+    def after(self, *said: Record) -> "History":
+        """As it would be with these entries, to try a step before it is logged."""
+        tried = (Logged(n, "", "", "", it) for n, it in enumerate(said, self.head.number + 1))
+        return History((*self.entries, *tried))
+
+    def entry(self, number: int) -> Logged[Record]:
+        return self.entries[number - 1]
+
     @property
     def head(self) -> Logged[Record]:
         return self.entries[-1]
@@ -118,18 +141,46 @@ class History:
         return any(latest.blind for latest in islice(self.backwards(records.SecondReview), 1))
 
     @cached_property
-    def exhibits(self) -> dict[str, records.Exhibit]:
+    def closed(self) -> bool:
+        return any(latest.closed for latest in islice(self.backwards(records.Closed), 1))
+
+    @cached_property
+    def kept_files(self) -> dict[str, records.Exhibit]:
+        """Exhibits and gallery photos, by hash."""
         return {each.record.sha256: each.record for each in self.every(records.Exhibit)}
 
     @cached_property
+    def exhibits(self) -> dict[str, ExhibitState]:
+        return exhibits_in(each.record for each in self.entries)
+
+    @cached_property
+    def withdrawn(self) -> set[str]:
+        return {sha256 for sha256, each in self.exhibits.items() if each.withdrawn is not None}
+
+    @cached_property
+    def sorting(self) -> Sorting:
+        return Sorting.read({each.number: each.record for each in self.entries}, self.withdrawn)
+
+    @cached_property
     def runs(self) -> list[Run]:
-        probes: dict[frozenset[str], int] = {}
         runs: list[Run] = []
-        for each in self.every(records.Search):
-            pictures = frozenset(picture_key(view.source.origin) for view in each.record.views)
-            probe = probes.setdefault(pictures, len(probes) + 1)
-            runs.append(Run(len(runs) + 1, probe, each.time, each.record))
+        for each, tracks in zip(self.every(records.Search), self.sorting.searched, strict=True):
+            files = {view.source.origin.sha256 for view in each.record.pooled_views}
+            unknown, withdrawn = self.sorting.owner_of(tracks), bool(files & self.withdrawn)
+            runs.append(Run(len(runs) + 1, each.time, each.record, tracks, unknown, withdrawn))
         return runs
+
+    @cached_property
+    def findings(self) -> dict[int, list[Examination]]:
+        """What was judged, by unknown. It leaves out every search that is now nobody's."""
+        findings: dict[int, list[Examination]] = {}
+        for review in self.reviews.values():
+            if review.judged and review.run.unknown:
+                findings.setdefault(review.run.unknown, []).append(review)
+        return findings
+
+    def has_lead(self, unknown: int) -> bool:
+        return any(Outcome.LEAD in each.outcomes for each in self.findings.get(unknown, ()))
 
     @cached_property
     def search_numbers(self) -> dict[int, int]:
@@ -138,8 +189,8 @@ class History:
 
     @cached_property
     def principal(self) -> set[int]:
-        """The searches that matter most: each probe's last in a gallery, and any looked into."""
-        last = {(run.probe, run.gallery): run.number for run in self.runs}
+        """The searches that matter most: each unknown's last in a gallery, and any looked into."""
+        last = {(run.subject, run.gallery): run.number for run in self.runs}
         looked_into = (records.Observation, records.Opinion, records.Repeated)
         said = (each.record for each in self.entries)
         return {*last.values(), *(each.search for each in said if isinstance(each, looked_into))}
@@ -180,7 +231,7 @@ class History:
         old_key = _key_in_format_1(run, candidate)
         person = candidate.person_uid or self._uids.get(old_key) or old_key
         # What was said before a split may be about the one who left.
-        return (run.probe, person, candidate.parted_with), Examination(run, candidate)
+        return (run.subject, person, candidate.parted_with), Examination(run, candidate)
 
     @cached_property
     def _uids(self) -> dict[object, str]:
@@ -222,7 +273,7 @@ class History:
 
     def files(self) -> dict[str, str]:
         """The SHA-256 of every file that the log names, by its place in the case folder."""
-        files = {exhibit.file: exhibit.sha256 for exhibit in self.exhibits.values()}
+        files = {exhibit.file: exhibit.sha256 for exhibit in self.kept_files.values()}
         for each in self.entries:
             derived = [source.still for source in _sources(each.record)]
             if isinstance(each.record, records.Search):
@@ -230,20 +281,30 @@ class History:
                 derived += [crop.pixels for crop in crops]
             elif isinstance(each.record, records.Validation):
                 derived.append(each.record.chart)
+            derived += [kept.crop.pixels for kept in _kept_faces(each.record)]
             files.update((derived_file(sha256), sha256) for sha256 in derived if sha256)
         return files
 
     def check_references(self, last: int) -> None:
         """Raises ValueError if one of the last entries speaks of something not in the log."""
+        try:
+            self.sorting  # noqa: B018  Reading it is the check.
+        except (LookupError, ValueError, TypeError):
+            raise ValueError("The log speaks of faces or exhibits that it does not hold.") from None
         for each in self.entries[-last:]:
             said = each.record
             try:
                 for source in _sources(said):
-                    self.exhibits[source.origin.sha256]
+                    self.kept_files[source.origin.sha256]
                 if isinstance(said, records.PhotoReviewed | records.Observation | records.Opinion):
                     self._subject(said.search, said.person_id)
                 elif isinstance(said, records.Repeated):
                     self.run(said.search)
+                elif isinstance(said, records.Undone):
+                    self.entry(said.entry)
+                elif isinstance(said, records.Rechecked):
+                    for alert in said.alerts:
+                        self.run(alert.search).listed[alert.person_id]
             except LookupError:
                 raise ValueError(
                     f"Log entry {each.number} refers to something that is not in the log."
@@ -266,6 +327,14 @@ def _sources(record: Record) -> tuple[records.Source, ...]:
         return (record.view.source,)
     if isinstance(record, records.Adjusted | records.PhotoReviewed):
         return (record.source,)
+    return tuple(kept.view.source for kept in _kept_faces(record))
+
+
+def _kept_faces(record: Record) -> tuple[records.KeptFace, ...]:
+    if isinstance(record, records.Scanned):
+        return tuple(kept for track in record.tracks for kept in track.faces)
+    if isinstance(record, records.Regrouped):
+        return tuple(kept for part in (record.added, record.cut) if part for kept in part.faces)
     return ()
 
 

@@ -23,6 +23,7 @@ from analyst_app.storage.case.vocabulary import (
 )
 from analyst_app.storage.gallery import Gallery, Photo
 from analyst_app.storage.stored import StoredLandmarks
+from analyst_app.workflows.case.log_text import set_aside
 from analyst_app.workflows.case.recording import keep_picture
 from analyst_app.workflows.case.restore import restore_picture
 from analyst_app.workflows.case.review import reviewer
@@ -151,6 +152,8 @@ class ReviewSession:
         whole = self.person_id is None
         if outcome not in (SEARCH_OUTCOMES if whole else CANDIDATE_OUTCOMES):
             raise Refusal(f"“{outcome}” is no outcome for a {'search' if whole else 'candidate'}.")
+        if why := set_aside(case.history.run(self.search)):
+            raise Refusal(f"Search {self.search} takes no opinion. {why}")
         who = reviewer(case.history, self.blind)
         case.append(records.Opinion(self.search, self.person_id, who, outcome, reasons.strip()))
 

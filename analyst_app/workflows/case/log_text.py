@@ -5,7 +5,9 @@ from analyst_app.evidence.picture import Origin
 from analyst_app.faces import placers
 from analyst_app.storage.case import records
 from analyst_app.storage.case.history import History, Logged, Run
+from analyst_app.storage.case.unknowns import unknown_label
 from analyst_app.storage.stored import StoredLandmarks, StoredOrigin
+from analyst_app.workflows.case import evidence_text
 from analyst_app.workflows.search.cautions import filter_statement
 from analyst_app.workflows.search.namesakes import told_apart
 
@@ -31,7 +33,7 @@ def moment(time: str) -> str:
 
 def picture_name(history: History, origin: Origin | StoredOrigin) -> str:
     """The file's name when it was taken in, and the place in it."""
-    name = history.exhibits[origin.sha256].name
+    name = history.kept_files[origin.sha256].name
     place = (origin.live() if isinstance(origin, StoredOrigin) else origin).place
     return f"{name}, {place}" if place else name
 
@@ -40,6 +42,20 @@ def probe_name(history: History, run: Run) -> str:
     first, *others = run.search.pooled_views
     name = picture_name(history, first.source.origin)
     return f"{name} and {counted(len(others), 'more view')}" if others else name
+
+
+def unknown_name(history: History, run: Run) -> str:
+    """Whom a search was for."""
+    return history.sorting.unknowns[run.unknown].label if run.unknown else "Set aside"
+
+
+def set_aside(run: Run) -> str:
+    """Why a search is no part of the findings. Empty if it is."""
+    if run.unknown:
+        return ""
+    if run.withdrawn:
+        return "It rests on an exhibit that was withdrawn."
+    return "The faces that it searched are not all one unknown person's."
 
 
 def candidate_name(run: Run, person_id: int) -> str:
@@ -120,6 +136,27 @@ def _summary(history: History, entry: Logged[records.Record]) -> str:
             return said.title
         case records.Export(kind, path, sha256):
             return f"{kind}: {path}, SHA-256 {sha256[:16]}…"
+        case records.Closed(closed):
+            return "Closed, and left out of rechecks" if closed else "Opened again"
+        case records.Rechecked():
+            return _recheck(history, said)
+        case _:
+            return evidence_text.summary(history, said)
+
+
+def _recheck(history: History, said: records.Rechecked) -> str:
+    alerts = (
+        f"{candidate_name(history.run(each.search), each.person_id)} stands out in search "
+        f"{each.search}."
+        for each in said.alerts
+    )
+    alike = (
+        f"{unknown_label(each.unknown)} looks like {each.other_unknown} of {each.other_case}."
+        for each in said.look_alikes
+    )
+    searched = f"{counted(len(said.unknowns), 'unknown')} in {said.provenance.gallery}"
+    counts = f"{searched}: {counted(len(said.alerts), 'alert')}."
+    return " ".join((counts, *alerts, *alike, *said.problems))
 
 
 def _search(search: records.Search) -> str:

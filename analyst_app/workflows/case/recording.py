@@ -19,6 +19,7 @@ from analyst_app.storage.stored import (
     StoredSettings,
 )
 from analyst_app.workflows.case.galleries import parted_with, runs_of
+from analyst_app.workflows.case.placing import placed
 from analyst_app.workflows.search.cautions import view_notes
 from analyst_app.workflows.search.query import Candidate, ProbeView, SearchResult
 
@@ -37,7 +38,7 @@ def add_note(case: Case, text: str) -> None:
 
 def keep_evidence(case: Case, picture: Picture, role: records.Role = "probe") -> None:
     """Copy in a picture's file, once however often it is used."""
-    known = case.history.exhibits.get(picture.origin.sha256)
+    known = case.history.kept_files.get(picture.origin.sha256)
     if known is None:
         case.append(case.files.copy_evidence(picture, role))
     elif not case.files.holds(known.file):
@@ -50,6 +51,11 @@ def keep_picture(case: Case, picture: Picture, role: records.Role) -> records.So
     if picture.origin.is_plain_photo:
         return records.Source(origin)
     return records.Source(origin, case.files.keep_pixels(picture.pixels))
+
+
+def keep_face(case: Case, face: Face) -> records.StoredFace:
+    pixels = case.files.keep_pixels(face.pixels)
+    return records.StoredFace(pixels, StoredLandmarks.of(face.landmarks), face.scale, face.offset)
 
 
 def record_adjustments(case: Case, picture: Picture, adjustments: Adjustments) -> None:
@@ -81,8 +87,10 @@ def record_points(case: Case, view: ProbeView) -> records.MarkedView:
     return marked
 
 
-def record_search(case: Case, result: SearchResult, gallery: Gallery) -> int:
-    """Gives the search's number in the case, from 1."""
+def record_search(
+    case: Case, result: SearchResult, gallery: Gallery, unknown: int | None = None
+) -> int:
+    """Gives the search's number in the case, from 1. `unknown` is whose views were chosen."""
     assert not result.checking
     query, earlier = result.query, runs_of(case, gallery)
     search = records.Search(
@@ -94,7 +102,7 @@ def record_search(case: Case, result: SearchResult, gallery: Gallery) -> int:
         provenance=StoredProvenance.of(result.provenance),
         gallery_uid=gallery.uid(),
         gallery_folder=str(gallery.folder.absolute()),
-        faces=tuple(_crop(case, face) for face in result.faces),
+        faces=tuple(keep_face(case, face) for face in result.faces),
         quality=tuple(_quality(result, index) for index in range(len(result.faces))),
         methods={name: registry.summary(name) for name in result.methods},
         ranked_by=result.ranked_by,
@@ -115,7 +123,7 @@ def record_search(case: Case, result: SearchResult, gallery: Gallery) -> int:
         masked=result.masked,
         searched_without=result.searched_without,
     )
-    return len(case.append(search).every(records.Search))
+    return len(case.decide(lambda history: placed(history, search, unknown)).runs)
 
 
 def attach_validation(
@@ -140,11 +148,6 @@ def _quality(result: SearchResult, index: int) -> tuple[str, ...]:
     return tuple(f"{note.topic}: {note.text}" for note in view_notes(result, index))
 
 
-def _crop(case: Case, face: Face) -> records.StoredFace:
-    pixels = case.files.keep_pixels(face.pixels)
-    return records.StoredFace(pixels, StoredLandmarks.of(face.landmarks), face.scale, face.offset)
-
-
 def _listed(
     case: Case, candidate: Candidate, chance: float | None, parted: tuple[str, ...]
 ) -> records.ListedCandidate:
@@ -156,7 +159,7 @@ def _listed(
         dict(candidate.details),
         candidate.path,
         candidate.sha256,
-        _crop(case, candidate.face),
+        keep_face(case, candidate.face),
         candidate.score,
         dict(candidate.scores),
         dict(candidate.ranks),

@@ -31,14 +31,17 @@ def repeat(
     runs = case.history.runs
     if not 1 <= number <= len(runs):
         raise Refusal(f"The case {case.folder} has no search {number}; it holds {len(runs)}.")
-    search = runs[number - 1].search
+    run = runs[number - 1]
+    search = run.search
     # A search that had no network is repeated faithfully with none.
     without_network |= search.provenance.network is None
     query = replace(restore_query(case, search), without_network=without_network)
     result = searcher.search(query, progress, case)
     differences = tuple(_differences(search, result, was_searched(searcher.gallery, search)))
     changes = (*differences, *_causes(search.provenance.live(), result.provenance))
-    rerun = record_search(case, result, searcher.gallery) if differences and case.writable else None
+    rerun = None
+    if differences and case.writable:
+        rerun = record_search(case, result, searcher.gallery, run.unknown)
     outcome = records.Repeated(number, not differences, changes, rerun)
     if case.writable:
         case.append(outcome)

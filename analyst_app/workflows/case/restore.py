@@ -88,7 +88,7 @@ def restore_face(case: Case, crop: records.StoredFace) -> Face:
 
 def restore_picture(case: Case, source: records.Source) -> Picture:
     """Its origin is the case's copy: the path that the log gives is never followed."""
-    exhibit = case.history.exhibits[source.origin.sha256]
+    exhibit = case.history.kept_files[source.origin.sha256]
     if source.still:
         pixels = case.files.derived(source.still)
     else:

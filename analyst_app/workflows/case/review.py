@@ -2,9 +2,9 @@
 
 import hashlib
 from functools import partial
-from string import ascii_uppercase
 
 from analyst_app.base.errors import Refusal
+from analyst_app.base.wording import letters
 from analyst_app.storage.case import Case, records
 from analyst_app.storage.case.history import Examination, History, Logged, Run, seat
 from analyst_app.workflows.search.query import Candidate, SearchResult
@@ -27,13 +27,8 @@ def _lot(probe: str, person_id: int) -> bytes:
 
 
 def blind_label(position: int) -> str:
-    """Letters as on a spreadsheet's columns, from position 0; a number would read as a rank."""
-    letters = ""
-    while position >= 0:
-        position, last = divmod(position, len(ascii_uppercase))
-        letters = ascii_uppercase[last] + letters
-        position -= 1
-    return f"Candidate {letters}"
+    """Lettered, since a number would read as a rank."""
+    return f"Candidate {letters(position)}"
 
 
 def reviewer(history: History, blind: bool) -> records.Reviewer:

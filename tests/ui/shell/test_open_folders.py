@@ -101,7 +101,7 @@ def test_one_cases_probe_never_enters_the_next(searched, tmp_path):
     searched.keys("Ctrl+Z")
     searched.wait()
     assert session.probe.current is None and session.search.result is None
-    assert not session.case.current.history.exhibits
+    assert not session.case.current.history.kept_files
 
 
 def test_a_probe_with_no_points_is_restored_under_its_own_name(analyst, tmp_path):

@@ -80,4 +80,4 @@ def test_a_reopened_case_brings_back_the_timeline_at_the_marked_frame(watching, 
     step(watching, 1)
     mark(watching, 3)
     assert (watching.first, searched_frames(watching)) == (drawn.subject(3), [3])
-    assert (len(session.case.current.history.exhibits), watching.messages) == (1, [])
+    assert (len(session.case.current.history.kept_files), watching.messages) == (1, [])

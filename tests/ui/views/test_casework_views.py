@@ -144,7 +144,7 @@ def test_a_review_from_new_case_to_reopening(tmp_path, qtbot, session, result, s
     assert [mark.point for _, mark in pane.marks] == [pytest.approx(point, abs=0.01)]
     assert findings.buttons[Outcome.EXCLUDED].isChecked()
     assert view.search_outcome.text() == "No viable candidate"
-    roles = [each.role for each in session.case.current.history.exhibits.values()]
+    roles = [each.role for each in session.case.current.history.kept_files.values()]
     assert roles == ["probe", "gallery photo"]
 
 
@@ -230,7 +230,7 @@ def test_repeat_export_and_verify(tmp_path, session, case, shown, settle, monkey
     assert "report.pdf" in zipfile.ZipFile(tmp_path / "case-2027-014-disclosure.zip").namelist()
     assert "disclosure bundle" in view.tabs.log.rows.row(0)[-1]
     assert "is intact" in said_after(view.verify)
-    probe = next(iter(case.history.exhibits.values())).file
+    probe = next(iter(case.history.kept_files.values())).file
     overwrite(case.folder / probe, b"x")
     assert f"{probe} has changed" in said_after(view.verify)
     assert "nothing was exported" in said_after(view.report)

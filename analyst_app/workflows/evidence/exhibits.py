@@ -1,0 +1,51 @@
+"""What the analyst states about exhibits: their camera, their clock, and that one is withdrawn."""
+
+import re
+from collections.abc import Sequence
+from datetime import datetime
+
+from analyst_app.base.errors import Refusal
+from analyst_app.storage.case import Case, records
+from analyst_app.storage.case.history import History
+from analyst_app.workflows.case.joining import checked
+
+_OFFSET = re.compile(r"([-+−]?)\s*(?:(\d{1,5})\s*d(?:ays?)?,?\s*)?(\d{1,6}):([0-5]\d):([0-5]\d)")
+
+
+def parse_clock_offset(text: str) -> float:
+    """Seconds, from +1:00:00 or -2 days, 0:00:30. Two fields could be hours or minutes."""
+    if text.strip() in ("", "0"):
+        return 0
+    if found := _OFFSET.fullmatch(text.strip().lower()):
+        days, hours, minutes, seconds = (int(part or 0) for part in found.groups()[1:])
+        total = ((days * 24 + hours) * 60 + minutes) * 60 + seconds
+        if total <= records.LARGEST_CLOCK_OFFSET:
+            return total if found[1] in ("", "+") else -total
+    raise Refusal(
+        f"“{text}” is not a clock offset. Write hours:minutes:seconds, such as +1:00:00 for a "
+        "clock that is an hour slow, or -0:02:30 for one that is fast."
+    )
+
+
+def describe(
+    case: Case,
+    exhibits: Sequence[str],
+    *,
+    camera: str | None = None,
+    clock_offset: float | None = None,
+    clock_start: datetime | None = None,
+) -> None:
+    """Exhibits are given by hash. What is not given stays as it was."""
+    start = clock_start.isoformat() if clock_start else None
+    case.append(records.Described(tuple(exhibits), camera and camera.strip(), clock_offset, start))
+
+
+def withdraw(case: Case, exhibit: str, reason: str) -> None:
+    """It stays in the log and the bundle. Its faces, and all that rests on them, stop counting."""
+    if not reason.strip():
+        raise Refusal("Say why the exhibit is withdrawn.")
+    case.append(records.Withdrawn(exhibit, reason.strip()))
+
+
+def reinstate(case: Case, exhibit: str) -> None:
+    case.decide(lambda history: checked(history, records.Reinstated(exhibit)))
