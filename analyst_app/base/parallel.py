@@ -3,9 +3,9 @@
 import os
 import threading
 from collections import deque
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, closing, contextmanager
 from functools import cached_property
 from typing import TypeVar
 
@@ -60,17 +60,26 @@ def map_batches(
     """`work` of each batch of items, in order, running only a few batches ahead of the reader."""
     batch = max(1, min(batch, -(-len(items) // CORES)))
     starts = range(0, len(items), batch)
+    batches = (items[start : start + batch] for start in starts)
     if len(starts) < 2 or threading.current_thread().name.startswith(_WORKER):
-        for start in starts:
-            yield work(items[start : start + batch])
+        yield from map(work, batches)
         return
+    with closing(map_ahead(work, batches)) as results:
+        for start in starts:
+            progress(stage, start, len(items))
+            yield next(results)
+
+
+def map_ahead(work: Callable[[T], R], items: Iterable[T]) -> Generator[R, None, None]:
+    """`work` of each item, in order. Items are drawn on this thread, only a few ahead."""
     running: deque[Future[R]] = deque()
     with one_blas_thread(), ThreadPoolExecutor(CORES, _WORKER) as pool:
         try:
-            for index, start in enumerate(starts):
-                for ahead in starts[index + len(running) : index + 2 * CORES]:
-                    running.append(pool.submit(work, items[ahead : ahead + batch]))
-                progress(stage, start, len(items))
+            for item in items:
+                running.append(pool.submit(work, item))
+                if len(running) >= 2 * CORES:
+                    yield running.popleft().result()
+            while running:
                 yield running.popleft().result()
         finally:
             pool.shutdown(cancel_futures=True)

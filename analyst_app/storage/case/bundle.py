@@ -19,7 +19,7 @@ import msgspec
 from analyst_app import __version__
 from analyst_app.base.errors import Refusal
 from analyst_app.storage.audit import Event
-from analyst_app.storage.case.files import open_kept
+from analyst_app.storage.case.files import chunks, open_kept
 
 FORMAT_VERSION = 2
 MANIFEST, CHECKSUMS, LOG, REPORT = "bundle.json", "SHA256SUMS", "log.jsonl", "report.pdf"
@@ -31,7 +31,6 @@ MOST_EXPANSION = 200
 MAX_LINE = 64 << 20
 UNREADABLE = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError)
 """What reading a damaged or encrypted member raises."""
-_CHUNK = 1 << 20
 _LITTER = (".DS_Store", "Thumbs.db")
 _GUIDE = """\
 Disclosure bundle from Face Analyst. A candidate is an investigative lead, not an identification.
@@ -57,7 +56,7 @@ class BundleWriter:
 
     def add_file(self, name: str, file: IO[bytes]) -> str:
         """Gives the SHA-256 of what was written. Photos and videos are compressed already."""
-        return self._add(name, iter(partial(file.read, _CHUNK), b""), zipfile.ZIP_STORED)
+        return self._add(name, chunks(file), zipfile.ZIP_STORED)
 
     def finish(self, report: bytes, events: Iterable[Event]) -> None:
         manifest = {"format": FORMAT_VERSION, "software": __version__}
@@ -67,12 +66,12 @@ class BundleWriter:
         self._add(README, [_GUIDE.encode()])
         self._add(CHECKSUMS, ["".join(self._checksums).encode()])
 
-    def _add(self, name: str, chunks: Iterable[bytes], method: int = zipfile.ZIP_DEFLATED) -> str:
+    def _add(self, name: str, content: Iterable[bytes], method: int = zipfile.ZIP_DEFLATED) -> str:
         member = zipfile.ZipInfo(name, time.localtime()[:6])
         member.compress_type, member.external_attr = method, 0o100400 << 16
         digest = hashlib.sha256()
         with self._archive.open(member, "w", force_zip64=True) as target:
-            for chunk in chunks:
+            for chunk in content:
                 digest.update(chunk)
                 target.write(chunk)
         self._checksums.append(f"{digest.hexdigest()}  {name}\n")

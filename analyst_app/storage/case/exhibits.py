@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 
+from analyst_app.base.wording import counted
 from analyst_app.storage.case import records
 from analyst_app.storage.case.records import Record
 from analyst_app.storage.stored import StoredOrigin
@@ -25,10 +26,17 @@ class ExhibitState:
     seconds: float = 0
     """The length of the footage, as far as it was scanned."""
     problems: tuple[str, ...] = ()
+    damaged: int = 0
+    """Frames that could not be decoded."""
 
     @property
     def owes_a_scan(self) -> bool:
         return self.resume_at is not None and self.withdrawn is None
+
+    @property
+    def faults(self) -> list[str]:
+        lost = f"{counted(self.damaged, 'frame')} could not be decoded."
+        return [*self.problems, *([lost] if self.damaged else [])]
 
     @property
     def label(self) -> str:
@@ -70,7 +78,7 @@ def exhibits_in(said: Iterable[Record]) -> dict[str, ExhibitState]:
             case records.Search(views):
                 for view in views:
                     state(view.source.origin.sha256)
-            case records.Scanned(sha256, _, problems, resume_at, seconds):
+            case records.Scanned(sha256, _, problems, resume_at, seconds, damaged):
                 before = state(sha256)
                 states[sha256] = replace(
                     before,
@@ -78,6 +86,7 @@ def exhibits_in(said: Iterable[Record]) -> dict[str, ExhibitState]:
                     scanned=resume_at is None,
                     seconds=max(seconds, before.seconds),
                     problems=(*before.problems, *problems),
+                    damaged=before.damaged + damaged,
                 )
             case records.Described():
                 for sha256 in record.exhibits:

@@ -5,6 +5,8 @@ import re
 import shutil
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import partial
+from typing import IO
 from io import BufferedReader, BytesIO
 from pathlib import Path
 
@@ -14,6 +16,8 @@ import numpy as np
 from analyst_app.base.arrays import Pixels
 from analyst_app.base.errors import Refusal
 from analyst_app.base.private import refuse_links, replacing
+from analyst_app.base.progress import Progress, silent
+from analyst_app.evidence.formats.archive import Opener
 from analyst_app.evidence.files import hash_file, open_file, read_whole
 from analyst_app.evidence.photos import MAX_BYTES, decode_pixels
 from analyst_app.evidence.picture import Picture
@@ -30,16 +34,24 @@ class CaseFiles:
     def copy_evidence(self, picture: Picture, role: Role, file: str | None = None) -> Exhibit:
         """Copy in the file behind a picture, which must still be what was read."""
         origin = picture.origin
-        file = file or _evidence_file(origin.name, origin.sha256)
+        file = file or evidence_file(origin.name, origin.sha256)
         if not (self.holds(file) and hash_file(self._folder / file) == origin.sha256):
-            original = open_file(origin.path) if origin.path else BytesIO(picture.content or b"")
-            with original, self._adding(file) as partial:
-                with partial.open("wb") as copy:
-                    shutil.copyfileobj(original, copy)
-                if hash_file(partial) != origin.sha256:
-                    raise Refusal(f"{origin.path} has changed since it was read. Open it again.")
+            path, pasted = origin.path, partial(BytesIO, picture.content or b"")
+            self.copy_in(partial(open_file, path) if path else pasted, file, origin.sha256, str(path))
         size = (self._folder / file).stat().st_size
         return Exhibit(file, origin.sha256, size, role, origin.name, str(origin.path or ""))
+
+    def copy_in(
+        self, opener: Opener, file: str, sha256: str, name: str, progress: Progress = silent
+    ) -> None:
+        """The copy is kept only if it has this hash."""
+        with opener() as original, self._adding(file) as unfinished:
+            with unfinished.open("wb") as copy:
+                for chunk in chunks(original):
+                    progress(f"Copying {name}", 0, 0)
+                    copy.write(chunk)
+            if hash_file(unfinished) != sha256:
+                raise Refusal(f"{name} has changed since it was read. Open it again.")
 
     def keep_pixels(self, pixels: Pixels) -> str:
         """Keep a picture losslessly, once however often it is given. Gives its file's SHA-256."""
@@ -48,8 +60,8 @@ class CaseFiles:
             content = cv2.imencode(".png", cv2.cvtColor(pixels, cv2.COLOR_RGB2BGR))[1].tobytes()
             sha256 = hashlib.sha256(content).hexdigest()
             if not self.holds(derived_file(sha256)):
-                with self._adding(derived_file(sha256)) as partial:
-                    partial.write_bytes(content)
+                with self._adding(derived_file(sha256)) as unfinished:
+                    unfinished.write_bytes(content)
             self._encoded[key] = sha256
         return self._encoded[key]
 
@@ -75,9 +87,13 @@ class CaseFiles:
         self._require_writable()
         path = self.path(file)
         path.parent.mkdir(mode=0o700, exist_ok=True)
-        with replacing(path) as partial:
-            yield partial
+        with replacing(path) as unfinished:
+            yield unfinished
         path.chmod(0o400)
+
+
+def chunks(file: IO[bytes]) -> Iterator[bytes]:
+    return iter(partial(file.read, 1 << 22), b"")
 
 
 def changed(file: Path | str) -> str:
@@ -95,7 +111,7 @@ def _place(folder: Path, file: str) -> Path:
     return path
 
 
-def _evidence_file(name: str, sha256: str) -> str:
+def evidence_file(name: str, sha256: str) -> str:
     """A name that is recognisable, and the same on every file system and in every zip tool."""
     stem = re.sub(r"[^A-Za-z0-9_]+", "-", Path(name).stem)[:40].strip("-")
     suffix = re.fullmatch(r"\.[a-z0-9]{1,8}", Path(name).suffix.lower())

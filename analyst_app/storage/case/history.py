@@ -10,7 +10,7 @@ from analyst_app.storage.audit import Event
 from analyst_app.storage.case import records
 from analyst_app.storage.case.exhibits import ExhibitState, exhibits_in
 from analyst_app.storage.case.records import Record, picture_key
-from analyst_app.storage.case.unknowns import Sorting
+from analyst_app.storage.case.unknowns import Sorting, Unknown
 from analyst_app.storage.case.vocabulary import FacialComponent, Outcome
 
 R = TypeVar("R", bound=Record, covariant=True)
@@ -181,6 +181,10 @@ class History:
 
     def has_lead(self, unknown: int) -> bool:
         return any(Outcome.LEAD in each.outcomes for each in self.findings.get(unknown, ()))
+
+    @property
+    def unsolved(self) -> list[Unknown]:
+        return [each for each in self.sorting.active if not self.has_lead(each.number)]
 
     @cached_property
     def search_numbers(self) -> dict[int, int]:

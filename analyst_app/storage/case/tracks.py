@@ -28,7 +28,7 @@ _LONGEST_GAP = 15
 
 def scene_of(origin: StoredOrigin) -> str:
     """One still, or one camera's stream in a file."""
-    return picture_key(replace(origin, frame=None, field=None, aspect=None))
+    return picture_key(replace(origin, frame=None, field=None, aspect=None, revision=None))
 
 
 def marked_track(view: MarkedView, crop: StoredFace) -> StoredTrack:
@@ -49,7 +49,8 @@ def origin_of(track: StoredTrack, sighting: StoredSighting) -> StoredOrigin:
 
 def shows(track: StoredTrack, view: MarkedView) -> bool:
     """Whether the points of a view lie on this track's face."""
-    if scene_of(track.origin) != scene_of(view.source.origin):
+    origin = view.source.origin
+    if track.origin.sha256 != origin.sha256 or scene_of(track.origin) != scene_of(origin):
         return False
     marked = sighting_of(view)
     around = _around(track.sightings, marked.frame) if same_grid(track, view) else ()
@@ -58,7 +59,10 @@ def shows(track: StoredTrack, view: MarkedView) -> bool:
 
 def same_grid(track: StoredTrack, view: MarkedView) -> bool:
     """Whether a pixel's coordinates mean the same in both."""
-    return _grid(track.faces[0].view) == _grid(view)
+    kept = track.faces[0]
+    if kept.quality is None and kept.view.source.origin.aspect != view.source.origin.aspect:
+        return False  # Format 1 assumed no aspect where one is assumed now.
+    return _grid(kept.view) == _grid(view)
 
 
 def seen_together(tracks: Iterable[StoredTrack]) -> StoredOrigin | None:
@@ -88,13 +92,14 @@ def halves(track: StoredTrack, cut: Cut) -> tuple[StoredTrack, StoredTrack]:
         sightings = [each for each in track.sightings if within(each.frame)]
         if not (faces and sightings):
             raise ValueError("a cut leaves nothing on one side")
-        return StoredTrack(tuple(sightings), tuple(faces))
+        return StoredTrack(tuple(sightings), tuple(faces), goes_on=later and track.goes_on)
 
     return half(later=False), half(later=True)
 
 
 def _grid(view: MarkedView) -> tuple[float | None, int]:
-    return view.source.origin.aspect, view.adjustments.quarter_turns % 4
+    origin = view.source.origin
+    return None if origin.aspect_assumed else origin.aspect, view.adjustments.quarter_turns % 4
 
 
 def _overlap(one: StoredTrack, other: StoredTrack) -> bool:

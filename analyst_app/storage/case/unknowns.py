@@ -78,9 +78,7 @@ class Sorting:
         return owners.pop() if len(owners) == 1 else None
 
     def tracks_under(self, view: records.MarkedView) -> list[int]:
-        sha256 = view.source.origin.sha256
-        in_file = (n for n in self.owners if self.tracks[n].origin.sha256 == sha256)
-        return [number for number in in_file if shows(self.tracks[number], view)]
+        return [number for number in self.owners if shows(self.tracks[number], view)]
 
 
 class _Reader:

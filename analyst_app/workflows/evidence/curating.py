@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 
 from analyst_app.base.errors import Refusal
 from analyst_app.base.progress import Progress, silent
-from analyst_app.faces.placers import all_placed_by
+from analyst_app.faces.tracking.track import quality_of
 from analyst_app.storage.case import Case, records
 from analyst_app.storage.case.history import History
 from analyst_app.storage.case.records import Move, Record, Regrouped, StoredSighting, StoredTrack
@@ -145,7 +145,6 @@ def _face_at(
     case: Case, track: StoredTrack, sighting: StoredSighting, progress: Progress
 ) -> records.KeptFace:
     with ExhibitReader(case, progress) as reader:
-        picture = reader.picture(origin_of(track, sighting))
-    placed_by = all_placed_by(track.faces[0].view.placed_by["right_eye"], sighting.eyes)
-    face = cut_face(picture.pixels, sighting.eyes)
-    return kept_face(case, picture.origin, face, placed_by, quality=0)
+        view = reader.view_at(track, sighting)
+    face = cut_face(view.picture.pixels, view.landmarks)
+    return kept_face(case, view.picture.origin, face, view.placed_by["right_eye"], quality_of(face))

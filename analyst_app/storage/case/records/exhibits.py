@@ -31,6 +31,11 @@ class Exhibit(CaseRecord, frozen=True, tag="evidence added", omit_defaults=True)
     member: str = ""
     """Where it lay in the archive `copied_from`, if it was unpacked from one."""
 
+    @property
+    def place(self) -> str:
+        """Where it came from."""
+        return f"{self.copied_from}/{self.member}" if self.member else self.copied_from
+
 
 class Intake(CaseRecord, frozen=True, tag="intake"):
     sources: tuple[str, ...]

@@ -3,6 +3,7 @@
 Tracks are numbered from 0 in the order in which the log brings them in, and unknowns from 1.
 """
 
+from dataclasses import replace
 from typing import Annotated, Literal, Self
 
 from msgspec import Meta
@@ -43,9 +44,20 @@ class StoredSighting(Stored, frozen=True, array_like=True, gc=False):
     def eyes(self) -> Landmarks:
         return Landmarks((self.right_x, self.right_y), (self.left_x, self.left_y))
 
+    @property
+    def landmarks(self) -> Landmarks:
+        """With a mouth straight below the eyes, so that their size is the face's."""
+        eyes = self.eyes
+        (x, y), (mouth_x, mouth_y) = eyes.eye_centre, eyes.mouth_or_typical
+        reach = self.size / max(eyes.eye_distance, 0.1)
+        return replace(eyes, mouth=(x + (mouth_x - x) * reach, y + (mouth_y - y) * reach))
+
 
 class KeptFace(Stored, frozen=True):
-    """One of a track's best sightings, ready to be shown or searched."""
+    """One of a track's best sightings, ready to be shown or searched.
+
+    A scan keeps no whole frame, and gives no field or aspect: it took the video's own.
+    """
 
     view: MarkedView
     crop: StoredFace
@@ -64,6 +76,8 @@ class StoredTrack(Stored, frozen=True, omit_defaults=True):
     """Little-endian half floats."""
     network: str = ""
     """The fingerprint of the network that made the template."""
+    goes_on: bool = False
+    """It is a piece of a long stay, whose rest starts in the next frame."""
 
     @property
     def origin(self) -> StoredOrigin:
@@ -79,6 +93,8 @@ class Scanned(CaseRecord, frozen=True, tag="faces found"):
     """The part of the file, and the frame in it, from which to go on. None at the end."""
     seconds: float = 0
     """How far into its footage the scan has come."""
+    damaged: int = 0
+    """Frames since the last such entry that could not be decoded."""
 
 
 class Move(Stored, frozen=True):

@@ -1,0 +1,97 @@
+"""Scan one video stream of an exhibit, as entries for the case's log."""
+
+import time
+from collections.abc import Generator, Iterator
+from contextlib import closing
+from dataclasses import dataclass
+from functools import partial
+from typing import TYPE_CHECKING
+
+from analyst_app.base.errors import Refusal
+from analyst_app.base.progress import Progress
+from analyst_app.evidence.picture import REVISION, Origin
+from analyst_app.faces.tracking.track import Sighting
+from analyst_app.storage.case import Case, records
+from analyst_app.storage.case.files import changed
+from analyst_app.storage.case.records import Scanned
+from analyst_app.workflows.evidence.scanning import Checkpoint, Scanner
+from analyst_app.workflows.evidence.stored_tracks import live_sighting, store_track
+
+if TYPE_CHECKING:
+    from analyst_app.evidence.video import Video
+
+_QUIET_SECONDS = 30
+"""Empty footage is logged only this often, which is the most work that a crash can lose."""
+
+
+@dataclass(frozen=True)
+class FootageScan:
+    case: Case
+    scanner: Scanner
+    exhibit: records.Exhibit
+    stream: int | None
+    part: int
+    """The stream's place among the file's contents."""
+
+    def entries(self, start: int, progress: Progress) -> Generator[Scanned, None, None]:
+        """From frame `start`. The last one moves on to the file's next part."""
+        sha256, seconds, damaged = self.exhibit.sha256, 0.0, 0
+        problems: tuple[str, ...] = ()
+        due = time.monotonic() + _QUIET_SECONDS
+        with closing(self._checkpoints(start, progress)) as steps:
+            for step in steps:
+                if isinstance(step, Refusal):
+                    problems = (str(step),)
+                    break
+                video, reached = step
+                seconds = video.seconds(max(reached.resume_at - 1, 0))
+                damaged += reached.damaged
+                if reached.tracks or time.monotonic() >= due:
+                    origin_of = partial(_origin, video)
+                    found = (store_track(self.case, it, origin_of, self.scanner) for it in reached.tracks)
+                    resume_at = self.part, reached.resume_at
+                    yield Scanned(sha256, tuple(found), (), resume_at, seconds, damaged)
+                    damaged, due = 0, time.monotonic() + _QUIET_SECONDS
+        yield Scanned(sha256, (), problems, (self.part + 1, 0), seconds, damaged)
+
+    def _checkpoints(
+        self, start: int, progress: Progress
+    ) -> Generator[tuple["Video", Checkpoint] | Refusal, None, None]:
+        """A fault of the footage is given, not raised, to tell it from one of the case's disk."""
+        from analyst_app.evidence.video import Video
+
+        def named(stage: str, done: int, total: int) -> None:
+            progress(f"Scanning {self.exhibit.name}", done, total)
+
+        path = self.case.files.path(self.exhibit.file)
+        try:
+            with Video(path, named, self.stream) as video:
+                if video.sha256 != self.exhibit.sha256:
+                    raise Refusal(changed(path))
+                known = list(self._delivered(start)) if start < len(video) else None
+                for checkpoint in () if known is None else self.scanner.video(video, start, known, named):
+                    yield video, checkpoint
+        except Refusal as refusal:
+            yield refusal
+
+    def _delivered(self, start: int) -> Iterator[list[Sighting]]:
+        """The tracks that an interrupted scan logged, and that reach beyond where it goes on."""
+        for entry in self.case.history.every(Scanned):
+            for track in entry.record.tracks if entry.record.exhibit == self.exhibit.sha256 else ():
+                last = track.sightings[-1].frame
+                if track.origin.stream == self.stream and last is not None and last >= start:
+                    yield [live_sighting(each) for each in track.sightings]
+
+
+def _origin(video: "Video", frame: int | None) -> Origin:
+    """With no field or aspect, which stands for those that the video gives by itself."""
+    assert frame is not None
+    return Origin(
+        None,
+        video.sha256,
+        frame,
+        video.seconds(frame),
+        stream=video.stream,
+        recorded_at=video.recorded_at(frame),
+        revision=REVISION,
+    )

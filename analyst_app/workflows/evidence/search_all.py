@@ -1,0 +1,162 @@
+"""Search for each of a case's unknowns with their best views."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import chain, zip_longest
+
+from analyst_app.base.errors import Refusal
+from analyst_app.base.progress import Progress, silent, tracked
+from analyst_app.base.wording import counted
+from analyst_app.recognition.open_set import STANDS_OUT
+from analyst_app.storage.case import Case, records
+from analyst_app.storage.case.history import History, Run
+from analyst_app.storage.case.records import KeptFace
+from analyst_app.storage.case.tracks import scene_of
+from analyst_app.storage.case.unknowns import Unknown
+from analyst_app.storage.provenance import Provenance
+from analyst_app.workflows.case.recording import record_search
+from analyst_app.workflows.evidence.pictures import ExhibitReader
+from analyst_app.workflows.search.candidates import provenance_of
+from analyst_app.workflows.search.missing_network import NetworkMissing
+from analyst_app.workflows.search.query import ProbeView, Query, SearchResult
+from analyst_app.workflows.search.searcher import Searcher
+
+BEST_VIEWS = 5
+_WORTH_POOLING = 0.6
+"""A view with less than this share of the best one's detail would only blur it."""
+_DEFAULTS = Query(views=())
+
+
+@dataclass(frozen=True)
+class Standing:
+    """An unknown, with their latest search."""
+
+    unknown: Unknown
+    run: Run | None
+
+    @property
+    def chance(self) -> float | None:
+        """That of the most unusual candidate."""
+        listed = self.run.search.candidates if self.run else ()
+        return min((each.chance for each in listed if each.chance is not None), default=None)
+
+    @property
+    def stands_out(self) -> bool:
+        return self.chance is not None and self.chance < STANDS_OUT
+
+
+def standings(history: History) -> list[Standing]:
+    """The unknowns that are not dismissed: what stands out first, and the unsearched last."""
+    latest = {run.unknown: run for run in history.runs}
+    found = (Standing(each, latest.get(each.number)) for each in history.sorting.active)
+    return sorted(found, key=lambda it: (it.run is None, it.chance is None, it.chance or 0))
+
+
+def by_chance_statement(searched: Sequence[Standing]) -> str:
+    """Many searches make a rare thing likely. Empty if none has a by-chance figure."""
+    figures = sum(each.chance is not None for each in searched)
+    if not figures:
+        return ""
+    found = sum(each.stands_out for each in searched)
+    return f"A candidate stands out for {found:,} of {counted(figures, 'unknown')}. {expected(figures)}"
+
+
+def expected(searches: int) -> str:
+    """How many false leads so many searches give."""
+    mean, some = searches * STANDS_OUT, 1 - (1 - STANDS_OUT) ** searches
+    about = f"{mean:.2g}" if mean < 10 else f"{mean:,.0f}"
+    odds = f": one or more, about 1 time in {1 / some:.0f}" if some < 0.5 else ""
+    return (
+        f"If none of them were in the gallery, {counted(searches, 'search', 'searches')} would "
+        f"give about {about} by chance{odds}."
+    )
+
+
+def best_faces(history: History, unknown: int, count: int = BEST_VIEWS) -> list[KeptFace]:
+    """Best first. Cameras take turns, and so do each one's tracks, for they err differently."""
+    tracks = sorted(history.sorting.tracks_of(unknown), key=lambda it: -_detail(it.faces[0]))
+    least = _WORTH_POOLING * _detail(tracks[0].faces[0])
+    cameras: dict[object, list[Sequence[KeptFace]]] = {}
+    for track in tracks:
+        named = history.exhibits[track.origin.sha256].camera
+        camera = (named, track.origin.stream) if named else scene_of(track.origin)
+        cameras.setdefault(camera, []).append([it for it in track.faces if _detail(it) >= least])
+    faces = _in_turn([_in_turn(own) for own in cameras.values()])
+    first_in_picture = {_place(each): each for each in reversed(faces)}
+    return [each for each in faces if first_in_picture[_place(each)] is each][:count]
+
+
+def best_views(case: Case, unknown: int, reader: ExhibitReader) -> tuple[ProbeView, ...]:
+    faces = best_faces(case.history, unknown)
+    views = {_place(each): reader.view(each) for each in sorted(faces, key=_place)}
+    return tuple(views[_place(each)] for each in faces)
+
+
+def search_all(
+    case: Case, searcher: Searcher, options: Query = _DEFAULTS, progress: Progress = silent
+) -> list[str]:
+    """Record a search for each unknown that has no current one. Gives what went wrong."""
+    problems: list[str] = []
+    for unknown, result in search_each(case, searcher, case.refresh().sorting.active, options, progress):
+        if isinstance(result, str):
+            problems.append(result)
+        else:
+            record_search(case, result, searcher.gallery, unknown.number)
+    return problems
+
+
+def search_each(
+    case: Case, searcher: Searcher, unknowns: Sequence[Unknown], options: Query, progress: Progress
+) -> Iterator[tuple[Unknown, SearchResult | str]]:
+    """A result, or a sentence, for each whose last search would not come out the same again."""
+    now = current_provenance(searcher)
+    latest = {run.unknown: run for run in case.history.runs}
+    with ExhibitReader(case) as reader:
+        for done, unknown in enumerate(unknowns):
+
+            def report(stage: str, *_: int, done: int = done) -> None:
+                progress(stage or "Searching", done, len(unknowns))
+
+            report("")
+            if unknown.number not in case.history.sorting.unknowns:  # Merged meanwhile.
+                continue
+            if _is_current(case.history, latest.get(unknown.number), now, options):
+                continue
+            try:
+                views = best_views(case, unknown.number, reader)
+            except Refusal as refusal:
+                yield unknown, f"{unknown.label} was not searched. {refusal}"
+            else:
+                yield unknown, searcher.search(replace(options, views=views), report, case)
+
+
+def current_provenance(searcher: Searcher) -> Provenance:
+    return provenance_of(searcher.models(), searcher.gallery.name, searcher.gallery.state())
+
+
+def _is_current(history: History, run: Run | None, now: Provenance, options: Query) -> bool:
+    if run is None or run.unknown is None:
+        return False
+    search = run.search
+    asked = tuple(map(str, options.where)), options.top, options.rank_by
+    same_faces = {_picture(each) for each in search.views} == {
+        _place(each) for each in best_faces(history, run.unknown)
+    }
+    return same_faces and search.provenance.live() == now and (search.where, search.top, search.rank_by) == asked
+
+
+def _detail(face: KeptFace) -> float:
+    """A face that the analyst chose is taken to be sharp."""
+    return face.view.landmarks.live().eye_distance if face.quality is None else face.quality
+
+
+def _place(face: KeptFace) -> tuple[str, int]:
+    return _picture(face.view)
+
+
+def _picture(view: records.MarkedView) -> tuple[str, int]:
+    return scene_of(view.source.origin), view.source.origin.frame or 0
+
+
+def _in_turn(lists: Sequence[Sequence[KeptFace]]) -> list[KeptFace]:
+    return [each for each in chain.from_iterable(zip_longest(*lists)) if each]
