@@ -4,9 +4,12 @@ import click
 
 from analyst_app.cli.terminal import print_json, print_table, warn
 from analyst_app.recognition.open_set import in_words
+from analyst_app.storage.case.records import ListedCandidate
 from analyst_app.workflows.search.cautions import filter_of
 from analyst_app.workflows.search.namesakes import told_apart
 from analyst_app.workflows.search.query import Candidate, SearchResult
+
+CAUTION = "A candidate is an investigative lead, not an identification."
 
 
 def print_result(result: SearchResult, as_json: bool = False) -> None:
@@ -28,12 +31,12 @@ def print_result(result: SearchResult, as_json: bool = False) -> None:
         click.echo(f"Ranks under {name} are within a shortlist of {people} people.")
     for sentence in filter(None, (filter_of(result), result.outlook)):
         click.echo(sentence)
-    click.echo("A candidate is an investigative lead, not an identification.")
+    click.echo(CAUTION)
 
 
 def _as_json(result: SearchResult) -> dict[str, object]:
     return {
-        "candidates": [_candidate_as_json(each, result) for each in result.candidates],
+        "candidates": [candidate_as_json(each, result.chance(each)) for each in result.candidates],
         "ranked_by": result.ranked_by,
         "shortlisted": dict(result.shortlisted),
         "outlook": result.outlook,
@@ -53,11 +56,13 @@ def _as_json(result: SearchResult) -> dict[str, object]:
     }
 
 
-def _candidate_as_json(candidate: Candidate, result: SearchResult) -> dict[str, object]:
+def candidate_as_json(
+    candidate: Candidate | ListedCandidate, chance: float | None
+) -> dict[str, object]:
     fields = ("rank", "subject", "path", "score", "scores", "ranks", "details", "other_names")
     return {name: getattr(candidate, name) for name in fields} | {
         "person_id": candidate.identifier,
-        "stranger_chance": result.chance(candidate),
+        "stranger_chance": chance,
     }
 
 

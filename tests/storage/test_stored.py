@@ -20,7 +20,7 @@ ROOTS = (records.Record, Geometry, StoredReview, LoggedSearch, Earlier)
 FIELDS = {
     "case details": "number examiner reason",
     "format raised": "before after software",
-    "evidence added": "file sha256 size role name copied_from camera member",
+    "evidence added": "file sha256 size role name copied_from camera clock_offset member",
     "points placed": "view",
     "MarkedView": "source landmarks placed_by adjustments painted_out",
     "Source": "origin still",

@@ -16,7 +16,7 @@ class ExhibitState:
     """From 1."""
     file: records.Exhibit
     camera: str
-    clock_offset: float = 0
+    clock_offset: float
     clock_start: str = ""
     withdrawn: str | None = None
     """The reason."""
@@ -64,7 +64,8 @@ def exhibits_in(said: Iterable[Record]) -> dict[str, ExhibitState]:
 
     def state(sha256: str) -> ExhibitState:
         if sha256 not in states:
-            states[sha256] = ExhibitState(len(states) + 1, files[sha256], files[sha256].camera)
+            file = files[sha256]
+            states[sha256] = ExhibitState(len(states) + 1, file, file.camera, file.clock_offset)
         return states[sha256]
 
     for record in said:

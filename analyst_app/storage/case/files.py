@@ -2,13 +2,12 @@
 
 import hashlib
 import re
-import shutil
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import partial
-from typing import IO
 from io import BufferedReader, BytesIO
 from pathlib import Path
+from typing import IO
 
 import cv2
 import numpy as np
@@ -17,8 +16,8 @@ from analyst_app.base.arrays import Pixels
 from analyst_app.base.errors import Refusal
 from analyst_app.base.private import refuse_links, replacing
 from analyst_app.base.progress import Progress, silent
-from analyst_app.evidence.formats.archive import Opener
 from analyst_app.evidence.files import hash_file, open_file, read_whole
+from analyst_app.evidence.formats.archive import Opener
 from analyst_app.evidence.photos import MAX_BYTES, decode_pixels
 from analyst_app.evidence.picture import Picture
 from analyst_app.storage.case.history import derived_file
@@ -37,7 +36,9 @@ class CaseFiles:
         file = file or evidence_file(origin.name, origin.sha256)
         if not (self.holds(file) and hash_file(self._folder / file) == origin.sha256):
             path, pasted = origin.path, partial(BytesIO, picture.content or b"")
-            self.copy_in(partial(open_file, path) if path else pasted, file, origin.sha256, str(path))
+            self.copy_in(
+                partial(open_file, path) if path else pasted, file, origin.sha256, str(path)
+            )
         size = (self._folder / file).stat().st_size
         return Exhibit(file, origin.sha256, size, role, origin.name, str(origin.path or ""))
 

@@ -12,7 +12,9 @@ from analyst_app.storage.case.unknowns import Sorting
 from analyst_app.workflows.case.joining import CannotJoin, checked
 
 
-def placed(history: History, search: records.Search, meant: int | None = None) -> tuple[Record, ...]:
+def placed(
+    history: History, search: records.Search, meant: int | None = None
+) -> tuple[Record, ...]:
     """The entries that log a search, which is the last of them.
 
     Pooling the faces of several unknowns merges them, unless they cannot be one person or were

@@ -31,6 +31,11 @@ def state_details(case: Case, number: str, examiner: str, reason: str) -> None:
         case.append(details)
 
 
+def set_closed(case: Case, closed: bool) -> None:
+    if closed != case.history.closed:
+        case.append(records.Closed(closed))
+
+
 def add_note(case: Case, text: str) -> None:
     history = case.history
     case.append(records.CaseNote(history.second_reviewer or history.details.examiner, text.strip()))

@@ -8,7 +8,7 @@ from analyst_app.faces.tracking.track import quality_of
 from analyst_app.storage.case import Case, records
 from analyst_app.storage.case.history import History
 from analyst_app.storage.case.records import Move, Record, Regrouped, StoredSighting, StoredTrack
-from analyst_app.storage.case.tracks import marked_track, origin_of
+from analyst_app.storage.case.tracks import marked_track
 from analyst_app.storage.case.unknowns import Unknown, unknown_label
 from analyst_app.workflows.case import evidence_text
 from analyst_app.workflows.case.joining import checked

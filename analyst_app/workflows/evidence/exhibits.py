@@ -6,7 +6,6 @@ from datetime import datetime
 
 from analyst_app.base.errors import Refusal
 from analyst_app.storage.case import Case, records
-from analyst_app.storage.case.history import History
 from analyst_app.workflows.case.joining import checked
 
 _OFFSET = re.compile(r"([-+−]?)\s*(?:(\d{1,5})\s*d(?:ays?)?,?\s*)?(\d{1,6}):([0-5]\d):([0-5]\d)")

@@ -41,7 +41,10 @@ class Wanted:
 
     @classmethod
     def in_views(cls, views: Sequence[ProbeView]) -> "Wanted":
-        faces = (cut_face(it.adjustments.apply(it.picture.pixels), it.landmarks) for it in views)
+        faces = (
+            view.painted(cut_face(view.adjustments.apply(view.picture.pixels), view.landmarks))
+            for view in views
+        )
         files = (each.picture.origin.sha256 for each in views)
         return cls(views[0].picture.origin.label, tuple(faces), tuple(files))
 
@@ -114,7 +117,9 @@ def _by_network(
 def _by_texture(
     case: Case, tracks: list[StoredTrack], wanted: Wanted, scanner: Scanner, progress: Progress
 ) -> Array:
-    faces = [restore_face(case, it.faces[0].crop) for it in tracked(tracks, "Reading faces", progress)]
+    faces = [
+        restore_face(case, it.faces[0].crop) for it in tracked(tracks, "Reading faces", progress)
+    ]
     sightings = MemoryGallery(faces, [f"{at:09}" for at in range(len(faces))], progress)
     ranker = Ranker(scanner.models, sightings)
     ranking = ranker.rank(wanted.faces, [FUSED], Settings(), pool_all=True, progress=progress)

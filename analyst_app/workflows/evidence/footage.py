@@ -48,7 +48,9 @@ class FootageScan:
                 damaged += reached.damaged
                 if reached.tracks or time.monotonic() >= due:
                     origin_of = partial(_origin, video)
-                    found = (store_track(self.case, it, origin_of, self.scanner) for it in reached.tracks)
+                    found = (
+                        store_track(self.case, it, origin_of, self.scanner) for it in reached.tracks
+                    )
                     resume_at = self.part, reached.resume_at
                     yield Scanned(sha256, tuple(found), (), resume_at, seconds, damaged)
                     damaged, due = 0, time.monotonic() + _QUIET_SECONDS
@@ -69,7 +71,9 @@ class FootageScan:
                 if video.sha256 != self.exhibit.sha256:
                     raise Refusal(changed(path))
                 known = list(self._delivered(start)) if start < len(video) else None
-                for checkpoint in () if known is None else self.scanner.video(video, start, known, named):
+                for checkpoint in (
+                    () if known is None else self.scanner.video(video, start, known, named)
+                ):
                     yield video, checkpoint
         except Refusal as refusal:
             yield refusal

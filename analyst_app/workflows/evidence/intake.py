@@ -2,19 +2,20 @@
 
 import hashlib
 from collections.abc import Iterator, Mapping, Sequence
-from functools import partial
-from contextlib import closing
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path, PurePosixPath
+
+from msgspec.structs import replace
 
 from analyst_app.base.errors import Refusal
 from analyst_app.base.progress import Progress
 from analyst_app.evidence.contents import PackedVideo, contents
 from analyst_app.evidence.files import open_file
 from analyst_app.evidence.formats.archive import Opener
-from analyst_app.storage.case.files import chunks, evidence_file
 from analyst_app.evidence.lists.folders import walk
 from analyst_app.storage.case import Case, is_case, records
+from analyst_app.storage.case.files import chunks, evidence_file
 from analyst_app.storage.case.history import History
 from analyst_app.storage.gallery import is_gallery
 
@@ -22,18 +23,29 @@ KeptFiles = Mapping[str, records.Exhibit]
 
 
 @dataclass(frozen=True)
+class Stated:
+    """What the analyst says of all the files that are taken in together."""
+
+    camera: str | None = None
+    clock_offset: float = 0
+
+
+@dataclass(frozen=True)
 class OfferedFile:
     path: Path
     camera: str = ""
-    """A first guess: the folder that holds it, within the one that was given."""
+    """Unless it was stated, the folder that holds it, within the one that was given."""
+    clock_offset: float = 0
     problem: str | None = None
 
 
-def offered_files(sources: Sequence[Path], progress: Progress) -> Iterator[OfferedFile]:
+def offered_files(
+    sources: Sequence[Path], stated: Stated, progress: Progress
+) -> Iterator[OfferedFile]:
     """A gallery or a case among them is passed over: its files are no footage."""
     for source in sources:
         if not source.is_dir():
-            yield OfferedFile(source)
+            yield OfferedFile(source, stated.camera or "", stated.clock_offset)
             continue
         found = walk(source, progress)
         stores = {path.parent for path in found if path.suffix == ".db" and _is_store(path.parent)}
@@ -41,7 +53,8 @@ def offered_files(sources: Sequence[Path], progress: Progress) -> Iterator[Offer
             yield OfferedFile(store, problem=f"{store} is a gallery or a case, not footage.")
         for path, problem in found.items():
             if stores.isdisjoint(path.parents):
-                yield OfferedFile(path, "/".join(path.relative_to(source).parts[:-1]), problem)
+                camera = stated.camera or "/".join(path.relative_to(source).parts[:-1])
+                yield OfferedFile(path, camera, stated.clock_offset, problem)
 
 
 def admit(case: Case, offered: OfferedFile, kept: KeptFiles, progress: Progress) -> records.Exhibit:
@@ -49,10 +62,10 @@ def admit(case: Case, offered: OfferedFile, kept: KeptFiles, progress: Progress)
     if offered.problem:
         raise Refusal(offered.problem)
     path = offered.path
-    with closing(contents(path)) as inside:
-        next(inside)
+    next(contents(path))
     file, sha256, size = _copy(case, partial(open_file, path), path.name, kept, progress)
-    return records.Exhibit(file, sha256, size, "footage", path.name, str(path), offered.camera)
+    stated = offered.camera, offered.clock_offset
+    return records.Exhibit(file, sha256, size, "footage", path.name, str(path), *stated)
 
 
 def unpack(
@@ -61,8 +74,9 @@ def unpack(
     """A video in a zip becomes an exhibit of its own, so that it can be played."""
     inside = PurePosixPath(video.member)
     file, sha256, size = _copy(case, video.open, inside.name, kept, progress)
-    camera, source = "/".join(inside.parts[:-1]) or archive.camera, archive.copied_from
-    return records.Exhibit(file, sha256, size, "footage", inside.name, source, camera, video.member)
+    camera = "/".join(filter(None, (archive.camera, *inside.parts[:-1])))
+    own = {"file": file, "sha256": sha256, "size": size, "name": inside.name, "camera": camera}
+    return replace(archive, role="footage", member=video.member, **own)
 
 
 def _copy(
@@ -110,6 +124,18 @@ def refused_files(history: History) -> dict[str, str]:
         elif isinstance(said, records.Exhibit):
             refused.pop(said.place, None)
     return refused
+
+
+def faults(history: History) -> list[tuple[str, str]]:
+    """(path, cause) for each file, or part of an exhibit, that could not be used."""
+    return [
+        *refused_files(history).items(),
+        *(
+            (each.file.place, fault if each.file.name in fault else f"{each.file.name}: {fault}")
+            for each in history.exhibits.values()
+            for fault in each.faults
+        ),
+    ]
 
 
 def _is_store(folder: Path) -> bool:

@@ -19,6 +19,10 @@ class CaseUnknown:
     case: Case
     unknown: Unknown
 
+    @property
+    def label(self) -> str:
+        return f"{self.unknown.label} of {self.case.title}"
+
 
 Pair = tuple[CaseUnknown, CaseUnknown]
 

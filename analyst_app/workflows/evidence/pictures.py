@@ -1,7 +1,5 @@
 """The whole pictures in which a case's faces were found, from the case's own copies."""
 
-from dataclasses import replace
-from functools import cached_property
 from typing import TYPE_CHECKING, Self
 
 from analyst_app.base.errors import Refusal
@@ -39,7 +37,9 @@ class ExhibitReader:
     def view(self, kept: records.KeptFace) -> ProbeView:
         view = kept.view
         source = view.source
-        picture = restore_picture(self._case, source) if source.still else self.picture(source.origin)
+        picture = (
+            restore_picture(self._case, source) if source.still else self.picture(source.origin)
+        )
         landmarks, adjustments = view.landmarks.live(), view.adjustments.live()
         return ProbeView(picture, landmarks, view.placed_by, adjustments, view.painted_out)
 

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
 from analyst_app.base.progress import Progress, silent
+from analyst_app.base.wording import counted
 from analyst_app.recognition.open_set import STANDS_OUT
 from analyst_app.storage.case import Case, records
 from analyst_app.storage.case.history import History, Run
@@ -12,7 +13,7 @@ from analyst_app.storage.case.unknowns import Unknown
 from analyst_app.storage.stored import StoredProvenance
 from analyst_app.workflows.case.recording import record_search
 from analyst_app.workflows.evidence.look_alikes import Pair, alike_across
-from analyst_app.workflows.evidence.search_all import current_provenance, search_each
+from analyst_app.workflows.evidence.search_all import current_provenance, expected, search_each
 from analyst_app.workflows.search.query import Candidate, Query, SearchResult
 from analyst_app.workflows.search.searcher import Searcher
 
@@ -33,6 +34,12 @@ class Recheck:
     unknowns: int = 0
     problems: list[str] = field(default_factory=list)
 
+    @property
+    def summary(self) -> str:
+        alerts = counted(len(self.alerts), "new alert") if self.alerts else "No new alert"
+        told = f"{alerts} for {counted(self.unknowns, 'unsolved face')}."
+        return f"{told} {expected(self.unknowns)}" if self.alerts else told
+
 
 def recheck(
     searcher: Searcher,
@@ -47,7 +54,9 @@ def recheck(
         if case.refresh().closed:
             outcome.problems.append(f"The case {case.folder} is closed, so it was not rechecked.")
         elif not case.writable:
-            outcome.problems.append(f"The case {case.folder} is read-only, so it was not rechecked.")
+            outcome.problems.append(
+                f"The case {case.folder} is read-only, so it was not rechecked."
+            )
         else:
             watched.append(case)
     outcome.look_alikes = alike_across(watched, progress)
@@ -57,15 +66,12 @@ def recheck(
     return outcome
 
 
-def set_closed(case: Case, closed: bool) -> None:
-    if closed != case.history.closed:
-        case.append(records.Closed(closed))
-
-
 def open_alerts(case: Case) -> list[RaisedAlert]:
     """Those on which nobody has given an opinion yet."""
     history = case.history
-    raised = (_raised(case, it) for each in history.every(records.Rechecked) for it in each.record.alerts)
+    raised = (
+        _raised(case, it) for each in history.every(records.Rechecked) for it in each.record.alerts
+    )
     return [
         each
         for each in raised
@@ -125,4 +131,6 @@ def _raised(case: Case, alert: records.Alert) -> RaisedAlert | None:
     run = history.run(alert.search)
     if run.unknown is None or history.sorting.unknowns[run.unknown].dismissed:
         return None
-    return RaisedAlert(case, history.sorting.unknowns[run.unknown], run, run.listed[alert.person_id])
+    return RaisedAlert(
+        case, history.sorting.unknowns[run.unknown], run, run.listed[alert.person_id]
+    )

@@ -38,7 +38,9 @@ class ScanLog:
         if said:
             started = time.monotonic()
             self._case.decide(lambda history: self._unless_overtaken(history, said))
-            self._reached.update((it.exhibit, it.resume_at) for it in said if isinstance(it, Scanned))
+            self._reached.update(
+                (it.exhibit, it.resume_at) for it in said if isinstance(it, Scanned)
+            )
             self._written()
             # In a large case a write takes longer, and must stay a small share of the work.
             self._due = time.monotonic() + max(_SECONDS, 10 * (time.monotonic() - started))

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from itertools import chain, zip_longest
 
 from analyst_app.base.errors import Refusal
-from analyst_app.base.progress import Progress, silent, tracked
+from analyst_app.base.progress import Progress, silent
 from analyst_app.base.wording import counted
 from analyst_app.recognition.open_set import STANDS_OUT
 from analyst_app.storage.case import Case, records
@@ -17,7 +17,6 @@ from analyst_app.storage.provenance import Provenance
 from analyst_app.workflows.case.recording import record_search
 from analyst_app.workflows.evidence.pictures import ExhibitReader
 from analyst_app.workflows.search.candidates import provenance_of
-from analyst_app.workflows.search.missing_network import NetworkMissing
 from analyst_app.workflows.search.query import ProbeView, Query, SearchResult
 from analyst_app.workflows.search.searcher import Searcher
 
@@ -41,8 +40,11 @@ class Standing:
         return min((each.chance for each in listed if each.chance is not None), default=None)
 
     @property
-    def stands_out(self) -> bool:
-        return self.chance is not None and self.chance < STANDS_OUT
+    def candidate(self) -> records.ListedCandidate | None:
+        """The most unusual one, if they stand out."""
+        if self.run is None or self.chance is None or self.chance >= STANDS_OUT:
+            return None
+        return next(each for each in self.run.search.candidates if each.chance == self.chance)
 
 
 def standings(history: History) -> list[Standing]:
@@ -57,8 +59,9 @@ def by_chance_statement(searched: Sequence[Standing]) -> str:
     figures = sum(each.chance is not None for each in searched)
     if not figures:
         return ""
-    found = sum(each.stands_out for each in searched)
-    return f"A candidate stands out for {found:,} of {counted(figures, 'unknown')}. {expected(figures)}"
+    found = sum(each.candidate is not None for each in searched)
+    unknowns = counted(figures, "unknown")
+    return f"A candidate stands out for {found:,} of {unknowns}. {expected(figures)}"
 
 
 def expected(searches: int) -> str:
@@ -97,7 +100,9 @@ def search_all(
 ) -> list[str]:
     """Record a search for each unknown that has no current one. Gives what went wrong."""
     problems: list[str] = []
-    for unknown, result in search_each(case, searcher, case.refresh().sorting.active, options, progress):
+    for unknown, result in search_each(
+        case, searcher, case.refresh().sorting.active, options, progress
+    ):
         if isinstance(result, str):
             problems.append(result)
         else:
@@ -142,7 +147,11 @@ def _is_current(history: History, run: Run | None, now: Provenance, options: Que
     same_faces = {_picture(each) for each in search.views} == {
         _place(each) for each in best_faces(history, run.unknown)
     }
-    return same_faces and search.provenance.live() == now and (search.where, search.top, search.rank_by) == asked
+    return (
+        same_faces
+        and search.provenance.live() == now
+        and (search.where, search.top, search.rank_by) == asked
+    )
 
 
 def _detail(face: KeptFace) -> float:

@@ -11,6 +11,7 @@ from analyst_app.storage.case.history import History
 from analyst_app.storage.case.tracks import seen_together, shows
 from analyst_app.workflows.evidence.scanning import Scanner
 from analyst_app.workflows.evidence.stored_tracks import summaries
+from analyst_app.workflows.evidence.whereabouts import appearance
 
 NO_NETWORK = (
     "With no face network, a face is followed through a clip but not recognised again, so one "
@@ -26,7 +27,10 @@ def sort_faces(case: Case, scanner: Scanner, progress: Progress = silent) -> Non
 
 
 def _unless_changed(then: History, said: records.Regrouped, now: History) -> list[records.Record]:
-    same = (then.sorting.unknowns, then.sorting.owners) == (now.sorting.unknowns, now.sorting.owners)
+    same = (then.sorting.unknowns, then.sorting.owners) == (
+        now.sorting.unknowns,
+        now.sorting.owners,
+    )
     untouched = then.sorting.last_unknown == now.sorting.last_unknown
     return [said] if same and untouched and then.findings.keys() == now.findings.keys() else []
 
@@ -36,7 +40,9 @@ def _groups(
 ) -> list[tuple[int | None, list[int]]]:
     """Waiting tracks that go together, each set with the unknown that it joins, if any."""
     sorting = history.sorting
-    waiting = sorted(sorting.waiting, key=partial(_appearance, history))
+    waiting = sorted(
+        sorting.waiting, key=lambda number: appearance(history, sorting.tracks[number])
+    )
     marked = _marked_already(history, waiting)
     growing = [each for each in sorting.active if each.number not in history.findings]
     numbers = [
@@ -46,7 +52,9 @@ def _groups(
     tracks = summaries(case, [sorting.tracks[each] for each in numbers], scanner, progress)
     settled = [sorting.owners[each] for each in numbers]
     groups: dict[int, list[int]] = {}
-    for track, owner, label in zip(numbers, settled, group(tracks, settled, scanner.scale), strict=True):
+    for track, owner, label in zip(
+        numbers, settled, group(tracks, settled, scanner.scale), strict=True
+    ):
         if owner is None:
             groups.setdefault(label, []).append(track)
     existing = set(settled)
@@ -83,10 +91,3 @@ def _marked_already(history: History, waiting: list[int]) -> dict[int, int]:
         for track in waiting
         if shows(sorting.tracks[track], view)
     }
-
-
-def _appearance(history: History, number: int) -> tuple[float, ...]:
-    track = history.sorting.tracks[number]
-    first, origin = track.sightings[0], track.origin
-    exhibit = history.exhibits[origin.sha256].number
-    return exhibit, origin.stream or 1, first.frame or 0, number if first.frame is None else first.right_x

@@ -71,7 +71,9 @@ def summaries(
         template = _template(case, track, scanner)
         return TrackSummary(template, quality, scene, first, last, track.goes_on)
 
-    batches = map_batches(lambda some: [*map(summary, some)], tracks, "Comparing faces", progress, 64)
+    batches = map_batches(
+        lambda some: [*map(summary, some)], tracks, "Comparing faces", progress, 64
+    )
     return [each for batch in batches for each in batch]
 
 

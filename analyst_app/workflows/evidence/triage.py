@@ -12,19 +12,17 @@ from msgspec.structs import replace
 from analyst_app.base.errors import Refusal
 from analyst_app.base.parallel import map_ahead
 from analyst_app.base.progress import Cancelled, Progress, silent
-from analyst_app.base.wording import counted
 from analyst_app.evidence.contents import Footage, PackedVideo, Unreadable, contents
-from analyst_app.evidence.picture import REVISION, Origin, Picture
-from analyst_app.faces.tracking.track import Sighting
+from analyst_app.evidence.picture import Picture
 from analyst_app.storage.case import Case, records
+from analyst_app.storage.case.files import changed
 from analyst_app.storage.case.records import Scanned, StoredTrack
 from analyst_app.workflows.evidence import intake
-from analyst_app.storage.case.files import changed
 from analyst_app.workflows.evidence.footage import FootageScan
 from analyst_app.workflows.evidence.scan_log import ScanLog
 from analyst_app.workflows.evidence.scanning import Scanner
 from analyst_app.workflows.evidence.sorting import sort_faces
-from analyst_app.workflows.evidence.stored_tracks import live_sighting, store_track
+from analyst_app.workflows.evidence.stored_tracks import store_track
 
 
 @dataclass(frozen=True)
@@ -43,6 +41,7 @@ def triage(
     progress: Progress = silent,
     written: Callable[[], object] = lambda: None,
     *,
+    stated: intake.Stated | None = None,
     also: Sequence[str] = (),
 ) -> None:
     """Finish any scan that is owed, take in `sources`, and group the new faces.
@@ -55,7 +54,9 @@ def triage(
     if named:
         case.append(records.Intake(named, begun=True))
     try:
-        _Scan(case, scanner, log, progress).run([*map(Path, named)], also)
+        _Scan(case, scanner, log, progress).run(
+            [*map(Path, named)], stated or intake.Stated(), also
+        )
         if named:
             log.add(records.Intake(named, begun=False))
     except Cancelled:
@@ -77,11 +78,11 @@ class _Scan:
         self._queue: deque[records.Exhibit] = deque()
         self._stage = "", 0, 0
 
-    def run(self, sources: list[Path], also: Sequence[str]) -> None:
+    def run(self, sources: list[Path], stated: intake.Stated, also: Sequence[str]) -> None:
         for sha256, state in self._case.history.exhibits.items():
             if state.owes_a_scan or sha256 in also:
                 self._enqueue(state.file)
-        with closing(map_ahead(self._in_still, self._parts(sources))) as results:
+        with closing(map_ahead(self._in_still, self._parts(sources, stated))) as results:
             for part, tracks in results:
                 self._progress(*self._stage)
                 if isinstance(part.item, Footage):
@@ -89,9 +90,9 @@ class _Scan:
                 else:
                     self._log.add(self._entry(part, tracks))
 
-    def _parts(self, sources: list[Path]) -> Iterator[_Part]:
+    def _parts(self, sources: list[Path], stated: intake.Stated) -> Iterator[_Part]:
         yield from self._queued_parts()
-        offered = list(intake.offered_files(sources, self._progress))
+        offered = list(intake.offered_files(sources, stated, self._progress))
         for done, file in enumerate(offered):
             self._stage = f"Scanning {file.path.name}", done, len(offered)
             self._progress(*self._stage)
@@ -161,8 +162,9 @@ class _Scan:
 
     def _entry(self, part: _Part, tracks: list[StoredTrack]) -> Scanned:
         problems = [part.item.reason] if isinstance(part.item, Unreadable) else []
-        if isinstance(part.item, Picture) and (damage := part.item.origin.damage):
-            problems.append(f"{part.item.origin.place or 'It'} is damaged: {damage.cause}.")
+        if isinstance(part.item, Picture) and (damage := part.item.origin.damage) and not tracks:
+            name = ", ".join(filter(None, (part.exhibit.name, part.item.origin.place)))
+            problems.append(f"{name} shows no whole face, and is damaged: {damage.cause}.")
         resume_at = None if part.item is None else (part.index + 1, 0)
         return Scanned(part.exhibit.sha256, tuple(tracks), self._told(part, problems), resume_at)
 

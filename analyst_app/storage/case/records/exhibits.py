@@ -17,6 +17,8 @@ Role = Literal["probe", "footage", "gallery photo"]
 """Footage, whether clips or stills, is scanned for faces. A probe is marked by the analyst."""
 LARGEST_CLOCK_OFFSET = 100 * 366 * 86_400
 """In seconds. A recorder that lost its power may believe that it is 1970."""
+ClockOffset = Annotated[float, Meta(ge=-LARGEST_CLOCK_OFFSET, le=LARGEST_CLOCK_OFFSET)]
+"""Seconds to add to the recorder's clock, to get the true time."""
 
 
 class Exhibit(CaseRecord, frozen=True, tag="evidence added", omit_defaults=True):
@@ -28,6 +30,7 @@ class Exhibit(CaseRecord, frozen=True, tag="evidence added", omit_defaults=True)
     copied_from: str
     # Since format 2:
     camera: str = ""
+    clock_offset: ClockOffset = 0
     member: str = ""
     """Where it lay in the archive `copied_from`, if it was unpacked from one."""
 
@@ -51,12 +54,9 @@ class Rejected(CaseRecord, frozen=True, tag="file refused"):
 class Described(CaseRecord, frozen=True, tag="exhibit described"):
     exhibits: tuple[Sha256, ...]
     camera: str | None = None
-    clock_offset: (
-        Annotated[float, Meta(ge=-LARGEST_CLOCK_OFFSET, le=LARGEST_CLOCK_OFFSET)] | None
-    ) = None
-    """Seconds to add to the recorder's clock, to get the true time."""
+    clock_offset: ClockOffset | None = None
     clock_start: str | None = None
-    """What that clock read at the start, in ISO 8601, for a file that does not say."""
+    """What the recorder's clock read at the start, in ISO 8601, for a file that does not say."""
 
     def __post_init__(self) -> None:
         if self.clock_start and datetime.fromisoformat(self.clock_start).tzinfo:
