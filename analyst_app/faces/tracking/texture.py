@@ -1,5 +1,7 @@
 """How a face looks from one frame to the next, at a small fixed size and with no network."""
 
+from dataclasses import dataclass
+
 import cv2
 import numpy as np
 
@@ -11,6 +13,34 @@ _SIZE = 14
 _WIDTH, _HEIGHT = 26, 34
 _WOBBLE = 3
 """Pixels of a texture by which a detector's points may be off."""
+_FIGURE_SIZE, _FIGURE, _FIGURE_DROP = 4, (10, 20), 0.5j
+"""Hair, face and collar: the face's size there, (width, height), and the centre's drop."""
+_COLOUR_GAIN, _BLACK = 3, 12
+
+
+@dataclass(frozen=True, eq=False)
+class Looks:
+    """Fine detail tells faces apart, while coarse colour bears blur, noise and a turn."""
+
+    texture: Array
+    figure: Array
+
+    @classmethod
+    def of(cls, texture: Array, pixels: Pixels, landmarks: Landmarks) -> "Looks":
+        """`landmarks` are in `pixels`, which is RGB."""
+        centre = place_of(landmarks) + _FIGURE_DROP * landmarks.size
+        patch = _sampled(pixels, centre, landmarks.size / _FIGURE_SIZE, _FIGURE)
+        # In logarithms, a change of light only adds a constant.
+        patch = np.log(cv2.GaussianBlur(patch, (5, 5), 0.7) + _BLACK)
+        light = patch.mean(2, keepdims=True)
+        figure = np.dstack([light, _COLOUR_GAIN * (patch - light)[..., ::2]])
+        return cls(texture, figure - figure.mean((0, 1)))
+
+    def resemblance(self, other: "Looks") -> Array:
+        """Of the textures and of the figures: the best correlation over small shifts."""
+        fine = cv2.matchTemplate(self.texture, _inner(other.texture), cv2.TM_CCOEFF_NORMED)
+        coarse = cv2.matchTemplate(self.figure, other.figure[1:-1, 1:-1], cv2.TM_CCORR_NORMED)
+        return np.array([fine.max(), coarse.max()])
 
 
 def place_of(landmarks: Landmarks) -> complex:
@@ -20,20 +50,9 @@ def place_of(landmarks: Landmarks) -> complex:
 
 def texture(grey: Pixels, place: complex, size: float, margin: int = _WOBBLE) -> Array:
     """The face at `place`, with `margin` more of the texture's own pixels all round."""
-    width, height = _WIDTH + 2 * margin, _HEIGHT + 2 * margin
-    step = size / _SIZE / 2  # Sampled twice as finely and then halved, against aliasing.
-    corner = place - step * complex(width - 0.5, height - 0.5)
-    matrix = np.array([[step, 0, corner.real], [0, step, corner.imag]])
-    flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
-    fine = cv2.warpAffine(grey, matrix, (2 * width, 2 * height), None, flags, cv2.BORDER_REPLICATE)
-    patch = cv2.resize(fine.astype(np.float32), (width, height), interpolation=cv2.INTER_AREA)
+    patch = _sampled(grey, place, size / _SIZE, (_WIDTH + 2 * margin, _HEIGHT + 2 * margin))
     # A band of detail: coarse shading is alike in all faces, and the finest is noise.
     return cv2.GaussianBlur(patch, (5, 5), 0.7) - cv2.GaussianBlur(patch, (9, 9), 2.0)
-
-
-def resemblance(one: Array, other: Array) -> float:
-    """The best correlation of two textures over small shifts."""
-    return float(cv2.matchTemplate(one, _inner(other), cv2.TM_CCOEFF_NORMED).max())
 
 
 def seek(
@@ -46,6 +65,16 @@ def seek(
     _, fit, _, (x, y) = cv2.minMaxLoc(fits)
     shift = complex(_peak(fits[y], x) - margin, _peak(fits[:, x], y) - margin)
     return place + shift * size / _SIZE, fit
+
+
+def _sampled(pixels: Pixels, centre: complex, step: float, shape: tuple[int, int]) -> Array:
+    """A (width, height) patch in floats. It is sampled twice as finely first, against aliasing."""
+    (width, height), step = shape, step / 2
+    corner = centre - step * complex(width - 0.5, height - 0.5)
+    matrix = np.array([[step, 0, corner.real], [0, step, corner.imag]])
+    flags, border = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP, cv2.BORDER_REPLICATE
+    fine = cv2.warpAffine(pixels, matrix, (2 * width, 2 * height), None, flags, border)
+    return cv2.resize(fine.astype(np.float32), shape, interpolation=cv2.INTER_AREA)
 
 
 def _inner(patch: Array) -> Array:

@@ -4,22 +4,28 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+import numpy as np
+
 from analyst_app.base.arrays import Array, Pixels
 from analyst_app.faces.detection.detector import Detection
 from analyst_app.faces.face import Landmarks
-from analyst_app.faces.tracking.texture import place_of, resemblance, seek, texture
+from analyst_app.faces.tracking.texture import Looks, place_of, seek, texture
 from analyst_app.faces.tracking.track import BEST_FRAMES, Sighting
 
 _STEP_REACH, _STEP_SPEED, _LONGEST_STEP = 0.6, 10.0, 3.0
 """How far the next frame is searched: face sizes, plus so many a second, up to a limit."""
-_REACH, _SPEED = 1.0, 8.0
+_REACH, _SPEED = 1.3, 6.0
 """The same for a face that was lost and is detected again."""
 _ON_COURSE = 0.8
 _GROWTH = 1.6
-_LEAST_FIT, _LARGEST_DROP = 0.6, 0.2
-"""One face fits about 0.95 from frame to frame. A sudden drop is a cut, or someone in front."""
-_STILL_ITSELF, _ITSELF_AGAIN = 0.35, 0.7
-"""The least resemblance to the last detection, of a face that was followed and of a lost one."""
+_LEAST_FIT, _SURE_FIT, _SUDDEN_DROP = 0.4, 0.5, 0.3
+"""One face fits about 0.9 from frame to frame. A drop may be blur, or someone in front."""
+_CUT_MISFIT, _CUT_JUMP = 0.1, 4
+"""A misfit of this much, plus so many times the usual one, may be a cut to someone else."""
+_STILL_ITSELF, _ITSELF_AGAIN, _AFTER_A_CUT = 0.2, 0.55, 0.85
+"""The least resemblance to the last detection: if surely followed, if not, and across a cut."""
+_USUAL_GAP = 0.3
+"""Unless surely followed, a face must also come this near to what is usual in its own trail."""
 _SAME_MOMENT = 0.4
 """Seconds within which two frames tell little more than one."""
 
@@ -31,7 +37,7 @@ class Find:
     frame: int
     seconds: float
     detection: Detection
-    texture: Array
+    looks: Looks
     quality: float
     surroundings: Pixels
     """RGB, with room to place the points better and then cut the head."""
@@ -52,12 +58,14 @@ class Trail:
     _seconds: float
     _texture: Array
     _lost: bool
+    _sure: bool
+    _cut: bool
 
     def __init__(self, find: Find) -> None:
         self.sightings: list[Sighting] = []
         self.best: list[Find] = []
         self.began, self.finds, self.goes_on = find.seconds, 0, False
-        self._velocity, self._steadiness = 0j, 0.9
+        self._velocity, self._usual_fit, self._usual_resemblance = 0j, 0.92, np.full(2, 0.92)
         self._restart(find)
 
     @property
@@ -80,11 +88,14 @@ class Trail:
         reach = min(_STEP_REACH + _STEP_SPEED * elapsed, _LONGEST_STEP)
         place, fit = seek(self._texture, grey, self._heading(seconds), self._size, reach)
         inside = 0 <= place.real < grey.shape[1] and 0 <= place.imag < grey.shape[0]
-        if not inside or fit < max(_LEAST_FIT, self._steadiness - _LARGEST_DROP):
-            self._lost = True
+        self._cut |= 1 - fit > _CUT_MISFIT + _CUT_JUMP * (1 - self._usual_fit)
+        self._sure &= not self._cut
+        if not inside or fit < _LEAST_FIT:
+            self._lost, self._sure = True, False
             return
         self._velocity = (self._velocity + (place - self._place) / elapsed) / 2
-        self._steadiness = (self._steadiness + fit) / 2
+        self._sure &= fit >= max(_SURE_FIT, self._usual_fit - _SUDDEN_DROP)
+        self._usual_fit = (self._usual_fit + fit) / 2
         self._place, self._seconds, self._texture = place, seconds, texture(grey, place, self._size)
         self._path.append((frame, place))
 
@@ -93,17 +104,21 @@ class Trail:
         if not 1 / _GROWTH < find.landmarks.size / self._size < _GROWTH:
             return math.inf
         off = abs(self._heading(find.seconds) - place_of(find.landmarks)) / self._size
-        if self._lost:
-            reach = _REACH + _SPEED * min(find.seconds - self._seconds, 0.4)
-            needed = max(_ITSELF_AGAIN, self._steadiness - _LARGEST_DROP)
-        else:
-            reach, needed = _ON_COURSE, _STILL_ITSELF
-        if off > reach or (alike := resemblance(self.last.texture, find.texture)) < needed:
+        if off > _REACH + _SPEED * min(find.seconds - self._seconds, 0.4):
             return math.inf
-        return 0.3 * off / reach - alike + 0.3 * self._lost
+        parts = self.last.looks.resemblance(find.looks)
+        alike = float(parts.mean())
+        if self._sure and off <= _ON_COURSE:
+            is_itself = alike >= _STILL_ITSELF
+        else:
+            as_usual = (parts >= self._usual_resemblance - _USUAL_GAP).all()
+            is_itself = as_usual and alike >= (_AFTER_A_CUT if self._cut else _ITSELF_AGAIN)
+        return 0.2 * off - alike if is_itself else math.inf
 
     def extend(self, find: Find) -> None:
         self._confirm(find)
+        alike = self.last.looks.resemblance(find.looks)
+        self._usual_resemblance = (self._usual_resemblance + alike) / 2
         if self._lost:
             moved = place_of(find.landmarks) - place_of(self.last.landmarks)
             self._velocity = moved / max(find.seconds - self.last.seconds, 1e-3)
@@ -114,7 +129,7 @@ class Trail:
         self._confirm(find)
         self.goes_on = self.sightings[-1].frame == find.frame - 1
         rest = Trail(find)
-        rest._velocity, rest._steadiness = self._velocity, self._steadiness
+        rest._velocity = self._velocity
         return rest
 
     def _heading(self, seconds: float) -> complex:
@@ -136,7 +151,8 @@ class Trail:
         self.sightings.append(Sighting(find.frame, find.landmarks))
         self.best = _spread([*self.best, find])
         self._place, self._size = place_of(find.landmarks), find.landmarks.size
-        self._seconds, self._texture, self._lost = find.seconds, find.texture, False
+        self._seconds, self._texture, self._lost = find.seconds, find.looks.texture, False
+        self._sure, self._cut = True, False
         self._path: list[tuple[int, complex]] = []
 
 

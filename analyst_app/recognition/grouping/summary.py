@@ -11,6 +11,8 @@ from analyst_app.faces.tracking.track import Sighting, Track, quality_of
 from analyst_app.recognition.methods.embedding.crops import embed_alternately
 from analyst_app.recognition.models import Network
 
+_CLEAR = 30.0
+
 
 @dataclass(frozen=True, eq=False)
 class TrackSummary:
@@ -28,9 +30,19 @@ class TrackSummary:
         first, last = track.sightings[0], track.sightings[-1]
         return cls(track.template, track.best[0].quality, scene, first, last, track.goes_on)
 
+    @property
+    def frames(self) -> range:
+        """From its first to its last. A still has the one frame 0."""
+        return range(self.first.frame or 0, (self.last.frame or 0) + 1)
+
+
+def weight_of(quality: float) -> float:
+    """In a mean of templates. Beyond a point, more detail tells a network no more."""
+    return min(quality, _CLEAR)
+
 
 def track_template(network: Network, faces: Sequence[Face]) -> Array:
     """The mean of one person's embeddings, in which a clear face counts for more."""
     faces = [*faces, *faces] if len(faces) == 1 else faces  # A lone face is also seen mirrored.
-    weights = np.array([min(quality_of(face), 30.0) for face in faces], np.float32)
+    weights = np.array([weight_of(quality_of(face)) for face in faces], np.float32)
     return unit(weights @ embed_alternately(network, faces))

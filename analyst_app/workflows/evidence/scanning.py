@@ -63,7 +63,8 @@ class Scanner:
 
     def still(self, picture: Picture) -> list[Track]:
         """From left to right."""
-        proposals = self.locator.find(picture.pixels)
+        found = self.locator.find(picture.pixels)
+        proposals = [proposal for proposal in found if not picture.is_lost(proposal.landmarks)]
         faces = [_kept(None, picture.pixels, (0, 0), proposal) for proposal in proposals]
         return [Track((kept.sighting,), (kept,), self.template([kept.face])) for kept in faces]
 

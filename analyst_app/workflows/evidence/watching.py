@@ -15,7 +15,7 @@ from analyst_app.evidence.picture import Viewing
 from analyst_app.faces.detection.detector import Detection, Detector
 from analyst_app.faces.face import Face, Landmarks
 from analyst_app.faces.tracking.motion import Box, ChangeFinder, apart
-from analyst_app.faces.tracking.texture import place_of, texture
+from analyst_app.faces.tracking.texture import Looks, place_of, texture
 from analyst_app.faces.tracking.track import Sighting, quality_of
 from analyst_app.faces.tracking.tracker import Tracker
 from analyst_app.faces.tracking.trail import Find, Trail
@@ -129,9 +129,8 @@ def _find(frame: "PassingFrame", detection: Detection) -> Find:
     marks = detection.landmarks
     box = Box.around(marks, _AROUND_A_FACE)
     pixels = frame.part(box).copy()
-    eyes = replace(marks, mouth=None).moved(1, (-box.left, -box.top))
-    eyes.check(pixels.shape[1], pixels.shape[0])
-    face = Face(pixels, marks.moved(1, (-box.left, -box.top))).trimmed()
-    look = texture(frame.grey, place_of(marks), marks.size)
-    quality = quality_of(face, detection.confidence)
-    return Find(frame.number, frame.seconds, detection, look, quality, pixels, box[:2])
+    inside = marks.moved(1, (-box.left, -box.top))
+    replace(inside, mouth=None).check(pixels.shape[1], pixels.shape[0])
+    looks = Looks.of(texture(frame.grey, place_of(marks), marks.size), pixels, inside)
+    quality = quality_of(Face(pixels, inside).trimmed(), detection.confidence)
+    return Find(frame.number, frame.seconds, detection, looks, quality, pixels, box[:2])

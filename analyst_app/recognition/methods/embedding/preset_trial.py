@@ -75,13 +75,13 @@ def _separation(outputs: Array) -> float:
     return float(cosines[same].mean() - cosines[~same].mean()) / max(spread, 1e-6)
 
 
-def made_up_crops(generic: GenericModel) -> Iterator[Pixels]:
+def made_up_crops(generic: GenericModel, photos: int = len(_CONTRASTS)) -> Iterator[Pixels]:
     """A network's input for each photo of each person, always the same."""
     eigenfaces, rng = generic[EIGENFACES], np.random.default_rng(0)
     for _ in range(_PEOPLE):
         # A little more distinct than real people, as a sum of eigenfaces lacks fine detail.
         person = rng.normal(0, 1.1 * np.sqrt(eigenfaces["between"]))
-        for contrast in _CONTRASTS:
+        for contrast in _CONTRASTS[-photos:]:
             face = _filmed(_lit(_expression(person, eigenfaces, rng), contrast, rng), rng)
             yield warp(face.pixels, three_point(face.landmarks, LAYOUT), (SIDE, SIDE))
 
