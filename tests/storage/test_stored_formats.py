@@ -83,3 +83,16 @@ def test_a_case_of_format_2_opens_whole(tmp_path):
         assert case.history.run(2).listed[first.person_id].parted_with
         assert case.history.review(1, first.person_id).opinion(None).record.outcome == Outcome.LEAD
         assert not case.history.review(2, first.person_id).judged
+
+
+def test_findings_of_format_1_are_separated_by_the_face_that_was_searched(tmp_path):
+    """Release 0.1.0 took the exclusion, for the other face of the still, to revise the lead."""
+    folder = shutil.copytree(FIXTURES / "case-1-two-faces", tmp_path / "case")
+    with closing(Case.open(folder)) as case:
+        history = case.history
+    assert [run.unknown for run in history.runs] == [1, 2, 1]
+    person = history.run(1).search.candidates[0].person_id
+    outcomes = [history.review(search, person).outcomes for search in (1, 2, 3)]
+    assert outcomes == [{Outcome.LEAD}, {Outcome.EXCLUDED}, {Outcome.LEAD}]
+    assert history.review(1, person).noted(None) and not history.review(2, person).noted(None)
+    assert verify(folder).problems == []

@@ -4,6 +4,7 @@ import os
 from contextlib import closing
 from importlib import import_module
 from types import SimpleNamespace
+from unittest.mock import patch
 
 from PIL import Image
 
@@ -14,6 +15,8 @@ from analyst_app.workflows.case.comparison import ReviewSession
 from analyst_app.workflows.case.restore import resume
 from analyst_app.workflows.export.case import export_bundle, export_report
 from analyst_app.workflows.export.destination import Destination
+
+SCAN_LOG = "analyst_app.workflows.evidence.scan_log"
 
 
 def saving(say, folder, results):
@@ -32,6 +35,14 @@ def saving(say, folder, results):
             if number > len(case.history.every(records.Opinion)):
                 ReviewSession(number, None, False).decide(case, Outcome.NO_VIABLE_CANDIDATE)
             say(2 * number)
+
+
+def triaging(say, folder, source, home):
+    from analyst_app.workflows.evidence.triage import triage
+
+    os.environ["ANALYST_APP_HOME"] = str(home)
+    with closing(Case.open_or_create(folder)) as case, patch(f"{SCAN_LOG}._SECONDS", 0):
+        triage(case, [source])
 
 
 def exporting(say, folder, path):

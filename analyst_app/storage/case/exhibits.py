@@ -70,8 +70,8 @@ def exhibits_in(said: Iterable[Record]) -> dict[str, ExhibitState]:
 
     for record in said:
         match record:
-            case records.Exhibit(sha256=sha256, role=role):
-                files.setdefault(sha256, record)
+            case records.Exhibit(sha256=sha256, role=role) if sha256 not in files:
+                files[sha256] = record
                 if role != "gallery photo":
                     states[sha256] = replace(state(sha256), resume_at=_START.get(role))
             case records.PointsPlaced(view):
