@@ -12,6 +12,15 @@ class Refusal(Exception):
     """A request that cannot be met. The message is a plain sentence: what, and why."""
 
 
+class ChoiceNeeded(Refusal):
+    """The analyst has not said which face, frame or page is meant."""
+
+    def __init__(self, message: str, *ways: str) -> None:
+        super().__init__(message)
+        self.ways = ways
+        """What would settle it, such as "frame", for a front end to say how it takes that."""
+
+
 def describe(error: BaseException) -> str:
     """Any failure as a sentence for the window or the terminal. An unexpected one is logged."""
     if isinstance(error, Refusal):

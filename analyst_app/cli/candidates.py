@@ -2,6 +2,7 @@
 
 import click
 
+from analyst_app.cli.places import place_as_json
 from analyst_app.cli.terminal import print_json, print_table, warn
 from analyst_app.recognition.open_set import in_words
 from analyst_app.storage.case.records import ListedCandidate
@@ -24,6 +25,10 @@ def print_result(result: SearchResult, as_json: bool = False) -> None:
     if as_json:
         print_json(_as_json(result) | {"warnings": warnings})
         return
+    for origin in (view.picture.origin for view in result.query.views):
+        if origin.recorded_at or origin.member or origin.page or origin.aspect_assumed:
+            when = f", at {origin.own_clock} by its own clock" if origin.recorded_at else ""
+            click.echo(f"Searched {origin.label}{when}.")
     chance = ["A stranger scores this high in"] if result.non_mated else []
     header = ["Rank", "Person", *(f"{name} (rank)" for name in result.methods), *chance]
     print_table(header, (_as_row(candidate, result) for candidate in result.candidates))
@@ -47,6 +52,7 @@ def _as_json(result: SearchResult) -> dict[str, object]:
             {
                 "path": str(view.picture.origin.path),
                 "frame": view.picture.origin.frame,
+                **place_as_json(view.picture.origin),
                 "disagrees": index in result.disagreeing,
                 "left_out": index not in result.pooled,
                 "mask": index in result.masked,

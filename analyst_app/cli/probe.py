@@ -10,11 +10,14 @@ import click
 
 from analyst_app.base.errors import Refusal
 from analyst_app.base.progress import Progress
+from analyst_app.cli.places import PLACES, naming_options, place_options
 from analyst_app.cli.terminal import Command, warn
+from analyst_app.evidence.kinds import is_video
 from analyst_app.evidence.picture import Picture, parse_aspect
-from analyst_app.evidence.reading import is_video, read_picture
+from analyst_app.evidence.reading import read_pictures
 from analyst_app.faces.face import Disc, Landmarks, Point
 from analyst_app.faces.placers import ANALYST, all_placed_by
+from analyst_app.workflows.choosing import picture_with_face
 from analyst_app.workflows.locate import Locator, chosen_face
 from analyst_app.workflows.search.query import ProbeView
 
@@ -60,7 +63,7 @@ _OPTIONS = (
     click.option(
         "--face", type=click.IntRange(1), multiple=True, help="Which face, from the left."
     ),
-    click.option("--frame", type=click.IntRange(0), multiple=True, help="A video's frame, from 0."),
+    place_options(*PLACES, multiple=True),
     click.option("--field", type=click.Choice(["top", "bottom"]), help="Of an interlaced video."),
     click.option("--aspect", metavar="W:H", help="A video's true shape, such as 16:9."),
     click.option(
@@ -82,7 +85,8 @@ def probe_options(command: Command) -> Command:
 def probe_views(
     photos: tuple[Path, ...], options: dict[str, Any], progress: Progress
 ) -> tuple[ProbeView, ...]:
-    return _painted(_views(photos, options, progress), options["paint_out"])
+    with naming_options():
+        return _painted(_views(photos, options, progress), options["paint_out"])
 
 
 def _views(
@@ -90,8 +94,8 @@ def _views(
 ) -> tuple[ProbeView, ...]:
     if options["eyes"] and options["face"]:
         raise click.UsageError("Give --eyes or --face, not both.")
-    if len(photos) == 1 and len(options["frame"]) > 1:
-        photos *= len(options["frame"])
+    if len(photos) == 1:
+        photos *= max(1, *(len(options[name]) for name in PLACES))
 
     def for_each(name: str) -> list[Any]:
         given = list(options[name]) or [None]
@@ -100,14 +104,16 @@ def _views(
         return given * (len(photos) // len(given))
 
     if not any(map(is_video, photos)):
-        for name in filter(options.get, ("frame", "field", "aspect")):
+        for name in filter(options.get, ("field", "aspect")):
             warn(f"--{name} applies only to a video, and was not used.")
     aspect = options["aspect"] and parse_aspect(options["aspect"])
-    read = partial(read_picture, field=options["field"], aspect=aspect, progress=progress)
+    read = partial(read_pictures, field=options["field"], aspect=aspect, progress=progress)
+    given = zip(*map(for_each, PLACES), strict=True)
+    places = (dict(zip(PLACES, each, strict=True)) for each in given)
     return tuple(
-        _view(read(path, frame), eyes, mouth, face)
-        for path, frame, eyes, mouth, face in zip(
-            photos, *map(for_each, ("frame", "eyes", "mouth", "face")), strict=True
+        _view(picture_with_face(read(path, **place), progress), eyes, mouth, face)
+        for path, place, eyes, mouth, face in zip(
+            photos, places, *map(for_each, ("eyes", "mouth", "face")), strict=True
         )
     )
 
@@ -142,4 +148,5 @@ def _view(
         landmarks.check(*picture.size)
     except Refusal as error:
         raise Refusal(f"{name}: {error}") from error
+    picture.refuse_lost(landmarks)
     return ProbeView(picture, landmarks, placed_by)

@@ -60,8 +60,9 @@ def command(
 ) -> None:
     """Rank a gallery's people for the face in PHOTO. Several photos are views of one person.
 
-    Without --eyes the face is found. Give --eyes, --mouth, --face and --frame once for all photos,
-    or once for each. A candidate is a lead, never an identification.
+    Without --eyes the face is found, and so is the only page, member or camera that shows one.
+    Give --eyes, --mouth, --face, --frame, --stream, --page and --member once for all photos, or
+    once for each. A candidate is a lead, never an identification.
     """
     rank_by = methods[0] if methods and registry.FUSED not in methods else registry.FUSED
     csv = options["csv"] and destination(options["csv"], options["force"])

@@ -46,7 +46,7 @@ class Still:
 
     origin: Origin
     read: Callable[[], Picture | None]
-    """None for a page that holds only text."""
+    """None for a page that holds only text. Call it before the next part is taken."""
 
 
 Part = Still | PackedVideo | Unreadable
@@ -133,18 +133,31 @@ def _packed(
 
 def _unpacked(member: Member, path: Path, revision: int) -> Iterator[Part]:
     head, name = member.head(), f"{path}, {member.name}"
-    if announces_video(head, member.name) or _is_motion_jpeg(member, head):
+    origin = Origin(path.absolute(), known_hash(path), member=member.name)
+    # Telling a photo from Motion JPEG takes a long read, which a name like a photo's puts off.
+    named_as_photo = member.name.lower().endswith((".jpg", ".jpeg"))
+    if announces_video(head, member.name) or (not named_as_photo and _is_motion_jpeg(member)):
         yield PackedVideo(member.name, member.reopen)
+    elif photos.photo_format(head) not in (None, "TIFF"):
+        yield Still(origin, partial(_packed_photo, member, origin, name, revision))
     elif is_still(head):
-        origin = Origin(path.absolute(), known_hash(path), member=member.name)
         yield from _stills(member.read(), origin, name, revision)
     elif not member.in_document:
         raise Refusal(f"{name} is not a photo, a document or a video.")
 
 
-def _is_motion_jpeg(member: Member, head: bytes) -> bool:
+def _is_motion_jpeg(member: Member) -> bool:
     with member.open() as file:
-        return head.startswith(jpeg.START) and jpeg.is_motion_jpeg(file.read(photos.QUICK_BYTES))
+        return file.read(3) == jpeg.START and jpeg.is_motion_jpeg(
+            jpeg.START + file.read(photos.QUICK_BYTES)
+        )
+
+
+def _packed_photo(member: Member, origin: Origin, name: str, revision: int) -> Picture:
+    content = member.read()
+    if content.startswith(jpeg.START) and jpeg.is_motion_jpeg(content):
+        raise Refusal(f"{name} is a video that is named as a photo. Unpack the zip first.")
+    return photos.photo(content, origin, name, revision)
 
 
 def _stills(content: bytes, origin: Origin, name: str, revision: int) -> Iterator[Still]:

@@ -19,7 +19,7 @@ from PIL import ExifTags, Image, ImageFile, UnidentifiedImageError
 from analyst_app.base.arrays import Array, Pixels
 from analyst_app.base.errors import Refusal
 from analyst_app.evidence.files import HEAD, MEGABYTE
-from analyst_app.evidence.formats import salvage, tiff
+from analyst_app.evidence.formats import hdr, salvage, tiff
 from analyst_app.evidence.picture import REVISION, Damage, Origin, Picture, turn
 
 MAX_PIXELS = 200_000_000
@@ -38,6 +38,7 @@ _SIGNATURES = re.compile(
 )
 # EXIF orientation: (mirror first, then quarter turns clockwise).
 _ORIENTATIONS = {2: (1, 0), 3: (0, 2), 4: (1, 2), 5: (1, 3), 6: (0, 1), 7: (1, 1), 8: (0, 3)}
+_CODED_COLOURS = re.compile(rb"colrnclx\0(.)\0(.)|\0\0\0\x04cICP(.)(.)", re.DOTALL)
 _BACKDROP = (128, 128, 128, 255)
 
 # Pillow raises at twice its limit, and only warns below that, as it does of odd metadata.
@@ -80,6 +81,9 @@ def photo(content: bytes, origin: Origin, name: str, revision: int = REVISION) -
         else:
             image.load()
             pixels = _deep_colour(content) if deep_colour else _rgb(image)
+        if revision > 1 and (colours := _hdr_colours(image, content)):
+            pixels = hdr.tone_map(pixels.astype(np.uint16) * 257, *colours)
+            origin = replace(origin, revision=2)
         # By now Pillow has turned a TIFF or a HEIC itself, and has dropped the tag.
         orientation = _orientation(image)
     if damage:
@@ -97,6 +101,18 @@ def decode_photo(content: bytes, name: str = "The pasted picture") -> Picture:
 def decode_pixels(content: bytes, name: str) -> Pixels:
     """The pixels of a plain photo (`Origin.is_plain_photo`). Data cut short is refused."""
     return photo(content, Origin(None, ""), name, revision=1).pixels
+
+
+def _hdr_colours(image: Image.Image, content: bytes) -> tuple[int, int] | None:
+    """Transfer and primaries. A photo with a gain map is an ordinary one, whatever else it says."""
+    transfer = primaries = 0
+    if stated := image.info.get("nclx_profile"):
+        transfer, primaries = stated["transfer_characteristics"], stated["color_primaries"]
+    elif image.format in ("AVIF", "PNG"):
+        header = re.split(rb"mdat|IDAT", content[:100_000], maxsplit=1)[0]
+        if b"tmap" not in header and (found := _CODED_COLOURS.search(header)):
+            primaries, transfer = b"".join(filter(None, found.groups()))
+    return (transfer, primaries) if transfer in (hdr.PQ, hdr.HLG) else None
 
 
 def _jpeg_pixels(content: bytes) -> Pixels:

@@ -3,6 +3,7 @@
 import math
 from contextlib import suppress
 from dataclasses import dataclass
+from fractions import Fraction
 from pathlib import Path
 from typing import Literal
 
@@ -20,6 +21,8 @@ FieldChoice = Field | Literal["auto"] | None
 """None is the whole frame. "auto" is the top field of an interlaced frame, and else the whole."""
 Box = tuple[int, int, int, int]
 """Left, top, right and bottom, of which the last two are just outside."""
+
+StillKey = tuple[str | None, int, int | None]
 
 REVISION = 2
 """Of the rules that turn a file into pixels. The earlier ones are kept, for what they recorded."""
@@ -45,6 +48,17 @@ def clock(seconds: float) -> str:
     return f"{minutes // 60}:{minutes % 60:02}:{milliseconds / 1000:06.3f}"
 
 
+def still_key(member: str | None, page: int | None, record: int | None) -> StillKey:
+    """Tells apart the still pictures of one file. With no page, the first is meant."""
+    return member, page or 1, record
+
+
+def aspect_in_words(aspect: float) -> str:
+    ratio = Fraction(aspect).limit_denominator(16)
+    exact = math.isclose(ratio, aspect) and ratio.numerator <= 16
+    return f"{ratio.numerator}:{ratio.denominator}" if exact else f"{aspect:.3g}:1"
+
+
 def parse_aspect(text: str) -> float:
     """Width over height, from 16:9 or 1.78."""
     width, _, height = text.replace(",", ".").replace("/", ":").partition(":")
@@ -62,6 +76,10 @@ class Damage:
     """A clause, such as "its end marker is missing"."""
     lost: Box | None = None
     """The part of the upright picture that is drawn as lost."""
+
+    @property
+    def sentence(self) -> str:
+        return f"The file is damaged: {self.cause}."
 
     def reaches(self, landmarks: Landmarks) -> bool:
         if self.lost is None:
@@ -108,6 +126,15 @@ class Origin:
         return self.revision == 1 and all(part is None for part in place)
 
     @property
+    def still_key(self) -> StillKey:
+        return still_key(self.member, self.page, self.record)
+
+    @property
+    def own_clock(self) -> str:
+        """`recorded_at` as people write it; empty if there is none."""
+        return (self.recorded_at or "").replace("T", " ")
+
+    @property
     def name(self) -> str:
         return self.path.name if self.path else "Pasted picture"
 
@@ -122,7 +149,7 @@ class Origin:
             self.frame is not None and f"frame {self.frame}",
             self.seconds is not None and clock(self.seconds),
             self.field and f"{self.field} field",
-            self.aspect and f"aspect {how} {self.aspect:.3g}:1",
+            self.aspect and f"aspect {how} {aspect_in_words(self.aspect)}",
             self.record and f"face image {self.record}",
         )
         return ", ".join(part for part in parts if isinstance(part, str))

@@ -4,8 +4,9 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import islice
 from pathlib import Path
+from typing import Any
 
-from analyst_app.base.errors import Refusal
+from analyst_app.base.errors import ChoiceNeeded, Refusal
 from analyst_app.base.progress import Progress, silent
 from analyst_app.evidence.contents import (
     PackedVideo,
@@ -20,17 +21,6 @@ from analyst_app.evidence.files import HEAD, open_file
 from analyst_app.evidence.kinds import is_video
 from analyst_app.evidence.nist import is_nist, read_nist_face
 from analyst_app.evidence.picture import REVISION, Field, Origin, Picture
-
-__all__ = ["is_video", "read_picture", "read_still", "read_stills", "reread"]
-
-
-class ChoiceNeeded(Refusal):
-    """A file holds several of something, and the analyst has not said which is meant."""
-
-    def __init__(self, message: str, what: str) -> None:
-        super().__init__(message)
-        self.what = what
-        """Such as "frame" or "page", for a front end to say how it is chosen there."""
 
 
 def read_stills(
@@ -52,19 +42,20 @@ def read_still(
     path: Path, record: int | None = None, *, member: str | None = None, page: int | None = None
 ) -> Picture:
     """The one still picture at that place in a file."""
-    first, *others = islice(read_stills(path, record, member=member, page=page), 2)
-    if others:
-        raise choice_among(path, [first.origin, others[0].origin], "several pictures")
-    return first
+    return only_picture(read_stills(path, record, member=member, page=page))
 
 
-def choice_among(path: Path, origins: list[Origin], held: str) -> ChoiceNeeded:
-    what = "member" if len({origin.member for origin in origins}) > 1 else "page"
-    places = "; ".join(origin.place for origin in origins)
-    return ChoiceNeeded(f"{path} holds {held}, among them {places}. Choose one.", what)
+def still_places(path: Path, progress: Progress = silent) -> list[Origin]:
+    """Where a file's still pictures are. None is decoded, so a page may yet hold only text."""
+    places = []
+    for part in parts(path):
+        progress("", 0, 0)
+        if isinstance(part, Still):
+            places.append(part.origin)
+    return places
 
 
-def read_picture(
+def read_pictures(
     path: Path,
     frame: int | None = None,
     *,
@@ -75,30 +66,62 @@ def read_picture(
     member: str | None = None,
     page: int | None = None,
     progress: Progress = silent,
-) -> Picture:
-    """Any evidence as a picture. A place that the file does not have is refused, never ignored.
+) -> Iterator[Picture]:
+    """The pictures at that place in any evidence: of each page, member or camera left unsaid.
 
-    Without `field` and `aspect`, a video's frame is shown as `Video.picture` thinks right.
+    There is at least one. A place that the file does not have is refused, never ignored. Without
+    `field` and `aspect`, a frame is shown as `Video.picture` thinks right.
     """
     if not is_video(path):
-        refuse_video_places(path, frame, stream)
-        return read_still(path, record, member=member, page=page)
+        for what, number in (("frame", frame), ("camera", stream)):
+            if number is not None:
+                open_file(path).close()  # A missing file has a better reason.
+                raise Refusal(f"{path} is not a video, so it has no {what} {number}.")
+        yield from read_stills(path, record, member=member, page=page)
+        return
     if member is not None or page is not None:
         raise Refusal(f"{path} is a video, so it has no {'page' if page else 'member'}s.")
-    from analyst_app.evidence.video import Video
+    from analyst_app.evidence.video import Video, streams_of
 
-    with Video(path, progress, stream) as video:
-        if frame is None and len(video) > 1:
-            message = f"{path} is a video. Choose a frame from 0 to {len(video) - 1}."
-            raise ChoiceNeeded(message, "frame")
-        return video.picture(frame or 0, field or "auto", aspect)
+    cameras, faults = streams_of(path) if stream is None else [stream], []
+    for camera in cameras:
+        try:
+            with Video(path, progress, camera) as video:
+                if frame is None and len(video) > 1:
+                    message = f"{path} is a video. Choose a frame from 0 to {len(video) - 1}."
+                    raise ChoiceNeeded(message, "frame")
+                picture = video.picture(frame or 0, field or "auto", aspect)
+        except Refusal as refusal:  # One camera may be shorter than the others.
+            faults.append(refusal)
+        else:
+            yield picture
+    if len(faults) == len(cameras):
+        raise faults[0]
 
 
-def refuse_video_places(path: Path, frame: int | None, stream: int | None) -> None:
-    for what, number in (("frame", frame), ("camera", stream)):
-        if number is not None:
-            open_file(path).close()  # A missing file has a better reason.
-            raise Refusal(f"{path} is not a video, so it has no {what} {number}.")
+def read_picture(path: Path, frame: int | None = None, **place: Any) -> Picture:
+    """As `read_pictures`, where there must be only one."""
+    return only_picture(read_pictures(path, frame, **place))
+
+
+def choice_among(origins: list[Origin], held: str) -> ChoiceNeeded:
+    """`origins` are two of a file's pictures, and `held` says what it has several of."""
+    one, other = origins
+    if one.frame is not None:
+        way, places = "stream", [f"camera {each.stream or 1}" for each in origins]
+    else:
+        way = "page" if one.member == other.member else "member"
+        places = [each.place for each in origins]
+    return ChoiceNeeded(
+        f"{one.path} holds {held}, such as {' and '.join(places)}. Choose one.", way
+    )
+
+
+def only_picture(pictures: Iterator[Picture]) -> Picture:
+    first, *others = islice(pictures, 2)
+    if others:
+        raise choice_among([first.origin, others[0].origin], "several pictures")
+    return first
 
 
 def reread(origin: Origin, path: Path | None = None, progress: Progress = silent) -> Picture:

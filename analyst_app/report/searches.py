@@ -124,6 +124,8 @@ def _view(
         [
             ("File", history.kept_files[origin.sha256].name),
             ("Place in the file", origin.place),
+            ("Its own clock", origin.own_clock),
+            ("Damage", origin.damage.sentence if origin.damage else ""),
             ("SHA-256", (origin.sha256, styles.HASH)),
             ("Points", "\n".join(log_text.points(view.landmarks, view.placed_by))),
             ("Adjustments", view.adjustments.live().label or "None"),

@@ -8,13 +8,14 @@ from weakref import WeakKeyDictionary
 
 from psygnal import Signal
 
-from analyst_app.base.progress import Progress, tracked
+from analyst_app.base.progress import Progress
+from analyst_app.evidence.kinds import is_video
 from analyst_app.evidence.picture import Picture
-from analyst_app.evidence.reading import is_video, read_picture
 from analyst_app.faces.face import Landmarks
 from analyst_app.faces.placers import LIST
 from analyst_app.session.draft import Draft
 from analyst_app.session.jobs import Jobs
+from analyst_app.workflows.choosing import pictures_to_open
 from analyst_app.workflows.locate import Locator, Proposal
 from analyst_app.workflows.search.query import ProbeView
 
@@ -75,7 +76,7 @@ class Probe:
         def read(progress: Progress) -> Path | list[Picture]:
             if len(paths) == 1 and is_video(paths[0]):
                 return paths[0]
-            return [read_picture(path) for path in tracked(paths, "", progress)]
+            return pictures_to_open(list(paths), progress)
 
         self.load(read, add, landmarks)
 

@@ -6,7 +6,7 @@ from functools import cache
 from itertools import chain
 
 from analyst_app.base.arrays import Pixels
-from analyst_app.base.errors import Refusal
+from analyst_app.base.errors import ChoiceNeeded, Refusal
 from analyst_app.base.locations import resource
 from analyst_app.base.progress import Progress, silent, tracked
 from analyst_app.evidence.picture import turn
@@ -114,13 +114,13 @@ def _mouth_inside(landmarks: Landmarks, width: int, height: int) -> Landmarks:
 def chosen_face(proposals: Sequence[Proposal], number: int | None, name: str) -> Proposal:
     """A probe's only face, or the one that the analyst numbered, from 1 at the left."""
     if not proposals:
-        raise Refusal(f"{name}: no face was found. If there is one, give its eyes with --eyes.")
+        raise ChoiceNeeded(f"{name}: no face was found. If there is one, give its eyes.", "eyes")
     count = f"{len(proposals)} faces were" if len(proposals) > 1 else "1 face was"
     if number is None and len(proposals) > 1:
-        raise Refusal(
-            f"{name}: {count} found. Choose one with --face, counting from 1 at the left, "
-            "or give its eyes with --eyes."
+        message = (
+            f"{name}: {count} found. Choose one, counting from 1 at the left, or give its eyes."
         )
+        raise ChoiceNeeded(message, "face", "eyes")
     if number is not None and not 1 <= number <= len(proposals):
         raise Refusal(f"{name}: there is no face {number}; {count} found.")
     return proposals[(number or 1) - 1]

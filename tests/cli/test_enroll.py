@@ -7,7 +7,7 @@ from dataclasses import replace
 import pytest
 
 from analyst_app.evidence.lists.face_list import write_face_list
-from analyst_app.evidence.reading import read_still
+from analyst_app.evidence.nist import read_nist_face
 from analyst_app.storage.case import Case
 from analyst_app.storage.gallery import Gallery, PendingEyes
 from tests.support.drawn import save_photo
@@ -90,7 +90,7 @@ def test_a_waiting_nist_face_gets_its_eyes_in_the_pixels_that_were_recorded(
     enrol, inputs, tmp_path
 ):
     source = inputs / "nist/pixel-aspect.an2"
-    as_stored = read_still(source, as_stored=True).origin
+    as_stored = read_nist_face(source, None, as_stored=True).origin
     with Gallery.create(tmp_path / "gallery") as gallery:
         with gallery.edit() as editor:
             editor.add_photo("A,B", {}, as_stored, PendingEyes("No face was found."))

@@ -115,7 +115,7 @@ def test_the_smallest_galleries(run, people, probe, tmp_path):
         (["--methods", "magic"], 2, "no method “magic”"),
         (["--eyes", "9,9,9,9"], 1, "same point"),
         (["--eyes", "9,9,900,9"], 1, "outside the picture"),
-        (["--frame", "7"], 0, "--frame applies only to a video"),
+        (["--frame", "7"], 1, "is not a video, so it has no frame"),
     ],
 )
 def test_odd_options_are_named(run, gallery, probe, options, status, cause):

@@ -15,7 +15,7 @@ from analyst_app.evidence.reading import read_picture
 from analyst_app.faces.face import Landmarks
 from tests.support.drawn import draw
 from tests.support.footage import counting, write_video
-from tests.support.stills import FORMS, encoded, nist_file
+from tests.support.stills import FORMS, encoded, nist_file, paged, planar_tiff, zipped
 
 PIXELS = draw(1, size=(48, 60))[0]
 LIST = b"path,subject,right_eye_x,right_eye_y,left_eye_x,left_eye_y,nist_record\na,b,1.5,2,3,4,1\n"
@@ -98,12 +98,14 @@ def pictures(tmp_path_factory):
     kinds = ("mp4", "mkv", "avi", "mpeg-ps", "raw h264")
     clips = [write_video(path, counting(4), kind).read_bytes() for kind in kinds]
     forms = ("JPEG orientation 6", "PNG P", "GIF P", "BMP RGB", "PPM L", ".png 12-bit RGB")
-    return {"video": clips, "photo": [*(FORMS[f](PIXELS) for f in forms), encoded(PIXELS, "TIFF")]}
+    photos = [*(FORMS[f](PIXELS) for f in forms), encoded(PIXELS, "TIFF"), planar_tiff(PIXELS)]
+    documents = [paged("PDF", PIXELS), paged("TIFF", PIXELS, PIXELS), zipped({"a.jpg": photos[0]})]
+    return {"video": clips, "photo": photos, "document": documents}
 
 
-@pytest.mark.parametrize("kind", ["photo", "video"])
+@pytest.mark.parametrize("kind", ["photo", "document", "video"])
 @given(data=st.data())
 def test_pictures(kind, pictures, attempt, data):
     content = data.draw(st.sampled_from(pictures[kind]).flatmap(mutated))
-    if picture := attempt(lambda path: read_picture(path, 2), content):
+    if picture := attempt(lambda path: read_picture(path, 2 if kind == "video" else None), content):
         assert (picture.pixels.shape[2], picture.pixels.dtype) == (3, "uint8")

@@ -11,9 +11,10 @@ from hypothesis import strategies as st
 from PIL import Image
 
 from analyst_app.base.errors import Refusal
+from analyst_app.evidence.kinds import is_video
 from analyst_app.evidence.photos import decode_photo
 from analyst_app.evidence.picture import Adjustments, clock, parse_aspect
-from analyst_app.evidence.reading import is_video, read_picture, read_still
+from analyst_app.evidence.reading import read_picture, read_still
 from analyst_app.faces.face import Landmarks
 from tests.support.drawn import draw
 from tests.support.stills import FORMS, deep, encoded

@@ -13,7 +13,8 @@ import pytest
 
 from analyst_app.base.errors import Refusal
 from analyst_app.base.progress import Cancelled
-from analyst_app.evidence.reading import is_video, read_picture, reread
+from analyst_app.evidence.kinds import is_video
+from analyst_app.evidence.reading import read_picture, reread
 from analyst_app.evidence.video import Video
 from analyst_app.evidence.video.stream import Stream
 from tests.support.footage import KINDS, counting, number_in, write_video

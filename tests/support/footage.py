@@ -27,6 +27,7 @@ KINDS = {
     "asf": ("asf", "wmv2", {"g": "15", "qmax": "3"}),
     "flv": ("flv", "libx264", _X264),
     "raw h264": ("h264", "libx264", _X264),
+    "raw mjpeg": ("mjpeg", "mjpeg", {"qmax": "3"}),
     "raw h265": ("hevc", "libx265", _X265),
 }
 

@@ -1,6 +1,8 @@
 """One picture in every form that evidence comes in."""
 
 import struct
+import zipfile
+import zlib
 from io import BytesIO
 
 import cv2
@@ -108,3 +110,38 @@ FORMS = {
     **{f"12-bit TIFF orientation {number}": _form(deep_tiff, number) for number in _STORED_AS},
     "NIST": lambda pixels: nist_file({}, [{3: "FACE", 11: "JPEGB", 999: encoded(pixels, "JPEG")}]),
 }
+
+
+def paged(kind, *pages, **options):
+    """A TIFF or a PDF."""
+    first, *others = map(Image.fromarray, pages)
+    first.save(file := BytesIO(), kind, save_all=True, append_images=others, **options)
+    return file.getvalue()
+
+
+def zipped(members, method=zipfile.ZIP_DEFLATED):
+    with zipfile.ZipFile(file := BytesIO(), "w", method) as archive:
+        for name, content in members.items() if isinstance(members, dict) else members:
+            archive.writestr(name, content)
+    return file.getvalue()
+
+
+def tiff_16(planes, photometric, order="<", deflate=False, orientation=1):
+    """One strip for each plane, as scientific cameras and scanners write."""
+    strips = [plane.astype(f"{order}u2").tobytes() for plane in planes]
+    strips = list(map(zlib.compress, strips)) if deflate else strips
+    sizes, (height, width), count = list(map(len, strips)), planes[0].shape, len(planes)
+    tags = {256: [width], 257: [height], 258: [16] * count, 259: [8 if deflate else 1]}
+    tags |= {262: [photometric], 273: [8 + sum(sizes[:n]) for n in range(count)]}
+    tags |= {274: [orientation], 277: [count], 278: [height], 279: sizes, 284: [1 + (count > 1)]}
+    body, entries = b"".join(strips), b""
+    for tag, values in tags.items():
+        value = values[0] if len(values) == 1 else 8 + len(body)
+        entries += struct.pack(f"{order}HHII", tag, 4, len(values), value)
+        body += struct.pack(f"{order}{len(values)}I", *values)
+    header = (b"II" if order == "<" else b"MM") + struct.pack(f"{order}HI", 42, 8 + len(body))
+    return header + body + struct.pack(f"{order}H", len(tags)) + entries + bytes(4)
+
+
+def planar_tiff(pixels, **options):
+    return tiff_16(pixels.transpose(2, 0, 1).astype(int) * 257, 2, **options)

@@ -92,7 +92,7 @@ def test_comparable_faces_are_never_chosen_between(locator, count):
     assert [each.landmarks.eye_centre[0] // 240 for each in proposals] == list(range(count))
     assert locator.find_subject(pixels)[1] == f"{count} faces were found."
     assert chosen_face(proposals, 2, "group") is proposals[1]
-    with pytest.raises(Refusal, match=f"group: {count} faces were found.*--face"):
+    with pytest.raises(Refusal, match=f"group: {count} faces were found. Choose one"):
         chosen_face(proposals, None, "group")
     with pytest.raises(Refusal, match="no face 4"):
         chosen_face(proposals, 4, "group")

@@ -14,6 +14,7 @@ from analyst_app.cli.lists import (
     column_option,
     encoding_option,
 )
+from analyst_app.cli.places import place_options
 from analyst_app.cli.terminal import PATH, json_option, print_json, progress_bar, warn
 from analyst_app.evidence.lists.columns import ColumnChoice, UnmappedColumns
 from analyst_app.evidence.lists.folders import DEFAULT_NAMING, NAMINGS
@@ -39,6 +40,7 @@ _SUSPECTS_SHOWN = 10
     show_default=True,
     help="How a photo that is not in a person's folder gets its name.",
 )
+@place_options("page", "member")
 @column_option
 @encoding_option
 @click.option(
@@ -56,21 +58,24 @@ def command(
     eyes: Path | None,
     model: Path | None,
     naming: str,
+    page: int | None,
+    member: str | None,
     choice: ColumnChoice,
     encoding: str | None,
     photos: Path | None,
     only_preview: bool,
     as_json: bool,
 ) -> None:
-    """Add SOURCE (a face list, a folder, a photo or a NIST file) to GALLERY, creating it if needed.
+    """Add SOURCE to GALLERY, creating it if needed.
 
-    Only what is new is added. Photos whose eyes are in doubt wait in the window's review queue.
+    SOURCE is a face list, a folder, a zip, a photo, a PDF or a NIST file. Only what is new is
+    added. Photos whose eyes are in doubt wait in the window's review queue.
     """
-    listed = _read(source, ReadOptions(eyes, naming, encoding, photos, choice))
+    listed = _read(source, ReadOptions(eyes, naming, encoding, photos, choice, member, page))
     if only_preview:
         (_print_json_preview if as_json else _print_preview)(listed)
         return
-    if source.is_dir() and (example := listed.named_by_rule):
+    if (source.is_dir() or source.suffix.lower() == ".zip") and (example := listed.named_by_rule):
         click.echo(
             f"{counted(listed.people, 'person', 'people')}, named by the rule “{naming}”: "
             f"{example.path} is “{example.subject}”. See --naming and --preview.",

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass, field
+from itertools import product
 
 START, END = b"\xff\xd8\xff", b"\xff\xd9"
 SECTOR = 512
@@ -15,6 +16,8 @@ _BETWEEN_SCANS = {_SCAN, _INTERVAL, _END, 0xC4, 0xCC, 0xDB, 0xDC, 0xFE, *range(0
 _MAX_SEGMENTS = 5000
 _FOREIGN_REACH = 4 * SECTOR
 """Another file's bytes show a false marker every 256 or so, and nearly always within this many."""
+_CHANCE_ZEROS = 4
+"""More than these at the end of a cut file fill up its last sector."""
 _BETWEEN_FRAMES = 4096
 """Recorders pad a frame, or put a header of their own before the next."""
 
@@ -28,11 +31,15 @@ class Layout:
     end: int | None = None
     """Just past the end marker, if the segments lead to one."""
     is_progressive: bool = False
-    is_refined: bool = False
-    """The last scan found gives the finest bit of the finest detail."""
+    finished: set[tuple[int, int]] = field(default_factory=set)
+    """The (component, coefficient) pairs whose last bit a scan has given."""
     has_restarts: bool = False
     has_companions: bool = False
     """It declares the pictures after it as its own: a preview, a depth map or a gain map."""
+
+    @property
+    def lacks_scans(self) -> bool:
+        return self.is_progressive and len(self.finished) < 64 * int.from_bytes(self.shape[5:6])
 
 
 def layout(content: bytes, at: int = 0) -> Layout:
@@ -50,10 +57,12 @@ def layout(content: bytes, at: int = 0) -> Layout:
         at = marker.end() + int.from_bytes(content[marker.end() : body])
         if kind in _FRAMES:
             found.shape, found.is_progressive = content[body:at], kind in (0xC2, 0xCA)
-        found.has_restarts |= kind == _INTERVAL
+        found.has_restarts |= kind == _INTERVAL and any(content[body:at])
         found.has_companions |= kind == _APP2 and content.startswith(b"MPF\0", body)
         if kind == _SCAN and at < len(content):
-            found.is_refined = content[at - 2] == 63 and content[at - 1] % 16 == 0
+            if found.is_progressive and content[at - 1] % 16 == 0:
+                band = range(content[at - 3], min(63, content[at - 2]) + 1)
+                found.finished.update(product(content[body + 1 : at - 3 : 2][:4], band))
             following = _AFTER_SCAN.search(content, at)
             found.scans.append(range(at, following.start() if following else len(content)))
             at = found.scans[-1].stop
@@ -84,8 +93,17 @@ def broken_at(content: bytes, found: Layout) -> int | None:
     last = found.scans[-1]
     # A file that is merely cut short, within a scan or the tables after it, has no foreign bytes.
     if len(content) - last.stop < SECTOR:
-        return last.stop
+        padding = len(content) - len(content.rstrip(b"\0"))
+        return min(last.stop, len(content) - padding * (padding > _CHANCE_ZEROS))
     return max(last.start, last.stop - _FOREIGN_REACH)
+
+
+def next_restart(content: bytes, found: Layout, at: int) -> bytes:
+    """The marker that a decoder will wait for after byte `at`; empty where there are none."""
+    if not found.has_restarts:
+        return b""
+    start = max(scan.start for scan in found.scans if scan.start <= at)
+    return bytes([0xFF, 0xD0 + len(_RESTART.findall(content, start, at)) % 8])
 
 
 def blank_at(content: bytes, found: Layout) -> int | None:

@@ -43,7 +43,7 @@ def draw_page(content: bytes, number: int, name: str) -> Pixels | None:
         visible = np.array(page.get_bbox())
         low = np.maximum(boxes[:, :2].min(axis=0), visible[:2])
         high = np.minimum(boxes[:, 2:].max(axis=0), visible[2:])
-        if (high <= low).any():
+        if (high - low < 1).any() or not any(math.prod(size) for size, _ in placed):
             return None
         page.set_cropbox(*low, *high)
         scale = min(_resolution(placed), math.sqrt(MAX_DRAWN_PIXELS / (high - low).prod()))

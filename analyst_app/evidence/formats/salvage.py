@@ -28,20 +28,21 @@ def decode(content: bytes, decoder: Decoder) -> tuple[Pixels, Damage | None]:
     if not found.scans:
         return decoder(content), None
     broken, blank = jpeg.broken_at(content, found), jpeg.blank_at(content, found)
-    last = found.scans[-1]
     if broken is None:
-        pixels = decoder(content)
+        pixels, end = decoder(content), found.scans[-1].stop
         ends_grey = (pixels[-1, -1] == _FILLER).all()
-        if ends_grey and not np.array_equal(pixels, _ended(content, last.stop, decoder, _NOISE)):
-            broken = last.stop
+        if found.lacks_scans or (
+            ends_grey and _invented(content, found, end, pixels, decoder) is not None
+        ):
+            broken = end
         elif blank is None or _needs_all(content, found, blank, pixels, decoder):
             return pixels, None
     cut = min(place for place in (broken, blank) if place is not None)
-    pixels = np.array(_ended(content, cut, decoder))
-    differing = _first_difference(pixels, _ended(content, cut, decoder, _NOISE))
+    pixels = np.array(decoder(content[:cut].rstrip(b"\xff") + jpeg.END))
+    differing = _invented(content, found, cut, pixels, decoder)
     # A progressive picture's first scan covers all of it, and the later ones add detail.
-    if cut >= found.scans[0].stop and found.is_progressive:
-        whole = differing is None and cut == len(content) and found.is_refined
+    if found.is_progressive and (cut >= found.scans[0].stop or differing is None):
+        whole = differing is None and cut >= found.scans[-1].stop and not found.lacks_scans
         return pixels, Damage("its end marker is missing" if whole else "its fine detail is lost")
     if differing is None:
         return pixels, Damage("its end marker is missing")
@@ -54,12 +55,13 @@ def decode(content: bytes, decoder: Decoder) -> tuple[Pixels, Damage | None]:
     return pixels, Damage(cause, (0, top, width, height))
 
 
-def _ended(content: bytes, cut: int, decoder: Decoder, ending: bytes = b"") -> Pixels:
-    return decoder(content[:cut].rstrip(b"\xff") + ending + jpeg.END)
-
-
-def _first_difference(one: Pixels, other: Pixels) -> int | None:
-    rows = np.flatnonzero((one != other).any(axis=(1, 2)))
+def _invented(
+    content: bytes, found: jpeg.Layout, cut: int, pixels: Pixels, decoder: Decoder
+) -> int | None:
+    """The first row of `pixels` that changes when noise follows byte `cut`."""
+    ending = _NOISE + jpeg.next_restart(content, found, cut) + _NOISE + jpeg.END
+    other = decoder(content[:cut].rstrip(b"\xff") + ending)
+    rows = np.flatnonzero((pixels != other).any(axis=(1, 2)))
     return int(rows[0]) if len(rows) else None
 
 

@@ -10,10 +10,11 @@ from analyst_app.evidence.lists.photo_finder import is_photo_name
 from analyst_app.evidence.lists.text import tidy
 
 PATH, SUBJECT, PERSON_ID, RECORD = "path", "subject", "person_id", "nist_record"
+MEMBER, PAGE = "zip_member", "file_page"
 SURNAME, GIVEN_NAME, BIRTH_DATE, SEX = "surname", "given_name", "date_of_birth", "sex"
 EYES = ("right_eye_x", "right_eye_y", "left_eye_x", "left_eye_y")
 MOUTH = ("mouth_x", "mouth_y")
-OWN_COLUMNS = (PATH, SUBJECT, PERSON_ID, *EYES, *MOUTH, RECORD)
+OWN_COLUMNS = (PATH, SUBJECT, PERSON_ID, *EYES, *MOUTH, RECORD, MEMBER, PAGE)
 """The face list's own. A column of one of these names has that role unasked."""
 ROLES = (*OWN_COLUMNS, SURNAME, GIVEN_NAME, BIRTH_DATE, SEX)
 _TRAITS = {"born": BIRTH_DATE, "sex": SEX}

@@ -10,7 +10,16 @@ from pathlib import Path
 from analyst_app.base.errors import Refusal
 from analyst_app.base.progress import Progress, silent
 from analyst_app.evidence.lists import columns
-from analyst_app.evidence.lists.columns import EYES, MOUTH, PATH, RECORD, Table, UnmappedColumns
+from analyst_app.evidence.lists.columns import (
+    EYES,
+    MEMBER,
+    MOUTH,
+    PAGE,
+    PATH,
+    RECORD,
+    Table,
+    UnmappedColumns,
+)
 from analyst_app.evidence.lists.coordinates import decimal_marks, parse_landmarks
 from analyst_app.evidence.lists.listed_photo import ListedPhoto, SpooledPhotos
 from analyst_app.evidence.lists.options import SHOWN_ROWS, Findings, ReadOptions
@@ -113,8 +122,10 @@ class FaceList:
     def _entry(self, table: Table, row: Row) -> ListedPhoto:
         (number, cells), roles = row, table.roles
         values = {title: cell for title, cell in zip(table.titles, cells, strict=False) if title}
-        taken = (PATH, RECORD, *EYES, *MOUTH)
-        listed, record, *points = (values.get(roles.get(role, ""), "") for role in taken)
+        taken = (PATH, RECORD, MEMBER, PAGE, *EYES, *MOUTH)
+        listed, record, member, page, *points = (
+            values.get(roles.get(role, ""), "") for role in taken
+        )
         subject, person_id = columns.take_person(values, roles)
         for role in taken:
             values.pop(roles.get(role, ""), None)
@@ -125,7 +136,7 @@ class FaceList:
             if not listed:
                 raise Refusal("the path is empty.")
             photo = self._finder.find(listed)
-            _check_row(table, cells, subject, record)
+            _check_row(table, cells, subject, {RECORD: record, PAGE: page})
             points = points if _given(points[4:]) else points[:4]
             landmarks = parse_landmarks(points, self._marks) if _given(points[:4]) else None
         except Refusal as refusal:
@@ -140,6 +151,8 @@ class FaceList:
             person_id=person_id,
             stands_alone=not (person_id or columns.is_name(subject)),
             source=table.name,
+            member=member or None,
+            page=int(page) if page else None,
         )
 
 
@@ -167,7 +180,7 @@ def _check(table: Table) -> None:
             raise Refusal(f"{table.name} has no column {', '.join(missing)}.")
 
 
-def _check_row(table: Table, cells: list[str], subject: str, record: str) -> None:
+def _check_row(table: Table, cells: list[str], subject: str, numbers: dict[str, str]) -> None:
     if not subject:
         raise Refusal("the subject is empty.")
     if len(cells) > len(table.titles):
@@ -175,8 +188,9 @@ def _check_row(table: Table, cells: list[str], subject: str, record: str) -> Non
             f"it has {len(cells)} cells under {len(table.titles)} column names. "
             "A name or a number that holds the separator needs quotation marks."
         )
-    if record and not re.fullmatch(r"[0-9]{1,4}", record):
-        raise Refusal(f"{RECORD} must be a whole number.")
+    for title, number in numbers.items():
+        if number and not re.fullmatch(r"[0-9]{1,4}", number):
+            raise Refusal(f"{title} must be a whole number.")
 
 
 def _given(cells: Sequence[str]) -> bool:
@@ -210,7 +224,12 @@ def write_face_list(path: Path, entries: Iterable[ListedPhoto]) -> int:
 
 
 def _optional_cells(entry: ListedPhoto) -> dict[str, object]:
-    own = {columns.PERSON_ID: entry.person_id, RECORD: entry.record}
+    own = {
+        columns.PERSON_ID: entry.person_id,
+        RECORD: entry.record,
+        MEMBER: entry.member,
+        PAGE: entry.page,
+    }
     # A detail named like one of our columns must not be read back as that column.
     details = {
         f"{title} (detail)" if columns.is_own_column(title) else title: value

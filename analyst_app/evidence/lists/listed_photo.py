@@ -5,15 +5,15 @@ import tempfile
 import threading
 import weakref
 from array import array
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import accumulate
 from pathlib import Path
 from typing import overload
 
 from analyst_app.base.errors import Refusal
-from analyst_app.evidence.picture import Picture
-from analyst_app.evidence.reading import read_still
+from analyst_app.evidence.picture import Picture, StillKey, still_key
+from analyst_app.evidence.reading import only_picture, read_stills
 from analyst_app.faces.face import Landmarks
 
 
@@ -36,11 +36,22 @@ class ListedPhoto:
     """Its name identifies nobody, so only the photos of that same file are one person."""
     source: str = field(default="", compare=False)
     """The name of the file, and of the sheet, that listed it."""
+    member: str | None = None
+    page: int | None = None
+    """With `member`, as in an `Origin`."""
+
+    @property
+    def still_key(self) -> StillKey:
+        return still_key(self.member, self.page, self.record)
 
     def read(self) -> Picture:
+        return only_picture(self.pictures())
+
+    def pictures(self) -> Iterator[Picture]:
+        """Several, if the entry leaves the page or the member unsaid."""
         if self.problem:
             raise Refusal(self.problem)
-        return read_still(self.path, self.record)
+        return read_stills(self.path, self.record, member=self.member, page=self.page)
 
 
 class SpooledPhotos(Sequence[ListedPhoto]):

@@ -21,6 +21,9 @@ class ReadOptions:
     photos: Path | None = None
     """The folder that a list's photos are in, if it is not the list's own."""
     columns: ColumnChoice = field(default_factory=ColumnChoice)
+    member: str | None = None
+    page: int | None = None
+    """With `member`, the one picture to take from a file that has several."""
 
 
 @dataclass

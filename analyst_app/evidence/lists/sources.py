@@ -6,7 +6,10 @@ from pathlib import Path
 from analyst_app.base.errors import Refusal
 from analyst_app.base.progress import Progress, silent, tracked
 from analyst_app.evidence import nist
+from analyst_app.evidence.contents import PackedVideo, Still, parts
 from analyst_app.evidence.files import open_file
+from analyst_app.evidence.formats.archive import is_zip
+from analyst_app.evidence.kinds import is_pdf, is_video
 from analyst_app.evidence.lists import eye_files
 from analyst_app.evidence.lists.face_list import FaceList
 from analyst_app.evidence.lists.folders import NAMINGS, walk
@@ -15,8 +18,8 @@ from analyst_app.evidence.lists.nist_entries import nist_entries
 from analyst_app.evidence.lists.options import Findings, ReadOptions
 from analyst_app.evidence.lists.photo_finder import is_photo_name
 from analyst_app.evidence.photos import photo_format
-from analyst_app.evidence.reading import is_video
 
+_PACKED = (".zip", ".docx", ".pptx", ".odt")
 _SPREADSHEETS = (".csv", ".tsv", ".xlsx", ".xlsm", ".xls", ".ods")
 
 
@@ -30,8 +33,10 @@ def read_source(
 def stream_source(
     path: Path, options: ReadOptions, findings: Findings, progress: Progress = silent
 ) -> Iterable[ListedPhoto]:
-    """A face list, a folder, a NIST file or one photo."""
+    """A face list, a folder, a zip, a NIST file, a document or one photo."""
     path = path.absolute()
+    if (options.member or options.page) and not (_is_packed(path) or _is_photo(path)):
+        raise Refusal(f"{path} is not a zip, a document or a photo, so it has no page or member.")
     read = _folder_entries if path.is_dir() else _file_entries
     entries = read(path, options, findings, progress)
     return (
@@ -46,13 +51,51 @@ def _file_entries(
     head = _head(path)
     if nist.is_nist(head) or path.suffix.lower() in nist.SUFFIXES:
         return nist_entries(path, subject, options, findings)
-    if photo_format(head):
-        beside = (path.with_suffix(suffix) for suffix in eye_files.SUFFIXES)
-        sidecars = eye_files.read_sidecars(filter(Path.is_file, beside))
-        return eye_files.with_sidecars([ListedPhoto(path, subject)], sidecars)
     if is_video(path):
         raise Refusal(f"{path} is a video. A gallery is made of photos.")
+    if _is_zip_of_photos(path, head):
+        return _zip_entries(path, options, progress)
+    if photo_format(head) or is_pdf(head):
+        subject = _with_page(subject, options.page)
+        entry = ListedPhoto(path, subject, member=options.member, page=options.page)
+        beside = (path.with_suffix(suffix) for suffix in eye_files.SUFFIXES)
+        sidecars = eye_files.read_sidecars(filter(Path.is_file, beside))
+        return eye_files.with_sidecars([entry], sidecars)
     return FaceList(path, options, findings, progress)
+
+
+def _is_zip_of_photos(path: Path, head: bytes) -> bool:
+    """A workbook is a zip too, and one with no suffix is still a list."""
+    return is_zip(head) and path.suffix.lower() in _PACKED
+
+
+def _zip_entries(path: Path, options: ReadOptions, progress: Progress) -> Iterator[ListedPhoto]:
+    """Named as the folder that was zipped would be, so its one top folder is nobody."""
+    members, naming = [], NAMINGS[options.naming]
+    for part in parts(path):
+        progress(f"Listing {path.name}", 0, 0)
+        if isinstance(part, Still):
+            members.append((part.origin.member or "", part.origin.record))
+        elif isinstance(part, PackedVideo):
+            yield ListedPhoto(path, "", problem=f"{path}, {part.member} is a video, not a photo.")
+        else:
+            yield ListedPhoto(path, "", problem=part.reason)
+    names = {member: member.split("/") for member, _ in members}
+    if not names or options.member not in (None, *names):
+        raise Refusal(f"{path} holds no photo{f' {options.member}' if options.member else 's'}.")
+    top = 0
+    while len(names) > 1 and len({tuple(name[: top + 1]) for name in names.values()}) == 1:
+        top += 1
+    for member, record in dict.fromkeys(members):
+        if options.member in (None, member):
+            name = Path(*names[member][top:] or [member]) if len(names) > 1 else Path(path.name)
+            subject = _with_page(naming.subject(name), options.page)
+            yield ListedPhoto(path, subject, record=record, member=member, page=options.page)
+
+
+def _with_page(subject: str, page: int | None) -> str:
+    """Pages that are enrolled one at a time must not become one person by their file's name."""
+    return f"{subject}, page {page}" if page else subject
 
 
 def _folder_entries(
@@ -69,7 +112,7 @@ def _folder_entries(
     def entries() -> Iterator[ListedPhoto]:
         for path in tracked(paths, f"Listing {folder.name}", progress):
             subject = NAMINGS[options.naming].subject(Path(*path.parts[depth:] or [path.name]))
-            if problem := files[path] or _why_no_photo(path):
+            if problem := files[path] or (None if _is_packed(path) else _why_no_photo(path)):
                 yield ListedPhoto(path, "", problem=problem)
             elif _is_nist(path):
                 # Each may be a person of its own, whom the folder's name alone would not show.
@@ -99,6 +142,15 @@ def _why_no_photo(path: Path) -> str | None:
     if path.suffix.lower() in _SPREADSHEETS:
         return f"{path} is a spreadsheet, not a photo. If it lists the photos, enrol it instead."
     return f"{path} is {'a video, ' if is_video(path) else ''}not a photo."
+
+
+def _is_photo(path: Path) -> bool:
+    return path.is_file() and bool(photo_format(_head(path)))
+
+
+def _is_packed(path: Path) -> bool:
+    """A document or a zip, which stands for the one picture in it that has a face."""
+    return path.suffix.lower() in (".pdf", *_PACKED)
 
 
 def _is_nist(path: Path) -> bool:

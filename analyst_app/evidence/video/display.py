@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import partial
 from itertools import product
-from typing import Any, NamedTuple, SupportsFloat, cast
+from typing import Any, NamedTuple, SupportsFloat
 
 import av
 import cv2
@@ -30,9 +30,9 @@ _RECORDER_ASPECTS = {
     **dict.fromkeys([(960, 1080), (960, 1088), (944, 1080), (640, 720)], _WIDE),
     **dict.fromkeys([(1280, 1440), (1344, 1520), (1440, 1620), (1920, 2160)], _WIDE),
     **dict.fromkeys([(1024, 1536), (1296, 1944), (1280, 1944)], _STANDARD),
-    # Analogue cameras, PAL and NTSC: 960H, D1, 4CIF, half D1, 2CIF and CIF.
-    **dict.fromkeys(product((960, 720, 704, 352), (576, 480, 288, 240)), _STANDARD),
-    (640, 240): _STANDARD,
+    # Analogue cameras, PAL and NTSC: 960H, D1, 4CIF, 2CIF, CIF and QCIF.
+    **dict.fromkeys(product((960, 928, 720, 704, 352), (576, 480, 288, 240)), _STANDARD),
+    **dict.fromkeys([(640, 240), (176, 144), (176, 120)], _STANDARD),
 }
 """The shape that a recorder means by a frame size, when it states no pixel aspect."""
 
@@ -50,7 +50,9 @@ class Colours(NamedTuple):
         return cls(*(int(getattr(source, name)) for name in cls._fields))
 
     def completed(self, by: "Colours") -> "Colours":
-        parts = zip(self, by, _UNSTATED, strict=True)
+        # H.265's decoder calls the range limited when the stream states nothing at all.
+        stated = _UNSTATED if self == (1, *_UNSTATED[1:]) and by.color_range else self
+        parts = zip(stated, by, _UNSTATED, strict=True)
         return Colours(*(other if own == unstated else own for own, other, unstated in parts))
 
 
@@ -74,7 +76,9 @@ class Display:
     aspect_assumed: bool = False
 
     @classmethod
-    def of(cls, frame: VideoFrame, stream: av.VideoStream, colours: Colours | None) -> "Display":
+    def of(
+        cls, frame: VideoFrame, stream: av.VideoStream, coded_aspect: float, colours: Colours | None
+    ) -> "Display":
         a, b, c, d = 1, 0, 0, 1
         if "DISPLAYMATRIX" in frame.side_data:
             # The matrix takes (x, y) to (ax + cy, bx + dy).
@@ -82,7 +86,7 @@ class Display:
         transposed = abs(b) > abs(a)
         mirrored = (c < 0, b < 0) if transposed else (a < 0, d < 0)
         size, pixel_aspect = (frame.width, frame.height), _plausible(stream.sample_aspect_ratio)
-        return cls(size, pixel_aspect, cast(float, frame.opaque), transposed, mirrored, colours)
+        return cls(size, pixel_aspect, coded_aspect, transposed, mirrored, colours)
 
     def at(
         self, frame: VideoFrame, coded_aspect: float, field: FieldChoice, aspect: float | None

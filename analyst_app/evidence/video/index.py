@@ -8,7 +8,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from itertools import islice
-from typing import cast
+from typing import NamedTuple, cast
 
 import numpy as np
 from av import VideoFrame
@@ -33,6 +33,18 @@ _MISPLACED_FRAMES = 16
 """MPEG-PS may hang a time on a nearby frame. Only a longer step back is a clock being reset."""
 
 
+class _Format(NamedTuple):
+    """What the codec states from frame `start` on."""
+
+    start: int
+    coded_aspect: float
+    interlaced: bool
+
+    @classmethod
+    def of(cls, start: int, frame: VideoFrame) -> "_Format":
+        return cls(start, cast(float, frame.opaque), bool(frame.interlaced_frame))
+
+
 @dataclass(frozen=True, eq=False)
 class FrameIndex:
     packets: Array
@@ -45,27 +57,29 @@ class FrameIndex:
     display: Display
     clock: Array | None
     """The recorder's own time for each frame, in seconds from 1970 by its own zone."""
-    coded_aspects: list[tuple[int, float]]
-    """The frames from which the codec states another pixel aspect. The first is frame 0."""
+    formats: list[_Format]
+    """In order. The first is from frame 0."""
+
+    def format_at(self, frame: int) -> _Format:
+        return self.formats[bisect_right(self.formats, frame, key=lambda each: each.start) - 1]
 
     def display_of(
         self, number: int, frame: VideoFrame, field: FieldChoice, aspect: float | None
     ) -> Display:
         """How to show frame `number`, whichever decoder gave it."""
-        _, coded = self.coded_aspects[bisect_right(self.coded_aspects, (number, np.inf)) - 1]
-        return self.display.at(frame, coded, field, aspect)
+        return self.display.at(frame, self.format_at(number).coded_aspect, field, aspect)
 
 
 def index_frames(stream: Stream, progress: Progress) -> FrameIndex:
     """Read through the file once. It is decoded only if its container cannot be believed."""
     packets = _Packets(stream, progress)
     order = packets.listed_order()
-    changes: list[tuple[int, float]] = []
+    formats: list[_Format] = []
     if order is None:
         stream.rewind()
         packets = _Packets(stream, progress)
         frames = stream.decode(packets, rough=True)
-        order = np.fromiter(_noting_aspects(frames, changes), np.int32)
+        order = np.fromiter(_noting_formats(frames, formats), np.int32)
     stated = Colours.of(stream.info.codec_context)  # Decoding overwrites it.
     first = stream.first_frame()
     if first is None or not len(order):
@@ -79,17 +93,21 @@ def index_frames(stream: Stream, progress: Progress) -> FrameIndex:
     stamps = np.asarray(packets.stamps)[order]
     seconds = _seconds(stamps, stream)
     rate = (len(order) - 1) / float(seconds[-1]) if seconds[-1] else _USUAL_RATE
-    display = Display.of(first, stream.info, stated if stream.format in _LISTED else None)
-    clock, changes = _clock(stamps, seconds, stream), changes or [(0, display.coded_aspect)]
-    return FrameIndex(order, seconds, rate, starts, display, clock, changes)
+    formats = formats or [_Format.of(0, first)]
+    colours = stated if stream.format in _LISTED else None
+    display = Display.of(first, stream.info, formats[0].coded_aspect, colours)
+    return FrameIndex(
+        order, seconds, rate, starts, display, _clock(stamps, seconds, stream), formats
+    )
 
 
-def _noting_aspects(
-    frames: Iterator[tuple[int, VideoFrame]], changes: list[tuple[int, float]]
+def _noting_formats(
+    frames: Iterator[tuple[int, VideoFrame]], formats: list[_Format]
 ) -> Iterator[int]:
     for count, (packet, frame) in enumerate(frames):
-        if not changes or frame.opaque != changes[-1][1]:
-            changes.append((count, cast(float, frame.opaque)))
+        found = _Format.of(count, frame)
+        if not formats or found[1:] != formats[-1][1:]:
+            formats.append(found)
         yield packet
 
 
@@ -100,7 +118,7 @@ class _Packets:
         self.stamps = array("d")
         self.keys: list[Bookmark] = []
         self._hidden: list[int] = []
-        self._formats: set[bytes] = set()
+        self._headers: set[bytes] = set()
         self._stream, self._progress = stream, progress
 
     def __iter__(self) -> Iterator[Numbered]:
@@ -117,15 +135,15 @@ class _Packets:
             if packet.is_discard:
                 self._hidden.append(number)
             if packet.is_keyframe and stream.info.codec_context.name in ("h264", "hevc"):
-                self._note_format(bytes(memoryview(packet)[:512]))
+                self._note_header(bytes(memoryview(packet)[:512]))
             spaced = not self.keys or number >= self.keys[-1].number + _CLOSEST_STARTS
             if packet.is_keyframe and spaced:
                 self.keys.append(stream.bookmark(number, packet))
             yield number, packet
 
-    def _note_format(self, head: bytes) -> None:
+    def _note_header(self, head: bytes) -> None:
         if stated := _SEQUENCE_HEADER.search(head):
-            self._formats.add(head[stated.end() :][: stated[1][0] - 2])
+            self._headers.add(head[stated.end() :][: stated[1][0] - 2])
 
     def listed_order(self) -> Array | None:
         """The frames' packets by timestamp, where each packet is known to be one whole frame."""
@@ -135,7 +153,7 @@ class _Packets:
             return None
         for _ in self:
             pass
-        if any(each not in (stream.info.codec_context.extradata or b"") for each in self._formats):
+        if any(each not in (stream.info.codec_context.extradata or b"") for each in self._headers):
             return None  # The format changes on the way, and only decoding shows how.
         stamps = np.asarray(self.stamps)
         order = np.argsort(stamps, kind="stable").astype(np.int32)

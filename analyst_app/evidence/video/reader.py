@@ -19,6 +19,7 @@ from analyst_app.evidence.files import Version, known_hash, version_of
 from analyst_app.evidence.picture import (
     REVISION,
     DamagedFrame,
+    Field,
     FieldChoice,
     Origin,
     Picture,
@@ -93,6 +94,16 @@ class Video:
     def cameras(self) -> int:
         """How many video streams the file has."""
         return self._stream.cameras
+
+    @property
+    def stored_aspect(self) -> float:
+        """Upright width over height, with square pixels."""
+        width, height = self._index.display.size
+        return height / width if self._index.display.transposed else width / height
+
+    def usual_field(self, frame: int) -> Field | None:
+        """What "auto" is likely to give, without decoding."""
+        return "top" if self._index.format_at(frame).interlaced else None
 
     def recorded_at(self, frame: int) -> str | None:
         """The recorder's own clock, as in an `Origin`."""

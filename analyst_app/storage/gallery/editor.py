@@ -89,7 +89,10 @@ class Editor:
         those of a `ListedPhoto`.
         """
         booking = Booking.of(subject, details, person_id, stands_alone, source)
-        filing, same_picture = Filing(self._ledger), copies(self._db, origin.sha256, origin.record)
+        filing, same_picture = (
+            Filing(self._ledger),
+            copies(self._db, origin.sha256, origin.still_key),
+        )
         if known := enrolled_photo(self._db, booking, same_picture):
             if filing.complete(known, booking):
                 self._beyond_undo.add(known["person"])

@@ -194,7 +194,7 @@ class Gallery:
         """The photo that this entry has enrolled before, whatever became of its person since."""
         booking = Booking.of(entry.subject, entry.details, entry.person_id, entry.stands_alone)
         with self.database.read() as db:
-            row = filing.enrolled_photo(db, booking, filing.copies(db, sha256, entry.record))
+            row = filing.enrolled_photo(db, booking, filing.copies(db, sha256, entry.still_key))
             return Photo.from_row(row) if row else None
 
     def waiting(self) -> list[int]:

@@ -44,4 +44,6 @@ def listed_photos(gallery: Gallery, progress: Progress = silent) -> Iterator[Lis
                 photo.details,
                 photo.origin.record,
                 person_id=photo.identifier,
+                member=photo.origin.member,
+                page=photo.origin.page,
             )

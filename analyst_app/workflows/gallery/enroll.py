@@ -6,11 +6,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from analyst_app.base.errors import Refusal, describe
+from analyst_app.base.errors import ChoiceNeeded, Refusal, describe
 from analyst_app.base.parallel import map_batches
 from analyst_app.base.progress import Progress, silent
 from analyst_app.base.wording import counted
 from analyst_app.evidence.files import hash_file
+from analyst_app.evidence.lists.columns import MEMBER, PAGE
 from analyst_app.evidence.lists.listed_photo import ListedPhoto
 from analyst_app.evidence.picture import Origin, Picture
 from analyst_app.evidence.reading import reread
@@ -18,6 +19,7 @@ from analyst_app.faces.face import Landmarks
 from analyst_app.faces.placers import LIST
 from analyst_app.storage.gallery import Gallery, Marked, PendingEyes
 from analyst_app.storage.gallery.people.booking import clean_name
+from analyst_app.workflows.choosing import picture_with_face
 from analyst_app.workflows.gallery.duplicates import Duplicates, find_duplicates
 from analyst_app.workflows.gallery.listed_eyes import doubt_listed_eyes
 from analyst_app.workflows.gallery.templates import default_encoders
@@ -103,6 +105,7 @@ def enroll(
 
 
 def mark(picture: Picture, landmarks: Landmarks, placed_by: str) -> Marked:
+    picture.refuse_lost(landmarks)
     return Marked.of(cut_face(picture.pixels, landmarks), landmarks, placed_by)
 
 
@@ -122,10 +125,18 @@ def _prepare(gallery: Gallery, entry: ListedPhoto, locator: Locator) -> _Prepare
         return _PreparedPhoto(entry, known.origin, None, _differ(entry.landmarks, known.landmarks))
     try:
         # A photo that waits keeps its origin, so its eyes must be found in those very pixels.
-        picture = reread(known.origin, entry.path) if known else entry.read()
+        picture = reread(known.origin, entry.path) if known else _read(entry)
         return _PreparedPhoto(entry, picture.origin, _find_face(picture, entry.landmarks, locator))
     except Exception as error:
         return Skipped(entry.path, describe(error))
+
+
+def _read(entry: ListedPhoto) -> Picture:
+    try:
+        return picture_with_face(entry.pictures())
+    except ChoiceNeeded as needed:
+        column = MEMBER if "member" in needed.ways else PAGE
+        raise Refusal(f"{needed} A face list names it in the column {column}.") from needed
 
 
 def _differ(listed: Landmarks | None, kept: Landmarks | None) -> bool:
@@ -139,11 +150,13 @@ def _find_face(
     picture: Picture, listed: Landmarks | None, locator: Locator
 ) -> Marked | PendingEyes:
     if listed:
+        picture.refuse_lost(listed)
         face = cut_face(picture.pixels, listed)
         return doubt_listed_eyes(picture.pixels, face, locator) or Marked.of(face, listed, LIST)
     proposal, reason = locator.find_subject(picture.pixels)
     if proposal is None:
         return PendingEyes(str(reason))
+    picture.refuse_lost(proposal.landmarks)
     if reason:
         return PendingEyes(reason, proposal.landmarks, proposal.placed_by)
     return mark(picture, proposal.landmarks, proposal.placed_by)

@@ -21,7 +21,7 @@ def verify_gallery(folder: Path, progress: Progress = silent) -> list[str]:
                 gallery.model()
             problems += (
                 f"The original of photo {photo.id} ({photo.subject}), {photo.origin.path}, "
-                f"{fault}. `analyst-app relink` finds originals that are elsewhere."
+                f"{fault}. If it is elsewhere, relink the gallery to its folder."
                 for photo, fault in missing_originals(gallery, progress)
             )
         except (Refusal, OSError) as error:

@@ -114,6 +114,7 @@ def _sample(view: ProbeView, models: Models) -> Sample:
                 f"{name}: the paint at ({x:g}, {y:g}) is outside the picture, "
                 f"which is {width} × {height} pixels."
             )
+    view.picture.refuse_lost(view.adjustments.to_original(view.landmarks, view.picture.size))
     face = cut_face(view.adjustments.apply(view.picture.pixels), view.landmarks)
     sample = Sample(view.painted(face), models)
     if sample.painted and sample.painted.share_of_face > _MOST_PAINTED:

@@ -24,6 +24,8 @@ def warnings_for(result: SearchResult) -> Iterator[str]:
     for index in result.pooled:
         origin = views[index].picture.origin
         whose = f"{origin.label}: " if len(views) > 1 else ""
+        if origin.damage:
+            yield f"{whose}{origin.damage.sentence}"
         poor = (note for note in view_notes(result, index) if note.poor)
         yield from (f"{whose}{note.topic}: {note.text}" for note in poor)
         if any(candidate.sha256 == origin.sha256 for candidate in result.candidates):

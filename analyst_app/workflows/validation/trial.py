@@ -153,11 +153,11 @@ class Trial:
             ("generic set and the probes", self.generic, self.probes),
         )
         for sides, one, other in pairs:
-            names = {(o.origin.sha256, o.origin.record): o.origin.name for o in other}
+            names = {(o.origin.sha256, o.origin.still_key): o.origin.name for o in other}
             copies = [
                 f"{each.origin.name} = {names[key]}"
                 for each in one
-                if (key := (each.origin.sha256, each.origin.record)) in names
+                if (key := (each.origin.sha256, each.origin.still_key)) in names
             ]
             yield f"Identical in the {sides}, which distorts the figures", "file", copies
 

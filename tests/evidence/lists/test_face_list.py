@@ -143,7 +143,7 @@ def test_a_bad_row_is_named_and_stops_nothing(row, cause, tmp_path):
         (CLEAN.replace("note", "Subject"), "two columns named “subject”"),
         (CLEAN.replace("first", '"first'), "line 2: a quotation mark"),
         (CLEAN + "a," * 300, "more than 256 columns"),
-        (b"%PDF-1.4\n\xe2\x01\x02", "is not text"),
+        (b"%!PS-1.4\n\xe2\x01\x02", "is not text"),
         (b"PK\3\4 and no more", "not a readable XLSX"),
         (b"\xd0\xcf\x11\xe0\xa1\xb1", "old or password-protected Excel"),
     ],

@@ -8,6 +8,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import replace
 
+from analyst_app.evidence.picture import StillKey
 from analyst_app.storage import sql
 from analyst_app.storage.connection import Connection, Row
 from analyst_app.storage.gallery.details.values import JOINED
@@ -28,10 +29,10 @@ def person_with_id(db: Connection, identifier: str) -> int | None:
     return person or db.value(sql.gallery.PERSON_WITH_UID, uid=identifier)
 
 
-def copies(db: Connection, sha256: str, image: int | None) -> list[Row]:
-    """The photos of this very picture. `image` is its number within a NIST file."""
+def copies(db: Connection, sha256: str, still: StillKey) -> list[Row]:
+    """The photos of this very picture. `still` says which, of a file that holds several."""
     rows = db.run(sql.gallery.PHOTOS_OF_FILE, sha256=sha256).fetchall()
-    return [row for row in rows if read_origin(row["origin"]).record == image]
+    return [row for row in rows if read_origin(row["origin"]).still_key == still]
 
 
 def enrolled_photo(db: Connection, booking: Booking, photos: list[Row]) -> Row | None:

@@ -13,7 +13,11 @@ from analyst_app.ui.widgets.images import png_bytes
 
 
 def choose(session: Session, parent: QWidget, add: bool = False) -> None:
-    title = "Add views of the same person" if add else "Open a photo or video of the person"
+    title = (
+        "Add views of the same person"
+        if add
+        else "Open a photo, video or document that shows the person"
+    )
     current = session.probe.current
     beside = current.picture.origin.path if current else None
     if paths := dialogs.open_files(parent, title, dialogs.ANY_FILE, beside and beside.parent):

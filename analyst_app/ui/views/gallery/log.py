@@ -84,7 +84,7 @@ class LogTab(QWidget):
             return
         lines = [f"{counted(len(problems), 'problem')} found.", *problems[:_PROBLEMS_SHOWN]]
         if len(problems) > _PROBLEMS_SHOWN:
-            lines.append("`analyst-app verify` lists them all.")
+            lines.append(f"And {len(problems) - _PROBLEMS_SHOWN:,} more.")
         self.verdict.say("\n".join(lines), "error")
 
 

@@ -11,7 +11,11 @@ from analyst_app.evidence.picture import FieldChoice, parse_aspect
 from analyst_app.ui.views.video.player import Player
 from analyst_app.ui.widgets.controls import action
 
-_ASPECTS = {"Shape as recorded": None, "Shape 16:9": 16 / 9, "Shape 4:3": 4 / 3}
+_ASPECTS = {
+    "Shape as flagged, or as usual for its size": None,
+    "Shape 16:9": 16 / 9,
+    "Shape 4:3": 4 / 3,
+}
 _FIELDS: dict[str, FieldChoice] = {
     "Top field where interlaced": "auto",
     "Whole frame": None,
@@ -32,6 +36,7 @@ class DisplayMenu(QMenu):
             aspect: self._choice(shapes, text, partial(self._set_aspect, aspect), _SHAPE_TIP)
             for text, aspect in _ASPECTS.items()
         }
+        self._square = self._choice(shapes, "Square pixels", self._set_square, _SHAPE_TIP)
         self._other = self._choice(shapes, "Another shape…", self._ask_aspect, _SHAPE_TIP)
         self.addSeparator()
         self._fields = {
@@ -47,11 +52,17 @@ class DisplayMenu(QMenu):
         return made
 
     def _tick(self) -> None:
-        self._shapes.get(self._player.aspect, self._other).setChecked(True)
+        video, aspect = self._player.video, self._player.aspect
+        other = self._square if video and aspect == video.stored_aspect else self._other
+        self._shapes.get(aspect, other).setChecked(True)
         self._fields[self._player.field].setChecked(True)
 
     def _set_aspect(self, aspect: float | None) -> None:
         self._player.set_display(self._player.field, aspect)
+
+    def _set_square(self) -> None:
+        if self._player.video:
+            self._set_aspect(self._player.video.stored_aspect)
 
     def _set_field(self, field: FieldChoice) -> None:
         self._player.set_display(field, self._player.aspect)

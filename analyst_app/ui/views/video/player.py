@@ -1,6 +1,7 @@
 """Which frame of which video is wanted, and fetching it in the background."""
 
 import time
+from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -35,6 +36,7 @@ class Player(QObject):
         self.field: FieldChoice = "auto"
         self.aspect: float | None = None
         self._shown_aspect: float | None = None
+        self._shown: Origin | None = None
         self._began = 0.0
         self._timer = QTimer(self, interval=_TICK_MS)
         self._timer.timeout.connect(self._tick)
@@ -47,13 +49,22 @@ class Player(QObject):
         self._jobs.cancel(_OPENING)
         self._adopt(None)
         if path:
-            self._jobs.start(
-                "Opening the video",
-                lambda progress: open_video(path, progress),
-                lambda video: self._adopt(video, at),
-                self._fail,
-                key=_OPENING,
-            )
+            self._load(path, at.stream if at else None, lambda video: self._adopt(video, at))
+
+    def set_camera(self, number: int) -> None:
+        """Another of the file's cameras, counted from 1, at the same moment."""
+        if (video := self.video) and number != (video.stream or 1):
+            seconds = video.seconds(self.frame)
+            self._load(video.path, number, lambda other: self._adopt(other, seconds=seconds))
+
+    def _load(self, path: Path, stream: int | None, done: Callable[["Video"], None]) -> None:
+        self._jobs.start(
+            "Opening the video",
+            lambda progress: open_video(path, progress, stream),
+            done,
+            self._fail,
+            key=_OPENING,
+        )
 
     def go_to(self, frame: int) -> None:
         self._timer.stop()
@@ -75,9 +86,15 @@ class Player(QObject):
         """Stand where a picture that is already on screen came from."""
         if not self.video or origin.sha256 != self.video.sha256 or origin.frame is None:
             return
+        if origin.stream != self.video.stream:
+            self._load(self.video.path, origin.stream, lambda video: self._adopt(video, origin))
         # While a frame is on its way, the screen is what lags behind.
-        if not self.playing and not self._jobs.running(_READING):
-            self.frame, self.field, self.aspect = origin.frame, origin.field, origin.aspect
+        elif not self.playing and not self._jobs.running(_READING):
+            self.frame = origin.frame
+            if origin != self._shown:
+                usual = origin.field == self.video.usual_field(origin.frame)
+                self.field = "auto" if usual else origin.field
+                self.aspect = None if origin.aspect_assumed else origin.aspect
             self.changed.emit()
 
     def stop(self) -> None:
@@ -96,17 +113,17 @@ class Player(QObject):
             self._timer.start()
         self.changed.emit()
 
-    def _adopt(self, video: "Video | None", at: Origin | None = None) -> None:
+    def _adopt(self, video: "Video | None", at: Origin | None = None, seconds: float = 0) -> None:
         self.stop()
         if self.video:
             self._jobs.after_current(self.video.close)
         self.video, self.frame, self.aspect, self._shown_aspect = video, 0, None, None
-        self.field = "auto"
+        self.field, self._shown = "auto", None
         self.opened.emit()
         if at:
             self.follow(at)
         else:
-            self._want(0)
+            self._want(video.frame_at(seconds) if video else 0)
 
     def _want(self, frame: int) -> None:
         if self.video:
@@ -120,7 +137,7 @@ class Player(QObject):
         wanted = (self.frame, self.field, self.aspect)
 
         def show(picture: Picture) -> None:
-            self._shown_aspect = picture.origin.aspect
+            self._shown, self._shown_aspect = picture.origin, wanted[2]
             if wanted != (self.frame, self.field, self.aspect):
                 self._fetch(video)
             self.picture_ready.emit(picture)

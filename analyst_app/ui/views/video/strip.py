@@ -4,7 +4,7 @@ from pathlib import Path
 
 from PySide6.QtCore import QSignalBlocker, Qt, Signal
 from PySide6.QtGui import QAction, QCloseEvent, QHideEvent
-from PySide6.QtWidgets import QSpinBox, QWidget
+from PySide6.QtWidgets import QComboBox, QSpinBox, QWidget
 
 from analyst_app.base.wording import counted
 from analyst_app.evidence.picture import Adjustments, Origin, Viewing, clock
@@ -42,6 +42,9 @@ class VideoStrip(QWidget):
         self.frame_box.setKeyboardTracking(False)
         self.frame_box.setAccessibleName("Frame")
         self.frame_box.setButtonSymbols(QSpinBox.ButtonSymbols.NoButtons)
+        self.cameras = QComboBox()
+        self.cameras.setAccessibleName("Camera")
+        self.cameras.setToolTip(tooltip("This file holds several cameras. Choose one."))
         self.time, self.summary = label(role="caption"), label(role="caption", wrap=True)
         self.time.setFont(theme.font(12))
         self.time.setAlignment(Qt.AlignmentFlag.AlignTop)
@@ -86,6 +89,7 @@ class VideoStrip(QWidget):
             "detect",
             "Scan between the timeline's grips, and offer each face's best frames",
         )
+        self.next_camera = action(self, "Next camera in the file", self._next_camera, "Alt+Down")
         actions = [
             self.play,
             self.back,
@@ -95,6 +99,7 @@ class VideoStrip(QWidget):
             action(self, "Start the scan at this frame", self._start_here, "["),
             action(self, "End the scan at this frame", self._end_here, "]"),
             self.find_faces,
+            self.next_camera,
             self.display_menu.menuAction(),
         ]
         self.addActions(actions)
@@ -115,7 +120,7 @@ class VideoStrip(QWidget):
             gap=4,
         )
         self._found = holder(row(self.tracks, self.summary, grow=self.tracks))
-        position = row(self.timeline, self.time, grow=self.timeline, gap=4)
+        position = row(self.cameras, self.timeline, self.time, grow=self.timeline, gap=4)
         self.setLayout(column(position, controls, self._found, gap=4))
 
     def _connect(self) -> None:
@@ -123,6 +128,7 @@ class VideoStrip(QWidget):
         self.player.changed.connect(self._show_position)
         self.player.picture_ready.connect(self.picture_changed)
         self.player.failed.connect(self.failed)
+        self.cameras.activated.connect(lambda index: self.player.set_camera(index + 1))
         self.timeline.valueChanged.connect(self.player.go_to)
         self.frame_box.valueChanged.connect(self.player.go_to)
         self.tracks.currentRowChanged.connect(self._mark_tracks)
@@ -139,6 +145,11 @@ class VideoStrip(QWidget):
         self.setEnabled(video is not None)
         for each in self.menu_actions:
             each.setEnabled(video is not None)
+        count = video.cameras if video else 1
+        self.cameras.clear()
+        self.cameras.addItems([f"Camera {n} of {count}" for n in range(1, count + 1)])
+        self.cameras.setVisible(count > 1)
+        self.next_camera.setEnabled(count > 1)
         with QSignalBlocker(self.timeline), QSignalBlocker(self.frame_box):
             self.timeline.reset(len(video) if video else 1)
             self.timeline.setPageStep(max(1, round(video.rate)) if video else 1)
@@ -150,8 +161,12 @@ class VideoStrip(QWidget):
         for control in (self.timeline, self.frame_box):
             with QSignalBlocker(control):
                 control.setValue(player.frame)
+        self.cameras.setCurrentIndex((player.video.stream or 1) - 1 if player.video else 0)
         self.play.setIcon(theme.icon("pause" if player.playing else "play"))
         self.time.setText(clock(player.video.seconds(player.frame)) if player.video else "")
+
+    def _next_camera(self) -> None:
+        self.player.set_camera((self.cameras.currentIndex() + 1) % self.cameras.count() + 1)
 
     def _start_here(self) -> None:
         frame, end = self.player.frame, self.timeline.span[-1]

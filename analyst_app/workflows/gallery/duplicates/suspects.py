@@ -187,7 +187,7 @@ def _same_files(gallery: Gallery, since: int, progress: Progress) -> Iterator[Su
 def _same_face(one: Photo, other: Photo) -> bool:
     assert one.landmarks and other.landmarks
     gap = math.dist(one.landmarks.right_eye, other.landmarks.right_eye)
-    same_picture = (one.origin.record or 1) == (other.origin.record or 1)
+    same_picture = one.origin.still_key == other.origin.still_key
     return same_picture and gap < one.landmarks.eye_distance
 
 

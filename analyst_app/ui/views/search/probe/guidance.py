@@ -23,6 +23,8 @@ def guidance(
         return f"{found} found in the whole picture.{other}", "muted"
     if len(draft.points) == 1:
         return f"Now click the other eye. {_PROFILE}", "muted"
+    if draft.landmarks and draft.picture.is_lost(draft.landmarks):
+        return "This face reaches into the lost part, so it cannot be searched.", "error"
     if draft.points:
         placers = " and ".join(_PLACERS.get(by, by) for by in dict.fromkeys(draft.placed_by))
         if draft.proposed:

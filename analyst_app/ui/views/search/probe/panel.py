@@ -16,6 +16,7 @@ from analyst_app.ui.views.search.probe.canvas import ProbeCanvas
 from analyst_app.ui.views.search.probe.face_card import FaceCard
 from analyst_app.ui.views.search.probe.guidance import RESTARTING, guidance
 from analyst_app.ui.views.search.probe.pooled_views import PooledViews
+from analyst_app.ui.views.search.probe.source_bar import SourceBar
 from analyst_app.ui.widgets.controls import action, action_button, button, tool_button
 from analyst_app.ui.widgets.layout import Card, column, holder, row
 from analyst_app.ui.widgets.listening import listen
@@ -44,6 +45,7 @@ class ProbePanel(QWidget):
         self.brush = BrushBar()
         self.video: VideoStrip | None = None
         self.source = ElidedLabel(role="muted")
+        self.source_bar = SourceBar(session)
         self.advice = label(wrap=True)
         # Room for two lines, so that the photo never shifts between two clicks.
         self.advice.setMinimumHeight(2 * self.advice.fontMetrics().lineSpacing())
@@ -80,7 +82,7 @@ class ProbePanel(QWidget):
         self._tools = [self.find_faces, self.by_hand, self.turn, self.brush.use]
         tools = [self.find_faces, self.by_hand, self.turn, self.fit, *self.brush.menu_actions]
         views = [self.add_view, self.keep_frame, self.views.remove, self.views.pool_all]
-        self.menu_actions = [self.undo, self.redo, *tools, *views]
+        self.menu_actions = [self.undo, self.redo, *tools, *views, *self.source_bar.menu_actions]
 
     def _lay_out(self) -> None:
         choose = button("Open…", self._open, "open", tip="Open another photo or video")
@@ -96,7 +98,8 @@ class ProbePanel(QWidget):
         self._below.addWidget(self.brush)
         self._stage = column(self.canvas, self._below, grow=self.canvas, gap=2)
         heading = row(label("Probe", "heading"), self.source, choose, add, grow=self.source)
-        parts = (heading, row(*tools, None, *steps, gap=0), self._stage, self.views, self.card)
+        toolbar = row(*tools, None, *steps, gap=0)
+        parts = (heading, self.source_bar, toolbar, self._stage, self.views, self.card)
         marking = column(*parts, grow=self._stage, gap=6)
         empty = EmptyState(
             "photo",
@@ -125,6 +128,7 @@ class ProbePanel(QWidget):
         self.keep_frame.setEnabled(bool(probe.video and draft and draft.is_frame and draft.view))
         self._another.setVisible(self.keep_frame.isEnabled())
         self.source.setText(self._session.case.picture_label(draft.picture.origin) if draft else "")
+        self.source_bar.show_origin(draft.picture.origin if draft else None)
         self._guide()
         if draft and not earlier and self.isVisible():
             self.canvas.setFocus()
