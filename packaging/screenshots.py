@@ -24,7 +24,6 @@ IMAGES = Path(__file__).resolve().parent.parent / "docs" / "images"
 _SIZE = (1440, 944)
 _REST_MS = 500
 """Longer than the window waits before it starts work of its own accord."""
-_VALIDATED = ("fused", "gabor-subspace", "gabor", "selected", "pca")
 _FINDINGS = {
     FacialComponent.OUTLINE: Finding.SIMILAR,
     FacialComponent.HAIR: Finding.SIMILAR,
@@ -108,8 +107,6 @@ def _validate(studio: Studio) -> None:
     view = studio.show("validate", ValidateView)
     view.form.gallery.set_path(folder)
     view.form.probe_source.setCurrentIndex(1)
-    for name, box in view.form.methods.items():
-        box.setChecked(name in _VALIDATED)
     view.run()
     studio.shoot("validate")
     view.attach()

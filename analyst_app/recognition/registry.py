@@ -43,7 +43,8 @@ _LISTED: tuple[Method[Matcher], ...] = (
 METHODS = {method.name: method for method in _LISTED}
 
 FUSED = FUSED_METHOD.name
-_SHOWN_FIRST = ("embedding", "gabor-subspace", "gabor", "selected")
+USUAL = (FUSED, "embedding", "gabor-subspace", "gabor", "selected")
+"""The few that inform most."""
 
 
 def all_names() -> tuple[str, ...]:
@@ -64,8 +65,7 @@ def summary(name: str) -> str:
 
 
 def default_methods(models: Models) -> tuple[str, ...]:
-    """The few columns that inform most, `fused` first."""
-    return (FUSED, *(name for name in _SHOWN_FIRST if models.network or name != "embedding"))
+    return tuple(name for name in USUAL if models.network or name != "embedding")
 
 
 def behind(names: Iterable[str]) -> list[Method[Matcher]]:

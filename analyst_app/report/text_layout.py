@@ -94,6 +94,11 @@ class TextLines:
         self.count = self._layout.lineCount()
         self.height = self.count * style.leading
 
+    @property
+    def width(self) -> float:
+        """Of the first line."""
+        return self._layout.lineAt(0).naturalTextWidth() / FINE
+
     def draw(self, painter: QPainter, x: float, y: float, lines: range) -> None:
         """Baselines are evenly spaced, however tall a fallback font's letters are."""
         painter.save()

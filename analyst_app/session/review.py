@@ -83,8 +83,7 @@ class PresentedCase:
 
     def outcomes(self, search: int, person_id: int) -> frozenset[Outcome]:
         """What the reviewers now say of a candidate; several if they disagree."""
-        standing = self.history.review(search, person_id).standing if self.is_whole else ()
-        return frozenset(each.record.outcome for each in standing)
+        return frozenset(self.history.review(search, person_id).outcomes if self.is_whole else ())
 
     def candidate_label(self, examination: Examination) -> str:
         person = examination.candidate

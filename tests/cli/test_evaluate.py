@@ -1,14 +1,22 @@
 """`evaluate` and `papers`, with the floors that the papers set."""
 
 import csv
+import hashlib
 import json
 import shutil
 from dataclasses import replace
 
+import numpy as np
 import pytest
+from PIL import Image
 
+from analyst_app import __version__
+from analyst_app.evidence.files import hash_file
 from analyst_app.evidence.lists.face_list import write_face_list
 from analyst_app.recognition import registry
+from analyst_app.report.text_layout import TextLines
+from analyst_app.storage.gallery import Gallery
+from analyst_app.workflows.verify import verify
 from tests.support.drawn import save_list, save_photos
 
 
@@ -42,6 +50,7 @@ def test_by_default_every_method_is_measured_or_explained(evaluate):
     assert "one photo a person" in result["unavailable"]["lda"]
     assert result["methods"]["fused"]["cmc"] == [1] * 5
     assert result["warnings"] == []
+    assert tuple(result["methods"])[:4] == ("fused", "gabor-subspace", "gabor", "selected")
 
 
 def test_unreadable_and_unknown_probes_count_as_misses(evaluate, tmp_path):
@@ -51,8 +60,85 @@ def test_unreadable_and_unknown_probes_count_as_misses(evaluate, tmp_path):
     result = evaluate("--methods", "gabor", probes=tmp_path / "probes.csv")
     assert result["methods"]["gabor"]["cmc"] == [0.5] * 5
     failed, absent = result["warnings"]
-    assert "failed to load: 1 probe" in failed
+    assert "as the file cannot be read: 1 probe" in failed
     assert "person-030" in absent
+
+
+def test_each_unusable_photo_is_given_its_true_cause(evaluate, tmp_path):
+    known, probes = save_photos(tmp_path, 5), save_photos(tmp_path, 5, (1,))
+    known[0].path.unlink()
+    probes[1] = replace(probes[1], path=tmp_path / "gone.png")
+    Image.fromarray(np.full((99, 99), 128, np.uint8)).save(probes[2].path)
+    probes[2] = replace(probes[2], landmarks=None)
+    probes[3] = replace(probes[3], landmarks=probes[3].landmarks.moved(1, (900, 0)))
+    sets = {"gallery": tmp_path / "g.csv", "probes": tmp_path / "p.csv"}
+    for path, entries in zip(sets.values(), (known, probes), strict=True):
+        write_face_list(path, entries)
+    assert [
+        each.partition(":")[0] for each in evaluate("--methods", "pca", **sets)["warnings"]
+    ] == [
+        "Left out of the gallery, as the file is missing",
+        "Counted as misses, as the file is missing",
+        "Counted as misses, as no face was found",
+        "Counted as misses, as the listed points cannot be a face there",
+        "Counted as misses, as the person's gallery photo could not be used",
+    ]
+
+
+def test_an_enrolled_gallery_is_validated_without_its_originals(run, evaluate, lists, tmp_path):
+    known = save_list(tmp_path / "photos" / "known.csv", 5, (0, 2))
+    listed = evaluate("--methods", "selected,gabor", gallery=known)["methods"]
+    lab = tmp_path / "lab"
+    assert run("enroll", lab, known).exit_code == 0
+    shutil.rmtree(known.parent)
+    for gallery in (lab, lab / "gallery.db"):
+        assert evaluate("--methods", "selected,gabor", gallery=gallery)["methods"] == listed
+    files = set(lab.glob("*/*"))
+    split = run(
+        "evaluate", "--gallery", lab, "--generic", lists / "generic.csv", "--methods", "pca"
+    )
+    assert "5 probes against 5 people" in split.stdout
+    assert set(lab.glob("*/*")) == files
+    with Gallery.open(lab) as opened:
+        assert opened.latest_events(1)[0].action == "validation"
+    assert all("original" in problem for problem in verify(lab).problems)
+    assert "can only be the known" in run("evaluate", "--gallery", lab, "--probes", lab).stderr
+
+
+def test_the_report_has_the_rates_and_hashes_but_no_face_or_name(run, qapp, tmp_path, monkeypatch):
+    def listed(name, people, photo):
+        entries = [
+            replace(each, details={"Site": "Quay" if n == 0 else "AB"[n % 2], "Surname": "Smith"})
+            for n, each in enumerate(save_photos(tmp_path, people, (photo,)))
+        ]
+        write_face_list(tmp_path / name, entries)
+        return entries
+
+    listed("g.csv", 31, 0)
+    missing, *probes = listed("p.csv", 4, 1)
+    listed("s.csv", range(40, 49), 0)
+    missing.path.unlink()
+    printed, lay_out = [], TextLines.__init__
+    monkeypatch.setattr(
+        TextLines, "__init__", lambda *a, **k: printed.append(a[1]) or lay_out(*a, **k)
+    )
+    sets = ("--gallery", "g.csv", "--probes", "p.csv", "--strangers", "s.csv", "--report", "v.pdf")
+    monkeypatch.chdir(tmp_path)
+    result = json.loads(run("evaluate", *sets, "--by", "Surname", "--json").stdout)
+    assert list(result["methods"]) == ["fused", "gabor-subspace", "gabor", "selected"]
+    assert result["methods"]["fused"]["groups"]["Smith"]["fpir"]["searches"] == 9
+    text, pdf = "\n".join(printed), (tmp_path / "v.pdf").read_bytes()
+    assert pdf.startswith(b"%PDF") and b"/Subtype /Image" not in pdf
+    assert [name for name in ("person-", "Smith", "Quay", str(tmp_path)) if name in text] == []
+    hashes = sorted(hash_file(each.path) + "\n" for each in probes)
+    expected = (
+        hashlib.sha256("".join(hashes).encode()).hexdigest(),
+        hash_file(tmp_path / "g.csv"),
+        *("as the file is missing: 1 probe", "75.0%", "Both error rates by Site"),
+        *("Too few to tell", "For FPIR ≤ 30%", "(smaller groups)", __version__),
+    )
+    assert [each for each in expected if each not in text] == []
+    assert "already exists" in run("evaluate", *sets).stderr
 
 
 def test_probes_that_all_fail_give_zero(evaluate, tmp_path):
@@ -108,6 +194,7 @@ def test_a_list_is_split_broken_down_and_exported(run, tmp_path):
         (("--methods", "lda"), 1, "one photo a person"),
         (("--methods", "magic"), 2, "no method “magic”"),
         (("--generic", "absent.csv"), 1, "absent.csv"),
+        (("--report", "audit.txt"), 2, ".pdf"),
         (("--eta", "2"), 2, "--eta"),
         (("--eta", "nan"), 2, "--eta"),
         (("--by", "colour"), 2, "Eye distance"),

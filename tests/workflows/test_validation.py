@@ -15,6 +15,7 @@ from analyst_app.workflows.search.searcher import Searcher
 from analyst_app.workflows.training.generic_model import fit
 from analyst_app.workflows.validation import evaluation, sweeps
 from analyst_app.workflows.validation.evaluation import evaluate
+from analyst_app.workflows.validation.open_set import FirstCandidates, OpenSet
 from analyst_app.workflows.validation.trial import Sources, Trial
 from tests.support.drawn import build_gallery, save_list, save_photo
 
@@ -48,6 +49,39 @@ def test_fused_scores_and_leads_are_those_of_a_real_search(trial, tmp_path):
     assert result.outcomes["fused"].mated == pytest.approx([score for score, _ in mates], rel=0.02)
     assert result.leads.tpir == np.mean([rare for _, rare in mates]) > 0
     assert result.leads.fpir == np.mean([rare for _, rare in strangers])
+
+
+def test_a_probe_stands_in_for_a_stranger_in_a_gallery_that_truly_lacks_its_person(plain):
+    trial = replace(plain, probes=plain.probes[:2])
+    left_out = evaluate(trial, ["fused"], open_set=True).leads.non_mated
+    without = replace(
+        trial, gallery=trial.gallery[2:], strangers=trial.probes, probes=plain.probes[2:3]
+    )
+    without = replace(without, sources=replace(trial.sources, strangers=trial.sources.probes))
+    strangers = evaluate(without, ["fused"]).leads.non_mated
+    assert left_out.scores == pytest.approx(strangers.scores, rel=1e-3)
+    assert left_out.chances == pytest.approx(strangers.chances, rel=1e-2, nan_ok=True)
+
+
+def test_both_error_rates_follow_the_threshold():
+    def firsts(*chances):
+        return FirstCandidates.of([(each, -each) for each in chances], range(len(chances)))
+
+    found = OpenSet(firsts(0.001, 0.015, 0.3, np.nan), firsts(0.005, 0.02, 0.02, 0.5, np.nan))
+    assert (found.fpir, found.tpir, found.observed(0.05).share) == (0.2, 0.25, 0.75)
+    for by_score in (False, True):
+        curve = [(each.fpir.share, each.fnir.share) for each in found.curve(by_score)]
+        assert curve == [(0, 0.75), (0.2, 0.5), (0.6, 0.25), (0.8, 0.25)]
+    assert found.false_leads(np.array([0, 1]))[:3] == pytest.approx((0.5, 0.095, 0.905), abs=1e-3)
+
+
+def test_an_enrolled_gallerys_people_are_known_by_id_alias_or_name(run, tmp_path):
+    rows = (0, 0, "Jo", "1"), (1, 0, "Jo", "2"), (1, 1, "Joe", "2"), (2, 0, "Bo", "")
+    run("enroll", tmp_path / "lab", with_ids(tmp_path / "g.csv", *rows))
+    probes = with_ids(tmp_path / "p.csv", (0, 1, "X", "1"), (1, 2, "Joe", ""), (2, 1, "Bo", "9"))
+    trial = Trial.load(Sources(tmp_path / "lab", probes))
+    assert [entry.subject for entry in trial.entries] == ["Jo [1]", "Jo [2]", "Bo"]
+    assert trial.subjects.keys() == {"Jo [1]", "Jo [2]", "Bo"}
 
 
 def test_a_costly_method_ranks_everybody_where_affordable_and_says_when_not(plain, monkeypatch):

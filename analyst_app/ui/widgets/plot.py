@@ -3,7 +3,6 @@
 from typing import Any
 
 import pyqtgraph as pg
-from PySide6.QtCore import Qt
 from PySide6.QtGui import QGuiApplication, QPen
 
 from analyst_app.ui import theme
@@ -11,8 +10,6 @@ from analyst_app.ui import theme
 pg.setConfigOptions(
     imageAxisOrder="row-major", antialias=True, background=theme.PANEL, foreground=theme.MUTED
 )
-
-_DASHES = (Qt.PenStyle.SolidLine, Qt.PenStyle.DashLine, Qt.PenStyle.DotLine)
 
 
 def plot(name: str, x_label: str = "", y_label: str = "") -> Any:
@@ -33,12 +30,8 @@ def plot(name: str, x_label: str = "", y_label: str = "") -> Any:
     return widget
 
 
-def line_pen(colour: str, width: float = 2.0, dash: int = 0) -> QPen:
+def line_pen(colour: str, width: float = 2.0) -> QPen:
     """pyqtgraph's widths are in device pixels, which would halve a line on a dense display."""
     density = QGuiApplication.primaryScreen().devicePixelRatio()
-    pen: QPen = pg.mkPen(colour, width=width * density, style=_DASHES[dash])
+    pen: QPen = pg.mkPen(colour, width=width * density)
     return pen
-
-
-def method_pen(name: str, width: float = 2.0) -> QPen:
-    return line_pen(theme.method_colour(name), width, theme.method_style(name)[0])

@@ -1,5 +1,7 @@
 """Load the faces of a list into memory, for training and evaluation."""
 
+import os
+import re
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -13,6 +15,8 @@ from analyst_app.evidence.picture import Origin
 from analyst_app.faces.face import Face, Landmarks
 from analyst_app.faces.placers import LIST
 from analyst_app.workflows.locate import Locator, cut_face
+
+NOT_A_PHOTO = "The entry is no photo of a named person."
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,6 +32,8 @@ class Loaded:
 class Failed:
     entry: ListedPhoto
     reason: str
+    cause: str
+    """A sentence that names no file and no person, and so groups the failures."""
 
 
 def named_apart(*lists: Sequence[ListedPhoto]) -> list[list[ListedPhoto]]:
@@ -69,19 +75,26 @@ def load_faces(
     return [each for batch in map_batches(load, entries, stage, progress) for each in batch]
 
 
+def _why_unread(entry: ListedPhoto) -> str:
+    if entry.problem:
+        return "The row of the list is faulty." if entry.subject else NOT_A_PHOTO
+    return "The file cannot be read." if os.path.lexists(entry.path) else "The file is missing."
+
+
 def _load(entry: ListedPhoto, locator: Locator) -> Loaded | Failed:
     try:
         picture = entry.read()
     except (Refusal, OSError) as error:
-        return Failed(entry, describe(error))
+        return Failed(entry, describe(error), _why_unread(entry))
     landmarks, placed_by = entry.landmarks, LIST
     if landmarks is None:
         proposal, reason = locator.find_subject(picture.pixels)
         if proposal is None or reason:
-            return Failed(entry, f"{entry.path}: {reason}")
+            cause = re.sub(r"^\d+", "Several", reason or "")
+            return Failed(entry, f"{entry.path}: {reason}", cause)
         landmarks, placed_by = proposal.landmarks, proposal.placed_by
     try:
         face = cut_face(picture.pixels, landmarks)
     except Refusal as error:
-        return Failed(entry, f"{entry.path}: {error}")
+        return Failed(entry, f"{entry.path}: {error}", "The listed points cannot be a face there.")
     return Loaded(entry, picture.origin, landmarks, placed_by, face)

@@ -12,8 +12,8 @@ from analyst_app.recognition.metrics import MISSED
 from analyst_app.storage.gallery import GalleryState, Photo
 from analyst_app.workflows.search.candidates import provenance_of, run_query
 from analyst_app.workflows.search.query import DEFAULT_TOP, MAX_TOP, ProbeView, Query, SearchResult
-from analyst_app.workflows.training.labelled import Loaded
 from analyst_app.workflows.validation.evaluation import Evaluation
+from analyst_app.workflows.validation.trial import TrialPhoto
 
 
 @dataclass(frozen=True)
@@ -22,10 +22,10 @@ class Miss:
     rank: int | None = None
     """That of the probe's own person; None when no rank would do, as `reason` says."""
     reason: str = ""
-    probe: Loaded | None = None
-    own: Loaded | None = None
+    probe: TrialPhoto | None = None
+    own: TrialPhoto | None = None
     """A gallery photo of the probe's own person."""
-    first: Loaded | None = None
+    first: TrialPhoto | None = None
 
 
 def misses(evaluation: Evaluation, method: str) -> list[Miss]:
@@ -36,9 +36,12 @@ def misses(evaluation: Evaluation, method: str) -> list[Miss]:
     for index in np.argsort(-ranks, kind="stable")[: np.count_nonzero(ranks > 1)]:
         probe, first = trial.probes[index], trial.gallery[outcome.first_rows[index]]
         rank = None if ranks[index] == MISSED else int(ranks[index])
-        reason = "" if rank else "This person is not in the gallery."
+        reason = "" if rank else trial.why_absent(probe.entry.subject)
         found.append(Miss(probe.entry, rank, reason, probe, photos.get(probe.entry.subject), first))
-    return found + [Miss(each.entry, reason=each.reason) for each in trial.failed]
+    return found + [
+        Miss(each.entry, reason=each.reason.removeprefix(f"{each.entry.path}: "))
+        for each in trial.failed
+    ]
 
 
 def replay(
@@ -61,7 +64,7 @@ def replay(
     view = ProbeView(probe.entry.read(), probe.landmarks, placed_by)
     top = min(max(DEFAULT_TOP, miss.rank or 0), MAX_TOP)
     query = Query((view,), rank_by=method, top=top, settings=evaluation.settings)
-    name = trial.sources.gallery.name
+    name = trial.sources.name_of(trial.sources.gallery)
     state = GalleryState(len(trial.subjects), len(trial.gallery), 0, "")
     provenance = provenance_of(ranker.models, name, state)
     result = run_query(ranker, query, photo_of, provenance, progress).checked()

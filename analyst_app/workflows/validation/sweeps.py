@@ -16,9 +16,8 @@ from analyst_app.recognition.people import places
 from analyst_app.recognition.probe import PooledProbe, Sample
 from analyst_app.recognition.protocols import Settings
 from analyst_app.recognition.registry import METHODS
-from analyst_app.workflows.training.labelled import Loaded
 from analyst_app.workflows.validation.evaluation import WHOLE_UP_TO, for_each
-from analyst_app.workflows.validation.trial import Trial, split
+from analyst_app.workflows.validation.trial import Trial, TrialPhoto, split
 
 ETAS = (0.0, 0.2, 0.4, 0.6, 0.8, 1.0)
 FEATURES = (10, 20, 40, 60, 80, 100)
@@ -52,7 +51,7 @@ def measure(
 
     models, people = preparer.models, preparer.people
 
-    def search(photo: Loaded) -> list[int]:
+    def search(photo: TrialPhoto) -> list[int]:
         own = trial.subjects.get(photo.entry.subject)
         if own is None:
             return [MISSED] * len(matchers)
@@ -84,7 +83,7 @@ def sweep_generic(trial: Trial, settings: Settings, progress: Progress = silent)
     return _sweep(trial, preparer, "Generic set", runs, progress)
 
 
-def _generic_subsets(photos: Sequence[Loaded]) -> Iterator[tuple[str, Sequence[Loaded]]]:
+def _generic_subsets(photos: Sequence[TrialPhoto]) -> Iterator[tuple[str, Sequence[TrialPhoto]]]:
     """Random shares of the people who have several photos, then two photos of all, then all."""
     people = sorted({each.entry.subject for each in split(photos, 1)[1]})
     random = np.random.default_rng(0)

@@ -13,7 +13,7 @@ from analyst_app.base.wording import counted
 from analyst_app.evidence.lists.spreadsheet import write_csv
 from analyst_app.recognition.metrics import Curve, rank_needed
 from analyst_app.workflows.validation.evaluation import Evaluation, MethodResult
-from analyst_app.workflows.validation.groups import groups
+from analyst_app.workflows.validation.groups import Group
 from analyst_app.workflows.validation.misses import Miss
 from analyst_app.workflows.validation.sweeps import Sweep
 
@@ -66,10 +66,13 @@ def conditions(evaluation: Evaluation) -> list[str]:
         f"network: {network}; m = {settings.features}{dropped}; eta = {settings.eta:g}."
     ]
     if leads := evaluation.leads:
+        absent = counted(len(trial.non_mated), "stranger")
+        if not trial.sources.strangers:
+            absent = f"{counted(len(trial.non_mated), 'probe')} whose person had been taken out"
         sentences.append(
-            f"A candidate stood out, as rarer than 1 in 100, for {leads.fpir:.1%} of "
-            f"{counted(len(trial.true_strangers), 'stranger')} (false leads). The right person "
-            f"came first and stood out for {leads.tpir:.1%} of the probes (true leads)."
+            f"A candidate stood out, as rarer than 1 in 100, for {leads.fpir:.1%} of {absent} "
+            f"(false leads). The right person came first and stood out for {leads.tpir:.1%} of "
+            "the probes (true leads)."
         )
     return sentences
 
@@ -134,11 +137,12 @@ def distribution_table(method: str, edges: Array, shares: Mapping[str, Array]) -
     return ResultTable(f"Scores of {method}, % of each kind", ("From", "To", *shares), rows)
 
 
-def breakdown(evaluation: Evaluation, method: str, column: str) -> dict[str, Curve]:
+def breakdown(evaluation: Evaluation, method: str, groups: Mapping[str, Group]) -> dict[str, Curve]:
     trial, ranks = evaluation.trial, evaluation.outcomes[method].ranks
     return {
-        value: Curve.of(ranks[members], trial.owners[members], RANKS[-1])
-        for value, members in groups(trial, column).items()
+        value: Curve.of(ranks[group.probes], trial.owners[group.probes], RANKS[-1])
+        for value, group in groups.items()
+        if group.probes
     }
 
 

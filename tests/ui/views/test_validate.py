@@ -8,11 +8,12 @@ from PIL import Image
 from PySide6.QtCore import Qt
 
 from analyst_app.evidence.lists.face_list import write_face_list
+from analyst_app.recognition.registry import USUAL
 from analyst_app.storage.case import Case, records
 from analyst_app.storage.model_file import load_model
 from analyst_app.ui.views.validate import ValidateView
 from analyst_app.ui.widgets import dialogs
-from tests.support.drawn import save_list, save_photos
+from tests.support.drawn import build_gallery, save_list, save_photos
 
 
 @pytest.fixture(scope="module")
@@ -73,7 +74,7 @@ def test_an_incomplete_form_and_a_missing_list_are_explained(view, session, sett
 
 
 def test_every_tab_shows_its_figures(view, tab):
-    assert "failed to load" in view.cautions.text()
+    assert "the file cannot be read" in view.cautions.text()
     assert [row[:2] for row in tab("Curves").figure.table.texts()] == [
         ["gabor", "66.7"],
         ["selected", "66.7"],
@@ -83,8 +84,28 @@ def test_every_tab_shows_its_figures(view, tab):
     assert len(tab("Sweeps", varied="Features, m", shown="Rank needed").figure.table.rows) == 6
     assert tab("Sweeps", varied="Generic set size").figure is None
     assert sum(row[2] for row in tab("Scores").figure.table.rows) == pytest.approx(100)
-    groups = tab("Breakdown", column="camera").figure.table.rows
+    groups = tab("Ranks by group", column="camera").figure.table.rows
     assert [row[:3] for row in groups] == [["<b>door</b>", 4, 100], ["=yard", 2, 0]]
+
+
+def test_the_open_gallery_is_validated_for_an_audit(qtbot, session, settle, tmp_path, monkeypatch):
+    session.gallery.adopt(build_gallery(tmp_path, 34))
+    qtbot.addWidget(view := ValidateView(session))
+    view.show()
+    assert [name for name, box in view.form.methods.items() if box.isVisible()] == list(USUAL)
+    assert view.form.chosen_methods() == list(USUAL)
+    view.form.probes.set_path(save_list(tmp_path / "probes" / "p.csv", 2, (1,)))
+    view.run_action.trigger()
+    settle(session.jobs)
+    for page in view.pages[1:4]:
+        view.tabs.setCurrentWidget(page)
+        settle(session.jobs)
+        assert page.figure.chart and page.figure.table.rows
+        page.grab()
+    monkeypatch.setattr(dialogs, "save_file", lambda parent, title, name, kinds: tmp_path / name)
+    view.report_action.trigger()
+    settle(session.jobs)
+    assert (tmp_path / "validation.pdf").read_bytes().startswith(b"%PDF")
 
 
 def test_clicking_a_miss_opens_its_search(qtbot, tab, session, settle):
@@ -111,20 +132,21 @@ def test_clicking_a_miss_opens_its_search(qtbot, tab, session, settle):
 
 def test_results_are_exported_and_attached(view, tab, session, settle, monkeypatch, tmp_path):
     monkeypatch.setattr(dialogs, "save_file", lambda parent, title, name, kinds: tmp_path / name)
-    tab("Breakdown", column="camera")
+    tab("Ranks by group", column="camera")
     assert not view.attach_action.isEnabled()
     session.adopt_case(Case.create(tmp_path / "case"))
     for action in (view.csv_action, view.png_action, view.attach_action):
         action.trigger()
     settle(session.jobs)
-    rows = list(csv.reader((tmp_path / "breakdown.csv").read_text("utf-8-sig").splitlines()))
+    rows = list(csv.reader((tmp_path / "ranks-by-group.csv").read_text("utf-8-sig").splitlines()))
     assert [row[:3] for row in rows[1:]] == [["<b>door</b>", "4", "100.0"], ["'=yard", "2", "0.0"]]
-    with Image.open(tmp_path / "breakdown.png") as chart:
+    with Image.open(tmp_path / "ranks-by-group.png") as chart:
         assert len(chart.getcolors(1 << 20)) > 20
+        assert max(chart.getcolors(1 << 20))[1] == (255, 255, 255)
     logged = [entry.record for entry in session.case.current.history.entries]
     (attached,) = [each for each in logged if isinstance(each, records.Validation)]
     assert attached.chart
-    assert any("failed to load" in note for note in attached.notes)
+    assert any("the file cannot be read" in note for note in attached.notes)
 
 
 def test_a_model_is_trained_measured_and_used(view, tab, session, settle, monkeypatch, lists):

@@ -16,9 +16,10 @@ from analyst_app.base.errors import Refusal
 from analyst_app.recognition import registry
 from analyst_app.recognition.protocols import Settings
 from analyst_app.ui.widgets import dialogs
-from analyst_app.ui.widgets.controls import action, button, tool_button
+from analyst_app.ui.widgets.controls import action, action_button, button, tool_button
 from analyst_app.ui.widgets.layout import column, holder, row
 from analyst_app.ui.widgets.text import label, tooltip
+from analyst_app.workflows.search.score_text import both_names
 from analyst_app.workflows.validation.trial import Sources
 
 LISTS = "Face lists (*.csv *.tsv *.txt *.xlsx);;All files (*)"
@@ -56,16 +57,19 @@ class PathField(QWidget):
 class TrialForm(QWidget):
     def __init__(self) -> None:
         super().__init__()
-        self.gallery = PathField("Gallery", "Face list or folder", "The known people.")
+        self.gallery = PathField("Gallery", "Gallery, face list or folder", "The known people.")
         self.probes = PathField("Probes", "Face list or folder", "Other photos of those people.")
         self.generic = PathField(
             "Generic set",
-            "The shipped model",
+            "The usual model",
             "Photos of other people to fit a generic model on, or a model that you trained.",
             f"Face lists and models (*.csv *.tsv *.txt *.xlsx *{MODEL_SUFFIX});;All files (*)",
         )
         self.strangers = PathField(
-            "Strangers", "None", "People who are not in the gallery, to count false leads."
+            "Strangers",
+            "The probes stand in",
+            "People who are not in the gallery. With none, each probe is searched for again with "
+            "its person taken out.",
         )
         self.probe_source = QComboBox()
         self.probe_source.setAccessibleName("Where the probes come from")
@@ -76,7 +80,12 @@ class TrialForm(QWidget):
         self._splitting.setToolTip(tooltip("Each person's first photos; the rest are the probes."))
         self._splitting.hide()
         self.probe_source.currentIndexChanged.connect(self._show_probe_source)
-        self.methods = {name: QCheckBox(name) for name in registry.all_names()}
+        names = registry.checked((*registry.USUAL, *registry.all_names()))
+        self.methods = {name: QCheckBox(both_names(name)) for name in names}
+        self.more = action(self, "More methods and settings", self._show_more, "Ctrl+L")
+        self.more.setCheckable(True)
+        self._further = self._further_choices()
+        self._more_link = action_button(self.more, "link")
         self.setLayout(
             column(
                 *(label("Gallery", "muted"), self.gallery),
@@ -84,8 +93,10 @@ class TrialForm(QWidget):
                 self._splitting,
                 *(label("Generic set or model", "muted"), self.generic),
                 *(label("Strangers, to count false leads", "muted"), self.strangers),
-                self._settings_row(),
-                self._method_boxes(),
+                label("Methods", "muted"),
+                column(*(self.methods[name] for name in registry.USUAL), gap=3),
+                row(self._more_link, None),
+                self._further,
                 None,
                 gap=5,
             )
@@ -95,7 +106,9 @@ class TrialForm(QWidget):
         splits = self.probe_source.currentIndex() == 1
         gallery, probes, generic = self.gallery.path, self.probes.path, self.generic.path
         if gallery is None:
-            raise Refusal("Choose a gallery: a face list, or a folder with a folder a person.")
+            raise Refusal(
+                "Choose a gallery: your own, a face list, or a folder with a folder a person."
+            )
         if probes is None and not splits:
             raise Refusal("Choose the probes, or have them split from the gallery.")
         return Sources(
@@ -149,15 +162,17 @@ class TrialForm(QWidget):
             grid.addWidget(field, 1, place)
         return grid
 
-    def _method_boxes(self) -> QGridLayout:
-        grid = QGridLayout()
-        grid.setVerticalSpacing(3)
-        every = button("All", lambda: self.tick_all(True), role="link")
-        none = button("None", lambda: self.tick_all(False), role="link")
-        grid.addLayout(row(label("Methods", "muted"), None, every, none, gap=0), 0, 0, 1, 2)
-        for place, (name, box) in enumerate(self.methods.items()):
-            box.setChecked(True)
+    def _further_choices(self) -> QWidget:
+        for name, box in self.methods.items():
+            box.setChecked(name in registry.USUAL)
             box.setToolTip(tooltip(registry.summary(name)))
-            side, line = divmod(place, (len(self.methods) + 1) // 2)
-            grid.addWidget(box, 1 + line, side)
-        return grid
+        every = button("Tick all", lambda: self.tick_all(True), role="link")
+        none = button("Tick none", lambda: self.tick_all(False), role="link")
+        others = (box for name, box in self.methods.items() if name not in registry.USUAL)
+        further = holder(column(*others, row(every, none, None), self._settings_row(), gap=3))
+        further.hide()
+        return further
+
+    def _show_more(self) -> None:
+        self._further.setVisible(self.more.isChecked())
+        self._more_link.setText("Show fewer" if self.more.isChecked() else self.more.text())

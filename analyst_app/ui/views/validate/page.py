@@ -10,22 +10,22 @@ from PySide6.QtWidgets import QComboBox, QWidget
 from analyst_app.base.progress import Progress
 from analyst_app.session import Session
 from analyst_app.ui import theme
-from analyst_app.ui.views.validate import charts
+from analyst_app.ui.views.validate.charts import ChartView
 from analyst_app.ui.views.validate.table import Decorate, TableView
 from analyst_app.ui.widgets.layout import column, row
-from analyst_app.ui.widgets.plot import plot
 from analyst_app.ui.widgets.text import ElidedLabel, label
+from analyst_app.workflows.validation.charts import Chart
 from analyst_app.workflows.validation.evaluation import Evaluation
 from analyst_app.workflows.validation.tables import ResultTable
 
-_WIDEST_TABLE = 520
+_WIDEST_TABLE = 540
 _WORKING = "Working…"
 
 
 @dataclass(frozen=True)
 class TabContent:
     table: ResultTable
-    draw: charts.Draw | None = None
+    chart: Chart | None = None
     decorate: Decorate | None = None
     note: str = ""
     in_full: Callable[[], ResultTable] | None = None
@@ -47,7 +47,7 @@ class ResultTab(QWidget):
         self.session = session
         self.evaluation: Evaluation | None = None
         self.figure: TabContent | None = None
-        self.chart = plot(self.title)
+        self.chart = ChartView(self.title)
         self.table = TableView(self.row_height)
         self._caption = ElidedLabel()
         self._note = label(role="caption", wrap=True)
@@ -106,10 +106,10 @@ class ResultTab(QWidget):
         self._note.setText(figure.note)
         self.table.show_table(figure.table, figure.decorate)
         self.table.show()
-        self.chart.setVisible(figure.draw is not None)
-        if figure.draw:
+        self.chart.setVisible(figure.chart is not None)
+        if figure.chart:
             self.table.setFixedWidth(min(self.table.full_width(), _WIDEST_TABLE))
-            charts.redraw(self.chart, figure.draw)
+        self.chart.display(figure.chart, legend=figure.decorate is None)
         self.changed.emit()
 
     def _show_nothing(self, reason: str) -> None:
@@ -117,7 +117,7 @@ class ResultTab(QWidget):
         self._caption.setText(reason)
         self._note.clear()
         self.table.show_table(ResultTable("", (), ()))
-        self.chart.clear()
+        self.chart.display(None)
         self.changed.emit()
 
     def _ended(self) -> None:

@@ -1,23 +1,23 @@
 """The tabs of results."""
 
+from dataclasses import replace
 from functools import cache, partial
-from typing import Any
 
 import numpy as np
 from PySide6.QtCore import QModelIndex, Qt
 from PySide6.QtGui import QImage, QKeySequence, QShortcut
 
-from analyst_app.base.progress import Progress
+from analyst_app.base.progress import Progress, tracked
 from analyst_app.faces.alignment import portrait
 from analyst_app.report.qt_images import to_image
 from analyst_app.session import Session
-from analyst_app.ui.views.validate import charts
+from analyst_app.ui.views.validate.charts import swatch
 from analyst_app.ui.views.validate.page import Maker, ResultTab, TabContent, offer
 from analyst_app.ui.views.validate.table import Decorate
 from analyst_app.workflows.search.query import SearchResult
-from analyst_app.workflows.validation import sweeps, tables
+from analyst_app.workflows.validation import charts, errors, sweeps, tables
 from analyst_app.workflows.validation.evaluation import Evaluation
-from analyst_app.workflows.validation.groups import columns
+from analyst_app.workflows.validation.groups import groups
 from analyst_app.workflows.validation.misses import misses, replay
 
 _SWEEPS = {
@@ -33,14 +33,14 @@ _THUMBNAIL = (52, 60)
 def _swatches(table: tables.ResultTable) -> Decorate:
     """The table is the chart's legend: each row shows a piece of its line."""
     names = [str(row[0]) for row in table.rows]
-    return cache(lambda row, column: None if column else charts.swatch(names[row], row))
+    return cache(lambda row, column: None if column else swatch(names[row], row))
 
 
 def _needed_figure(table: tables.ResultTable, note: str) -> TabContent:
     series = {str(name): np.array(ranks, float) for name, *ranks in table.rows}
-    draw = partial(charts.lines, steps=table.header[1:], series=series, labels=_NEEDED)
+    chart = charts.lines(table.header[1:], series, _NEEDED)
     unreached = any(None in row for row in table.rows)
-    return TabContent(table, draw, _swatches(table), f"{note} {_UNREACHED}" if unreached else note)
+    return TabContent(table, chart, _swatches(table), f"{note} {_UNREACHED}" if unreached else note)
 
 
 class CurvesPage(ResultTab):
@@ -54,22 +54,57 @@ class CurvesPage(ResultTab):
         table = tables.rank_table(evaluation)
         return lambda progress: TabContent(
             table,
-            partial(self._draw, evaluation),
+            _curves(evaluation, []),
             _swatches(table),
             "Select methods in the table to shade their 95% confidence intervals.",
             partial(tables.curve_table, evaluation),
         )
 
-    def _draw(self, evaluation: Evaluation, chart: Any) -> None:
-        curves = {name: outcome.curve for name, outcome in evaluation.outcomes.items()}
-        names = list(curves)
-        selected = [names[index.row()] for index in self.table.selectionModel().selectedRows()]
-        # More than a few bands hide each other.
-        charts.curves(chart, curves, selected or (names if len(names) <= 4 else names[:1]))
-
     def _redraw(self) -> None:
-        if self.figure and self.figure.draw:
-            charts.redraw(self.chart, self.figure.draw)
+        if self.figure and self.evaluation:
+            selected = [index.row() for index in self.table.selectionModel().selectedRows()]
+            self.figure = replace(self.figure, chart=_curves(self.evaluation, selected))
+            self.chart.display(self.figure.chart, legend=False)
+
+
+def _curves(evaluation: Evaluation, selected: list[int]) -> charts.Chart:
+    curves = {name: outcome.curve for name, outcome in evaluation.outcomes.items()}
+    names = list(curves)
+    return charts.curves(curves, [names[row] for row in selected or [0]])
+
+
+def _content(found: errors.ChartedTable) -> TabContent:
+    return TabContent(found.table, found.chart, note=found.note)
+
+
+class OpenSetPage(ResultTab):
+    title = "Open set"
+
+    def maker(self, evaluation: Evaluation) -> Maker:
+        whole = partial(errors.trade_off_in_full, evaluation)
+        return lambda progress: replace(_content(errors.trade_off(evaluation)), in_full=whole)
+
+
+class ByChancePage(ResultTab):
+    title = "By chance"
+
+    def maker(self, evaluation: Evaluation) -> Maker:
+        return lambda progress: _content(errors.calibration(evaluation))
+
+
+class ErrorsPage(ResultTab):
+    title = "Errors by group"
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self.column = self.choice("By")
+
+    def adopt(self, evaluation: Evaluation) -> None:
+        offer(self.column, evaluation.columns)
+
+    def maker(self, evaluation: Evaluation) -> Maker:
+        column, trial = self.column.currentText(), evaluation.trial
+        return lambda _: _content(errors.by_column(evaluation, column, groups(trial, column)))
 
 
 class NeededPage(ResultTab):
@@ -107,10 +142,9 @@ class SweepsPage(ResultTab):
                 return _needed_figure(table, "With the method “selected”.")
             table = tables.sweep_table(sweep, rank)
             series = {name: 100 * np.array(sweep.rates(name, rank)) for name in sweep.ranks}
-            labels = (sweep.varied, charts.FOUND)
-            draw = partial(charts.lines, steps=sweep.steps, series=series, labels=labels)
+            chart = charts.lines(sweep.steps, series, (sweep.varied, charts.FOUND))
             note = "Settings chosen here fit these very probes: confirm them on other photos."
-            return TabContent(table, draw, _swatches(table), note)
+            return TabContent(table, chart, _swatches(table), note)
 
         return make
 
@@ -136,7 +170,7 @@ class ScoresPage(_MethodPage):
             edges, shares = tables.distributions(evaluation.outcomes[method])
             return TabContent(
                 tables.distribution_table(method, edges, shares),
-                partial(charts.histograms, edges=edges, shares=shares),
+                charts.histograms(edges, shares),
                 note="Mated: a probe against its own person. Non-mated: against other people. "
                 "Where the two overlap, a score alone cannot tell them apart.",
             )
@@ -145,7 +179,7 @@ class ScoresPage(_MethodPage):
 
 
 class BreakdownPage(_MethodPage):
-    title = "Breakdown"
+    title = "Ranks by group"
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
@@ -153,16 +187,17 @@ class BreakdownPage(_MethodPage):
 
     def adopt(self, evaluation: Evaluation) -> None:
         super().adopt(evaluation)
-        offer(self.column, columns(evaluation.trial))
+        offer(self.column, evaluation.columns)
 
     def maker(self, evaluation: Evaluation) -> Maker:
         method, column = self.method.currentText(), self.column.currentText()
 
         def make(progress: Progress) -> TabContent:
-            groups = tables.breakdown(evaluation, method, column)
+            curves = tables.breakdown(evaluation, method, groups(evaluation.trial, column))
+            firsts = {method: [curve.at(1) for curve in curves.values()]}
             return TabContent(
-                tables.breakdown_table(method, column, groups),
-                partial(charts.bars, method=method, groups=groups),
+                tables.breakdown_table(method, column, curves),
+                charts.by_group("Ranked first, %", list(curves), firsts),
                 note="Add any column to the probe or gallery list, such as the camera or the site, "
                 "to compare its groups here. Lines show 95% confidence intervals.",
             )
@@ -190,11 +225,16 @@ class MissesPage(_MethodPage):
         def make(progress: Progress) -> TabContent:
             found = misses(evaluation, method)
 
-            @cache
+            # An enrolled gallery's faces are read from its database, which the window must not do.
+            thumbnails = {
+                (row, column): to_image(portrait(photo.face, *_THUMBNAIL))
+                for row, miss in enumerate(tracked(found, "", progress))
+                for column, photo in enumerate((miss.probe, miss.own, miss.first))
+                if photo
+            }
+
             def thumbnail(row: int, column: int) -> QImage | None:
-                miss = found[row]
-                photo = dict(enumerate((miss.probe, miss.own, miss.first))).get(column)
-                return to_image(portrait(photo.face, *_THUMBNAIL)) if photo else None
+                return thumbnails.get((row, column))
 
             note = "Click a miss to open its search." if found else "Every probe was ranked first."
             return TabContent(tables.miss_table(method, found), decorate=thumbnail, note=note)
@@ -219,4 +259,14 @@ class MissesPage(_MethodPage):
         self.session.show_view("search")
 
 
-PAGES = (CurvesPage, NeededPage, SweepsPage, ScoresPage, BreakdownPage, MissesPage)
+PAGES = (
+    CurvesPage,
+    OpenSetPage,
+    ByChancePage,
+    ErrorsPage,
+    BreakdownPage,
+    MissesPage,
+    NeededPage,
+    ScoresPage,
+    SweepsPage,
+)

@@ -15,7 +15,7 @@ Decorate = Callable[[int, int], QImage | None]
 """What to draw beside the text of the cell at (row, column)."""
 
 _Role = Qt.ItemDataRole
-_WIDEST_COLUMN = 260
+_WIDEST_COLUMN = 200
 
 
 class _Model(QAbstractTableModel):

@@ -1,19 +1,22 @@
 """The set-up beside the results, and what can be done with them."""
 
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
-from PySide6.QtGui import QImage
+from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QStackedWidget, QTabWidget, QWidget
 
 from analyst_app.base.errors import Refusal
 from analyst_app.base.progress import Progress
+from analyst_app.report.charts import picture
+from analyst_app.report.validation import write_report
 from analyst_app.session import Session
 from analyst_app.ui import theme
 from analyst_app.ui.views.common import commands
-from analyst_app.ui.views.validate import charts
 from analyst_app.ui.views.validate.form import LISTS, MODEL_SUFFIX, TrialForm
 from analyst_app.ui.views.validate.page import TabContent
-from analyst_app.ui.views.validate.pages import PAGES
+from analyst_app.ui.views.validate.pages import PAGES, ErrorsPage
 from analyst_app.ui.widgets import dialogs
 from analyst_app.ui.widgets.controls import action, action_button, button
 from analyst_app.ui.widgets.images import png_bytes
@@ -23,13 +26,18 @@ from analyst_app.ui.widgets.notices import Banner, EmptyState
 from analyst_app.ui.widgets.text import ElidedLabel, label, tooltip
 from analyst_app.workflows.case import recording
 from analyst_app.workflows.export.destination import Destination
-from analyst_app.workflows.export.writing import VALIDATION_CHART, VALIDATION_TABLE
+from analyst_app.workflows.export.writing import (
+    VALIDATION_CHART,
+    VALIDATION_REPORT,
+    VALIDATION_TABLE,
+)
 from analyst_app.workflows.training.generic_model import Training, train
 from analyst_app.workflows.validation import tables
 from analyst_app.workflows.validation.evaluation import Evaluation, evaluate
 from analyst_app.workflows.validation.trial import Trial
 
-_FORM_WIDTH = 316
+_FORM_WIDTH = 324
+_MOST_CAUTIONS = 4
 
 
 class ValidateView(QWidget):
@@ -54,8 +62,8 @@ class ValidateView(QWidget):
                 "validate",
                 "How often is it wrong on your photos?",
                 "Choose a gallery and probes of people whose names you know, taken like the photos "
-                "in your cases, then press Run. A folder with a folder a person can be split into "
-                "both.",
+                "in your cases, then press Run. Your own gallery, or a folder with a folder a "
+                "person, can be split into both.",
             )
         )
         self._stack.addWidget(self._results())
@@ -63,6 +71,10 @@ class ValidateView(QWidget):
         self.setLayout(row(set_up, results, grow=results, margin=theme.MARGIN))
         listen(self._enable_actions, session.case.changed)
         self._turn_page()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        if (gallery := self._session.gallery.current) and not self.form.gallery.path:
+            self.form.gallery.set_path(gallery.folder)
 
     def _make_actions(self) -> None:
         self.run_action = action(self, "Run", self.run, "Ctrl+R", "play", "Run the validation")
@@ -83,8 +95,16 @@ class ValidateView(QWidget):
             "case",
             "Put this tab's table and chart in the open case's report",
         )
-        self._outputs = (self.csv_action, self.png_action, self.attach_action)
-        self.menu_actions = [self.run_action, self.train_action, *self._outputs]
+        self.report_action = action(
+            self,
+            "Write the report…",
+            self.export_report,
+            "Ctrl+P",
+            "report",
+            "A PDF for an audit, with the rates, the method and the data's hashes, and no names",
+        )
+        self._outputs = (self.csv_action, self.png_action, self.attach_action, self.report_action)
+        self.menu_actions = [self.run_action, self.train_action, self.form.more, *self._outputs]
 
     def _results(self) -> Card:
         self._title, self._conditions = ElidedLabel(role="heading"), label(role="muted", wrap=True)
@@ -94,7 +114,11 @@ class ValidateView(QWidget):
             self.tabs.addTab(page, page.title)
             page.changed.connect(self._enable_actions)
         self.tabs.currentChanged.connect(self._enable_actions)
-        header = row(self._title, *map(action_button, self._outputs), grow=self._title)
+        words = ("CSV…", "PNG…", "Attach to case", "Report…")
+        buttons = (
+            action_button(it, text=text) for it, text in zip(self._outputs, words, strict=True)
+        )
+        header = row(self._title, *buttons, grow=self._title)
         return Card("", header, self._conditions, self.cautions, self.tabs, grow=self.tabs)
 
     @property
@@ -104,7 +128,8 @@ class ValidateView(QWidget):
     def _enable_actions(self) -> None:
         figure = self._figure
         self.csv_action.setEnabled(figure is not None)
-        self.png_action.setEnabled(figure is not None and figure.draw is not None)
+        self.png_action.setEnabled(figure is not None and figure.chart is not None)
+        self.report_action.setEnabled(self.evaluation is not None)
         self.attach_action.setEnabled(figure is not None and self._session.case.current is not None)
 
     def run(self) -> None:
@@ -116,7 +141,9 @@ class ValidateView(QWidget):
         settings = self.form.settings()
 
         def work(progress: Progress) -> Evaluation:
-            return evaluate(Trial.load(sources, progress), methods, settings, progress)
+            return evaluate(
+                Trial.load(sources, progress), methods, settings, progress, open_set=True
+            )
 
         self._refuse("")
         self._session.jobs.start("Validating", work, self._show, self._refuse, key="validate")
@@ -133,9 +160,9 @@ class ValidateView(QWidget):
         self._conditions.setToolTip(tooltip("\n".join(map(": ".join, skipped.items()))))
         # The examples can be long, so beyond a couple of warnings they move to the tooltip.
         warnings = evaluation.warnings
-        shown = (
-            warnings if len("".join(warnings)) < 300 else [w.split(". ")[0] + "." for w in warnings]
-        )
+        shown = warnings if len("".join(warnings)) < 300 else _summaries(evaluation)
+        if len(shown) > _MOST_CAUTIONS:
+            shown = [*shown[: _MOST_CAUTIONS - 1], "Point here for the others."]
         self.cautions.say("\n".join(shown), "warning")
         self.cautions.setToolTip(tooltip("\n\n".join(warnings)))
         for page in self.pages:
@@ -178,22 +205,28 @@ class ValidateView(QWidget):
             self._session.case.export(VALIDATION_TABLE, to, lambda path: full().save(path))
 
     def export_png(self) -> None:
-        image = self._picture()
-        if image and (to := self._ask_where("PNG", ".png")):
-            self._session.case.export(
-                VALIDATION_CHART, to, lambda path: path.write_bytes(png_bytes(image))
-            )
+        draw = self._picture()
+        if draw and (to := self._ask_where("PNG", ".png")):
+            self._session.case.export(VALIDATION_CHART, to, lambda path: path.write_bytes(draw()))
+
+    def export_report(self) -> None:
+        """It is broken down by the column that is chosen under Errors by group, among others."""
+        (page,) = (each for each in self.pages if isinstance(each, ErrorsPage))
+        to = commands.ask_destination(self, "Write the report", "validation.pdf", "PDF (*.pdf)")
+        if self.evaluation and to:
+            write = partial(write_report, self.evaluation, page.column.currentText())
+            self._session.case.export(VALIDATION_REPORT, to, write)
 
     def attach(self) -> None:
         case, figure, evaluation = self._session.case.current, self._figure, self.evaluation
         if not (case and figure and evaluation):
             return
-        table, image = figure.table, self._picture()
+        table, draw = figure.table, self._picture()
         title = f"{evaluation.trial.sources.title}. {table.title}"
-        notes = [*tables.conditions(evaluation), *evaluation.warnings]
+        notes = [*tables.conditions(evaluation), *_summaries(evaluation)]
 
         def write(progress: Progress) -> None:
-            chart = png_bytes(image) if image else None
+            chart = draw() if draw else None
             recording.attach_validation(case, title, table.header, table.texts(), notes, chart)
 
         self._session.jobs.save("Saving to the case", write, self._attached)
@@ -206,8 +239,13 @@ class ValidateView(QWidget):
         name = self.tabs.tabText(self.tabs.currentIndex()).lower().replace(" ", "-") + suffix
         return commands.ask_destination(self, f"Export {kind}", name, f"{kind} files (*{suffix})")
 
-    def _picture(self) -> QImage | None:
-        figure = self._figure
-        if not (figure and figure.draw):
+    def _picture(self) -> Callable[[], bytes] | None:
+        """What draws this tab's chart on white, as a PNG, on a worker."""
+        if not ((figure := self._figure) and (chart := figure.chart)):
             return None
-        return charts.picture(f"{self._title.text()}. {figure.table.title}", figure.draw)
+        title = f"{self._title.text()}. {figure.table.title}"
+        return lambda: png_bytes(picture(title, chart))
+
+
+def _summaries(evaluation: Evaluation) -> list[str]:
+    return [each.summary for each in evaluation.cautions]
