@@ -13,7 +13,11 @@ from analyst_app.base.errors import Refusal
 from analyst_app.base.locations import home
 from analyst_app.base.private import make_private_folder, write_private
 from analyst_app.faces.detection.yunet import YuNet
-from analyst_app.recognition.methods.embedding.onnx_network import PRESETS, OnnxNetwork
+from analyst_app.recognition.methods.embedding.onnx_network import (
+    PRESETS,
+    OnnxNetwork,
+    open_detector,
+)
 from analyst_app.recognition.models import Network
 
 FORMAT_VERSION = 2
@@ -184,4 +188,4 @@ def _embedding(network: Installed, path: Path) -> OnnxNetwork:
 
 @lru_cache(maxsize=1)
 def _yunet(path: Path) -> YuNet:
-    return YuNet(checked_content(YUNET.network))
+    return YuNet(open_detector(checked_content(YUNET.network)))

@@ -17,6 +17,7 @@ from tests.benchmarks import (
     locating,
     peers,
     searching,
+    triage,
     video,
     window,
     wrong_person,
@@ -25,13 +26,14 @@ from tests.benchmarks import (
 SPEED = (
     *(peers.enroll, peers.pca, peers.scoring, searching.search, gallery.gallery),
     *(window.launch, window.gaps, accuracy.evaluation, video.video, casework.casework),
-    duplicates.duplicates,
+    *(duplicates.duplicates, triage.triage),
 )
 OTHERS = (
     *(searching.million, locating.eyes, locating.automatic, duplicates.planted),
     *(accuracy.classical, accuracy.network, accuracy.cameras, accuracy.frames, accuracy.shortlist),
     *(wrong_person.real, wrong_person.false_leads, wrong_person.other_networks, wrong_person.pose),
     *(wrong_person.small_galleries, wrong_person.aliases, wrong_person.views, constants.constants),
+    *(triage.unknowns, triage.grouping),
 )
 
 
@@ -47,8 +49,8 @@ def main():
     if unknown := set(options.parts) - set(parts):
         parser.error(f"no such part: {', '.join(unknown)}")
     chosen = [parts[name] for name in options.parts] or SPEED
-    if not options.peer_python and {peers.enroll, peers.scoring} & set(chosen):
-        parser.error("enroll and scoring need --peer-python")
+    if not options.peer_python and {peers.enroll, peers.scoring, triage.triage} & set(chosen):
+        parser.error("enroll, scoring and triage need --peer-python")
     sys.stdout.reconfigure(line_buffering=True)
     with tempfile.TemporaryDirectory() as scratch:
         options.folder = options.folder or Path(scratch)

@@ -1,7 +1,9 @@
 """The peer's side of a benchmark. It runs in the peer's own Python, and prints its time."""
 
 import os
+import shlex
 import statistics
+import subprocess
 import sys
 import time
 from multiprocessing import Pool
@@ -24,6 +26,21 @@ def enroll(*paths):
     return time.perf_counter() - BEGUN
 
 
+def encode_frame(frame):
+    return face_recognition.face_encodings(frame)
+
+
+def triage(path, width, height):
+    """Seconds to detect and encode five frames a second, with its import and FFmpeg's decoding."""
+    shape = int(height), int(width), 3
+    command = f"ffmpeg -v error -i {shlex.quote(path)} -vf fps=5 -pix_fmt rgb24 -f rawvideo -"
+    with Pool() as pool, subprocess.Popen(shlex.split(command), stdout=subprocess.PIPE) as ffmpeg:
+        chunks = iter(lambda: ffmpeg.stdout.read(np.prod(shape)), b"")
+        frames = (np.frombuffer(chunk, np.uint8).reshape(shape).copy() for chunk in chunks)
+        list(pool.imap(encode_frame, frames))
+    return time.perf_counter() - BEGUN
+
+
 def score():
     """Milliseconds."""
     known, times = np.random.default_rng(0).standard_normal((100_000, 128)), []
@@ -35,4 +52,4 @@ def score():
 
 
 if __name__ == "__main__":
-    print({"enroll": enroll, "score": score}[sys.argv[1]](*sys.argv[2:]))
+    print({"enroll": enroll, "score": score, "triage": triage}[sys.argv[1]](*sys.argv[2:]))

@@ -28,7 +28,7 @@ from tests.benchmarks.measuring import (
 from tests.conftest import SHARED
 
 
-def _face_recognition(options, *arguments):
+def face_recognition(options, *arguments):
     script = Path(__file__).with_name("face_recognition_peer.py")
     return json.loads(subprocess.check_output([options.peer_python, script, *arguments]))
 
@@ -53,7 +53,7 @@ def _enrolment_seconds(gallery, source):
 def enroll(options):
     source, entries = options.folder / "no-eyes.csv", _portraits(options.folder, options.photos)
     write_face_list(source, entries)
-    theirs = _face_recognition(options, "enroll", *(entry.path for entry in entries))
+    theirs = face_recognition(options, "enroll", *(entry.path for entry in entries))
     for network, target in (
         (TEST_NETWORK, "target 2x"),
         (STAND_IN, "target 1.5x"),
@@ -85,5 +85,5 @@ def scoring(options):
         probe = in_memory[7]
         ours = timed(lambda: best_first(snapshot.templates(encoder) @ probe, 20), 99)
         bare = timed(lambda: in_memory @ probe, 99)
-    compare("scoring 100,000 embeddings", ours, _face_recognition(options, "score"), "target 10x")
+    compare("scoring 100,000 embeddings", ours, face_recognition(options, "score"), "target 10x")
     print(f"{ours / bare:.2f} times a bare matrix-vector product of {bare:.1f} ms (target 1.5)")

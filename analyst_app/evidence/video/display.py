@@ -10,6 +10,7 @@ import av
 import cv2
 import numpy as np
 from av import VideoFrame
+from av.video.plane import VideoPlane
 from av.video.reformatter import Interpolation, VideoReformatter
 
 from analyst_app.base.arrays import Array, Pixels
@@ -123,10 +124,12 @@ class Display:
         return not moved and self.pixel_aspect in (None, 1)
 
     def render(self, frame: VideoFrame, converter: VideoReformatter) -> Pixels:
-        field, aspect = self.field, self.aspect
         rgb = partial(_rgb, converter=converter, colours=self.colours)
-        pixels = _field(frame, rgb, field) if field else rgb(frame)
-        stretch = self.pixel_aspect or 1.0
+        return self.shaped(_field(frame, rgb, self.field) if self.field else rgb(frame))
+
+    def shaped(self, pixels: Pixels) -> Pixels:
+        """A frame's RGB or grey pixels, turned and stretched."""
+        aspect, stretch = self.aspect, self.pixel_aspect or 1.0
         if self.transposed:
             pixels, stretch = cv2.transpose(pixels), 1 / stretch
         for axis, mirrored in zip((1, 0), self.mirrored, strict=True):
@@ -147,6 +150,11 @@ class Display:
 def _values(buffer: Any, dtype: type) -> Array:
     """FFmpeg's own memory, not a copy."""
     return np.frombuffer(buffer, dtype)
+
+
+def samples_of(plane: VideoPlane) -> Pixels:
+    """An 8-bit plane as (height, width), in place."""
+    return _values(plane, np.uint8).reshape(-1, plane.line_size)[:, : plane.width]
 
 
 def _plausible(pixel_aspect: SupportsFloat | None) -> float | None:
@@ -189,9 +197,5 @@ def _half(frame: VideoFrame, first: int) -> VideoFrame:
     half = VideoFrame(frame.width, frame.height // 2, frame.format.name)
     half.colorspace, half.color_range = frame.colorspace, frame.color_range
     for source, target in zip(frame.planes, half.planes, strict=True):
-        rows, into = (
-            _values(plane, np.uint8).reshape(-1, plane.line_size)[:, : plane.width]
-            for plane in (source, target)
-        )
-        into[:] = rows[first::2]
+        samples_of(target)[:] = samples_of(source)[first::2]
     return half

@@ -14,14 +14,17 @@ from av import VideoFrame
 from av.video.reformatter import VideoReformatter
 
 from analyst_app.base.arrays import Pixels
-from analyst_app.evidence.picture import Viewing
-from analyst_app.evidence.video.display import Display
+from analyst_app.evidence.picture import Adjustments, Viewing
+from analyst_app.evidence.video.display import Colours, Display, samples_of
 from analyst_app.evidence.video.index import FrameIndex
 from analyst_app.evidence.video.stream import Stream
-from analyst_app.faces.tracking.motion import Box
+from analyst_app.faces.tracking.motion import Window
 
 _DECODING_THREADS = 8
 """Also how many frames are decoded ahead while the reader works, so it suits few cores too."""
+_GREY_FIRST = ("420p", "422p", "444p", "nv12", "gray")
+"""Endings of the formats whose first plane is 8-bit grey."""
+_RIM = 16
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,28 +36,61 @@ class PassingFrame:
     _decoded: VideoFrame
     _display: Display
     _converter: VideoReformatter
-    _viewing: Viewing
+    _adjustments: Adjustments
 
     @cached_property
     def grey(self) -> Pixels:
         """(height, width), only for comparing with other frames."""
-        if self._is_plain:
-            plane = self._decoded.planes[0]
-            return np.frombuffer(plane, np.uint8).reshape(-1, plane.line_size)[:, : plane.width]  # type: ignore[call-overload,no-any-return]
-        return cv2.cvtColor(self._pixels, cv2.COLOR_RGB2GRAY)
+        decoded, display = self._decoded, self._display
+        if not decoded.format.name.endswith(_GREY_FIRST):
+            decoded = decoded.reformat(format="gray", threads=1)
+        grey = samples_of(decoded.planes[0])
+        if display.field and len(grey) > 1:
+            grey = cv2.resize(grey[int(display.field == "bottom") :: 2], grey.shape[::-1])
+        return self._adjustments.apply(grey if display.is_plain else display.shaped(grey))
 
-    def part(self, box: Box) -> Pixels:
-        """RGB, as `Video.picture` has it."""
-        return box.of(self._pixels)
+    def part(self, window: Window) -> Pixels:
+        """RGB, exactly as `Video.picture` has it."""
+        decoded = self._decoded
+        is_large = 3 * window.area > decoded.width * decoded.height
+        if is_large or "_pixels" in vars(self) or not self._can_be_cut:
+            return window.of(self._pixels)
+        # Colour is interpolated, so a rim is converted too.
+        left, top = (max(0, at // _RIM - 1) * _RIM for at in window[:2])
+        right, bottom = ((at // _RIM + 2) * _RIM for at in window[2:])
+        if left >= decoded.width or top >= decoded.height:
+            return np.empty((0, 0, 3), np.uint8)
+        pixels = self._rendered(_cut(decoded, Window(left, top, right, bottom)))
+        return window.moved(-left, -top).of(pixels)
 
     @property
-    def _is_plain(self) -> bool:
-        planar = self._decoded.format.name in ("yuv420p", "yuvj420p")
-        return planar and self._display.is_plain and self._viewing == Viewing()
+    def _can_be_cut(self) -> bool:
+        decoded = self._decoded
+        is_even = decoded.width % 2 == decoded.height % 2 == 0
+        in_place = self._display.is_plain and not self._adjustments.quarter_turns
+        return decoded.format.name in ("yuv420p", "yuvj420p") and is_even and in_place
 
     @cached_property
     def _pixels(self) -> Pixels:
-        return self._viewing.adjustments.apply(self._display.render(self._decoded, self._converter))
+        return self._rendered(self._decoded)
+
+    def _rendered(self, decoded: VideoFrame) -> Pixels:
+        return self._adjustments.apply(self._display.render(decoded, self._converter))
+
+
+def _cut(frame: VideoFrame, window: Window) -> VideoFrame:
+    """An even window of a 4:2:0 frame."""
+    halved = Window(*(side // 2 for side in window))
+    parts = [
+        each.of(samples_of(plane))
+        for each, plane in zip((window, halved, halved), frame.planes, strict=True)
+    ]
+    cut = VideoFrame(parts[0].shape[1], parts[0].shape[0], frame.format.name)
+    for part, plane in zip(parts, cut.planes, strict=True):
+        samples_of(plane)[:] = part
+    for name in Colours._fields:
+        setattr(cut, name, getattr(frame, name))
+    return cut
 
 
 def pass_through(
@@ -82,7 +118,7 @@ def pass_through(
             spared.difference_update(passed, [number])
             expected, seconds = number + 1, float(index.seconds[number])
             display = index.display_of(number, decoded, viewing.field, viewing.aspect)
-            yield PassingFrame(number, seconds, decoded, display, converter, viewing)
+            yield PassingFrame(number, seconds, decoded, display, converter, viewing.adjustments)
 
 
 def _decoded(

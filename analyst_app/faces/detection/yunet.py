@@ -1,18 +1,18 @@
 """Shiqi Yu's YuNet, run over a pyramid because it sees only faces of about 10 to 300 pixels."""
 
-import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 import cv2
 import numpy as np
 
-from analyst_app.base.arrays import Array, Pixels
+from analyst_app.base.arrays import Array, Arrays, Pixels
 from analyst_app.base.progress import Progress, tracked
 from analyst_app.faces.detection.detector import Detection, ScaledPicture, distinct
 from analyst_app.faces.face import Landmarks
 from analyst_app.faces.placers import YUNET
 
-_THRESHOLD = 0.6
+_THRESHOLD, _OVERLAP = 0.6, 0.3
+_STRIDES = (8, 16, 32)
 _SURE_WIDTH = 24
 """The narrowest face that the network finds reliably."""
 _STEP = 4
@@ -29,9 +29,9 @@ class YuNet:
 
     name = YUNET
 
-    def __init__(self, content: bytes) -> None:
-        self._content = np.frombuffer(content, np.uint8)
-        self._per_thread = threading.local()
+    def __init__(self, network: Callable[[Array], Arrays]) -> None:
+        """`network` takes (1, 3, height, width) BGR to its outputs by name, from any thread."""
+        self._network = network
 
     def detect(self, pixels: Pixels, smallest: float, progress: Progress) -> list[Detection]:
         found = []
@@ -45,15 +45,30 @@ class YuNet:
 
     def _run(self, pixels: Pixels) -> Array:
         """A row for each face: box, eyes, nose, mouth corners and score."""
-        if not hasattr(self._per_thread, "network"):
-            # OpenCV 5 prints a warning about targets whenever this network is created.
-            cv2.utils.logging.setLogLevel(cv2.utils.logging.LOG_LEVEL_ERROR)
-            self._per_thread.network = cv2.FaceDetectorYN.create(
-                "onnx", self._content, np.empty(0, np.uint8), (_TILE, _TILE), _THRESHOLD
-            )
-        self._per_thread.network.setInputSize(pixels.shape[1::-1])
-        _, rows = self._per_thread.network.detect(cv2.cvtColor(pixels, cv2.COLOR_RGB2BGR))
-        return np.empty((0, 15)) if rows is None else rows
+        height, width = pixels.shape[:2]
+        padded = (side + -side % _STRIDES[-1] for side in (height, width))
+        planes = np.zeros((1, 3, *padded), np.float32)
+        for plane, colour in zip(planes[0, ::-1], cv2.split(pixels), strict=True):
+            plane[:height, :width] = colour
+        outputs = self._network(planes)
+        rows = np.concatenate([_rows(outputs, stride, planes.shape[3]) for stride in _STRIDES])
+        boxes = rows[:, :4].astype(int).tolist()
+        return rows[list(cv2.dnn.NMSBoxes(boxes, rows[:, 14].tolist(), _THRESHOLD, _OVERLAP))]
+
+
+def _rows(outputs: Arrays, stride: int, width: int) -> Array:
+    """Each cell of a grid proposes one face, measured in cells from its own corner."""
+    classes, objects, boxes, points = (
+        outputs[f"{name}_{stride}"][0] for name in ("cls", "obj", "bbox", "kps")
+    )
+    scores = np.sqrt(classes.clip(0, 1) * objects.clip(0, 1))
+    cells = np.flatnonzero(scores >= _THRESHOLD)
+    if not len(cells):
+        return np.empty((0, 15))
+    corners = np.column_stack(np.divmod(cells, width // stride)[::-1])
+    sides = np.exp(boxes[cells, 2:])
+    measures = [corners + boxes[cells, :2] - sides / 2, sides, points[cells] + np.tile(corners, 5)]
+    return np.hstack([stride * np.hstack(measures), scores[cells]])
 
 
 def _windows(pixels: Pixels, smallest: float) -> Iterator[tuple[ScaledPicture, float]]:

@@ -57,14 +57,16 @@ def texture(grey: Pixels, place: complex, size: float, margin: int = _WOBBLE) ->
 
 def seek(
     known: Array, grey: Pixels, place: complex, size: float, reach: float
-) -> tuple[complex, float]:
-    """Where a known texture lies, within `reach` face sizes of `place`, and how well it fits."""
+) -> tuple[complex, float, Array]:
+    """A known texture within `reach` face sizes of `place`: its place, fit and texture now."""
     margin = round(reach * _SIZE)
     region = texture(grey, place, size, margin)
     fits = cv2.matchTemplate(region, _inner(known), cv2.TM_CCOEFF_NORMED)
     _, fit, _, (x, y) = cv2.minMaxLoc(fits)
-    shift = complex(_peak(fits[y], x) - margin, _peak(fits[:, x], y) - margin)
-    return place + shift * size / _SIZE, fit
+    left, top = _peak(fits[y], x), _peak(fits[:, x], y)
+    centre = left + (_WIDTH - 1) / 2, top + (_HEIGHT - 1) / 2
+    now = cv2.getRectSubPix(region, (known.shape[1], known.shape[0]), centre)
+    return place + complex(left - margin, top - margin) * size / _SIZE, fit, now
 
 
 def _sampled(pixels: Pixels, centre: complex, step: float, shape: tuple[int, int]) -> Array:

@@ -9,7 +9,7 @@ import numpy as np
 from analyst_app.base.arrays import Array, Pixels
 from analyst_app.faces.detection.detector import Detection
 from analyst_app.faces.face import Landmarks
-from analyst_app.faces.tracking.texture import Looks, place_of, seek, texture
+from analyst_app.faces.tracking.texture import Looks, place_of, seek
 from analyst_app.faces.tracking.track import BEST_FRAMES, Sighting
 
 _STEP_REACH, _STEP_SPEED, _LONGEST_STEP = 0.6, 10.0, 3.0
@@ -86,7 +86,7 @@ class Trail:
             return
         elapsed = max(seconds - self._seconds, 1e-3)
         reach = min(_STEP_REACH + _STEP_SPEED * elapsed, _LONGEST_STEP)
-        place, fit = seek(self._texture, grey, self._heading(seconds), self._size, reach)
+        place, fit, texture = seek(self._texture, grey, self._heading(seconds), self._size, reach)
         inside = 0 <= place.real < grey.shape[1] and 0 <= place.imag < grey.shape[0]
         self._cut |= 1 - fit > _CUT_MISFIT + _CUT_JUMP * (1 - self._usual_fit)
         self._sure &= not self._cut
@@ -96,7 +96,7 @@ class Trail:
         self._velocity = (self._velocity + (place - self._place) / elapsed) / 2
         self._sure &= fit >= max(_SURE_FIT, self._usual_fit - _SUDDEN_DROP)
         self._usual_fit = (self._usual_fit + fit) / 2
-        self._place, self._seconds, self._texture = place, seconds, texture(grey, place, self._size)
+        self._place, self._seconds, self._texture = place, seconds, texture
         self._path.append((frame, place))
 
     def cost(self, find: Find) -> float:

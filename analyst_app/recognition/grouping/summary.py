@@ -12,6 +12,8 @@ from analyst_app.recognition.methods.embedding.crops import embed_alternately
 from analyst_app.recognition.models import Network
 
 _CLEAR = 30.0
+_ENOUGH = 2.1 * _CLEAR
+"""Three clear faces tell as much as five, and the network's passes are costly."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,6 +45,8 @@ def weight_of(quality: float) -> float:
 
 def track_template(network: Network, faces: Sequence[Face]) -> Array:
     """The mean of one person's embeddings, in which a clear face counts for more."""
-    faces = [*faces, *faces] if len(faces) == 1 else faces  # A lone face is also seen mirrored.
     weights = np.array([weight_of(quality_of(face)) for face in faces], np.float32)
-    return unit(weights @ embed_alternately(network, faces))
+    order = np.argsort(-weights, kind="stable")
+    used = order[: np.searchsorted(weights[order].cumsum(), _ENOUGH) + 1].tolist()
+    used *= 2 if len(used) == 1 else 1  # A lone face is also seen mirrored.
+    return unit(weights[used] @ embed_alternately(network, [faces[at] for at in used]))

@@ -14,7 +14,7 @@ from analyst_app.base.progress import Progress
 from analyst_app.evidence.picture import Viewing
 from analyst_app.faces.detection.detector import Detection, Detector
 from analyst_app.faces.face import Face, Landmarks
-from analyst_app.faces.tracking.motion import Box, ChangeFinder, apart
+from analyst_app.faces.tracking.motion import ChangeFinder, Window, apart
 from analyst_app.faces.tracking.texture import Looks, place_of, texture
 from analyst_app.faces.tracking.track import Sighting, quality_of
 from analyst_app.faces.tracking.tracker import Tracker
@@ -27,6 +27,8 @@ if TYPE_CHECKING:
 LOOKS_A_SECOND = 5
 _FEWEST_LOOKS = 25
 """A short video is looked at more closely, down to every frame."""
+_GLANCE_WIDTH, _GLANCE_SIZE = 48, 16
+"""A glance shrinks the picture for faces this wide, and believes those of this size and up."""
 _AROUND_A_FACE = 3.2
 """In face sizes from the eyes: what is searched again, and what is kept."""
 _STAGE = "Finding faces"
@@ -69,7 +71,7 @@ class Watch:
 
     def trails(self, progress: Progress) -> Generator[list[Trail], None, None]:
         """After each look, the trails that are over."""
-        tracker, frames, looked = self._tracker, self._frames, None
+        tracker, frames, looked, glance = self._tracker, self._frames, None, False
 
         def report(*_: object) -> None:
             progress(_STAGE, self._next - frames.start, len(frames))
@@ -85,7 +87,9 @@ class Watch:
                 # The last frame too, or what was followed up to it would stay unconfirmed.
                 if tick != looked or frame.number == frames[-1]:
                     report()
-                    over = tracker.update(frame.seconds, self._look(frame, report))
+                    # Every second look is a glance, if frames are close enough to follow by.
+                    glance = not glance and self._next < frame.number < frames[-1] and tick % 2 == 1
+                    over = tracker.update(frame.seconds, self._look(frame, glance, report))
                     looked, self._next = tick, frame.number + 1
                     yield over
         over, tracker.trails, self._next = tracker.trails, [], frames.stop
@@ -99,24 +103,28 @@ class Watch:
             return True
         return self._tick(frame) != self._tick(frame - 1)
 
-    def _look(self, frame: "PassingFrame", progress: Progress) -> list[Find]:
-        around = [Box.around(trail.expected, _AROUND_A_FACE) for trail in self._tracker.trails]
-        boxes = apart([*self._changes.changed(frame.grey), *around])
-        self._is_quiet = not boxes
+    def _look(self, frame: "PassingFrame", glance: bool, progress: Progress) -> list[Find]:
+        around = [Window.around(trail.expected, _AROUND_A_FACE) for trail in self._tracker.trails]
+        windows = apart([*self._changes.changed(frame.grey, not glance), *around])
+        self._is_quiet = not windows
         finds = []
-        for detection in self._detections(frame, boxes, progress):
+        for detection in self._detections(frame, windows, glance * _GLANCE_WIDTH, progress):
+            if glance and detection.landmarks.size < _GLANCE_SIZE:
+                continue
             if not self._is_known(frame.number, detection.landmarks):
                 with suppress(Refusal):  # Its eyes are outside the picture.
                     finds.append(_find(frame, detection))
         return sorted(finds, key=lambda find: find.landmarks.eye_centre)
 
     def _detections(
-        self, frame: "PassingFrame", boxes: Sequence[Box], progress: Progress
+        self, frame: "PassingFrame", windows: Sequence[Window], smallest: int, progress: Progress
     ) -> Iterator[Detection]:
-        for box in boxes:
-            if (pixels := frame.part(box)).size:
-                for found in self._detector.detect(np.ascontiguousarray(pixels), 0, progress):
-                    yield replace(found, landmarks=found.landmarks.moved(1, box[:2]))
+        for window in windows:
+            if (pixels := frame.part(window)).size:
+                for found in self._detector.detect(
+                    np.ascontiguousarray(pixels), smallest, progress
+                ):
+                    yield replace(found, landmarks=found.landmarks.moved(1, window[:2]))
 
     def _is_known(self, frame: int, landmarks: Landmarks) -> bool:
         return any(
@@ -127,10 +135,10 @@ class Watch:
 
 def _find(frame: "PassingFrame", detection: Detection) -> Find:
     marks = detection.landmarks
-    box = Box.around(marks, _AROUND_A_FACE)
-    pixels = frame.part(box).copy()
-    inside = marks.moved(1, (-box.left, -box.top))
+    window = Window.around(marks, _AROUND_A_FACE)
+    pixels = frame.part(window).copy()
+    inside = marks.moved(1, (-window.left, -window.top))
     replace(inside, mouth=None).check(pixels.shape[1], pixels.shape[0])
     looks = Looks.of(texture(frame.grey, place_of(marks), marks.size), pixels, inside)
     quality = quality_of(Face(pixels, inside).trimmed(), detection.confidence)
-    return Find(frame.number, frame.seconds, detection, looks, quality, pixels, box[:2])
+    return Find(frame.number, frame.seconds, detection, looks, quality, pixels, window[:2])

@@ -2,12 +2,13 @@
 
 import hashlib
 import os
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
-from analyst_app.base.arrays import Array, Pixels
+from analyst_app.base.arrays import Array, Arrays, Pixels
 from analyst_app.base.errors import Refusal
 
 SIDE = 112
@@ -90,6 +91,15 @@ class OnnxNetwork:
             f"{self.name} is not a face embedding network: it must turn a {SIDE} × {SIDE} colour "
             "picture into a vector of 32 to 4,096 values."
         )
+
+
+def open_detector(content: bytes) -> Callable[[Array], Arrays]:
+    """From a picture of any size to the outputs by name. OpenCV takes half as long again."""
+    from analyst_app.recognition.methods.embedding.onnx_rewrites import of_any_size
+
+    session = _open_session(of_any_size(content))
+    source, names = session.get_inputs()[0].name, [each.name for each in session.get_outputs()]
+    return lambda planes: dict(zip(names, session.run(names, {source: planes}), strict=True))
 
 
 def _open_sessions(name: str, content: bytes) -> tuple[Any, Any]:

@@ -13,7 +13,10 @@ from analyst_app.base.arrays import Array
 
 _FIELDS = {
     "Model": ("int64 ir_version 1", "Graph graph 7", "bytes* opset_import 8"),
-    "Graph": ("Node* node 1", "Tensor* initializer 5", "Value* input 11", "Value* output 12"),
+    "Graph": (
+        *("Node* node 1", "Tensor* initializer 5", "Value* input 11", "Value* output 12"),
+        "bytes* value_info 13",
+    ),
     "Node": ("string* input 1", "string* output 2", "string op_type 4", "Attribute* attribute 5"),
     "Attribute": ("string name 1", "int64 i 3", "int32 type 20"),
     "Tensor": (
@@ -55,6 +58,15 @@ def rewritten(content: bytes) -> tuple[bytes, bytes | None]:
     _replace_prelus(model.graph)
     head = _split_off_head(model)
     return model.SerializeToString(), head and head.SerializeToString()
+
+
+def of_any_size(content: bytes) -> bytes:
+    """A fully convolutional network, without the one size that it was exported for."""
+    model = _Model.FromString(content)
+    del model.graph.value_info[:]
+    for value in (*model.graph.input, *model.graph.output):
+        value.type.tensor_type.DiscardUnknownFields()  # Its shape.
+    return bytes(model.SerializeToString())
 
 
 def _make_weights_constant(model: Message) -> None:
