@@ -2,6 +2,7 @@
 
 import json
 from contextlib import closing
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -11,7 +12,9 @@ from analyst_app.evidence.reading import read_picture
 from analyst_app.evidence.video import Video
 from analyst_app.storage.case import Case
 from analyst_app.storage.gallery import Gallery
-from analyst_app.workflows.case.restore import restore
+from analyst_app.workflows.case.recording import keep_evidence
+from analyst_app.workflows.case.restore import restore, resume
+from analyst_app.workflows.choosing import pictures_to_open
 from analyst_app.workflows.gallery.creation import open_or_create_gallery
 from analyst_app.workflows.gallery.enroll import enroll
 from tests.support.sample import sample_entry
@@ -59,6 +62,15 @@ def test_damage_is_said_and_kept_in_the_case(gallery, inputs, run, tmp_path):
         kept = restore(case, 1).query.views[0].picture
     assert kept.origin.damage.lost == (0, 480, 540, 540)
     assert np.array_equal(kept.pixels, read_picture(path).pixels)
+
+
+@pytest.mark.parametrize("name", ["last-tenth-lost.jpg", "cover-page-first.tif"])
+def test_a_probe_that_was_never_marked_comes_back_as_it_opened(name, inputs, tmp_path):
+    [picture] = pictures_to_open([inputs / "photos" / name])
+    with closing(Case.create(tmp_path / "case", "7", "Examiner", "A reason")) as case:
+        keep_evidence(case, picture)
+        again = resume(case).unmarked
+    assert replace(again.origin, path=picture.origin.path) == picture.origin
 
 
 def test_a_face_that_reaches_into_the_lost_part_is_refused(gallery, inputs, run, tmp_path):

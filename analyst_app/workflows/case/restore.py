@@ -2,14 +2,16 @@
 
 from dataclasses import dataclass, replace
 
-from analyst_app.evidence.photos import photo_format
+from analyst_app.base.errors import Refusal
+from analyst_app.evidence.files import hash_file
+from analyst_app.evidence.kinds import is_still, is_video
 from analyst_app.evidence.picture import Picture
 from analyst_app.faces.face import Face
 from analyst_app.storage.case import Case, records
-from analyst_app.storage.case.files import open_kept
+from analyst_app.storage.case.files import changed, open_kept
 from analyst_app.storage.case.records import picture_key
 from analyst_app.storage.gallery.details import Condition
-from analyst_app.storage.stored import StoredOrigin
+from analyst_app.workflows.choosing import pictures_to_open
 from analyst_app.workflows.search.query import Candidate, ProbeView, Query, SearchResult
 
 
@@ -39,8 +41,7 @@ def resume(case: Case) -> ResumePoint:
                 views = views if placed in views else [placed]
                 return ResumePoint(tuple(_view(case, view) for view in views))
             case records.Exhibit(role="probe") if _is_photo(case, said):
-                source = records.Source(StoredOrigin(sha256=said.sha256))
-                return ResumePoint(unmarked=restore_picture(case, source))
+                return ResumePoint(unmarked=_opened_again(case, said))
     return ResumePoint()
 
 
@@ -124,4 +125,12 @@ def _view(case: Case, view: records.MarkedView) -> ProbeView:
 
 def _is_photo(case: Case, exhibit: records.Exhibit) -> bool:
     with open_kept(case.folder, exhibit.file) as file:
-        return photo_format(file.peek()) is not None
+        return is_still(file.peek()) and not is_video(case.files.path(exhibit.file))
+
+
+def _opened_again(case: Case, exhibit: records.Exhibit) -> Picture:
+    """No picture of it was recorded, so it is read as any file is today."""
+    path = case.files.path(exhibit.file)
+    if hash_file(path) != exhibit.sha256:
+        raise Refusal(changed(path))
+    return pictures_to_open([path])[0]
