@@ -85,7 +85,7 @@ def write(pages: Pages, figures: Figures, search: records.Search, size: CardSize
 
 
 def _row_height(search: records.Search, size: CardSize) -> float:
-    return size.photo_height + size.line * len(search.methods) + (29 if size.detailed else 7)
+    return size.photo_height + size.line * len(search.methods) + (25 if size.detailed else 7)
 
 
 def _card(

@@ -8,6 +8,7 @@ from PySide6.QtCore import QRectF
 from analyst_app import __version__
 from analyst_app.base.errors import Refusal
 from analyst_app.base.progress import Progress, silent
+from analyst_app.base.wording import counted
 from analyst_app.recognition import registry
 from analyst_app.report import text_layout as styles
 from analyst_app.report.charts import PAPER, ChartPainter
@@ -147,9 +148,9 @@ class _ValidationReport:
         pages.heading("Method")
         if sources.probes is None:
             pages.paragraph(
-                f"One set was split: up to {sources.enrolled} of each person's photos, listed "
-                "first, formed the gallery, and the others were the probes. Photos from one source "
-                "are usually easier than casework."
+                f"One set was split: each person's first {counted(sources.enrolled, 'photo')} "
+                "formed the gallery, and the others were the probes. Photos from one source are "
+                "usually easier than casework."
             )
         for words in (*_METHOD, *[_LEFT_OUT] * bool(evaluation.leads and not sources.strangers)):
             pages.paragraph(words)

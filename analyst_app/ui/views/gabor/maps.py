@@ -1,7 +1,9 @@
 """Two maps of the score: how alike each patch is, and which regions of the probe drive it."""
 
 import numpy as np
+from PySide6.QtCore import QSize
 from PySide6.QtGui import QImage, QResizeEvent
+from PySide6.QtWidgets import QBoxLayout
 
 from analyst_app.base.arrays import Pixels
 from analyst_app.base.progress import Progress
@@ -16,17 +18,20 @@ from analyst_app.workflows.explain.gabor_pictures import ABOUT_SIMILARITY
 from analyst_app.workflows.explain.occlusion import ABOUT_OCCLUSION
 
 _JOB = "occlusion"
+_WORDS = QSize(215, 125)
+"""The room that the words need beside the picture, and below it."""
 
 
 class _MapCard(Card):
-    """A picture as tall as the card, with its title, a sentence and its colour key beside it."""
+    """A picture with a title, a sentence and a colour key: beside it, or in a tall card below."""
 
     def __init__(self, title: str, figure: Figure, key: tuple[str, Pixels, str]) -> None:
         super().__init__()
         self.figure, self.note = figure, label(role="caption", wrap=True)
         self._key = holder(row(colour_key(key[0], to_image(key[1]), key[2]), None))
         words = column(label(title, "heading", wrap=True), self.note, None, self._key, gap=4)
-        self.body.addLayout(row(figure, words, grow=words, gap=theme.MARGIN))
+        self._parts = row(figure, words, grow=figure, gap=theme.MARGIN)
+        self.body.addLayout(self._parts)
         self.body.setContentsMargins(theme.GAP, theme.GAP, theme.GAP, theme.GAP)
         self.setAccessibleName(title)
 
@@ -36,7 +41,12 @@ class _MapCard(Card):
         self._key.setVisible(mapped)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        self.figure.setFixedWidth(max(60, min(self.height() - 2 * theme.GAP, self.width() - 215)))
+        beside = min(self.height() - 2 * theme.GAP, self.width() - _WORDS.width())
+        above = min(self.height() - _WORDS.height(), self.width() - 2 * theme.GAP)
+        tall, ways = above > beside, QBoxLayout.Direction
+        self._parts.setDirection(ways.TopToBottom if tall else ways.LeftToRight)
+        self.figure.setMinimumWidth(60 if tall else max(60, beside))
+        self.figure.setMaximumWidth(self.width() if tall else max(60, beside))
 
 
 class SimilarityPanel(_MapCard):
