@@ -82,7 +82,9 @@ class Studio:
 def _compare(studio: Studio) -> None:
     session = studio.session
     folder = studio.scratch / "Face Analyst cases" / "case-DEMO-1"
-    session.adopt_case(Case.create(folder, "DEMO-1", "Demo user", "A walk through the sample"))
+    session.adopt_case(
+        Case.create(folder, "DEMO-1", "Demo user", "A walk through the sample"), take_probe=True
+    )
     view = studio.show("compare", CompareView)
     findings = view.findings
     for component, finding in _FINDINGS.items():

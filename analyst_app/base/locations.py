@@ -23,3 +23,11 @@ def home() -> Path:
     """The folder for the user's settings and networks. It may not exist yet."""
     chosen = os.environ.get("ANALYST_APP_HOME")
     return Path(chosen) if chosen else platformdirs.user_data_path("analyst-app", appauthor=False)
+
+
+def demo_folder() -> Path:
+    return home() / "demo"
+
+
+def is_demo(path: Path | None) -> bool:
+    return path is not None and path.resolve().is_relative_to(demo_folder().resolve())

@@ -92,6 +92,10 @@ class Jobs:
         """Run a write that must not be lost: in order, never cancelled, finished by `close`."""
         self._add(Job(title, _SAVING, work, done, failed))
 
+    def relayed(self, callback: Callable[[], object]) -> Callable[[], None]:
+        """For a worker to call while it runs. The loop makes the call, short of `close`."""
+        return partial(self._loop.post, lambda: self._call(None if self._closed else callback))
+
     def cancel(self, key: str | None = None) -> None:
         """Stop the jobs of one key, or all that can be stopped."""
         for job in self._jobs:

@@ -1,5 +1,6 @@
 """Open a case, and put the window back as the work was left."""
 
+from collections.abc import Callable
 from pathlib import Path
 
 from analyst_app.base.progress import Progress
@@ -8,10 +9,20 @@ from analyst_app.session.draft import Draft
 from analyst_app.session.session import Session
 from analyst_app.storage.case import Case
 from analyst_app.workflows.case.galleries import find_gallery
-from analyst_app.workflows.case.restore import ResumePoint, resume
+from analyst_app.workflows.case.restore import ResumePoint, restore, resume
+from analyst_app.workflows.search.query import SearchResult
+
+RESTORING = "case-restore"
+"""The key of the job."""
 
 
-def reopen_case(session: Session, folder: Path) -> None:
+def reopen_case(
+    session: Session,
+    folder: Path,
+    take_probe: bool = False,
+    then: Callable[[], object] = lambda: None,
+) -> None:
+    """With `take_probe`, the probe on screen is filed in the case and the work goes on with it."""
     known = session.recent.recent("gallery")
 
     def read(progress: Progress) -> tuple[Case, ResumePoint, Path | None]:
@@ -19,18 +30,35 @@ def reopen_case(session: Session, folder: Path) -> None:
         return case, resume(case), find_gallery(case, known)
 
     def show(opened: tuple[Case, ResumePoint, Path | None]) -> None:
-        _resume(session, *opened)
+        case, left, searched = opened
+        session.adopt_case(case, take_probe)
+        if case.history.in_blind_review:
+            session.review.set_blind(True)
+        if not session.probe.drafts:
+            _resume(session, left, searched)
+        then()
 
     session.jobs.start("Opening the case", read, show, key=OPENING_CASE)
 
 
-def _resume(session: Session, case: Case, left: ResumePoint, searched: Path | None) -> None:
-    session.case.closing.emit()
-    if left.views or left.unmarked:
-        session.probe.reset()
-    session.adopt_case(case)
-    if case.history.in_blind_review:
-        session.review.set_blind(True)
+def reopen_search(
+    session: Session, number: int, person_id: int | None = None, view: str = "search"
+) -> None:
+    """Put one of the open case's searches on screen, as it was recorded."""
+
+    def show(result: SearchResult) -> None:
+        if case is session.case.current:
+            session.search.show(result, number)
+            if person_id is not None:
+                session.candidates.select(person_id)
+            session.show_view(view)
+
+    if case := session.case.current:
+        title = f"Opening search {number}"
+        session.jobs.start(title, lambda _: restore(case, number), show, key=RESTORING)
+
+
+def _resume(session: Session, left: ResumePoint, searched: Path | None) -> None:
     if left.result:
         session.search.show(left.result, left.number)
     elif left.views:

@@ -5,12 +5,15 @@ from typing import TypeVar
 
 from psygnal import Signal
 
-from analyst_app.storage.case import records
-from analyst_app.storage.case.history import Examination, History, Logged
+from analyst_app.storage.case import Case, records
+from analyst_app.storage.case.exhibits import ExhibitState
+from analyst_app.storage.case.history import Examination, History, Logged, Run
+from analyst_app.storage.case.unknowns import Unknown, unknown_label
 from analyst_app.storage.case.vocabulary import Outcome
 from analyst_app.workflows.case.comparison import ReviewSession
-from analyst_app.workflows.case.log_text import candidate_name
+from analyst_app.workflows.case.log_text import candidate_name, unknown_name
 from analyst_app.workflows.case.review import blind_label, blind_name, blind_order
+from analyst_app.workflows.evidence.search_all import Standing, standings
 from analyst_app.workflows.search.namesakes import told_apart
 from analyst_app.workflows.search.query import Candidate, SearchResult
 
@@ -41,6 +44,10 @@ class ReviewMode:
     def allows_reranking(self) -> bool:
         """Who stays on a list that is cut or ranked anew would tell the ranks."""
         return not self.blind
+
+    def allows_findings(self, case: Case | None) -> bool:
+        """Alerts, leads and who stands out, of whichever case."""
+        return self.present(case.history).is_whole if case else not self.blind
 
     def disclose(self, telling: T) -> T | None:
         """Something that tells a name, a score or a rank: absent while blind."""
@@ -84,6 +91,28 @@ class PresentedCase:
     def outcomes(self, search: int, person_id: int) -> frozenset[Outcome]:
         """What the reviewers now say of a candidate; several if they disagree."""
         return frozenset(self.history.review(search, person_id).outcomes if self.is_whole else ())
+
+    def standings(self) -> list[Standing]:
+        """What stands out first; during a review by letter, with no search."""
+        if self.is_whole:
+            return standings(self.history)
+        return [Standing(each, None) for each in self.history.sorting.active]
+
+    def name_of(self, unknown: Unknown) -> str:
+        """The examiner's words for them may be a suspect's name."""
+        return unknown.name if self.is_whole else ""
+
+    def unknown_label(self, run: Run) -> str:
+        """Whom a search was for."""
+        if run.unknown and not self.is_whole:
+            return unknown_label(run.unknown)
+        return unknown_name(self.history, run)
+
+    def reason_withdrawn(self, exhibit: ExhibitState) -> str:
+        """Empty if it stands."""
+        if exhibit.withdrawn is None:
+            return ""
+        return f"Withdrawn: {exhibit.withdrawn}" if self.is_whole else "Withdrawn"
 
     def candidate_label(self, examination: Examination) -> str:
         person = examination.candidate

@@ -4,8 +4,11 @@ from typing import Literal
 
 from psygnal import Signal
 
+from analyst_app.base.locations import is_demo
 from analyst_app.session.candidates import PresentedList
 from analyst_app.session.case import OpenCase
+from analyst_app.session.evidence.rechecks import Rechecks
+from analyst_app.session.evidence.scans import Scans
 from analyst_app.session.gallery import OpenGallery
 from analyst_app.session.jobs import EventLoop, Jobs
 from analyst_app.session.probe import Probe
@@ -23,6 +26,8 @@ class Session:
     view_requested = Signal(str)
     reported = Signal(str, str)
     """(message, severity)."""
+    person_sought = Signal(int)
+    """The Evidence view is to find this person of the open gallery."""
 
     def __init__(self, loop: EventLoop, recent: RecentFolders) -> None:
         self.recent = recent
@@ -33,6 +38,9 @@ class Session:
         self.review = ReviewMode()
         self.search = LiveSearch(self.jobs, self.probe, self.gallery, self.case)
         self.candidates = PresentedList(self.search, self.review, self.case)
+        self.scans = Scans(self.jobs, self.case)
+        self.rechecks = Rechecks(self.jobs, self.gallery, self.case, self.review, recent)
+        self.rechecks.reported.connect(self.report)
         self.jobs.problem.connect(self.report)
         self.case.reported.connect(self.report)
         self.probe.edited.connect(self.case.record_draft)
@@ -43,11 +51,22 @@ class Session:
     def show_view(self, name: str) -> None:
         self.view_requested.emit(name)
 
-    def adopt_case(self, case: Case | None) -> None:
-        """Work in a new case, or none. A search made outside any case is taken into it."""
+    @property
+    def loose_probe(self) -> str:
+        """The name of a probe that the next case could take in, if the analyst says so.
+
+        One case's evidence must never slip into another, nor the demo's into any.
+        """
+        origins = [draft.picture.origin for draft in self.probe.drafts]
+        if self.case.current or any(is_demo(each.path) for each in origins):
+            return ""
+        return origins[0].name if origins else ""
+
+    def adopt_case(self, case: Case | None, take_probe: bool = False) -> None:
+        """Work in another case, or none. What a case takes in stays there for good."""
         self.case.closing.emit()
-        if self.case.current:
-            self.probe.reset()  # One case's evidence must never slip into another.
+        if (case or self.case.current) and not (take_probe and self.loose_probe):
+            self.probe.reset()
         self.case.replace(case)
         for draft in self.probe.drafts:
             self.case.record_draft(draft)
@@ -63,6 +82,7 @@ class Session:
     def close(self) -> list[str]:
         """Gives the reasons of any last saves that failed."""
         self.case.closing.emit()
+        self.scans.abandon()
         unsaved = self.jobs.close()
         for store in (self.gallery.current, self.case.current):
             if store:

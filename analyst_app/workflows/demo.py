@@ -7,7 +7,7 @@ from importlib import metadata
 from pathlib import Path
 
 from analyst_app.base.errors import Refusal
-from analyst_app.base.locations import home
+from analyst_app.base.locations import demo_folder
 from analyst_app.base.private import make_private_folder, write_private
 from analyst_app.base.progress import Progress, silent
 from analyst_app.evidence.lists.listed_photo import ListedPhoto
@@ -64,7 +64,7 @@ def sample_photos() -> dict[str, list[Path]]:
 
 def prepare_demo(progress: Progress = silent) -> Demo:
     """Lay the sample out in the user's folder and enrol it. A second run adds only what is gone."""
-    samples, folder = sample_photos(), home() / "demo"
+    samples, folder = sample_photos(), demo_folder()
     enrolled, probes = folder / "enrolled", folder / "probes"
     for each in (folder, enrolled, probes):
         make_private_folder(each)

@@ -22,7 +22,7 @@ def test_blind_candidates_have_no_name_rank_or_score(searched):
 
 
 def test_a_blind_case_holds_back_its_log_and_notes(searched, settle, tmp_path):
-    searched.adopt_case(case := Case.create(tmp_path / "case"))
+    searched.adopt_case(case := Case.create(tmp_path / "case"), take_probe=True)
     searched.case.record(lambda case: add_note(case, "Surely person-002"))
     settle()
     whole = searched.review.present(case.history)

@@ -62,7 +62,7 @@ def test_a_moved_point_takes_the_old_list_away_at_once(searched, settle):
 def test_a_result_that_is_shown_is_neither_run_nor_recorded(searched, settle, tmp_path):
     result = searched.search.result
     searched.probe.reset()
-    searched.adopt_case(Case.create(tmp_path / "case"))
+    searched.adopt_case(Case.create(tmp_path / "case"), take_probe=True)
     searched.search.show(result)
     settle()
     assert searched.search.result is result and logged(searched) == 1
@@ -79,7 +79,7 @@ def test_results_shown_aside_leave_the_analysts_options_alone(searched):
 
 
 def test_a_case_takes_in_the_search_and_gives_it_back(searched, settle, tmp_path):
-    searched.adopt_case(Case.create(tmp_path / "case"))
+    searched.adopt_case(Case.create(tmp_path / "case"), take_probe=True)
     settle()
     assert searched.search.number == 1
     searched.adopt_case(None)

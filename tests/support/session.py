@@ -20,10 +20,16 @@ class Loop:
 
 class Recent:
     def __init__(self):
-        self._folders = {"gallery": [], "case": []}
+        self._folders = {"gallery": [], "case": [], "watched": [], "alerted": []}
 
     def recent(self, kind):
         return self._folders[kind]
+
+    listed = recent
+
+    def set_listed(self, name, folder, is_listed):
+        others = [each for each in self._folders[name] if each != folder]
+        self._folders[name] = others + [folder] * is_listed
 
     def remember(self, kind, folder):
         self._folders[kind].insert(0, folder.absolute())

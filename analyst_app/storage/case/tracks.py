@@ -47,6 +47,11 @@ def origin_of(track: StoredTrack, sighting: StoredSighting) -> StoredOrigin:
     return replace(track.origin, frame=sighting.frame, seconds=sighting.seconds, recorded_at=None)
 
 
+def sighting_at(track: StoredTrack, frame: int | None) -> StoredSighting | None:
+    """In this frame, or just before it if the track skips it."""
+    return next(iter(_around(track.sightings, frame)), None)
+
+
 def shows(track: StoredTrack, view: MarkedView) -> bool:
     """Whether the points of a view lie on this track's face."""
     origin = view.source.origin

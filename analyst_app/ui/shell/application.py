@@ -66,6 +66,7 @@ def run(window: MainWindow) -> None:
     # Once the window is painted, so that neither the launch nor the first gallery waits for it.
     load_sql = partial(window.session.jobs.start, "", lambda _: sql.gallery, key="import sql")
     QTimer.singleShot(_PAINTED_MS, window, load_sql)
+    QTimer.singleShot(_PAINTED_MS, window, window.session.rechecks.recall)
     with telling_uncaught(_Uncaught(window).described.emit):
         application().exec()
     window.session.close()

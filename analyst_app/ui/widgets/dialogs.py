@@ -46,13 +46,25 @@ def confirm(parent: QWidget, title: str, question: str, verb: str) -> bool:
     return box.clickedButton() is agree
 
 
+def choose(parent: QWidget | None, title: str, question: str, *answers: str) -> str | None:
+    """Enter gives the first answer, and Escape none."""
+    box = _box(parent, title, question)
+    buttons = [box.addButton(answer, QMessageBox.ButtonRole.AcceptRole) for answer in answers]
+    box.addButton(QMessageBox.StandardButton.Cancel)
+    box.setDefaultButton(buttons[0])
+    box.exec()
+    box.deleteLater()
+    clicked = box.clickedButton()
+    return clicked.text() if clicked in buttons else None
+
+
 def tell(parent: QWidget, title: str, message: str) -> None:
     box = _box(parent, title, message)
     box.exec()
     box.deleteLater()
 
 
-def _box(parent: QWidget, title: str, text: str) -> QMessageBox:
+def _box(parent: QWidget | None, title: str, text: str) -> QMessageBox:
     box = QMessageBox(parent)
     box.setWindowTitle(title)
     box.setTextFormat(Qt.TextFormat.PlainText)

@@ -6,7 +6,7 @@ from typing import cast
 from PySide6.QtCore import QByteArray, QSettings
 
 from analyst_app.base.locations import home
-from analyst_app.session.recent import FolderKind
+from analyst_app.session.recent import CaseList, FolderKind
 
 _MOST_RECENT = 8
 
@@ -22,6 +22,15 @@ def recent(kind: FolderKind) -> list[Path]:
 def remember(kind: FolderKind, folder: Path) -> None:
     folders = dict.fromkeys([folder.absolute(), *recent(kind)])
     _store().setValue(f"recent/{kind}", [str(each) for each in folders][:_MOST_RECENT])
+
+
+def listed(name: CaseList) -> list[Path]:
+    return [Path(each) for each in cast(list[str], _store().value(f"cases/{name}", [], list))]
+
+
+def set_listed(name: CaseList, folder: Path, is_listed: bool) -> None:
+    others = [str(each) for each in listed(name) if each != folder]
+    _store().setValue(f"cases/{name}", [*others, str(folder)] if is_listed else others)
 
 
 def card_details() -> dict[str, bool]:

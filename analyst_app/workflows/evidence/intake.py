@@ -109,6 +109,11 @@ def interrupted_sources(history: History) -> list[Path]:
     return [Path(source) for source in open_ones]
 
 
+def promise(case: Case, sources: Sequence[Path]) -> None:
+    """For sources that must wait their turn, so that a crash meanwhile does not forget them."""
+    case.append(records.Intake(tuple(str(each.absolute()) for each in sources), begun=True))
+
+
 def give_up(case: Case) -> None:
     """Leave out the rest of an interrupted intake."""
     sources = tuple(map(str, interrupted_sources(case.history)))

@@ -1,6 +1,9 @@
 """The whole pictures in which a case's faces were found, from the case's own copies."""
 
+from pathlib import Path
 from typing import TYPE_CHECKING, Self
+
+from msgspec.structs import replace
 
 from analyst_app.base.errors import Refusal
 from analyst_app.base.progress import Progress, silent
@@ -23,7 +26,7 @@ class ExhibitReader:
     """For one thread. It keeps the last video open, since its next frame is often wanted."""
 
     def __init__(self, case: Case, progress: Progress = silent) -> None:
-        self._case, self._progress = case, progress
+        self._case, self.progress = case, progress
         self._video: Video | None = None
 
     def __enter__(self) -> Self:
@@ -51,17 +54,32 @@ class ExhibitReader:
         picture, placer = self.picture(origin_of(track, sighting)), track.faces[0].view.placed_by
         return ProbeView(picture, sighting.eyes, all_placed_by(placer["right_eye"], sighting.eyes))
 
+    def picture_of(self, track: StoredTrack, frame: int | None) -> Picture:
+        """Any frame of a track's footage, or its still."""
+        for kept in track.faces:
+            if kept.view.source.origin.frame == frame:
+                return self.view(kept).picture
+        return self.picture(replace(track.origin, frame=frame))
+
+    def frames(self, origin: StoredOrigin) -> int:
+        return len(self._footage(origin))
+
     def picture(self, origin: StoredOrigin) -> Picture:
         """A frame comes as the scan saw it: with its own field and aspect."""
-        path = self._case.files.path(self._case.history.kept_files[origin.sha256].file)
         if origin.frame is None:
-            return reread(origin.live(), path)
-        video = self._video
+            return reread(origin.live(), self._path(origin))
+        return self._footage(origin).picture(origin.frame)
+
+    def _path(self, origin: StoredOrigin) -> Path:
+        return self._case.files.path(self._case.history.kept_files[origin.sha256].file)
+
+    def _footage(self, origin: StoredOrigin) -> "Video":
+        path, video = self._path(origin), self._video
         if video is None or (video.path, video.stream) != (path, origin.stream):
             from analyst_app.evidence.video import Video
 
             self.__exit__()
-            video = self._video = Video(path, self._progress, origin.stream, origin.revision or 1)
+            video = self._video = Video(path, self.progress, origin.stream, origin.revision or 1)
         if video.sha256 != origin.sha256:
             raise Refusal(changed(path))
-        return video.picture(origin.frame)
+        return video

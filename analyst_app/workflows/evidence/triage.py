@@ -43,11 +43,13 @@ def triage(
     *,
     stated: intake.Stated | None = None,
     also: Sequence[str] = (),
+    winding_up: Progress = silent,
 ) -> None:
     """Finish any scan that is owed, take in `sources`, and group the new faces.
 
     `written` is called, on this thread, each time the case has gained something. `also` gives
-    the hashes of probes to scan. What a cancelled triage had found is still grouped.
+    the hashes of probes to scan. What a cancelled triage had found is still grouped, unless
+    `winding_up` cancels that too.
     """
     scanner, log = Scanner.load(), ScanLog(case, written)
     named = tuple(str(source.absolute()) for source in sources)
@@ -61,7 +63,7 @@ def triage(
             log.add(records.Intake(named, begun=False))
     except Cancelled:
         log.write()
-        sort_faces(case, scanner)
+        sort_faces(case, scanner, winding_up)
         written()
         raise
     log.write()

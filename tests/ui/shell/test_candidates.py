@@ -135,7 +135,7 @@ def test_cards_show_the_date_of_birth_and_remember_other_choices(searched):
 
 def test_a_decision_is_a_badge_unless_it_would_sway_a_reviewer(searched, tmp_path):
     session = searched.session
-    session.adopt_case(Case.create(tmp_path / "case", "7", "Examiner", "A reason"))
+    session.adopt_case(Case.create(tmp_path / "case", "7", "Examiner", "A reason"), take_probe=True)
     searched.wait()
     judging = session.candidates.judging
 

@@ -36,7 +36,7 @@ def busy(searched, tmp_path):
         editor.people.edit_record(session.candidates.selected.person_id, MARKUP, {"Alias": MARKUP})
     session.gallery.recount()
     searched.wait()
-    session.adopt_case(Case.create(tmp_path / "case", "7", "Examiner", "A reason"))
+    session.adopt_case(Case.create(tmp_path / "case", "7", "Examiner", "A reason"), take_probe=True)
     window.show_view("compare")
     searched.wait()
     judging = window.view("compare").findings.judging

@@ -47,7 +47,7 @@ def test_a_case_records_the_work_and_restores_it_with_no_gallery(
     searched, gallery, tmp_path, monkeypatch
 ):
     session, folder = searched.session, tmp_path / "case"
-    session.adopt_case(Case.create(folder, "7", "Examiner", "A reason"))
+    session.adopt_case(Case.create(folder, "7", "Examiner", "A reason"), take_probe=True)
     searched.probe.card.adjust.sliders["gamma"].setValue(120)
     searched.wait()
     monkeypatch.setattr(dialogs, "save_file", lambda *_: tmp_path / "list.csv")
@@ -73,7 +73,7 @@ def test_a_case_records_the_work_and_restores_it_with_no_gallery(
 
 def test_reopening_a_case_opens_its_gallery_and_searches_nothing(searched, tmp_path):
     session = searched.session
-    session.adopt_case(Case.create(tmp_path / "case"))
+    session.adopt_case(Case.create(tmp_path / "case"), take_probe=True)
     session.adopt_case(None)
     session.gallery.adopt(None)
     searched.wait()
@@ -86,7 +86,7 @@ def test_reopening_a_case_opens_its_gallery_and_searches_nothing(searched, tmp_p
 def test_a_probe_that_was_never_marked_is_restored_too(analyst, tmp_path):
     session = analyst.session
     Image.new("RGB", (60, 40), "grey").save(tmp_path / "wall.png")
-    session.adopt_case(Case.create(tmp_path / "case"))
+    session.adopt_case(Case.create(tmp_path / "case"), take_probe=True)
     analyst.open(photo=tmp_path / "wall.png")
     session.adopt_case(None)
     reopen_case(session, tmp_path / "case")
@@ -96,8 +96,8 @@ def test_a_probe_that_was_never_marked_is_restored_too(analyst, tmp_path):
 
 def test_one_cases_probe_never_enters_the_next(searched, tmp_path):
     session = searched.session
-    session.adopt_case(Case.create(tmp_path / "first"))
-    session.adopt_case(Case.create(tmp_path / "second"))
+    session.adopt_case(Case.create(tmp_path / "first"), take_probe=True)
+    session.adopt_case(Case.create(tmp_path / "second"), take_probe=True)
     searched.keys("Ctrl+Z")
     searched.wait()
     assert session.probe.current is None and session.search.result is None
@@ -107,7 +107,7 @@ def test_one_cases_probe_never_enters_the_next(searched, tmp_path):
 def test_a_probe_with_no_points_is_restored_under_its_own_name(analyst, tmp_path):
     session, folder = analyst.session, tmp_path / "case"
     Image.new("L", (90, 60), 128).save(tmp_path / "wall.png")
-    session.adopt_case(Case.create(folder, "7", "Examiner", "A reason"))
+    session.adopt_case(Case.create(folder, "7", "Examiner", "A reason"), take_probe=True)
     analyst.open(photo=tmp_path / "wall.png")
     session.adopt_case(None)
     analyst.wait()

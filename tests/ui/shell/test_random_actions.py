@@ -65,6 +65,7 @@ class Monkey:
             "open_folder": lambda *_: pick([*self.galleries, *self.cases, self.folder / "probes"]),
             "save_file": lambda parent, title, name, *_: self.folder / name,
             "confirm": lambda *_: pick([True, False]),
+            "choose": lambda parent, title, question, *answers: pick([None, *answers]),
         }
         for name, answer in answers.items():
             monkeypatch.setattr(dialogs, name, answer)

@@ -62,7 +62,7 @@ def test_the_grid_comes_first_and_the_figure_moves_nothing(analyst, held_check, 
 def test_a_list_that_was_left_before_its_check_is_recorded_checked(
     analyst, held_check, office, photo, tmp_path
 ):
-    analyst.session.adopt_case(Case.create(tmp_path / "case"))
+    analyst.session.adopt_case(Case.create(tmp_path / "case"), take_probe=True)
     open_until_listed(analyst, office, photo)
     analyst.session.probe.reset()
     held_check.set()
@@ -115,7 +115,7 @@ def test_a_filter_stays_with_its_case(analyst, office, photo, tmp_path):
     session.search.set_options(where=FEMALE)
     analyst.wait()
     for name, where in (("first", FEMALE), ("second", ())):
-        session.adopt_case(Case.create(tmp_path / name))
+        session.adopt_case(Case.create(tmp_path / name), take_probe=True)
         analyst.wait()
         assert analyst.results.filter.conditions == where
     session.gallery.adopt(None)
@@ -126,7 +126,7 @@ def test_a_filter_stays_with_its_case(analyst, office, photo, tmp_path):
 
 def test_paint_is_searched_undone_turned_and_restored(searched, photo, tmp_path):
     session, canvas, (x, y) = searched.session, searched.canvas, photo.landmarks.mouth
-    session.adopt_case(Case.create(tmp_path / "case"))
+    session.adopt_case(Case.create(tmp_path / "case"), take_probe=True)
     before = session.probe.current
     searched.keys("B")
     searched.drag(canvas.to_widget((x, y)), canvas.to_widget((x + 25, y)))

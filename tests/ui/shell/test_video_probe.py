@@ -67,7 +67,7 @@ def test_a_photo_replaces_the_video(watching, photo):
 
 def test_a_reopened_case_brings_back_the_timeline_at_the_marked_frame(watching, tmp_path):
     session = watching.session
-    session.adopt_case(Case.create(tmp_path / "case", "7", "Examiner", "A reason"))
+    session.adopt_case(Case.create(tmp_path / "case", "7", "Examiner", "A reason"), take_probe=True)
     step(watching, 2)
     mark(watching, 3)
     session.adopt_case(None)

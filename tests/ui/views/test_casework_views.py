@@ -6,7 +6,7 @@ import zipfile
 import numpy as np
 import pytest
 from PySide6.QtCore import QPoint, QPointF, Qt
-from PySide6.QtWidgets import QLabel, QPlainTextEdit
+from PySide6.QtWidgets import QCheckBox, QLabel, QPlainTextEdit
 
 from analyst_app.evidence.picture import Adjustments
 from analyst_app.session.reopen import reopen_case
@@ -35,7 +35,7 @@ def result(tmp_path, session, settle):
 def case(tmp_path, session, result):
     """Open, with its first candidate reviewed by the examiner."""
     made = build_case(tmp_path, session.gallery.current, result)
-    session.adopt_case(made)
+    session.adopt_case(made, take_probe=True)
     session.search.show(result, 1)
     return made
 
@@ -112,6 +112,7 @@ def test_a_review_from_new_case_to_reopening(tmp_path, qtbot, session, result, s
     assert form.text(dialogs.FOLDER).endswith("case-x")
     assert not form.agree.isEnabled()
     form.fields[dialogs.FOLDER].clear()
+    form.findChild(QCheckBox).click()
     folder = tmp_path / "made"
     answer(qtbot, view, {dialogs.EXAMINER: "E", dialogs.REASON: "R", dialogs.FOLDER: str(folder)})
     settle(session.jobs)
@@ -206,7 +207,7 @@ def test_a_nameless_examiner_is_asked_at_the_first_opinion(
     tmp_path, qtbot, session, result, shown, settle
 ):
     session.search.show(result)
-    session.adopt_case(Case.create(tmp_path / "bare"))
+    session.adopt_case(Case.create(tmp_path / "bare"), take_probe=True)
     view = shown(CompareView)
     view.findings.decisions[Outcome.LEAD].trigger()
     answer(qtbot, view, {dialogs.EXAMINER: "Late"})

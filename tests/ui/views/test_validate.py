@@ -134,7 +134,7 @@ def test_results_are_exported_and_attached(view, tab, session, settle, monkeypat
     monkeypatch.setattr(dialogs, "save_file", lambda parent, title, name, kinds: tmp_path / name)
     tab("Ranks by group", column="camera")
     assert not view.attach_action.isEnabled()
-    session.adopt_case(Case.create(tmp_path / "case"))
+    session.adopt_case(Case.create(tmp_path / "case"), take_probe=True)
     for action in (view.csv_action, view.png_action, view.attach_action):
         action.trigger()
     settle(session.jobs)

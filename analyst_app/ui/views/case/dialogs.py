@@ -1,18 +1,21 @@
 """The questions that casework asks. Each returns at once, and acts when it is answered."""
 
 import re
+from collections.abc import Sequence
 from pathlib import Path
 
 from PySide6.QtWidgets import QCheckBox, QWidget
 from shiboken6 import isValid
 
 from analyst_app.base.errors import Refusal
+from analyst_app.base.locations import is_demo
 from analyst_app.session import Session
 from analyst_app.storage.case import Case, records
 from analyst_app.storage.case.vocabulary import Outcome
 from analyst_app.ui.views.case.form import FormDialog
 from analyst_app.ui.widgets import dialogs, preferences
 from analyst_app.ui.widgets.controls import button
+from analyst_app.ui.widgets.text import literal
 from analyst_app.workflows.case import recording, review
 from analyst_app.workflows.case.comparison import ReviewSession
 from analyst_app.workflows.case.creation import create_case
@@ -26,11 +29,15 @@ def file_name(text: str) -> str:
     return "case-" + re.sub(r"\W+", "-", text)[:60].strip("-") if text else "case"
 
 
-def new_case(session: Session, parent: QWidget) -> None:
+def new_case(session: Session, parent: QWidget, evidence: Sequence[Path] = ()) -> None:
+    """`evidence` is scanned into it as soon as it is made."""
     advice = "A private folder that keeps the evidence and logs every search and decision."
+    if evidence:
+        advice = f"Evidence is sorted in a case, so make one for it. {advice}"
     form = FormDialog(parent, "New case", advice, "Create")
     _ask_details(form, records.Details("", "", ""))
-    recent = preferences.recent("case")
+    recent = [each for each in preferences.recent("case") if not is_demo(each)]
+    take_probe = QCheckBox(literal(f"Take in the probe on screen, {session.loose_probe[:40]}"))
     place = recent[0].parent if recent else Path.home() / "Face Analyst cases"
 
     def suggest() -> None:
@@ -55,11 +62,14 @@ def new_case(session: Session, parent: QWidget) -> None:
         )
 
     def created(case: Case) -> None:
-        session.adopt_case(case)
+        session.adopt_case(case, isValid(form) and take_probe.isChecked())
+        session.scans.add(evidence)
         if isValid(form):
             form.accept()
 
     folder = form.line(FOLDER, beside=button("Choose…", browse))
+    if session.loose_probe:
+        form.rows.addRow("", take_probe)
     form.fields[NUMBER].textChanged.connect(suggest)
     suggest()
     form.ask(create, stay=True)

@@ -1,11 +1,12 @@
 """Things that the menus, the start page and the empty panels all offer."""
 
+from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QUrl
 from PySide6.QtGui import QDesktopServices
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QApplication, QWidget
 
 from analyst_app.base.failure_log import failure_log
 from analyst_app.base.progress import Progress
@@ -19,11 +20,13 @@ from analyst_app.ui.widgets import dialogs
 from analyst_app.workflows.export.destination import Destination
 from analyst_app.workflows.gallery.creation import open_or_create_gallery
 
+LEAVE_OUT, TAKE_IN = "Leave it out", "Take it into the case"
+
 
 def open_folder(session: Session, folder: Path) -> None:
     """A case or a gallery, whichever it is."""
     if is_case(folder):
-        reopen_case(session, folder)
+        enter_case(session, folder)
     elif is_gallery(folder):
         session.gallery.open(folder)
     elif folder.is_dir():
@@ -33,6 +36,20 @@ def open_folder(session: Session, folder: Path) -> None:
         )
     else:
         session.report(f"{folder} cannot be opened: there is no such folder.")
+
+
+def enter_case(session: Session, folder: Path, then: Callable[[], object] = lambda: None) -> None:
+    """It asks first about a probe on screen, which a case could never give back."""
+    answer: str | None = LEAVE_OUT
+    if name := session.loose_probe:
+        question = (
+            f"{name} is on screen. Does it belong to the case “{folder.name}”?\n\n"
+            "What a case takes in stays in its log for good."
+        )
+        window = QApplication.activeWindow()
+        answer = dialogs.choose(window, "Open a case", question, LEAVE_OUT, TAKE_IN)
+    if answer:
+        reopen_case(session, folder, answer == TAKE_IN, then)
 
 
 def open_gallery(session: Session, parent: QWidget) -> None:
@@ -57,10 +74,10 @@ def ask_destination(parent: QWidget, title: str, name: str, kinds: str) -> Desti
     return Destination(path, replace=path.exists()) if path else None
 
 
-def new_case(session: Session, parent: QWidget) -> None:
+def new_case(session: Session, parent: QWidget, evidence: Sequence[Path] = ()) -> None:
     from analyst_app.ui.views.case.dialogs import new_case as ask
 
-    ask(session, parent)
+    ask(session, parent, evidence)
 
 
 def show_networks(session: Session, parent: QWidget) -> None:

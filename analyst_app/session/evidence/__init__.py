@@ -1,0 +1,1 @@
+"""What the Evidence view shows, and its work in the background."""

@@ -1,0 +1,187 @@
+"""All that the Evidence view shows of a case, made ready on a worker."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Literal
+
+from analyst_app.base.progress import Progress, tracked
+from analyst_app.base.wording import counted
+from analyst_app.session.evidence.lanes import Lane, Span, Stay, bars, stays_in
+from analyst_app.session.review import PresentedCase
+from analyst_app.storage.case.exhibits import ExhibitState
+from analyst_app.storage.case.history import History
+from analyst_app.storage.case.records import StoredFace
+from analyst_app.storage.case.unknowns import Unknown
+from analyst_app.storage.case.vocabulary import Outcome
+from analyst_app.workflows.case.log_text import candidate_name
+from analyst_app.workflows.evidence import curating, intake, search_all, whereabouts
+from analyst_app.workflows.evidence.find import Appearance
+from analyst_app.workflows.evidence.search_all import Standing
+
+Emphasis = Literal["plain", "stands out", "lead", "faded"]
+_FACES = 3
+
+
+@dataclass(frozen=True, eq=False, slots=True)
+class WallEntry:
+    """An unknown, a track that waits to be grouped, or a track that was found."""
+
+    key: tuple[str, int]
+    unknown: int | None
+    title: str
+    name: str
+    status: str
+    emphasis: Emphasis
+    faces: tuple[StoredFace, ...]
+    stays: Sequence[Stay]
+    bars: dict[Lane, list[Span]]
+    best: Stay
+    seen: str
+    search: int | None = None
+    dismissed: bool = False
+
+    @property
+    def label(self) -> str:
+        return f"{self.title} ({self.name})" if self.name else self.title
+
+
+@dataclass(frozen=True, eq=False)
+class Board:
+    presented: PresentedCase
+    entries: list[WallEntry] = field(default_factory=list)
+    """In the wall's order, with the dismissed last."""
+    by_track: dict[int, WallEntry] = field(default_factory=dict)
+    stays: dict[int, Stay] = field(default_factory=dict)
+    dismissed: int = 0
+    exhibits: list[ExhibitState] = field(default_factory=list)
+    faces_in: dict[str, int] = field(default_factory=dict)
+    refused: list[tuple[str, str]] = field(default_factory=list)
+    unfinished: bool = False
+    """Whether a scan or a grouping is owed, which needs nothing outside the case."""
+    interrupted: list[Path] = field(default_factory=list)
+    undoable: str = ""
+    by_chance: str = ""
+
+    @property
+    def history(self) -> History:
+        return self.presented.history
+
+    def found(self, appearances: Sequence[Appearance]) -> list[WallEntry]:
+        """A card for each that is still in the case, which opens its unknown at that track."""
+        ranked = (each for each in enumerate(appearances, 1) if each[1].number in self.by_track)
+        return [self._found(rank, each) for rank, each in ranked]
+
+    def _found(self, rank: int, found: Appearance) -> WallEntry:
+        stay = self.stays[found.number]
+        return replace(
+            self.by_track[found.number],
+            key=("found", found.number),
+            status=f"{rank}. {'Unusually close' if found.stands_out else stay.lane.title}",
+            emphasis="stands out" if found.stands_out else "plain",
+            faces=tuple(each.crop for each in stay.track.faces[:_FACES]),
+            best=stay,
+        )
+
+
+def prepare(presented: PresentedCase, progress: Progress) -> Board:
+    history, whole = presented.history, presented.is_whole
+    stays, standings = stays_in(history), presented.standings()
+    entries = list(_entries(presented, standings, stays, progress))
+    faces_in = dict.fromkeys(history.exhibits, 0)
+    for stay in stays.values():
+        faces_in[stay.track.origin.sha256] += 1
+    exhibits = list(history.exhibits.values())
+    return Board(
+        presented,
+        entries,
+        {stay.number: entry for entry in entries for stay in entry.stays},
+        stays,
+        sum(entry.dismissed for entry in entries),
+        exhibits,
+        faces_in,
+        list(intake.refused_files(history).items()),
+        any(each.owes_a_scan for each in exhibits) or bool(history.sorting.waiting),
+        intake.interrupted_sources(history),
+        curating.undoable(history) if whole else "",
+        search_all.by_chance_statement(standings),
+    )
+
+
+def _entries(
+    presented: PresentedCase, standings: list[Standing], stays: dict[int, Stay], progress: Progress
+) -> Iterator[WallEntry]:
+    sorting = presented.history.sorting
+    own: dict[int | None, list[Stay]] = {}
+    for stay in stays.values():
+        own.setdefault(sorting.owners[stay.number], []).append(stay)
+    searches = {run.unknown: run.number for run in presented.history.runs}
+    dismissed = [Standing(each, None) for each in sorting.unknowns.values() if each.dismissed]
+
+    def entry(standing: Standing) -> WallEntry:
+        number = standing.unknown.number
+        return _entry(presented, standing, own[number], searches.get(number))
+
+    yield from map(entry, tracked(standings, "", progress))
+    yield from map(_waiting, own.get(None, ()))
+    yield from map(entry, dismissed)
+
+
+def _entry(
+    presented: PresentedCase, standing: Standing, stays: list[Stay], search: int | None
+) -> WallEntry:
+    history, unknown = presented.history, standing.unknown
+    faces = search_all.best_faces(history, unknown.number, _FACES)
+    sightings = sum(len(each.track.sightings) for each in stays)
+    seen = f"{counted(sightings, 'sighting')} in {whereabouts.summary(history, unknown)}"
+    status: tuple[str, Emphasis] = counted(sightings, "sighting"), "plain"
+    if presented.is_whole:
+        status = _decided(history, unknown) or _searched(history, standing) or status
+    return WallEntry(
+        ("unknown", unknown.number),
+        unknown.number,
+        f"Unknown {unknown.letters}",
+        presented.name_of(unknown),
+        *status,
+        tuple(each.crop for each in faces),
+        stays,
+        bars(stays),
+        next(each for each in stays if faces[0] in each.track.faces),
+        seen,
+        search,
+        unknown.dismissed,
+    )
+
+
+def _waiting(stay: Stay) -> WallEntry:
+    faces = tuple(each.crop for each in stay.track.faces[:_FACES])
+    seen = counted(len(stay.track.sightings), "sighting")
+    words = "New face", "", "Not yet grouped"
+    return WallEntry(
+        ("track", stay.number), None, *words, "plain", faces, [stay], bars([stay]), stay, seen
+    )
+
+
+def _decided(history: History, unknown: Unknown) -> tuple[str, Emphasis] | None:
+    if unknown.dismissed:
+        return "Dismissed", "faded"
+    leads = [it for it in history.findings.get(unknown.number, ()) if Outcome.LEAD in it.outcomes]
+    if not leads:
+        return None
+    lead = leads[0]
+    word = "Disputed lead" if len(lead.outcomes) > 1 else "Lead"
+    if leads[1:] or lead.candidate is None or history.was_refiled(lead):
+        return counted(len(leads), "lead"), "lead"
+    return f"{word}: {candidate_name(lead.run, lead.candidate.person_id)}", "lead"
+
+
+def _searched(history: History, standing: Standing) -> tuple[str, Emphasis] | None:
+    run, candidate = standing.run, standing.candidate
+    if run is None:
+        return None
+    if candidate is None:
+        return "Searched" if standing.chance is None else "Nobody stands out", "plain"
+    name = candidate_name(run, candidate.person_id)
+    if history.review(run.number, candidate.person_id).outcomes == {Outcome.EXCLUDED}:
+        return f"Excluded: {name}", "plain"
+    return f"Stands out: {name}", "stands out"
