@@ -70,14 +70,16 @@ def map_batches(
             yield next(results)
 
 
-def map_ahead(work: Callable[[T], R], items: Iterable[T]) -> Generator[R, None, None]:
+def map_ahead(
+    work: Callable[[T], R], items: Iterable[T], ahead: int = 2 * CORES
+) -> Generator[R, None, None]:
     """`work` of each item, in order. Items are drawn on this thread, only a few ahead."""
     running: deque[Future[R]] = deque()
     with one_blas_thread(), ThreadPoolExecutor(CORES, _WORKER) as pool:
         try:
             for item in items:
                 running.append(pool.submit(work, item))
-                if len(running) >= 2 * CORES:
+                if len(running) >= ahead:
                     yield running.popleft().result()
             while running:
                 yield running.popleft().result()

@@ -29,13 +29,12 @@ _RIM = 16
 
 @dataclass(frozen=True, eq=False)
 class PassingFrame:
-    """A frame as the analyst would see it."""
+    """A frame as the analyst would see it. Each may be used on a thread of its own."""
 
     number: int
     seconds: float
     _decoded: VideoFrame
     _display: Display
-    _converter: VideoReformatter
     _adjustments: Adjustments
 
     @cached_property
@@ -75,7 +74,7 @@ class PassingFrame:
         return self._rendered(self._decoded)
 
     def _rendered(self, decoded: VideoFrame) -> Pixels:
-        return self._adjustments.apply(self._display.render(decoded, self._converter))
+        return self._adjustments.apply(self._display.render(decoded, VideoReformatter()))
 
 
 def _cut(frame: VideoFrame, window: Window) -> VideoFrame:
@@ -104,7 +103,7 @@ def pass_through(
 
     `is_needed` is asked a few frames ahead. A frame that it turns down may be left out.
     """
-    converter, expected, spared = VideoReformatter(), frames.start, set[int]()
+    expected, spared = frames.start, set[int]()
     with closing(stream):
         for number, decoded in chain(
             _decoded(stream, index, frames.start, is_needed, spared), [(frames.stop, None)]
@@ -118,7 +117,7 @@ def pass_through(
             spared.difference_update(passed, [number])
             expected, seconds = number + 1, float(index.seconds[number])
             display = index.display_of(number, decoded, viewing.field, viewing.aspect)
-            yield PassingFrame(number, seconds, decoded, display, converter, viewing.adjustments)
+            yield PassingFrame(number, seconds, decoded, display, viewing.adjustments)
 
 
 def _decoded(

@@ -1,4 +1,4 @@
-"""Find the faces in a still, or follow them through a video."""
+"""From pictures to finished tracks, with their best faces and templates."""
 
 import time
 from collections import deque
@@ -18,7 +18,7 @@ from analyst_app.faces.tracking.track import KeptFace, Sighting, Track, quality_
 from analyst_app.faces.tracking.trail import Find, Trail
 from analyst_app.recognition.grouping import LikenessScale, track_template
 from analyst_app.recognition.models import Models
-from analyst_app.workflows.evidence.watching import Watch
+from analyst_app.workflows.evidence.scanning.watching import Watch
 from analyst_app.workflows.loaded_models import load_models
 from analyst_app.workflows.locate import Locator, Proposal, cut_face
 
