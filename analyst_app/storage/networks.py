@@ -1,14 +1,19 @@
 """The networks installed on this machine. Each file is named by its hash, and checked on use."""
 
 import hashlib
+import io
 import json
 import re
+from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import asdict, dataclass
 from functools import lru_cache
 from pathlib import Path
 
+import numpy as np
 from filelock import FileLock
 
+from analyst_app.base.arrays import Array
 from analyst_app.base.errors import Refusal
 from analyst_app.base.locations import home
 from analyst_app.base.private import make_private_folder, write_private
@@ -124,6 +129,19 @@ def remove(network: Installed) -> None:
         _save({other: tested for other, tested in _entries().items() if other != network})
 
 
+def remembered(network: Network, recipe: str, measure: Callable[[], Array]) -> Array:
+    """What `measure` finds out about a network, which is kept beside it for the next run."""
+    method = hashlib.sha256(recipe.encode()).hexdigest()[:8]
+    path = _folder() / f"{network.fingerprint}-{method}.npy"
+    with suppress(OSError, ValueError, EOFError):
+        return np.asarray(np.load(path))
+    content, measured = io.BytesIO(), measure()
+    np.save(content, measured)
+    with suppress(OSError, Refusal):  # With a read-only home, each run measures it again.
+        write_private(path, content.getvalue())
+    return measured
+
+
 def _folder() -> Path:
     return home() / "networks"
 
@@ -162,7 +180,8 @@ def _save(entries: dict[Installed, bool]) -> None:
     index = {"version": FORMAT_VERSION, "networks": listed}
     write_private(_index(), json.dumps(index, indent=1).encode())
     for path in dropped:
-        path.unlink(missing_ok=True)
+        for file in _folder().glob(f"{path.name[:16]}*"):  # With what was `remembered` of it.
+            file.unlink(missing_ok=True)
 
 
 def _is_well_formed(network: Installed) -> bool:

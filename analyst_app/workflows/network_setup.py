@@ -10,6 +10,7 @@ from pathlib import Path
 from analyst_app.base.errors import Refusal
 from analyst_app.base.progress import Progress, silent
 from analyst_app.evidence.files import MEGABYTE, open_file, read_whole
+from analyst_app.recognition.grouping.scale import SCALE_RECIPE, LikenessScale, made_up_people
 from analyst_app.recognition.methods.embedding.preset_trial import best_preset
 from analyst_app.recognition.models import Network
 from analyst_app.storage import networks
@@ -97,6 +98,13 @@ def network_in_use() -> Network | None:
     return networks.active_network()
 
 
+def likeness_scale(network: Network) -> LikenessScale:
+    """Measured once for each network."""
+    return LikenessScale(
+        networks.remembered(network, SCALE_RECIPE, lambda: made_up_people(network, shipped_model()))
+    )
+
+
 @cache
 def _fault(network: Installed) -> str | None:
     content = networks.checked_content(network)
@@ -149,6 +157,8 @@ def _test_and_install(given: Installed, content: bytes, progress: Progress) -> S
     preset = best_preset(given.name, content, shipped_model(), given.preset, progress)
     network = replace(given, preset=preset)
     networks.install(network, content)
+    if tested := networks.active_network():
+        likeness_scale(tested)  # Now, so that the first triage need not wait for it.
     return Setup(network, None if preset == given.preset else given.preset)
 
 

@@ -10,7 +10,6 @@ from analyst_app.evidence.picture import Picture, Viewing
 from analyst_app.faces.alignment import portrait
 from analyst_app.faces.face import Landmarks
 from analyst_app.faces.tracking.track import BEST_FRAMES, Sighting, Track
-from analyst_app.recognition.models import GenericModel, Models
 from analyst_app.workflows.evidence.scanning import Scanner
 from analyst_app.workflows.locate import Locator
 
@@ -71,7 +70,7 @@ def find_tracks(
     stream: int | None = None,
 ) -> Scan:
     """Scan `frames`, or the whole video. It has its own reader, so the viewer stays free."""
-    scanner = Scanner(Locator.load(), Models(GenericModel({})))
+    scanner = Scanner(Locator.load(), network=None)
     tracks, damaged = [], 0
     with open_video(path, progress, stream) as video:
         frames = range(len(video)) if frames is None else frames

@@ -16,6 +16,8 @@ _STEP_REACH, _STEP_SPEED, _LONGEST_STEP = 0.6, 10.0, 3.0
 """How far the next frame is searched: face sizes, plus so many a second, up to a limit."""
 _REACH, _SPEED = 1.3, 6.0
 """The same for a face that was lost and is detected again."""
+_RESTING = 3.0
+"""Face sizes a second."""
 _ON_COURSE = 0.8
 _GROWTH = 1.6
 _LEAST_FIT, _SURE_FIT, _SUDDEN_DROP = 0.4, 0.5, 0.3
@@ -75,6 +77,11 @@ class Trail:
     @property
     def is_followed(self) -> bool:
         return not self._lost
+
+    @property
+    def is_resting(self) -> bool:
+        """Whether it may move too little to change the picture."""
+        return abs(self._velocity) < _RESTING * self._size
 
     @property
     def expected(self) -> Landmarks:

@@ -17,11 +17,13 @@ from analyst_app.faces.face import Face, Landmarks
 from analyst_app.faces.simulation.camera import Camera
 from analyst_app.recognition.methods.embedding import crops
 from analyst_app.recognition.methods.embedding.preset_trial import made_up_crops
-from analyst_app.recognition.models import Models
+from analyst_app.recognition.models import GenericModel, Network
+from analyst_app.recognition.protocols import recipe
 
 _MADE_UP_PEOPLE = 20
 _FAR_AWAY = (8, 11)
 """Pixels between the eyes."""
+SCALE_RECIPE = recipe(1, people=_MADE_UP_PEOPLE, far=_FAR_AWAY)
 _USUAL_SPREAD, _USUAL_WEIGHT = 1.15, 3
 """Against random directions, and how many tracks that guess is worth."""
 _FALSE_ALARMS = 0.05
@@ -37,21 +39,19 @@ _POOR, _POOR_ALLOWANCE = (10, 15), 1.2
 """Between these qualities, what two poor faces share fades from so many deviations to none."""
 
 
+def made_up_people(network: Network, generic: GenericModel) -> Array:
+    """(2, people, width): their embeddings from near and from far."""
+    rng, pictures = np.random.default_rng(0), made_up_crops(generic, photos=1)
+    near = [Face(crop, Landmarks(*crops.LAYOUT)) for crop in islice(pictures, _MADE_UP_PEOPLE)]
+    far = [Camera.random(rng, rng.uniform(*_FAR_AWAY)).film(face, rng) for face in near]
+    parts = map_batches(lambda faces: crops.embed(network, faces), near + far)
+    return np.concatenate(list(parts)).reshape(2, len(near), -1)
+
+
 @dataclass(frozen=True, eq=False)
 class LikenessScale:
     made_up: Array
-    """(2, people, width): their embeddings from near and from far."""
-
-    @classmethod
-    def of(cls, models: Models) -> "LikenessScale | None":
-        """None without a network."""
-        if (network := models.network) is None:
-            return None
-        rng, pictures = np.random.default_rng(0), made_up_crops(models.generic, photos=1)
-        near = [Face(crop, Landmarks(*crops.LAYOUT)) for crop in islice(pictures, _MADE_UP_PEOPLE)]
-        far = [Camera.random(rng, rng.uniform(*_FAR_AWAY)).film(face, rng) for face in near]
-        parts = map_batches(lambda faces: crops.embed(network, faces), near + far)
-        return cls(np.concatenate(list(parts)).reshape(2, len(near), -1))
+    """From `made_up_people`."""
 
     def directions(self, templates: Array) -> Array:
         """(n, width) templates as unit vectors, without what all faces or all far faces share."""

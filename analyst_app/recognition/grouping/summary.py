@@ -12,8 +12,8 @@ from analyst_app.recognition.methods.embedding.crops import embed_alternately
 from analyst_app.recognition.models import Network
 
 _CLEAR = 30.0
-_ENOUGH = 2.1 * _CLEAR
-"""Three clear faces tell as much as five, and the network's passes are costly."""
+_ENOUGH = 1.7 * _CLEAR
+"""Two clear faces tell nearly as much as five, and the network's passes are costly."""
 
 
 @dataclass(frozen=True, eq=False)

@@ -22,6 +22,7 @@ from analyst_app.storage.gallery import Gallery
 from analyst_app.workflows.case.restore import restore_face
 from analyst_app.workflows.evidence.scanning import Scanner
 from analyst_app.workflows.evidence.stored_tracks import summaries
+from analyst_app.workflows.loaded_models import load_models
 from analyst_app.workflows.locate import cut_face
 from analyst_app.workflows.search.query import DEFAULT_TOP, ProbeView
 
@@ -121,6 +122,6 @@ def _by_texture(
         restore_face(case, it.faces[0].crop) for it in tracked(tracks, "Reading faces", progress)
     ]
     sightings = MemoryGallery(faces, [f"{at:09}" for at in range(len(faces))], progress)
-    ranker = Ranker(scanner.models, sightings)
+    ranker = Ranker(load_models(), sightings)
     ranking = ranker.rank(wanted.faces, [FUSED], Settings(), pool_all=True, progress=progress)
     return ranking.scores[FUSED]

@@ -78,7 +78,7 @@ def summaries(
 
 
 def _template(case: Case, track: StoredTrack, scanner: Scanner) -> Array | None:
-    if not scanner.models.network:
+    if not scanner.network:
         return None
     if track.template and track.network == _network(scanner):
         return np.frombuffer(track.template, _HALF).astype(np.float32)
@@ -86,4 +86,4 @@ def _template(case: Case, track: StoredTrack, scanner: Scanner) -> Array | None:
 
 
 def _network(scanner: Scanner) -> str:
-    return scanner.models.network.fingerprint if scanner.models.network else ""
+    return scanner.network.fingerprint if scanner.network else ""

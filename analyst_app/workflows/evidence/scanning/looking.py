@@ -31,7 +31,7 @@ class Look:
     frame: "PassingFrame"
     windows: Sequence[Window]
     expected: Sequence[Landmarks]
-    """Where faces were a moment ago."""
+    """Where faces were resting a moment ago."""
     is_thorough: bool
 
     def finds(self, detector: Detector) -> list[Find]:

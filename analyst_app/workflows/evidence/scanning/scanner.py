@@ -17,10 +17,10 @@ from analyst_app.faces.face import Face
 from analyst_app.faces.tracking.track import KeptFace, Sighting, Track, quality_of
 from analyst_app.faces.tracking.trail import Find, Trail
 from analyst_app.recognition.grouping import LikenessScale, track_template
-from analyst_app.recognition.models import Models
+from analyst_app.recognition.models import Network
 from analyst_app.workflows.evidence.scanning.watching import Watch
-from analyst_app.workflows.loaded_models import load_models
 from analyst_app.workflows.locate import Locator, Proposal, cut_face
+from analyst_app.workflows.network_setup import likeness_scale, network_in_use
 
 if TYPE_CHECKING:
     from analyst_app.evidence.video import Video
@@ -45,21 +45,20 @@ class Scanner:
     """Safe from several threads."""
 
     locator: Locator
-    models: Models
+    network: Network | None
 
     @classmethod
     def load(cls) -> "Scanner":
-        return cls(Locator.load(), load_models())
+        return cls(Locator.load(), network_in_use())
 
     @cached_property
     def scale(self) -> LikenessScale | None:
         """For grouping and ranking this scanner's templates. None without a network."""
-        return LikenessScale.of(self.models)
+        return likeness_scale(self.network) if self.network else None
 
     def template(self, faces: Sequence[Face]) -> Array | None:
         """One person's faces as one vector. None without a network."""
-        network = self.models.network
-        return track_template(network, faces) if network else None
+        return track_template(self.network, faces) if self.network else None
 
     def still(self, picture: Picture) -> list[Track]:
         """From left to right."""

@@ -117,10 +117,10 @@ class Watch:
         )
         # The tracker is a few looks behind, and a face that it has yet to meet may stand still.
         self._recent.append(self._changes.changed(frame.grey, remember=is_thorough))
-        expected = [trail.expected for trail in self._tracker.trails]
+        expected = [trail.expected for trail in self._tracker.trails if trail.is_resting]
         around = (Window.around(landmarks, AROUND_A_FACE) for landmarks in expected)
         windows = apart(chain(around, *self._recent))
-        self._is_quiet = not windows
+        self._is_quiet = not windows and not self._tracker.trails
         return Look(frame, windows, expected, is_thorough)
 
     def _is_due(self, frame: int, after: int) -> bool:
