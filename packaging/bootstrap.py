@@ -60,7 +60,7 @@ def main(arguments: list[str]) -> int:
     if sys.platform == "linux" and task != "check":
         provide_qt_libraries()
     make_venv()
-    install("demo,dev,build" if task == "build" else "demo,dev")
+    install("demo,dev,server,build" if task == "build" else "demo,dev,server")
     # Every check runs, so that one attempt shows all there is to fix.
     statuses = [run([str(SCRIPTS / tool), *words, *passed_on]) for tool, *words in TASKS[task]]
     return max(statuses, key=abs)

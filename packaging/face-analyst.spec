@@ -9,6 +9,7 @@ from PySide6.QtGui import QImageReader
 
 HERE = Path(SPECPATH)
 ROOT = HERE.parent
+SCRIPTS = "analyst_app/storage/server/scripts"
 sys.path.insert(0, str(HERE))
 
 from notices import write_notices
@@ -26,6 +27,7 @@ analysis = Analysis(
     datas=[
         (str(ROOT / "resources"), "analyst_app/resources"),
         (str(ROOT / "docs" / "*.md"), "analyst_app/resources/docs"),
+        (str(ROOT / SCRIPTS), SCRIPTS),
         *collect_data_files("cv2.data", includes=["*.xml"]),
     ],
     # The sample faces are not ours to pass on, and the rest are only for development.

@@ -1,4 +1,5 @@
 import os
+from contextlib import closing
 from pathlib import Path
 
 import pytest
@@ -11,11 +12,54 @@ settings.load_profile("quick")
 SHARED = Path(__file__).resolve().parents[2] / "shared"
 
 
+def pytest_addoption(parser):
+    parser.addoption("--on-server", action="store_true", help="keep every gallery on PostgreSQL")
+
+
+def pytest_collection_modifyitems(config, items):
+    other = "in_folder" if config.getoption("on_server") else "on_server"
+    config.hook.pytest_deselected(items=[it for it in items if it.get_closest_marker(other)])
+    items[:] = [item for item in items if not item.get_closest_marker(other)]
+
+
+def _lacking(reason):
+    (pytest.fail if os.environ.get("CI") else pytest.skip)(reason)
+
+
 def _shared(name):
     if not (SHARED / name).is_dir():
-        stop = pytest.fail if os.environ.get("CI") else pytest.skip
-        stop(f"needs the reference folder ../shared/{name}")
+        _lacking(f"needs the reference folder ../shared/{name}")
     return SHARED / name
+
+
+@pytest.fixture(scope="session")
+def server():
+    """PostgreSQL with pgvector, on loopback."""
+    from tests.support.server import Server, why_no_server
+
+    if reason := why_no_server():
+        _lacking(reason)
+    with closing(Server()) as started:
+        yield started
+
+
+@pytest.fixture(scope="session", autouse=True)
+def stand_ins(request):
+    """None, unless galleries are to be kept on the server."""
+    with pytest.MonkeyPatch.context() as patch:
+        if server := request.config.getoption("on_server") and request.getfixturevalue("server"):
+            from tests.support.on_server import StandIns
+
+            patch.setattr("analyst_app.storage.gallery.store.FolderStore", made := StandIns(server))
+            patch.setattr("tests.support.crowd.bytes_under", made.bytes_under)
+        yield made if server else None
+
+
+@pytest.fixture(autouse=True)
+def _drop_unused_databases(request, stand_ins):
+    yield
+    if stand_ins:
+        stand_ins.drop_unused(request.node.funcargs.get("tmp_path"))
 
 
 @pytest.fixture(scope="session")

@@ -15,6 +15,7 @@ from analyst_app.base.errors import describe, telling_uncaught
 # Each is `command` in its module, which is imported only when it is called.
 COMMANDS = {
     "case": "case.details",
+    "copy": "gallery.copy",
     "demo": "demo",
     "duplicates": "gallery.duplicates",
     "enroll": "gallery.enroll",
@@ -75,7 +76,8 @@ def main() -> None:
     """Face Analyst: search a gallery of known people for a face. A candidate is a lead, never an
     identification.
 
-    With no command, or with the folder of a gallery or a case, it opens the window.
+    With no command, or with a gallery or a case, it opens the window. A gallery is a folder or a
+    postgresql:// URL.
     """
     if isinstance(sys.stdout, io.TextIOWrapper):
         # A name that the terminal cannot spell must not stop the output.

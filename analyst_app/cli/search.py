@@ -12,11 +12,12 @@ from analyst_app.cli.case.missing_network import advising_on_network, without_ne
 from analyst_app.cli.methods.options import method_options
 from analyst_app.cli.output import destination, force_option
 from analyst_app.cli.probe import probe_options, probe_views
-from analyst_app.cli.terminal import PATH, json_option, progress_bar
+from analyst_app.cli.terminal import GALLERY, PATH, json_option, progress_bar
 from analyst_app.recognition import registry
 from analyst_app.recognition.protocols import Settings
 from analyst_app.storage.gallery import Gallery
 from analyst_app.storage.gallery.details import Condition
+from analyst_app.storage.server.address import Location
 from analyst_app.workflows.case.creation import open_or_create_case
 from analyst_app.workflows.search.query import DEFAULT_TOP, MAX_TOP, Query
 from analyst_app.workflows.search.recorded import search_and_record
@@ -33,7 +34,7 @@ def _conditions(
 
 
 @click.command("search")
-@click.argument("gallery", type=PATH)
+@click.argument("gallery", type=GALLERY)
 @click.argument("photos", metavar="PHOTO...", type=PATH, nargs=-1, required=True)
 @probe_options
 @click.option("--pool-all", is_flag=True, help="Pool even a view that seems to show somebody else.")
@@ -52,7 +53,7 @@ def _conditions(
 @force_option
 @json_option
 def command(
-    gallery: Path,
+    gallery: Location,
     photos: tuple[Path, ...],
     methods: tuple[str, ...],
     settings: Settings,

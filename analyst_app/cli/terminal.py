@@ -12,9 +12,12 @@ from rich.progress import Progress as Bar
 from rich.table import Table
 
 from analyst_app.base.progress import Progress
+from analyst_app.storage.server.address import located
 
 Command = Callable[..., None]
 PATH = click.Path(path_type=Path)
+GALLERY = located
+"""A folder, or a postgresql:// URL."""
 json_option = click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
 
 

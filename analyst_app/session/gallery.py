@@ -4,14 +4,13 @@ import time
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
-from pathlib import Path
 
 from psygnal import Signal
 
 from analyst_app.base.progress import Progress
 from analyst_app.session.jobs import Jobs
 from analyst_app.session.recent import RecentFolders
-from analyst_app.storage.gallery import Gallery, GalleryState
+from analyst_app.storage.gallery import Gallery, GalleryState, Location
 from analyst_app.workflows.gallery.templates import update_templates
 from analyst_app.workflows.search.query import SearchResult
 from analyst_app.workflows.search.searcher import Searcher
@@ -37,8 +36,8 @@ class OpenGallery:
         self.state: GalleryState | None = None
         self.searcher: Searcher | None = None
 
-    def open(self, folder: Path, search: bool = True) -> None:
-        self.load(partial(Gallery.open, folder), search)
+    def open(self, location: Location, search: bool = True) -> None:
+        self.load(partial(Gallery.open, location), search)
 
     def load(self, opener: Callable[[Progress], Gallery], search: bool = True) -> None:
         """Open or create a gallery on a worker. Without `search`, the shown result stays."""
@@ -49,10 +48,10 @@ class OpenGallery:
         for key in (_OPENING, _COUNTING, _PREPARING):
             self._jobs.cancel(key)
         previous, self.current = self.current, gallery
-        self.state = gallery.state() if gallery else None
+        self.state = gallery.last_state if gallery else None
         self.searcher = Searcher(gallery) if gallery else None
         if gallery:
-            self._recent.remember("gallery", gallery.folder)
+            self._recent.remember("gallery", gallery.location)
         self.switched.emit(search)
         self.changed.emit()
         self._prepare()
@@ -63,6 +62,18 @@ class OpenGallery:
         """Call after changing the gallery."""
         if gallery := self.current:
             self._jobs.start("", lambda progress: gallery.state(), self._counted, key=_COUNTING)
+
+    def follow_others(self) -> None:
+        """Call now and then. The list on screen stays, and is marked as out of date."""
+
+        def seen(state: GalleryState) -> None:
+            if state != self.state and gallery is self.current:
+                self.state = state
+                self.updated.emit()
+
+        # A failure is left for whatever the analyst does next to report.
+        if (gallery := self.current) and gallery.shared and self._jobs.idle:
+            self._jobs.start("", lambda _: gallery.state(), seen, lambda _: None, key=_COUNTING)
 
     def count_growth(self) -> None:
         """Call while enrolling. The counts follow; the digest, and so searching, awaits the end."""

@@ -3,16 +3,18 @@
 from pathlib import Path
 from typing import Literal, Protocol
 
+from analyst_app.storage.server.address import Location
+
 FolderKind = Literal["gallery", "case"]
 CaseList = Literal["watched", "alerted"]
 """The cases that were opened and not closed, and those with alerts that await an opinion."""
 
 
 class RecentFolders(Protocol):
-    def recent(self, kind: FolderKind) -> list[Path]:
-        """Absolute paths, newest first."""
+    def recent(self, kind: FolderKind) -> list[Location]:
+        """Absolute paths or servers' addresses, newest first."""
 
-    def remember(self, kind: FolderKind, folder: Path) -> None: ...
+    def remember(self, kind: FolderKind, location: Location) -> None: ...
 
     def listed(self, name: CaseList) -> list[Path]:
         """However many there are."""

@@ -8,6 +8,7 @@ from analyst_app.session.case import OPENING_CASE
 from analyst_app.session.draft import Draft
 from analyst_app.session.session import Session
 from analyst_app.storage.case import Case
+from analyst_app.storage.gallery import Location
 from analyst_app.workflows.case.galleries import find_gallery
 from analyst_app.workflows.case.restore import ResumePoint, restore, resume
 from analyst_app.workflows.search.query import SearchResult
@@ -25,11 +26,11 @@ def reopen_case(
     """With `take_probe`, the probe on screen is filed in the case and the work goes on with it."""
     known = session.recent.recent("gallery")
 
-    def read(progress: Progress) -> tuple[Case, ResumePoint, Path | None]:
+    def read(progress: Progress) -> tuple[Case, ResumePoint, Location | None]:
         case = Case.open(folder)
         return case, resume(case), find_gallery(case, known)
 
-    def show(opened: tuple[Case, ResumePoint, Path | None]) -> None:
+    def show(opened: tuple[Case, ResumePoint, Location | None]) -> None:
         case, left, searched = opened
         session.adopt_case(case, take_probe)
         if case.history.in_blind_review:
@@ -58,7 +59,7 @@ def reopen_search(
         session.jobs.start(title, lambda _: restore(case, number), show, key=RESTORING)
 
 
-def _resume(session: Session, left: ResumePoint, searched: Path | None) -> None:
+def _resume(session: Session, left: ResumePoint, searched: Location | None) -> None:
     if left.result:
         session.search.show(left.result, left.number)
     elif left.views:
@@ -66,5 +67,5 @@ def _resume(session: Session, left: ResumePoint, searched: Path | None) -> None:
     elif left.unmarked:
         session.probe.reset([Draft(left.unmarked)])
     gallery = session.gallery.current
-    if searched and not (gallery and gallery.folder == searched):
+    if searched and not (gallery and gallery.location == searched):
         session.gallery.open(searched, search=False)

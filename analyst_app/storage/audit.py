@@ -30,7 +30,7 @@ class Event:
     time: str
     """UTC, in ISO 8601."""
     user: str
-    """The account that ran the program."""
+    """The account that ran the program or, on a server, the user whom it authenticated."""
     action: str
     content: str
     """The JSON text that was hashed."""
@@ -60,13 +60,16 @@ def fingerprint(values: Iterable[object]) -> str:
 
 def append(db: Connection, action: str, data: Mapping[str, object]) -> Event:
     """Add an entry, in the transaction of the change that it records."""
+    content = json.dumps(data, separators=(",", ":"))
+    if db.keeps_log:
+        return Event(*db.run(sql.log.ASK_TO_APPEND, action=action, content=content).fetchone())
     last = head(db)
     fields = (
         db.highest_issued("log") + 1,
         datetime.now(UTC).isoformat(timespec="seconds"),
         _user(),
         action,
-        json.dumps(data, separators=(",", ":")),
+        content,
         last.hash if last else START,
     )
     event = Event(*fields, fingerprint(fields))
@@ -92,7 +95,7 @@ def latest_like(db: Connection, actions: tuple[str, str], pattern: str) -> Event
 
 
 def events(db: Connection, after: int = 0) -> Iterator[Event]:
-    return (Event(*row) for row in db.run(sql.log.AFTER, after=after))
+    return (Event(*row) for row in db.stream(sql.log.AFTER, after=after))
 
 
 def of_action(db: Connection, action: str, first: int, last: int) -> list[Event]:
@@ -104,7 +107,8 @@ def redact(db: Connection, event: Event, content: str, earlier: Mapping[int, str
 
     A new entry vouches for what is left, unless the old one had been altered before.
     """
-    db.run(sql.log.REDACT, entry=event.number, content=content)
+    redaction = sql.log.ASK_TO_REDACT if db.keeps_log else sql.log.REDACT
+    db.run(redaction, entry=event.number, content=content)
     if event.sound(earlier):
         left = fingerprint(vars(replace(event, content=content)).values())
         append(db, _REDACTED, {"entry": event.number, "left": left})

@@ -1,23 +1,55 @@
-"""A connection that runs the statements of `sql`, and the little that only SQLite needs."""
+"""What runs the statements of `sql`, whichever database is behind it."""
 
 import sqlite3
-from collections.abc import Iterable
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import AbstractContextManager
 from functools import cache
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Protocol
 
 if TYPE_CHECKING:
     from sqlalchemy import ClauseElement, Dialect, Table
 
-Row = sqlite3.Row
+
+class Damaged(sqlite3.DatabaseError):
+    """What was read makes no sense. The database turns it into a sentence that names the place."""
 
 
-class Connection(sqlite3.Connection):
-    """Only this module, `database` and the migrations call `execute` with SQL of their own."""
+class Row(Protocol):
+    """Its values, by position or by column."""
 
-    def run(self, statement: "ClauseElement", /, **values: Any) -> sqlite3.Cursor:
+    def __getitem__(self, key: Any, /) -> Any: ...
+    def __iter__(self) -> Iterator[Any]: ...
+    def keys(self) -> Iterable[str]: ...
+
+
+class Cursor(Protocol):
+    def __iter__(self) -> Iterator[Row]: ...
+    def fetchone(self) -> Any: ...
+    def fetchall(self) -> list[Any]: ...
+
+
+class Connection(ABC):
+    """Only a database's own modules and the migrations call `execute`, with SQL of their own."""
+
+    keeps_log = False
+    """Whether the database itself numbers, dates, signs and chains the log's entries."""
+
+    @property
+    @abstractmethod
+    def dialect(self) -> "Dialect": ...
+
+    @abstractmethod
+    def execute(self, text: str, values: Any = ..., /) -> Cursor: ...
+
+    def run(self, statement: "ClauseElement", /, **values: Any) -> Cursor:
         """Compiled once and handed to the driver, which is ten times as fast as an engine."""
-        text, constants = _compiled(statement, tuple(values))
+        text, constants = compiled(self.dialect, statement, tuple(values))
         return self.execute(text, constants | values)
+
+    def stream(self, statement: "ClauseElement", /, **values: Any) -> Iterable[Row]:
+        """For more rows than memory should hold."""
+        return self.run(statement, **values)
 
     def row(self, statement: "ClauseElement", /, **values: Any) -> Row | None:
         """The first row, if there is one."""
@@ -40,63 +72,75 @@ class Connection(sqlite3.Connection):
             indexes = sorted(table.indexes, key=lambda index: str(index.name))
             definitions: list[ClauseElement] = [CreateTable(table), *map(CreateIndex, indexes)]
             for definition in definitions:
-                self.execute(str(definition.compile(dialect=_dialect())))
+                self.execute(str(definition.compile(dialect=self.dialect)))
 
+    @abstractmethod
+    def load(self, table: "Table", rows: Iterable[Iterable[Any]]) -> None:
+        """Insert many whole rows."""
+
+    @abstractmethod
+    def version(self) -> int:
+        """The number of the format."""
+
+    @abstractmethod
+    def set_version(self, version: int) -> None: ...
+
+    @abstractmethod
     def highest_issued(self, table: str) -> int:
         """The highest id that a table ever gave out, even if that row is gone."""
-        row = self.execute("SELECT seq FROM sqlite_sequence WHERE name = ?", [table]).fetchone()
-        return int(row[0]) if row else 0
 
+    @abstractmethod
+    def issue_after(self, table: str, highest: int) -> None:
+        """Give out only higher ids from now on."""
+
+    @abstractmethod
     def wipe(self, table: str, column: str, row: int) -> None:
-        """Overwrite a blob where it lies.
+        """Destroy a blob, and keep its row so that its `slot` is never used again."""
 
-        Deleting rows would make SQLite shuffle their neighbours between pages, and leave stray
-        copies of those where no later erasure could find them.
-        """
-        with self.blobopen(table, column, row) as blob:
-            blob.write(bytes(len(blob)))
-
+    @abstractmethod
     def rewrite(self, tables: Iterable[str]) -> None:
-        """Write tables afresh, so that their old pages are zeroed whole.
-
-        `secure_delete` clears a deleted row, but not the copies that SQLite left in the unused
-        part of other pages when it moved the row. VACUUM would do, but would copy every crop.
-        """
-        self.execute("PRAGMA cache_size = -64000")  # KiB: the indexes refill in random order.
-        for table in tables:
-            self.execute(f"CREATE TEMP TABLE kept AS SELECT * FROM {table}")
-            self.execute(f"DELETE FROM {table}")
-            self.execute(f"INSERT INTO {table} SELECT * FROM kept")
-            self.execute("DROP TABLE kept")
+        """Clear away what deleted rows have left in these tables, as far as a transaction can."""
 
 
-def connect(address: str, patience: float = 0) -> Connection:
-    db = sqlite3.connect(
-        address,
-        timeout=patience,
-        isolation_level=None,
-        check_same_thread=False,
-        factory=Connection,
-        uri=True,
-    )
-    db.row_factory = Row
-    db.executescript(
-        "PRAGMA trusted_schema = OFF; PRAGMA cell_size_check = ON; PRAGMA secure_delete = ON;"
-        "PRAGMA temp_store = MEMORY; PRAGMA synchronous = FULL; PRAGMA fullfsync = ON;"
-    )
-    return db
+class Transactions(Protocol):
+    """A database, in a file or on a server. Readers never wait, and writers take turns."""
 
+    @property
+    def writable(self) -> bool: ...
 
-@cache
-def _dialect() -> "Dialect":
-    from sqlalchemy.dialects.sqlite.base import SQLiteDialect
+    def require_writable(self) -> None: ...
 
-    return SQLiteDialect(paramstyle="named")
+    def glance(self) -> AbstractContextManager[Connection]:
+        """For one statement that reads, which needs no transaction around it."""
+
+    def read(self) -> AbstractContextManager[Connection]:
+        """One consistent view, whatever is written meanwhile."""
+
+    def write(self) -> AbstractContextManager[Connection]:
+        """One transaction: committed if the block ends normally. Do not nest them."""
+
+    def log(self) -> AbstractContextManager[Connection]:
+        """The same, to record a use that changes nothing else."""
+
+    def discard_old_pages(self) -> bool:
+        """After an erasure. False if a reader needs them still."""
+
+    def damage(self) -> list[str]:
+        """What a full check of the database's structure finds."""
+
+    def close(self) -> None: ...
 
 
 @cache
-def _compiled(statement: "ClauseElement", names: tuple[str, ...]) -> tuple[str, dict[str, Any]]:
+def compiled(
+    dialect: "Dialect", statement: "ClauseElement", names: tuple[str, ...]
+) -> tuple[str, dict[str, Any]]:
     """Its text, and the values that are written into it."""
-    compiled: Any = statement.compile(dialect=_dialect(), column_keys=list(names))
-    expanded = compiled.construct_expanded_state(dict.fromkeys(names))
+    made: Any = statement.compile(dialect=dialect, column_keys=list(names))
+    expanded = made.construct_expanded_state(dict.fromkeys(names))
     return expanded.statement, dict(expanded.parameters)
+
+
+def listed(numbers: Sequence[int]) -> str:
+    """The value for a statement's `among`."""
+    return f"[{','.join(str(int(each)) for each in numbers)}]"

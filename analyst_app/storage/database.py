@@ -11,8 +11,9 @@ from analyst_app.base.errors import Refusal
 from analyst_app.base.private import refuse_links, replacing
 from analyst_app.base.progress import Progress, silent
 from analyst_app.storage import audit
-from analyst_app.storage.connection import Connection, connect
-from analyst_app.storage.migration import Format, Overlay, migrate, version_of
+from analyst_app.storage.connection import Connection
+from analyst_app.storage.migration import Format, Overlay, migrate
+from analyst_app.storage.sqlite import FileConnection, connect
 
 PATIENCE = 20.0
 """Seconds that a writer waits for another before it gives up."""
@@ -21,11 +22,11 @@ _CHECKED_WHOLE = 32 << 20
 
 
 class Database:
-    """Readers never wait. Writers take turns, and a finished write survives a power cut."""
+    """Meets `Transactions`. A finished write survives a power cut."""
 
     @staticmethod
-    def create(path: Path, form: Format, fill: Callable[[Connection], object]) -> None:
-        """Make the file, whole or not at all, unless another process just has.
+    def create(path: Path, form: Format, fill: Callable[[Connection], object]) -> bool:
+        """Make the file, whole or not at all. False if another process just has.
 
         `fill` makes tables and indexes only: a file with triggers or views is refused as foreign.
         """
@@ -33,7 +34,7 @@ class Database:
 
         with _explained(path, form), FileLock(path.with_name(".lock"), PATIENCE, 0o600):
             if path.exists():
-                return
+                return False
             with replacing(path) as partial, closing(connect(_uri(partial))) as db:
                 db.executescript(
                     "PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF;"
@@ -43,6 +44,7 @@ class Database:
                 fill(db)
                 db.commit()
                 db.execute("PRAGMA journal_mode = WAL")
+        return True
 
     def __init__(
         self, path: Path, form: Format, *, as_found: bool = False, progress: Progress = silent
@@ -50,7 +52,7 @@ class Database:
         """An earlier format is migrated, unless it is read-only or is to be left `as_found`."""
         self.path = path.absolute()
         self._form = form
-        self._idle: list[Connection] = []
+        self._idle: list[FileConnection] = []
         self._closed = False
         self._outdated = False
         self._overlay: Overlay | None = None
@@ -86,23 +88,25 @@ class Database:
         return all(os.access(place, os.W_OK, effective_ids=effective) for place in places)
 
     @contextmanager
-    def read(self) -> Iterator[Connection]:
-        """One consistent view, whatever is written meanwhile. Rows are `sqlite3.Row`."""
+    def read(self) -> Iterator[FileConnection]:
+        """One consistent view, whatever is written meanwhile."""
         with self._overlaid() if self._outdated else self._connection() as db:
             db.execute("BEGIN")
             yield db
 
     @contextmanager
-    def write(self) -> Iterator[Connection]:
+    def write(self) -> Iterator[FileConnection]:
         """One transaction: committed if the block ends normally. Do not nest them."""
         self.require_writable()
         with self._connection() as db:
             db.execute("BEGIN IMMEDIATE")
-            if version_of(db) != self._form.version:
+            if db.version() != self._form.version:
                 place = f"The {self._form.noun} {self.path.parent}"
                 raise Refusal(f"{place} is in another format than this program's. Open it again.")
             yield db
             db.commit()
+
+    glance, log = read, write
 
     def require_writable(self) -> None:
         if not self.writable:
@@ -136,14 +140,10 @@ class Database:
         noun = self._form.noun
         with self._connection() as db:
             signature = db.execute("PRAGMA application_id").fetchone()[0]
-            version = version_of(db)
+            version = db.version()
             if signature != int.from_bytes(self._form.signature) or version < 1:
                 raise Refusal(f"{self.path} is damaged, or is not the database of a {noun}.")
-            if version > self._form.version:
-                raise Refusal(
-                    f"{self.path} was made by a newer version of Face Analyst (format {version}; "
-                    f"this one reads up to {self._form.version}). Update the program to open it."
-                )
+            self._form.refuse_newer(self.path, version)
             active = "SELECT 1 FROM sqlite_master WHERE type NOT IN ('table', 'index')"
             if db.execute(active).fetchone():
                 raise Refusal(f"{self.path} holds triggers or views, which no {noun} has.")
@@ -153,10 +153,10 @@ class Database:
         return version
 
     @contextmanager
-    def _overlaid(self, progress: Progress = silent) -> Iterator[Connection]:
+    def _overlaid(self, progress: Progress = silent) -> Iterator[FileConnection]:
         """An earlier format as today's. It follows whatever the file's owner does meanwhile."""
         with self._connection() as stored:
-            if version_of(stored) >= self._form.version:
+            if stored.version() >= self._form.version:
                 yield stored
                 return
             head = audit.head(stored)
@@ -171,7 +171,7 @@ class Database:
                 yield db
 
     @contextmanager
-    def _connection(self) -> Iterator[Connection]:
+    def _connection(self) -> Iterator[FileConnection]:
         with self._lock:
             if self._closed:
                 raise Refusal(f"The {self._form.noun} {self.path.parent} has been closed.")

@@ -5,9 +5,11 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from analyst_app import __version__
+from analyst_app.base.errors import Refusal
 from analyst_app.base.progress import Progress, silent
 from analyst_app.storage import audit
-from analyst_app.storage.connection import Connection, connect
+from analyst_app.storage.connection import Connection
+from analyst_app.storage.sqlite import FileConnection, connect
 
 MIGRATED = "format raised"
 """The action of the log entry that records a migration."""
@@ -28,18 +30,21 @@ class Format:
     def version(self) -> int:
         return len(self.steps) + 1
 
-
-def version_of(db: Connection, schema: str = "main") -> int:
-    return int(db.execute(f"PRAGMA {schema}.user_version").fetchone()[0])
+    def refuse_newer(self, place: object, version: int) -> None:
+        if version > self.version:
+            raise Refusal(
+                f"{place} was made by a newer version of Face Analyst (format {version}; "
+                f"this one reads up to {self.version}). Update the program to open it."
+            )
 
 
 def migrate(db: Connection, form: Format, progress: Progress = silent) -> None:
-    """Within one write transaction, so the file is wholly of the old format or of the new."""
-    found = version_of(db)
+    """Within one write transaction, so the database is wholly of the old format or of the new."""
+    found = db.version()
     if found < form.version:  # Otherwise another process had its turn first.
         for step in form.steps[found - 1 :]:
             step(db, progress)
-        db.execute(f"PRAGMA user_version = {form.version}")
+        db.set_version(form.version)
         entry = {"before": found, "after": form.version, "software": __version__}
         audit.append(db, MIGRATED, entry)
 
@@ -60,12 +65,12 @@ class Overlay:
         self.head = audit.head(db)
         """The log's last entry when the tables were copied."""
         _copy_tables(db, form.bulky)
-        for step in form.steps[version_of(db, "stored") - 1 :]:
+        for step in form.steps[db.version("stored") - 1 :]:
             step(db, progress)
         db.commit()
         db.execute("DETACH stored")
 
-    def connect(self) -> Connection:
+    def connect(self) -> FileConnection:
         db = connect(self._memory, self._patience)
         db.execute("ATTACH ? AS stored", [f"{self._address()}&cache=private"])
         return db

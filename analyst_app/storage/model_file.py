@@ -40,14 +40,21 @@ def model_bytes(model: GenericModel) -> bytes:
 
 
 def load_model(path: Path) -> GenericModel:
+    return parse_model(str(path), read_model_file(path))
+
+
+def read_model_file(path: Path) -> bytes:
     if path.stat().st_size > MAX_BYTES:
         raise Refusal(f"{path} is larger than any model may be ({MAX_BYTES >> 30} GB).")
-    content = path.read_bytes()
+    return path.read_bytes()
+
+
+def parse_model(place: str, content: bytes) -> GenericModel:
     try:
         arrays = _read_arrays(content)
         header = json.loads(arrays.pop(_HEADER).tobytes())
         if header["version"] > FORMAT_VERSION:
-            raise Refusal(f"{path} was made by a newer Face Analyst. Upgrade to use it.")
+            raise Refusal(f"{place} was made by a newer Face Analyst. Upgrade to use it.")
         parts: dict[str, dict[str, Array]] = {}
         for key, array in arrays.items():
             if not key.endswith(_ROW_SCALES):
@@ -57,7 +64,7 @@ def load_model(path: Path) -> GenericModel:
         digest = hashlib.sha256(content).hexdigest()
         return GenericModel(parts, str(header["source"]), frozenset(header["people"]), digest)
     except (zipfile.BadZipFile, zlib.error, ValueError, KeyError, TypeError, EOFError) as error:
-        raise Refusal(f"{path} is not a Face Analyst model, or it is damaged.") from error
+        raise Refusal(f"{place} is not a Face Analyst model, or it is damaged.") from error
 
 
 def _read_arrays(content: bytes) -> dict[str, Array]:

@@ -1,9 +1,9 @@
 """The window. This is its front door, and it loads Qt only when called."""
 
 import os
-from pathlib import Path
 
 from analyst_app.base.errors import Refusal
+from analyst_app.storage.server.address import Location
 
 
 def why_no_window() -> str | None:
@@ -18,7 +18,7 @@ def why_no_window() -> str | None:
     return "There is no display: neither DISPLAY nor WAYLAND_DISPLAY is set."
 
 
-def launch(folder: Path | None = None, demo: bool = False) -> None:
+def launch(folder: Location | None = None, demo: bool = False) -> None:
     """Open the window, on a gallery or case or on the demo, and return when it closes."""
     if reason := why_no_window():
         raise Refusal(f"The window cannot open. {reason}")

@@ -17,6 +17,7 @@ def log_gallery_use(
     try:
         gallery.log(action, data)
     except Refusal as refusal:
+        _refuse_if_shared(gallery, refusal)
         return [_log_elsewhere(gallery, action, data, case, refusal)]
     return []
 
@@ -26,12 +27,19 @@ def log_gallery_search(gallery: Gallery, search: LoggedSearch, case: Case | None
     try:
         gallery.log_search(search)
     except Refusal as refusal:
+        _refuse_if_shared(gallery, refusal)
         return [
             _log_elsewhere(
                 gallery, "search", _without_gallery_hashes(gallery, search), case, refusal
             )
         ]
     return []
+
+
+def _refuse_if_shared(gallery: Gallery, why: Refusal) -> None:
+    """Nobody may skip a server's log."""
+    if gallery.shared:
+        raise why
 
 
 def _without_gallery_hashes(gallery: Gallery, search: LoggedSearch) -> dict[str, object]:

@@ -18,7 +18,7 @@ from analyst_app.storage.case import bundle, is_case, records
 from analyst_app.storage.case.case import read_log
 from analyst_app.storage.case.files import changed, open_kept
 from analyst_app.storage.case.history import History, logged
-from analyst_app.storage.gallery import is_gallery
+from analyst_app.storage.gallery import Location, ServerAddress, is_gallery
 from analyst_app.workflows.gallery.verify import verify_gallery
 
 
@@ -42,15 +42,15 @@ class Verdict:
         )
 
 
-def verify(path: Path, head: str | None = None, progress: Progress = silent) -> Verdict:
+def verify(path: Location, head: str | None = None, progress: Progress = silent) -> Verdict:
     """`head` is a hash printed in a report: a log cut short or rewritten no longer holds it."""
     if head is not None:
         head = "".join(head.lower().split())
         if not re.fullmatch("[0-9a-f]{64}", head):
             raise Refusal("A head is 64 hexadecimal digits, as printed at the foot of a report.")
-    if is_case(path):
+    if isinstance(path, Path) and is_case(path):
         return _verify_case(path, head, progress)
-    if is_gallery(path):
+    if isinstance(path, ServerAddress) or is_gallery(path):
         if head:
             raise Refusal(f"{path} is a gallery; a report's head is checked against its case.")
         return Verdict("gallery", verify_gallery(path, progress))

@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from analyst_app.storage import audit, sql
-from analyst_app.storage.connection import connect
+from analyst_app.storage.sqlite import connect
 
 LENGTH = 6
 places = st.integers(0, LENGTH - 1)

@@ -30,9 +30,19 @@ def gallery(tmp_path):
         yield made
 
 
-def tamper(gallery, script):
-    with closing(sqlite3.connect(gallery.database.path)) as db:
-        db.executescript(script)
+@pytest.fixture
+def tamper(stand_ins):
+    """As whoever has the file, or is the server's superuser."""
+
+    def run(gallery, script):
+        if stand_ins:
+            script = f"SET session_replication_role = replica; {script}"
+            stand_ins.server.sql(script.replace("x'00'", "'0'"), gallery.database.address.name)
+        else:
+            with closing(sqlite3.connect(gallery.database.path)) as db:
+                db.executescript(script)
+
+    return run
 
 
 def test_a_small_face_is_kept_exactly_and_a_large_one_closely():
@@ -125,6 +135,8 @@ def test_a_gallery_keeps_its_own_copy_of_a_model(tmp_path):
     with Gallery.open(tmp_path / "gallery") as gallery:
         assert gallery.model().sha256 == sha256
         assert problems_of(gallery.database, silent) == []
+    if gallery.shared:
+        return
     next(gallery.folder.glob("*.npz")).write_bytes(
         model_bytes(GenericModel({"eigenfaces": {"mean": np.zeros(3)}}))
     )
@@ -133,6 +145,7 @@ def test_a_gallery_keeps_its_own_copy_of_a_model(tmp_path):
 
 
 @pytest.mark.skipif(os.name == "nt", reason="Windows has access lists instead")
+@pytest.mark.in_folder
 def test_only_the_owner_can_read_any_of_it(gallery):
     paths = [gallery.folder, *gallery.folder.rglob("*")]
     assert {path.suffix for path in paths} >= {".db", ".db-wal", ".f32"}
@@ -157,18 +170,18 @@ def test_a_folder_of_other_files_is_not_taken_over(tmp_path):
         ("INSERT INTO probes VALUES (9, 'x', 'y')", "Probe 9 is in the gallery"),
         ("INSERT INTO people VALUES (9, 'x', 'x', '[]', '', NULL)", "counts of people"),
         ("UPDATE crops SET image = x'00' WHERE slot = 0", "face of photo 1 does not match"),
-        ("UPDATE log SET user = 'other' WHERE number = 2", "Log entry 2"),
+        ("UPDATE log SET \"user\" = 'other' WHERE number = 2", "Log entry 2"),
         ("UPDATE gallery SET model = 'abc'", "generic model is not"),
     ],
 )
-def test_an_alteration_behind_our_back_is_named(gallery, script, sentence):
+def test_an_alteration_behind_our_back_is_named(gallery, tamper, script, sentence):
     tamper(gallery, script)
     assert any(sentence in problem for problem in problems_of(gallery.database, silent))
 
 
-def test_an_altered_crop_is_never_used(gallery):
+def test_an_altered_crop_is_never_used(gallery, tamper):
     tamper(gallery, "UPDATE crops SET image = (SELECT image FROM crops WHERE slot = 1)")
-    with pytest.raises(Refusal, match=r"gallery\.db is damaged.*photo 1"):
+    with pytest.raises(Refusal, match=r"(gallery\.db|lab\d+) is damaged.*photo 1"):
         gallery.face(1)
 
 
@@ -181,6 +194,7 @@ def test_an_altered_crop_is_never_used(gallery):
         lambda content: content[:8192] + b"\xff" * 16384 + content[8192 + 16384 :],
     ],
 )
+@pytest.mark.in_folder
 def test_a_damaged_database_is_refused_by_name_and_left_alone(gallery, damage):
     gallery.close()
     path = gallery.database.path
@@ -198,13 +212,15 @@ def test_a_damaged_database_is_refused_by_name_and_left_alone(gallery, damage):
         ("CREATE TRIGGER t BEFORE DELETE ON people BEGIN SELECT RAISE(IGNORE); END", "holds trig"),
     ],
 )
-def test_a_newer_or_foreign_database_is_refused_by_name(gallery, script, cause):
+@pytest.mark.in_folder
+def test_a_newer_or_foreign_database_is_refused_by_name(gallery, tamper, script, cause):
     tamper(gallery, script)
     with pytest.raises(Refusal, match=rf"gallery\.db {cause}"):
         Gallery.open(gallery.folder)
 
 
 @pytest.mark.parametrize("name", ["templates/old.f32", "gallery.db-wal", "gallery.db-journal"])
+@pytest.mark.in_folder
 def test_a_link_out_of_a_strangers_gallery_is_refused(gallery, tmp_path, name):
     gallery.close()
     outside = tmp_path / "precious"
@@ -215,7 +231,8 @@ def test_a_link_out_of_a_strangers_gallery_is_refused(gallery, tmp_path, name):
     assert outside.read_text() == "mine"
 
 
-def test_names_in_a_strangers_database_are_never_paths(gallery, tmp_path):
+@pytest.mark.in_folder
+def test_names_in_a_strangers_database_are_never_paths(gallery, tamper, tmp_path):
     outside = tmp_path / "precious"
     outside.write_text("mine")
     tamper(gallery, "UPDATE template_blocks SET file = '../../precious'")

@@ -54,6 +54,7 @@ def test_nothing_of_a_removed_person_is_left_in_any_file(tmp_path):
         crowd.assert_true_templates(gallery, *ENCODERS)
 
 
+@pytest.mark.in_folder
 def test_no_stray_copy_of_a_name_outlives_its_row(tmp_path):
     """With `secure_delete` alone, this history leaves a name in the unused part of a page."""
     chance = random.Random(0)
@@ -84,6 +85,7 @@ def test_earlier_names_and_crops_go_too(gallery):
     assert remaining(gallery, [1, 7]) == []
 
 
+@pytest.mark.in_folder
 def test_templates_that_a_crash_or_a_copy_left_unrecorded_go_too(gallery):
     first, second = gallery.folder.glob("templates/*")
     content = first.read_bytes()

@@ -39,6 +39,7 @@ def made_by_a_search(gallery, fingerprint="1"):
     return count
 
 
+@pytest.mark.in_folder
 def test_a_search_reads_no_crop_and_repeats_for_nothing(gallery):
     statements = []
     with gallery.database.read() as db:
@@ -64,6 +65,7 @@ def test_a_removal_rebuilds_nothing(gallery):
     assert made_by_a_search(gallery) == 0
 
 
+@pytest.mark.in_folder
 def test_another_model_gets_its_own_templates_and_the_old_ones_go(gallery):
     old = cache_of(gallery)
     assert made_by_a_search(gallery, "2") == FACES
@@ -115,6 +117,7 @@ def test_erasing_a_calibrated_face_leaves_no_trace_and_brings_in_one_other(tmp_p
 
 
 @pytest.mark.parametrize("damage", [lambda c: c[:-3], lambda c: c[:-1] + b"x", lambda c: b"x"])
+@pytest.mark.in_folder
 def test_a_damaged_calibration_is_made_again(tmp_path, damage):
     costly = replace(crowd.encoder("costly"), calibration_size=5)
     with crowd.add(Gallery.create(tmp_path / "gallery"), range(9)) as gallery:
@@ -140,6 +143,7 @@ def flip_a_bit(content):
         (lambda content: content + b"left by a crash", 0),
     ],
 )
+@pytest.mark.in_folder
 def test_damage_is_noticed_while_open_and_only_its_blocks_are_remade(gallery, damage, remade):
     gallery.snapshot([crowd.encoder()])
     path = cache_of(gallery)
@@ -147,6 +151,7 @@ def test_damage_is_noticed_while_open_and_only_its_blocks_are_remade(gallery, da
     assert made_by_a_search(gallery) == remade
 
 
+@pytest.mark.in_folder
 def test_adding_to_a_damaged_block_does_not_make_it_pass(gallery):
     path = cache_of(gallery)
     path.write_bytes(path.read_bytes()[:-4] + b"XXXX")
@@ -154,6 +159,7 @@ def test_adding_to_a_damaged_block_does_not_make_it_pass(gallery):
     assert made_by_a_search(gallery) == 51
 
 
+@pytest.mark.in_folder
 def test_a_cache_from_before_a_removal_is_not_searched(gallery):
     stale = cache_of(gallery).read_bytes()
     with gallery.edit() as editor:
@@ -162,6 +168,7 @@ def test_a_cache_from_before_a_removal_is_not_searched(gallery):
     assert made_by_a_search(gallery) == BLOCK - 1
 
 
+@pytest.mark.in_folder
 def test_a_deleted_cache_is_made_again_across_a_run_of_vacant_rows(gallery):
     with gallery.edit() as editor:
         for person in range(1, 301):
@@ -180,4 +187,4 @@ def test_a_face_erased_while_its_template_is_being_made_is_not_written(gallery):
 
     gallery.snapshot([crowd.encoder(fingerprint="2")], erase_meanwhile)
     assert gallery.state().people == FACES - 1
-    assert template not in crowd.bytes_under(gallery.folder / "templates")
+    assert template not in crowd.bytes_under(gallery.folder)

@@ -32,4 +32,4 @@ class Recent:
         self._folders[name] = others + [folder] * is_listed
 
     def remember(self, kind, folder):
-        self._folders[kind].insert(0, folder.absolute())
+        self._folders[kind].insert(0, folder)

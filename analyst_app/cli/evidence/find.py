@@ -9,7 +9,14 @@ import click
 from analyst_app.base.progress import Progress
 from analyst_app.cli.evidence.sightings import sighting_as_json
 from analyst_app.cli.probe import probe_options, probe_views
-from analyst_app.cli.terminal import PATH, json_option, print_json, print_table, progress_bar
+from analyst_app.cli.terminal import (
+    GALLERY,
+    PATH,
+    json_option,
+    print_json,
+    print_table,
+    progress_bar,
+)
 from analyst_app.storage.case import Case
 from analyst_app.storage.case.history import History
 from analyst_app.storage.case.tracks import sighting_of
@@ -23,7 +30,7 @@ from analyst_app.workflows.search.query import DEFAULT_TOP
 @click.argument("case_folder", metavar="CASE", type=PATH)
 @click.argument("photos", metavar="[PHOTO]...", type=PATH, nargs=-1)
 @probe_options
-@click.option("--gallery", type=PATH, help="In place of a photo: the gallery of the person.")
+@click.option("--gallery", type=GALLERY, help="In place of a photo: the gallery of the person.")
 @click.option("--person", metavar="NAME", help="Their name in it.")
 @click.option("--id", "identifier", metavar="ID", help="Or their person_id.")
 @click.option("--top", type=click.IntRange(1), default=DEFAULT_TOP, show_default=True)

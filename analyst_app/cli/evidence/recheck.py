@@ -8,21 +8,32 @@ import click
 from analyst_app.base.errors import Refusal
 from analyst_app.cli.candidates import CAUTION
 from analyst_app.cli.case.missing_network import advising_on_network, without_network_option
-from analyst_app.cli.terminal import PATH, json_option, print_json, print_table, progress_bar, warn
+from analyst_app.cli.terminal import (
+    GALLERY,
+    PATH,
+    json_option,
+    print_json,
+    print_table,
+    progress_bar,
+    warn,
+)
 from analyst_app.recognition.open_set import in_words
 from analyst_app.storage.case import Case
 from analyst_app.storage.gallery import Gallery
+from analyst_app.storage.server.address import Location
 from analyst_app.workflows.case.log_text import candidate_name
 from analyst_app.workflows.evidence.recheck import Recheck, recheck
 from analyst_app.workflows.search.searcher import Searcher
 
 
 @click.command()
-@click.argument("gallery", type=PATH)
+@click.argument("gallery", type=GALLERY)
 @click.argument("folders", metavar="CASE...", type=PATH, nargs=-1, required=True)
 @without_network_option
 @json_option
-def command(gallery: Path, folders: tuple[Path, ...], without_network: bool, as_json: bool) -> None:
+def command(
+    gallery: Location, folders: tuple[Path, ...], without_network: bool, as_json: bool
+) -> None:
     """Search GALLERY again for the unknowns with no lead in each open CASE.
 
     Each new candidate who stands out is raised once. If a case cannot be opened, the others are

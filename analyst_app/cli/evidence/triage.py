@@ -10,11 +10,20 @@ from analyst_app.base.wording import counted
 from analyst_app.cli.candidates import CAUTION, candidate_as_json
 from analyst_app.cli.case.missing_network import advising_on_network, without_network_option
 from analyst_app.cli.evidence.sightings import sightings_as_json
-from analyst_app.cli.terminal import PATH, json_option, print_json, print_table, progress_bar, warn
+from analyst_app.cli.terminal import (
+    GALLERY,
+    PATH,
+    json_option,
+    print_json,
+    print_table,
+    progress_bar,
+    warn,
+)
 from analyst_app.recognition.open_set import in_words
 from analyst_app.storage.case import is_case
 from analyst_app.storage.case.history import History
 from analyst_app.storage.gallery import Gallery
+from analyst_app.storage.server.address import Location
 from analyst_app.workflows.case.creation import open_or_create_case
 from analyst_app.workflows.case.log_text import candidate_name
 from analyst_app.workflows.evidence import whereabouts
@@ -36,7 +45,7 @@ from analyst_app.workflows.search.searcher import Searcher
 @click.command()
 @click.argument("case_folder", metavar="CASE", type=PATH)
 @click.argument("sources", metavar="[SOURCE]...", type=PATH, nargs=-1)
-@click.option("--gallery", type=PATH, help="Then search this gallery for every unknown.")
+@click.option("--gallery", type=GALLERY, help="Then search this gallery for every unknown.")
 @click.option("--camera", help="Whose footage this is (default: each file's subfolder).")
 @click.option(
     "--clock-offset", metavar="H:MM:SS", help="What to add to its clock, such as -0:02:30."
@@ -46,7 +55,7 @@ from analyst_app.workflows.search.searcher import Searcher
 def command(
     case_folder: Path,
     sources: tuple[Path, ...],
-    gallery: Path | None,
+    gallery: Location | None,
     camera: str | None,
     clock_offset: str | None,
     without_network: bool,

@@ -1,17 +1,17 @@
 from collections.abc import Iterator
-from pathlib import Path
 
 import click
 
-from analyst_app.cli.terminal import PATH, json_option, print_json, progress_bar, warn
+from analyst_app.cli.terminal import GALLERY, json_option, print_json, progress_bar, warn
 from analyst_app.storage.gallery import Gallery, Photo
+from analyst_app.storage.server.address import Location
 from analyst_app.workflows.gallery.duplicates import Duplicates, Suspect, find_duplicates
 
 
 @click.command()
-@click.argument("gallery", type=PATH)
+@click.argument("gallery", type=GALLERY)
 @json_option
-def command(gallery: Path, as_json: bool) -> None:
+def command(gallery: Location, as_json: bool) -> None:
     """List the people of GALLERY who may be one, and those who may be two, likeliest first.
 
     It changes nothing. Merge, split or dismiss them in the window's Gallery view.

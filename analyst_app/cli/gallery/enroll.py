@@ -15,11 +15,12 @@ from analyst_app.cli.lists import (
     encoding_option,
 )
 from analyst_app.cli.places import place_options
-from analyst_app.cli.terminal import PATH, json_option, print_json, progress_bar, warn
+from analyst_app.cli.terminal import GALLERY, PATH, json_option, print_json, progress_bar, warn
 from analyst_app.evidence.lists.columns import ColumnChoice, UnmappedColumns
 from analyst_app.evidence.lists.folders import DEFAULT_NAMING, NAMINGS
 from analyst_app.evidence.lists.listed_photo import ListedPhoto
 from analyst_app.evidence.lists.options import ReadOptions
+from analyst_app.storage.server.address import Location
 from analyst_app.workflows.gallery.creation import open_or_create_gallery
 from analyst_app.workflows.gallery.enroll import Enrolment, Skipped, enroll
 from analyst_app.workflows.gallery.preview import Preview, preview
@@ -29,7 +30,7 @@ _SUSPECTS_SHOWN = 10
 
 
 @click.command()
-@click.argument("gallery", type=PATH)
+@click.argument("gallery", type=GALLERY)
 @click.argument("source", type=PATH)
 @click.option("--eyes", type=PATH, help="An eye file (CSU, BioID or FERET), or a folder of them.")
 @click.option("--model", type=PATH, help="A generic model from `train`; the gallery keeps a copy.")
@@ -53,7 +54,7 @@ _SUSPECTS_SHOWN = 10
 )
 @json_option
 def command(
-    gallery: Path,
+    gallery: Location,
     source: Path,
     eyes: Path | None,
     model: Path | None,

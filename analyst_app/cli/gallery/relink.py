@@ -2,15 +2,16 @@ from pathlib import Path
 
 import click
 
-from analyst_app.cli.terminal import PATH, progress_bar
+from analyst_app.cli.terminal import GALLERY, PATH, progress_bar
 from analyst_app.storage.gallery import Gallery
+from analyst_app.storage.server.address import Location
 from analyst_app.workflows.gallery.originals import relink
 
 
 @click.command()
-@click.argument("gallery", type=PATH)
+@click.argument("gallery", type=GALLERY)
 @click.argument("folder", type=PATH)
-def command(gallery: Path, folder: Path) -> None:
+def command(gallery: Location, folder: Path) -> None:
     """Find GALLERY's moved originals under FOLDER, by their content."""
     with progress_bar() as progress, Gallery.open(gallery, progress) as opened:
         result = relink(opened, folder, progress)

@@ -1,20 +1,19 @@
-from pathlib import Path
-
 import click
 
 from analyst_app.base.wording import counted
-from analyst_app.cli.terminal import PATH, progress_bar
+from analyst_app.cli.terminal import GALLERY, progress_bar
 from analyst_app.storage.gallery import Gallery
+from analyst_app.storage.server.address import Location
 from analyst_app.workflows.gallery.curate import remove_people
 
 
 @click.command()
-@click.argument("gallery", type=PATH)
+@click.argument("gallery", type=GALLERY)
 @click.argument("subjects", nargs=-1)
 @click.option(
     "--id", "ids", multiple=True, metavar="ID", help="A person_id, as search and export give it."
 )
-def command(gallery: Path, subjects: tuple[str, ...], ids: tuple[str, ...]) -> None:
+def command(gallery: Location, subjects: tuple[str, ...], ids: tuple[str, ...]) -> None:
     """Erase the people named SUBJECTS from GALLERY, for good. Their original files are kept.
 
     A name that several people have is refused: choose among them with --id.

@@ -9,9 +9,18 @@ from analyst_app.base.errors import Refusal
 from analyst_app.cli.lists import encoding_option
 from analyst_app.cli.methods.options import method_options
 from analyst_app.cli.output import destination, force_option
-from analyst_app.cli.terminal import PATH, json_option, print_json, print_table, progress_bar, warn
+from analyst_app.cli.terminal import (
+    GALLERY,
+    PATH,
+    json_option,
+    print_json,
+    print_table,
+    progress_bar,
+    warn,
+)
 from analyst_app.recognition import registry
 from analyst_app.recognition.protocols import Settings
+from analyst_app.storage.server.address import Location
 from analyst_app.workflows.export.writing import VALIDATION_REPORT, VALIDATION_TABLE, exporting
 from analyst_app.workflows.validation import errors, tables
 from analyst_app.workflows.validation.evaluation import Evaluation, evaluate
@@ -23,7 +32,7 @@ from analyst_app.workflows.validation.trial import Sources, Trial
 @click.command("evaluate")
 @click.option(
     "--gallery",
-    type=PATH,
+    type=GALLERY,
     required=True,
     metavar="LIST",
     help="The known people: a list, or an enrolled gallery.",
@@ -46,7 +55,7 @@ from analyst_app.workflows.validation.trial import Sources, Trial
 @force_option
 @json_option
 def command(
-    gallery: Path,
+    gallery: Location,
     probes: Path | None,
     generic: Path | None,
     model: Path | None,

@@ -16,7 +16,7 @@ from analyst_app.session.jobs import Jobs
 from analyst_app.session.recent import RecentFolders
 from analyst_app.session.review import ReviewMode
 from analyst_app.storage.case import Case
-from analyst_app.storage.gallery import Gallery
+from analyst_app.storage.gallery import Gallery, Location
 from analyst_app.workflows.evidence import open_cases
 from analyst_app.workflows.search.missing_network import NetworkMissing
 from analyst_app.workflows.search.searcher import Searcher
@@ -79,11 +79,11 @@ class Rechecks:
         """Read the alerts that earlier days left."""
         self._read(*self._recent.listed("alerted"))
 
-    def run(self, enrolled: Path | None = None, without_network: bool = False) -> None:
+    def run(self, enrolled: Location | None = None, without_network: bool = False) -> None:
         """In the open gallery, or in the one where people were just `enrolled`."""
         searcher, folders = self._gallery.searcher, self._recent.listed("watched")
-        if searcher and enrolled in (None, searcher.gallery.folder):
-            where: Searcher | Path | None = searcher
+        if searcher and enrolled in (None, searcher.gallery.location):
+            where: Searcher | Location | None = searcher
         else:
             where = enrolled
         if where and (folders or not enrolled):
@@ -143,7 +143,7 @@ def _lines_in(
 
 
 def _recheck(
-    where: Searcher | Path,
+    where: Searcher | Location,
     folders: list[Path],
     current: Case | None,
     without_network: bool,
@@ -152,12 +152,14 @@ def _recheck(
     from analyst_app.workflows.evidence.recheck import recheck
 
     with (
-        Gallery.open(where) if isinstance(where, Path) else nullcontext(where.gallery) as gallery,
+        nullcontext(where.gallery)
+        if isinstance(where, Searcher)
+        else Gallery.open(where) as gallery,
         open_cases.opened(folders, current, progress) as found,
     ):
         report = RecheckReport(problems=found.problems, gone=found.gone)
         if cases := [case for case in found.cases if open_cases.concerns(gallery, case)]:
-            searcher = Searcher(gallery) if isinstance(where, Path) else where
+            searcher = where if isinstance(where, Searcher) else Searcher(gallery)
             try:
                 outcome = recheck(searcher, cases, progress, without_network=without_network)
             except NetworkMissing as missing:

@@ -97,10 +97,10 @@ class Case:
         return self._database.writable
 
     @property
-    def gallery_folder(self) -> Path | None:
+    def gallery_location(self) -> str | None:
         """Where the last search's gallery was. A stranger's case may name any place at all."""
         search = next(self.history.backwards(records.Search), None)
-        return Path(search.gallery_folder) if search else None
+        return search.gallery_folder if search else None
 
     def refresh(self) -> History:
         """Take in what another process has written."""

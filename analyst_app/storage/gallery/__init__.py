@@ -1,8 +1,8 @@
-"""A gallery: a folder with a database of people, records and photos, and a template cache."""
+"""A gallery: people, records, photos and their templates, in a folder or on a server."""
 
 from analyst_app.storage.gallery.details import Condition, DetailColumn
 from analyst_app.storage.gallery.editor import Editor, Marked
-from analyst_app.storage.gallery.gallery import Gallery, is_gallery
+from analyst_app.storage.gallery.gallery import Gallery
 from analyst_app.storage.gallery.records import (
     Change,
     GalleryState,
@@ -12,6 +12,8 @@ from analyst_app.storage.gallery.records import (
     Photo,
 )
 from analyst_app.storage.gallery.snapshot import Snapshot
+from analyst_app.storage.gallery.store import is_gallery
+from analyst_app.storage.server.address import Location, ServerAddress, located
 
 __all__ = [
     "Change",
@@ -20,11 +22,14 @@ __all__ = [
     "Editor",
     "Gallery",
     "GalleryState",
+    "Location",
     "Marked",
     "PendingEyes",
     "Person",
     "PersonRecord",
     "Photo",
+    "ServerAddress",
     "Snapshot",
     "is_gallery",
+    "located",
 ]

@@ -1,8 +1,7 @@
 """A face as the gallery keeps it: a compressed picture, and where it was cut from."""
 
 import hashlib
-import sqlite3
-from collections.abc import Iterable
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import cv2
@@ -11,7 +10,7 @@ import numpy as np
 from analyst_app.base.errors import Refusal
 from analyst_app.faces.face import Face
 from analyst_app.storage import sql
-from analyst_app.storage.connection import Connection
+from analyst_app.storage.connection import Connection, Damaged, listed
 from analyst_app.storage.gallery.records import from_json, to_json
 from analyst_app.storage.stored import Stored, StoredLandmarks, StoredPoint
 
@@ -66,14 +65,13 @@ def face_key(crop_sha256: str) -> int:
     return int(crop_sha256[:15], 16)
 
 
-def read(db: Connection, slots: Iterable[int]) -> dict[int, Crop]:
+def read(db: Connection, slots: Sequence[int]) -> dict[int, Crop]:
     """The crops of those slots that are occupied."""
     found = {}
-    for slot in slots:
-        if row := db.row(sql.gallery.CROP, slot=slot):
-            found[slot] = Crop(row["image"], from_json(row["geometry"], Geometry))
-            if not isinstance(row["image"], bytes) or found[slot].sha256 != row["crop_sha256"]:
-                raise sqlite3.DatabaseError(f"the face of photo {row['id']} has been altered")
+    for row in db.run(sql.gallery.CROPS_IN_SLOTS, slots=listed(slots)):
+        found[row["slot"]] = crop = Crop(row["image"], from_json(row["geometry"], Geometry))
+        if not isinstance(crop.image, bytes) or crop.sha256 != row["crop_sha256"]:
+            raise Damaged(f"the face of photo {row['id']} has been altered")
     return found
 
 

@@ -26,7 +26,7 @@ from analyst_app.storage.gallery.records import (
     origin_json,
     to_json,
 )
-from analyst_app.storage.gallery.templates import TemplateCache
+from analyst_app.storage.gallery.store import Store
 from analyst_app.storage.stored import StoredLandmarks, plain
 
 _PERSONAL = ("people", "records", "photos", "probes", "changes")
@@ -58,8 +58,8 @@ class Marked:
 class Editor:
     """One transaction, from `Gallery.edit`."""
 
-    def __init__(self, db: Connection, cache: TemplateCache) -> None:
-        self._db, self._cache = db, cache
+    def __init__(self, db: Connection, store: Store) -> None:
+        self._db, self._store, self._templates = db, store, store.templates
         self._ledger = Ledger(db)
         self.people = Curator(self._ledger)
         self._new: dict[int, Mapping[Encoder, Array]] = {}
@@ -153,11 +153,11 @@ class Editor:
     def finish(self) -> None:
         """Files change before the commit: if it never comes, their checksums give them away."""
         if self._vacated or self.erased:
-            self._cache.erase(self._db, self._vacated)
+            self._templates.erase(self._db, self._vacated)
         for encoder in {encoder for made in self._new.values() for encoder in made}:
             if all(encoder in made for made in self._new.values()):
                 rows = np.stack([made[encoder] for made in self._new.values()])
-                self._cache.file(encoder).store(self._db, min(self._new), rows)
+                self._templates.store(self._db, encoder, min(self._new), rows)
         if self._beyond_undo:
             Undo(self._ledger).forget(self._beyond_undo)
         if self.erased:
@@ -167,6 +167,7 @@ class Editor:
         self._ledger.finish()
 
     def _erase(self, photo: Row) -> None:
+        self._store.require_eraser()
         self._vacate(photo)
         self._ledger.delete("remove photo", "photo", photo["id"])
         self._ledger.drop_if_empty(photo["record"])

@@ -20,6 +20,7 @@ from analyst_app.storage.gallery.people.booking import Booking, name_key
 from analyst_app.storage.gallery.people.namesakes import same_birth
 from analyst_app.storage.gallery.records import from_json, to_json
 from analyst_app.storage.migration import Format
+from analyst_app.storage.sqlite import FileConnection
 
 DATABASE = "gallery.db"
 TEMPLATES = "templates"
@@ -82,8 +83,7 @@ INSERT INTO records VALUES (
 
 
 def begin(db: Connection) -> None:
-    """Fill a new database."""
-    db.create(sql.tables.ALL)
+    """Fill a new gallery's tables."""
     uid = secrets.token_hex(16)
     event = audit.append(db, "create gallery", {"software": __version__, "uid": uid})
     empty = dict.fromkeys(("people", "faces", "waiting", "format_1_entries"), 0)
@@ -96,6 +96,7 @@ def _to_format_2(db: Connection, progress: Progress) -> None:
     Nothing is sealed anew, so whatever was altered before still shows. The new ids are derived and
     not drawn, so that a read-only copy has the same ones each time that it is opened.
     """
+    assert isinstance(db, FileConnection)  # No server ever held format 1.
     progress(_MIGRATING, 0, 0)
     db.execute("PRAGMA cache_size = -64000")
     for statement in _TABLES_2.split(";"):

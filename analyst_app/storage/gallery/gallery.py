@@ -1,16 +1,14 @@
 """The gallery's front door: opening, reading, and starting a change."""
 
 import hashlib
-import os
 import re
 import threading
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, Self
 
 from analyst_app.base.errors import Refusal
-from analyst_app.base.private import make_private_folder, refuse_links, write_private
 from analyst_app.base.progress import Progress, silent
 from analyst_app.evidence.lists.listed_photo import ListedPhoto
 from analyst_app.faces.face import Face
@@ -18,12 +16,12 @@ from analyst_app.recognition.models import GenericModel
 from analyst_app.recognition.protocols import Encoder
 from analyst_app.recognition.registry import all_names, components_for
 from analyst_app.storage import audit, personal_log, sql
-from analyst_app.storage.database import Database
+from analyst_app.storage.connection import listed
 from analyst_app.storage.gallery import crops, searches
 from analyst_app.storage.gallery.details import Condition, DetailIndex
 from analyst_app.storage.gallery.details.values import folded
 from analyst_app.storage.gallery.editor import Editor
-from analyst_app.storage.gallery.formats import DATABASE, FORMAT, TEMPLATES, begin
+from analyst_app.storage.gallery.formats import begin
 from analyst_app.storage.gallery.people import curator, filing, undo
 from analyst_app.storage.gallery.people.booking import Booking, name_key
 from analyst_app.storage.gallery.records import (
@@ -37,66 +35,64 @@ from analyst_app.storage.gallery.records import (
     required,
 )
 from analyst_app.storage.gallery.snapshot import Snapshot
-from analyst_app.storage.gallery.templates import TemplateCache
-from analyst_app.storage.model_file import load_model, shipped_model
+from analyst_app.storage.gallery.store import Store, store_at
+from analyst_app.storage.model_file import load_model, parse_model, shipped_model
+from analyst_app.storage.server.address import Location
 
 _PAGE = 1000
 _LISTED = 20
 _DETAILS = dict[str, str]
 
 
-def is_gallery(folder: Path) -> bool:
-    return (folder / DATABASE).is_file()
-
-
 class Gallery:
-    """Safe from any thread, and beside other processes that use the same folder."""
+    """Safe from any thread, and beside other processes that use the same folder or server."""
 
     def __init__(
-        self, folder: Path, *, as_found: bool = False, progress: Progress = silent
+        self, store: Store, *, as_found: bool = False, progress: Progress = silent
     ) -> None:
-        self.folder = folder.resolve()
-        self.name = self.folder.name
-        refuse_links([*self.folder.iterdir(), *self.folder.glob(f"{TEMPLATES}/*")])
-        self.database = Database(
-            self.folder / DATABASE, FORMAT, as_found=as_found, progress=progress
-        )
-        self._cache = TemplateCache(self.folder / TEMPLATES)
+        store.open(as_found, progress)
+        self.store, self.location, self.database = store, store.location, store.database
+        self.name, self.shared = self.location.name, store.shared
         self._snapshot: Snapshot | None = None
         self._details: tuple[str, DetailIndex] | None = None
         self._model: GenericModel | None = None
         self._lock = threading.Lock()
-        self.state()  # The first read is the slow one, and must not fall to the window's thread.
+        self.last_state = self.state()
+        """As it was last read, for a thread that must not wait."""
 
     @classmethod
-    def open(cls, folder: Path, progress: Progress = silent, *, as_found: bool = False) -> Self:
+    def open(
+        cls, location: Location, progress: Progress = silent, *, as_found: bool = False
+    ) -> Self:
         """An earlier format is migrated, unless it is read-only or is to be left `as_found`."""
-        if not is_gallery(folder):
-            why = f"it has no {DATABASE}" if folder.is_dir() else "there is no such folder"
-            raise Refusal(f"{folder} is not a gallery: {why}.")
-        return cls(folder, as_found=as_found, progress=progress)
+        with _closed_on_failure(store_at(location)) as store:
+            return cls(store, as_found=as_found, progress=progress)
 
     @classmethod
-    def create(cls, folder: Path, model: Path | None = None, progress: Progress = silent) -> Self:
-        """Open the gallery in `folder`, first making one if the folder is new or empty."""
+    def create(
+        cls, location: Location, model: Path | None = None, progress: Progress = silent
+    ) -> Self:
+        """Open the gallery there, first making one if the folder or database is empty."""
         if model and {part.name for part in components_for(all_names())}.isdisjoint(
             load_model(model).components
         ):
             raise Refusal(f"{model} is not a generic model: no method can use it.")
-        if not is_gallery(folder):
-            # The second look is for another process that is creating the same gallery.
-            if (folder.is_file() or any(folder.glob("[!.]*"))) and not is_gallery(folder):
-                raise Refusal(f"{folder} is not a gallery. A new one needs a new or empty folder.")
-            make_private_folder(folder)
-            Database.create(folder / DATABASE, FORMAT, begin)
-        gallery = cls(folder, progress=progress)
-        if model:
-            gallery._adopt(model.read_bytes())
-        return gallery
+        with _closed_on_failure(store_at(location)) as store:
+            store.create(begin)
+            gallery = cls(store, progress=progress)
+            if model:
+                gallery._adopt(model.read_bytes())
+            return gallery
+
+    @property
+    def folder(self) -> Path:
+        """Of a gallery that is known to be in one. Otherwise use `location`."""
+        assert isinstance(self.location, Path)
+        return self.location
 
     def close(self) -> None:
         self._snapshot = self._details = None
-        self.database.close()
+        self.store.close()
 
     def __enter__(self) -> Self:
         return self
@@ -105,17 +101,18 @@ class Gallery:
         self.close()
 
     def state(self) -> GalleryState:
-        with self.database.read() as db:
-            return read_state(db)
+        with self.database.glance() as db:
+            self.last_state = state = read_state(db)
+        return state
 
     def uid(self) -> str:
         """It stays the same wherever the folder goes."""
-        with self.database.read() as db:
+        with self.database.glance() as db:
             return str(read_header(db)["uid"])
 
     def once_had(self, digest: str) -> bool:
         """Whether this gallery, and not another, was ever in that state."""
-        with self.database.read() as db:
+        with self.database.glance() as db:
             return bool(db.row(sql.log.WITH_HASH, hash=digest))
 
     def model(self) -> GenericModel:
@@ -124,37 +121,41 @@ class Gallery:
         if sha256 is None:
             return shipped_model()
         if self._model is None or self._model.sha256 != sha256:
-            model = load_model(self._model_file(sha256))
+            place, content = self.store.read_model(sha256)
+            model = parse_model(place, content)
             if model.sha256 != sha256:
-                raise Refusal(f"{self._model_file(sha256)} is not the model that was enrolled.")
+                raise Refusal(f"{place} is not the model that was enrolled.")
             self._model = model
         return self._model
 
     def model_sha256(self) -> str | None:
-        with self.database.read() as db:
+        with self.database.glance() as db:
             sha256: str | None = read_header(db)["model"]
         return sha256
 
     def snapshot(self, encoders: Sequence[Encoder] = (), progress: Progress = silent) -> Snapshot:
         """The faces as they are now, with these templates. One object until anything changes."""
-        with self._lock, self.database.read() as db:
+        with self._lock:
             snapshot = self._snapshot
-            if not (snapshot and snapshot.state == read_state(db) and snapshot.untouched):
-                snapshot = self._snapshot = Snapshot(db, self.database, self._cache)
+            if not (snapshot and snapshot.state == self.state() and snapshot.untouched):
+                with self.database.read() as db:
+                    snapshot = self._snapshot = Snapshot(db, self.store)
         snapshot.load(encoders, progress)
         return snapshot
 
     def drop_superseded(self, encoders: Sequence[Encoder]) -> None:
         """Free the space of templates that these have replaced."""
-        for file in self._cache.superseded(encoders):
+        if self.store.templates.drop_superseded(encoders):
             self._snapshot = None
-            # Windows keeps a file that is still mapped; it goes next time.
-            with self.database.write() as db, suppress(PermissionError):
-                file.forget(db)
 
     def photo(self, photo_id: int) -> Photo:
-        with self.database.read() as db:
+        with self.database.glance() as db:
             return Photo.from_row(required(db.row(sql.gallery.PHOTO, id=int(photo_id)), "photo"))
+
+    def photos(self, photo_ids: Sequence[int]) -> list[Photo]:
+        with self.database.glance() as db:
+            rows = {row["id"]: row for row in db.run(sql.gallery.PHOTOS, ids=listed(photo_ids))}
+        return [Photo.from_row(required(rows.get(each), "photo")) for each in photo_ids]
 
     def face(self, photo_id: int) -> Face:
         with self.database.read() as db:
@@ -165,24 +166,24 @@ class Gallery:
 
     def photos_of(self, person_id: int, *, waiting: bool = False) -> list[Photo]:
         """Those with a face, in the order enrolled; with `waiting`, those in the queue too."""
-        with self.database.read() as db:
+        with self.database.glance() as db:
             rows = db.run(sql.gallery.PHOTOS_OF, person=int(person_id))
             return [Photo.from_row(row) for row in rows if waiting or row["slot"] is not None]
 
     def photos_of_file(self, sha256: str) -> list[Photo]:
-        with self.database.read() as db:
+        with self.database.glance() as db:
             return list(map(Photo.from_row, db.run(sql.gallery.PHOTOS_OF_FILE, sha256=sha256)))
 
     def shared_files(self, since: int = 0) -> list[str]:
         """The hashes of files that gave faces to several people, one at or after this slot."""
-        with self.database.read() as db:
+        with self.database.glance() as db:
             return db.column(sql.gallery.SHARED_FILES, start=since)
 
     def pages(self) -> Iterator[list[Photo]]:
         """Every photo, in the order enrolled. No read stays open between pages."""
         after = 0
         while True:
-            with self.database.read() as db:
+            with self.database.glance() as db:
                 rows = db.run(sql.gallery.PHOTOS_PAGE, after=after, count=_PAGE)
                 page = list(map(Photo.from_row, rows))
             if not page:
@@ -193,7 +194,7 @@ class Gallery:
     def find_photo(self, entry: ListedPhoto, sha256: str) -> Photo | None:
         """The photo that this entry has enrolled before, whatever became of its person since."""
         booking = Booking.of(entry.subject, entry.details, entry.person_id, entry.stands_alone)
-        with self.database.read() as db:
+        with self.database.glance() as db:
             row = filing.enrolled_photo(db, booking, filing.copies(db, sha256, entry.still_key))
             return Photo.from_row(row) if row else None
 
@@ -215,18 +216,18 @@ class Gallery:
         """A name that several people have is refused, with their ids."""
         ids = self.people_named(subject)
         if not ids:
-            raise Refusal(f"{self.folder} has no person named “{subject}”.")
+            raise Refusal(f"{self.location} has no person named “{subject}”.")
         if len(ids) > 1:
-            listed = "".join(f"\n{self.person(each).label}" for each in sorted(ids)[:_LISTED])
-            raise Refusal(f"{len(ids):,} people are named “{subject}”. Choose by id:{listed}")
+            labels = "".join(f"\n{self.person(each).label}" for each in sorted(ids)[:_LISTED])
+            raise Refusal(f"{len(ids):,} people are named “{subject}”. Choose by id:{labels}")
         return self.person(ids[0])
 
     def person_with_id(self, identifier: str) -> Person:
         """By the id that a list gave them, or that an export shows."""
-        with self.database.read() as db:
+        with self.database.glance() as db:
             person = filing.person_with_id(db, name_key(identifier))
         if person is None:
-            raise Refusal(f"{self.folder} has no person with the id “{identifier}”.")
+            raise Refusal(f"{self.location} has no person with the id “{identifier}”.")
         return self.person(person)
 
     def people(self, start: int, count: int) -> list[int]:
@@ -235,7 +236,7 @@ class Gallery:
 
     def position_of(self, person_id: int) -> int | None:
         """Where `people` has this person, if they are still there."""
-        with self.database.read() as db:
+        with self.database.glance() as db:
             row = db.row(sql.gallery.ROW["person"], id=int(person_id))
             return (
                 db.value(sql.gallery.POSITION, sort_key=row["sort_key"], id=row["id"])
@@ -258,7 +259,7 @@ class Gallery:
         with self.database.read() as db:
             kept, digest = self._details, read_state(db).digest
             if kept is None or kept[0] != digest:
-                rows = db.run(sql.gallery.DETAILS)
+                rows = db.stream(sql.gallery.DETAILS)
                 index = DetailIndex((who, from_json(text, _DETAILS)) for who, text in rows)
                 kept = self._details = digest, index
         return kept[1]
@@ -274,24 +275,24 @@ class Gallery:
 
     def changes(self) -> list[Change]:
         """What can be undone, newest first."""
-        with self.database.read() as db:
+        with self.database.glance() as db:
             return undo.changes(db)
 
     def holds(self, path: Path) -> bool:
         """Its own files are never read as photos: closing one would drop SQLite's locks on it."""
-        return Path(os.path.realpath(path)).is_relative_to(self.folder)
+        return self.store.holds(path)
 
     def log(self, action: str, data: Mapping[str, object]) -> None:
         """Record an event. Refer to people and photos by id: a name would outlive its erasure."""
-        with self.database.write() as db:
+        with self.database.log() as db:
             audit.append(db, action, data)
 
     def log_search(self, search: searches.LoggedSearch) -> None:
-        with self.database.write() as db:
+        with self.database.log() as db:
             searches.log_search(db, search)
 
     def logged_network(self) -> str | None:
-        with self.database.read() as db:
+        with self.database.glance() as db:
             return searches.logged_network(db)
 
     def log_network(self, name: str) -> None:
@@ -302,10 +303,10 @@ class Gallery:
 
     def has_templates(self, encoder: str) -> bool:
         """Of an encoder of this name, under whichever model or network."""
-        return self._cache.holds(encoder)
+        return self.store.templates.holds(encoder)
 
     def latest_events(self, count: int) -> list[audit.Event]:
-        with self.database.read() as db:
+        with self.database.glance() as db:
             return audit.latest(db, count)
 
     def redactions(self) -> dict[int, str]:
@@ -317,33 +318,45 @@ class Gallery:
     def edit(self) -> Iterator[Editor]:
         """Changes that are saved together when the block ends, or not at all."""
         with self.database.write() as db:
-            editor = Editor(db, self._cache)
+            editor = Editor(db, self.store)
             yield editor
             editor.finish()
+            state = read_state(db)
+        self.last_state = state
         if editor.erased:
             self._snapshot = self._details = None
             traceless = self.database.discard_old_pages()
             personal_log.forget(editor.erased_files)
             if not traceless:
                 raise Refusal(
-                    f"The removal is saved, but another program is reading {self.folder}. "
+                    f"The removal is saved, but another program is reading {self.location}. "
                     "The last traces will be erased when every program has closed the gallery."
                 )
 
     def _ids(self, statement: Any, **values: object) -> list[int]:
-        with self.database.read() as db:
+        with self.database.glance() as db:
             return db.column(statement, **values)
-
-    def _model_file(self, sha256: str) -> Path:
-        return self.folder / f"model-{''.join(filter(str.isalnum, sha256))[:16]}.npz"
 
     def _adopt(self, model: bytes) -> None:
         sha256, before = hashlib.sha256(model).hexdigest(), self.model_sha256()
+        if sha256 == before and self.shared:
+            return
+        self.store.require_administrator()
         with self.database.write() as db:
-            write_private(self._model_file(sha256), model)
+            self.store.write_model(db, sha256, model)  # Again too, which mends a damaged file.
             if sha256 == before:
                 return
             digest = audit.append(db, "change model", {"model": sha256}).hash
             db.run(sql.gallery.SET_STATE, model=sha256, digest=digest)
+        self.state()
         if before:
-            self._model_file(before).unlink(missing_ok=True)
+            self.store.drop_model(before)
+
+
+@contextmanager
+def _closed_on_failure(store: Store) -> Iterator[Store]:
+    try:
+        yield store
+    except BaseException:
+        store.close()
+        raise

@@ -6,8 +6,7 @@ from dataclasses import astuple
 
 from analyst_app.base.progress import Progress
 from analyst_app.storage import audit, sql
-from analyst_app.storage.connection import Connection
-from analyst_app.storage.database import Database
+from analyst_app.storage.connection import Connection, Transactions
 from analyst_app.storage.gallery.crops import face_key
 from analyst_app.storage.gallery.records import RowKind, read_header, read_state
 from analyst_app.storage.gallery.seals import SEALED, seal
@@ -16,7 +15,7 @@ from analyst_app.storage.gallery.searches import redactions
 _REPORT_EVERY = 1000
 
 
-def problems_of(database: Database, progress: Progress) -> list[str]:
+def problems_of(database: Transactions, progress: Progress) -> list[str]:
     with database.read() as db:
         problems = audit.verify(db, redactions(db))
         seals, model = _replay(db, progress)
@@ -50,7 +49,7 @@ def _replay(db: Connection, progress: Progress) -> tuple[dict[RowKind, dict[int,
 
 
 def _unsealed(db: Connection, kind: RowKind, logged: dict[int, str]) -> Iterator[str]:
-    for row in db.run(sql.gallery.EVERY[kind]):
+    for row in db.stream(sql.gallery.EVERY[kind]):
         name, expected = f"{kind.title()} {row['id']}", logged.pop(row["id"], None)
         if expected is None:
             yield f"{name} is in the gallery, but the log does not account for it."
@@ -62,7 +61,7 @@ def _unsealed(db: Connection, kind: RowKind, logged: dict[int, str]) -> Iterator
 
 def _altered_crops(db: Connection, progress: Progress) -> Iterator[str]:
     total = read_state(db).faces
-    for done, row in enumerate(db.run(sql.gallery.CROPS)):
+    for done, row in enumerate(db.stream(sql.gallery.CROPS)):
         if done % _REPORT_EVERY == 0:
             progress("Checking faces", done, total)
         found = hashlib.sha256(row["image"] if isinstance(row["image"], bytes) else b"").hexdigest()

@@ -1,7 +1,6 @@
 """What a gallery holds, as plain values."""
 
 import json
-import sqlite3
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache
@@ -14,7 +13,7 @@ from analyst_app.base.wording import counted
 from analyst_app.evidence.picture import Origin
 from analyst_app.faces.face import Landmarks, Point
 from analyst_app.storage import sql
-from analyst_app.storage.connection import Connection, Row
+from analyst_app.storage.connection import Connection, Damaged, Row
 from analyst_app.storage.gallery.people.booking import name_key
 from analyst_app.storage.stored import Stored, StoredLandmarks, StoredOrigin, StoredPoint, plain
 
@@ -157,7 +156,7 @@ class Photo:
 def read_header(db: Connection) -> Row:
     """The one row that describes the gallery as a whole."""
     if (row := db.row(sql.gallery.STATE)) is None:
-        raise sqlite3.DatabaseError("its header is missing")
+        raise Damaged("its header is missing")
     return row
 
 
@@ -184,7 +183,7 @@ def from_json(text: str, kind: type[T]) -> T:
         value: T = _decoder(kind).decode(text)
         return value
     except (msgspec.DecodeError, TypeError) as error:
-        raise sqlite3.DatabaseError(f"a record cannot be read: {error}") from error
+        raise Damaged(f"a record cannot be read: {error}") from error
 
 
 def origin_json(origin: Origin) -> str:
@@ -199,4 +198,4 @@ def read_origin(text: str) -> Origin:
     try:
         return msgspec.convert(json.loads(text), StoredOrigin).live()
     except (ValueError, TypeError) as error:
-        raise sqlite3.DatabaseError(f"a photo's origin cannot be read: {error}") from error
+        raise Damaged(f"a photo's origin cannot be read: {error}") from error

@@ -15,13 +15,13 @@ from analyst_app.recognition.memory_gallery import RecentTemplates
 from analyst_app.recognition.protocols import Encoder, sample
 from analyst_app.storage import sql
 from analyst_app.storage.connection import Connection
-from analyst_app.storage.database import Database
 from analyst_app.storage.gallery import crops
 from analyst_app.storage.gallery.records import read_state
-from analyst_app.storage.gallery.templates import BLOCK, FLOAT, Block, Stamp, TemplateCache
+from analyst_app.storage.gallery.store import Store
+from analyst_app.storage.gallery.template_store import Kept, Stamp
 
 _STEP = 256
-"""Faces encoded between saves: the most that an interrupted update loses. It divides BLOCK."""
+"""Faces encoded between saves: the most that an interrupted update loses. It divides a block."""
 _UPDATING = "Updating templates"
 _CALIBRATING = "Calibrating for bad footage"
 _CALIBRATION_STEP = 64
@@ -35,13 +35,13 @@ Work = list[tuple[range, list[Encoder]]]
 class Snapshot:
     """Meets `GalleryFaces`. Row n is slot n; `people` and `photo_ids` are -1 where vacant."""
 
-    def __init__(self, db: Connection, database: Database, cache: TemplateCache) -> None:
+    def __init__(self, db: Connection, store: Store) -> None:
         self.state = read_state(db)
         self.people, self.photo_ids, keys = _occupants(db)
         self.keys: Array = keys.clip(0).astype(np.uint64)
         """(rows,) a number that depends only on each face's crop; 0 where vacant."""
-        self._database = database
-        self._cache = cache
+        self._location, self._database = store.location, store.database
+        self._templates = store.templates
         self._stored: dict[Encoder, tuple[Stamp, Array]] = {}
         self._decoded: dict[int, Face] = {}
         self._recent = RecentTemplates(self.faces)
@@ -55,7 +55,7 @@ class Snapshot:
         wanted = rows.tolist()
         faces = {row: face for row in wanted if (face := self._decoded.get(row))}
         if missing := [row for row in wanted if row not in faces]:
-            with self._database.read() as db:
+            with self._database.glance() as db:
                 faces |= {row: crop.face() for row, crop in crops.read(db, missing).items()}
         if not all(row in faces for row in wanted):
             raise Refusal("A face was removed from the gallery meanwhile. Search again.")
@@ -85,7 +85,7 @@ class Snapshot:
     def untouched(self) -> bool:
         """Whether the mapped files are still as they were when they were checked."""
         stored = list(self._stored.items())
-        return all(self._cache.file(encoder).stamp() == stamp for encoder, (stamp, _) in stored)
+        return all(self._templates.stamp(encoder) == stamp for encoder, (stamp, _) in stored)
 
     def load(self, encoders: Sequence[Encoder], progress: Progress) -> None:
         """Map these encoders' templates, first making whichever are missing or damaged."""
@@ -99,9 +99,8 @@ class Snapshot:
         if encoder in self._calibration:
             return
         with self._waiting_for(self._calibrating, progress):
-            file, kept = self._cache.calibration(encoder), self._calibration.get(encoder)
             wanted = sample(self, encoder.calibration_size or 0).tolist()
-            kept = kept or file.read()
+            kept = self._calibration.get(encoder) or self._templates.calibration(encoder)
             kept = {row: kept[row] for row in wanted if row in kept}
             missing = [row for row in wanted if row not in kept]
             for start in range(0, len(missing), _CALIBRATION_STEP):
@@ -114,7 +113,7 @@ class Snapshot:
                     with self._database.write() as db:
                         # After an erasure this snapshot may hold a face that must not come back.
                         if read_state(db) == self.state:
-                            file.write(kept)
+                            self._templates.store_calibration(db, encoder, kept)
             self._calibration[encoder] = kept
 
     def _load(self, encoders: list[Encoder], progress: Progress) -> None:
@@ -127,58 +126,38 @@ class Snapshot:
                 if not waited:
                     self._make(lacking, progress)
         raise Refusal(
-            f"The templates in {self._database.path.parent} keep changing as they are written. "
+            f"The templates in {self._location} keep changing as they are written. "
             "Another program may be using the gallery, or the disk may be failing."
         )
 
-    def _map(self, encoder: Encoder, progress: Progress) -> list[Block] | None:
-        """Map a complete file; of an incomplete one, return the blocks that can be kept."""
-        file = self._cache.file(encoder)
-        stamp = file.stamp()
-        with self._database.read() as db:
-            recorded = file.blocks(db)
-        sound = file.sound(recorded, progress)
-        if self._gaps({encoder: sound}):
-            return sound
-        rows = len(self.people)
-        mapped = file.mapped(rows, sound[0].width) if rows else np.zeros((0, 0), FLOAT)
-        self._stored[encoder] = (stamp, mapped)
+    def _map(self, encoder: Encoder, progress: Progress) -> Kept | None:
+        """Take the templates if they are complete; otherwise return what there is of them."""
+        kept = self._templates.kept(encoder, self.people >= 0, progress)
+        if kept.missing.any():
+            return kept
+        self._stored[encoder] = (kept.stamp, kept.read())
         return None
 
-    def _gaps(self, kept: dict[Encoder, list[Block]]) -> Work:
-        """Runs of rows to make, in order. Encoders that lack the same run share its decoding."""
-        runs: dict[tuple[int, int], list[Encoder]] = {}
-        for encoder, blocks in kept.items():
-            filled = {block.number: block.filled for block in blocks}
-            rows = len(self.people)
-            for first in range(0, rows, BLOCK):
-                start = first + filled.get(first // BLOCK, 0)
-                while start < min(first + BLOCK, rows):
-                    stop = min(start - start % _STEP + _STEP, rows)
-                    runs.setdefault((start, stop), []).append(encoder)
-                    start = stop
-        return [(range(*run), runs[run]) for run in sorted(runs)]
-
-    def _make(self, kept: dict[Encoder, list[Block]], progress: Progress) -> None:
+    def _make(self, kept: dict[Encoder, Kept], progress: Progress) -> None:
         if not self._database.writable:
             self._make_in_memory(kept, progress)
             return
-        for rows, made in self._encoded(self._gaps(kept), progress):
+        for rows, made in self._encoded(_gaps(kept), progress):
             with self._database.write() as db:
                 for encoder, templates in made.items():
-                    self._cache.file(encoder).store(db, rows.start, templates)
+                    self._templates.store(db, encoder, rows.start, templates)
 
-    def _make_in_memory(self, kept: dict[Encoder, list[Block]], progress: Progress) -> None:
-        """A read-only gallery can still be searched; the work is just not kept."""
-        fresh = list(self._encoded(self._gaps(kept), progress))
-        for encoder, blocks in kept.items():
-            file = self._cache.file(encoder)
-            parts = {rows.start: made[encoder] for rows, made in fresh if encoder in made}
-            for block in blocks:
-                first = block.number * BLOCK
-                parts[first] = file.mapped(block.filled, block.width, first)
-            templates = np.concatenate([parts[first] for first in sorted(parts)])
-            self._stored[encoder] = (file.stamp(), templates[: len(self.people)])
+    def _make_in_memory(self, kept: dict[Encoder, Kept], progress: Progress) -> None:
+        """A read-only gallery can still be searched; the work is just not saved."""
+        whole = {encoder: each.read().copy() for encoder, each in kept.items()}
+        for rows, made in self._encoded(_gaps(kept), progress):
+            for encoder, templates in made.items():
+                if not whole[encoder].size:
+                    whole[encoder] = np.zeros((len(self.people), templates.shape[1]), np.float32)
+                whole[encoder][rows.start : rows.stop] = templates
+        for encoder, templates in whole.items():
+            self._stored[encoder] = (kept[encoder].stamp, templates)
+            self._templates.remember(encoder, templates)
 
     def _encoded(
         self, work: Work, progress: Progress
@@ -197,7 +176,7 @@ class Snapshot:
     def _encode(
         self, rows: range, encoders: list[Encoder], progress: Progress
     ) -> dict[Encoder, Array]:
-        with self._database.read() as db:
+        with self._database.glance() as db:
             found = crops.read(db, rows)
         # Vacant rows need only the templates' width, which any face gives.
         chosen = list(found.values()) or [
@@ -211,7 +190,7 @@ class Snapshot:
         batches = list(map_batches(encode, chosen, _UPDATING, progress))
         made = {}
         for encoder, parts in zip(encoders, zip(*batches, strict=True), strict=True):
-            made[encoder] = np.zeros((len(rows), parts[0].shape[1]), FLOAT)
+            made[encoder] = np.zeros((len(rows), parts[0].shape[1]), np.float32)
             made[encoder][[slot - rows.start for slot in found]] = np.vstack(parts)[: len(found)]
         return made
 
@@ -226,6 +205,16 @@ class Snapshot:
             yield waited
         finally:
             turn.release()
+
+
+def _gaps(kept: dict[Encoder, Kept]) -> Work:
+    """Runs of rows to make, in order. Encoders that lack the same run share its decoding."""
+    runs: dict[tuple[int, int], list[Encoder]] = {}
+    for encoder, each in kept.items():
+        rows = np.flatnonzero(each.missing)
+        for run in np.split(rows, np.flatnonzero(np.diff(rows // _STEP)) + 1):
+            runs.setdefault((int(run[0]), int(run[-1]) + 1), []).append(encoder)
+    return [(range(*run), runs[run]) for run in sorted(runs)]
 
 
 def _occupants(db: Connection) -> Array:

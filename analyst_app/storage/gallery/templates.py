@@ -6,13 +6,12 @@ loses those blocks alone, and they are made again from the crops. Files are writ
 database transaction, which keeps writers apart, and never shrink, because others may map them.
 """
 
-import hashlib
 import os
-import re
 import threading
 import zlib
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
+from functools import partial
 from pathlib import Path
 from typing import BinaryIO, NamedTuple
 
@@ -25,12 +24,12 @@ from analyst_app.base.private import flush_to_disk, make_private_folder, open_pr
 from analyst_app.base.progress import Progress
 from analyst_app.recognition.protocols import Encoder
 from analyst_app.storage import sql
-from analyst_app.storage.connection import Connection
+from analyst_app.storage.connection import Connection, Transactions
 from analyst_app.storage.gallery.calibration import CALIBRATION_SUFFIX, CalibrationFile
+from analyst_app.storage.gallery.template_store import Kept, Stamp, key_of
 
 BLOCK = 1024
 FLOAT = np.dtype("<f4")
-Stamp = tuple[int, ...]
 
 
 class Block(NamedTuple):
@@ -86,7 +85,18 @@ class TemplateFile:
                 sound.update(matched)
         return [block for block in blocks if block in sound]
 
-    def mapped(self, rows: int, width: int, first: int = 0) -> Array:
+    def read(self, blocks: Sequence[Block], missing: Array) -> Array:
+        """Mapped if no row is missing, and otherwise copied from these blocks."""
+        width = blocks[0].width if blocks else 0
+        if len(missing) and not missing.any():
+            return self._mapped(len(missing), width)
+        templates = np.zeros((len(missing), width), FLOAT)
+        for block in blocks:
+            rows = templates[block.number * BLOCK :][: block.filled]
+            rows[:] = self._mapped(block.filled, width, block.number * BLOCK)[: len(rows)]
+        return templates
+
+    def _mapped(self, rows: int, width: int, first: int = 0) -> Array:
         offset = first * width * FLOAT.itemsize
         return np.asarray(np.memmap(self.path, FLOAT, "r", offset, (rows, width)))
 
@@ -174,19 +184,38 @@ class TemplateFile:
 
 
 class TemplateCache:
-    """The folder of template files, of today's encoders and of earlier ones."""
+    """Meets `TemplateStore`: the folder of files, of today's encoders and of earlier ones."""
 
-    def __init__(self, folder: Path) -> None:
-        self._folder = folder
+    def __init__(self, folder: Path, database: Transactions) -> None:
+        self._folder, self._database = folder, database
         self._files: dict[str, TemplateFile] = {}
 
-    def file(self, encoder: Encoder) -> TemplateFile:
-        identity = hashlib.sha256(f"{encoder.name}\n{encoder.fingerprint}".encode()).hexdigest()
-        suffix = CALIBRATION_SUFFIX if encoder.calibration_size else ".f32"
-        return self._named(f"{re.sub(r'[^a-z0-9]+', '-', encoder.name)}.{identity[:16]}{suffix}")
+    def stamp(self, encoder: Encoder) -> Stamp:
+        return self._file(encoder).stamp()
 
-    def calibration(self, encoder: Encoder) -> CalibrationFile:
-        return CalibrationFile(self.file(encoder).path)
+    def kept(self, encoder: Encoder, occupied: Array, progress: Progress) -> Kept:
+        file = self._file(encoder)
+        stamp = file.stamp()
+        with self._database.glance() as db:
+            recorded = file.blocks(db)
+        sound, missing = file.sound(recorded, progress), np.ones(len(occupied), bool)
+        for block in sound:
+            missing[block.number * BLOCK :][: block.filled] = False
+        return Kept(stamp, missing, partial(file.read, sound, missing))
+
+    def store(self, db: Connection, encoder: Encoder, start: int, templates: Array) -> None:
+        self._file(encoder).store(db, start, templates)
+
+    def remember(self, encoder: Encoder, templates: Array) -> None:
+        """Nothing: a read-only folder seldom changes, so its one snapshot keeps them."""
+
+    def calibration(self, encoder: Encoder) -> dict[int, Array]:
+        return CalibrationFile(self._file(encoder).path).read()
+
+    def store_calibration(
+        self, db: Connection, encoder: Encoder, templates: Mapping[int, Array]
+    ) -> None:
+        CalibrationFile(self._file(encoder).path).write(templates)
 
     def erase(self, db: Connection, slots: Sequence[int]) -> None:
         for file in self._present():
@@ -202,12 +231,21 @@ class TemplateCache:
     def holds(self, kind: str) -> bool:
         return any(file.path.name.split(".")[0] == kind for file in self._present())
 
-    def superseded(self, encoders: Sequence[Encoder]) -> list[TemplateFile]:
+    def drop_superseded(self, encoders: Sequence[Encoder]) -> bool:
         """Files of the same encoders under another model or network."""
-        current = [self.file(encoder) for encoder in encoders]
+        current = [self._file(encoder) for encoder in encoders]
         kinds = {file.path.name.split(".")[0] for file in current}
         older = (file for file in self._present() if file not in current)
-        return [file for file in older if file.path.name.split(".")[0] in kinds]
+        superseded = [file for file in older if file.path.name.split(".")[0] in kinds]
+        for file in superseded:
+            # Windows keeps a file that is still mapped; it goes next time.
+            with self._database.write() as db, suppress(PermissionError):
+                file.forget(db)
+        return bool(superseded)
+
+    def _file(self, encoder: Encoder) -> TemplateFile:
+        suffix = CALIBRATION_SUFFIX if encoder.calibration_size else ".f32"
+        return self._named(key_of(encoder) + suffix)
 
     def _present(self) -> list[TemplateFile]:
         """Names come from the folder and never from the database, which a stranger may write."""

@@ -16,6 +16,7 @@ from sqlalchemy import (
     union,
 )
 
+from analyst_app.storage.sql.among import among
 from analyst_app.storage.sql.tables import (
     changes,
     crops,
@@ -77,7 +78,7 @@ WITH_OFFICE_ID = records.select().where(_given(_record.office_id))
 FIRST_RECORD = select(func.min(_record.id)).where(_given(_record.person))
 SAME_RECORD = select(_record.id).where(_given(_record.person), _given(_record.content_key))
 SETTLE = records.update().where(_record.person == bindparam("whose")).values(settled=True)
-DETAILS = select(_record.person, _record.details)
+DETAILS = select(_record.person, _record.details).order_by(_record.id)
 _named = select(_record.person, _record.settled, _record.born, _record.sex).where(
     ~_record.stands_alone
 )
@@ -91,7 +92,9 @@ NAMESAKES = union(
 UNSETTLED = records.select().where(
     _given(_record.name_key), ~_record.settled, ~_record.stands_alone
 )
-UNSETTLED_ALIKE = UNSETTLED.where(_given(_record.born), _given(_record.sex))
+UNSETTLED_ALIKE = UNSETTLED.where(_given(_record.born), _given(_record.sex)).order_by(
+    _record.person, _record.id
+)
 
 # Photos.
 _described = select(
@@ -102,6 +105,7 @@ _described = select(
     photos.join(records, _record.id == _photo.record).join(people, _person.id == _record.person)
 )
 PHOTO = _described.where(_given(_photo.id))
+PHOTOS = _described.where(among(_photo.id, "ids"))
 PHOTOS_OF = _described.where(_given(_record.person)).order_by(_photo.id)
 PHOTOS_OF_FILE = _described.where(_given(_photo.sha256)).order_by(_photo.id)
 PHOTOS_PAGE = (
@@ -150,7 +154,7 @@ CROPS = (
     .select_from(photos.outerjoin(crops, crops.c.slot == _photo.slot))
     .where(_photo.slot.is_not(None))
 )
-CROP = CROPS.where(_given(_photo.slot))
+CROPS_IN_SLOTS = CROPS.add_columns(_photo.slot).where(among(_photo.slot, "slots"))
 NEW_SLOT = select(func.coalesce(func.max(crops.c.slot) + 1, 0))
 ADD_CROP = crops.insert()
 

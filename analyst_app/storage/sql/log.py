@@ -1,6 +1,17 @@
 """The audit log's table and statements, the same in a gallery and in a case."""
 
-from sqlalchemy import Column, Integer, MetaData, Table, Text, bindparam
+from sqlalchemy import (
+    ClauseElement,
+    Column,
+    Integer,
+    MetaData,
+    Table,
+    Text,
+    bindparam,
+    column,
+    func,
+    select,
+)
 
 TABLE = Table(
     "log",
@@ -26,3 +37,9 @@ LATEST_LIKE = LATEST.where(
     _log.content.like(bindparam("pattern")),
 )
 REDACT = TABLE.update().where(_log.number == bindparam("entry"))
+
+# A server lets nobody else write to its log.
+ASK_TO_APPEND: ClauseElement = select(*(column(each.name) for each in _log)).select_from(
+    func.append_entry(bindparam("action"), bindparam("content"))
+)
+ASK_TO_REDACT = select(func.blank_hashes(bindparam("entry"), bindparam("content")))

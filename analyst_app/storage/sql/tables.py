@@ -17,6 +17,8 @@ from sqlalchemy import (
 from analyst_app.storage.sql import log
 
 _metadata = MetaData()
+_BYTEWISE = Text().with_variant(Text(collation="C"), "postgresql")
+"""In SQLite's order, whatever the server's language."""
 
 
 def _required(kind: Any, *names: str) -> list[Column[Any]]:
@@ -41,7 +43,8 @@ gallery = Table(  # One row, so that opening never counts anything.
 people = _numbered(
     "people",
     *_required(Text, "uid"),
-    *_required(Text, "identifier", "names", "sort_key"),  # These follow from the records.
+    *_required(Text, "identifier", "names"),  # These and `sort_key` follow from the records.
+    *_required(_BYTEWISE, "sort_key"),
     Column("doubt", Text),  # Why this may be more than one person.
     Index("people_by_uid", "uid", unique=True),
     Index("people_in_order", "sort_key"),

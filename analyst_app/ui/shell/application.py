@@ -15,6 +15,7 @@ from analyst_app.ui import theme
 from analyst_app.ui.shell.window import MainWindow
 
 _COLLECT_MS = 1000
+_FOLLOW_MS = 5000
 _PAINTED_MS = 150
 _SWITCH_SECONDS = 0.0005
 """Each painted widget waits this long for a busy worker; Python's 5 ms adds up to a stutter."""
@@ -67,6 +68,9 @@ def run(window: MainWindow) -> None:
     load_sql = partial(window.session.jobs.start, "", lambda _: sql.gallery, key="import sql")
     QTimer.singleShot(_PAINTED_MS, window, load_sql)
     QTimer.singleShot(_PAINTED_MS, window, window.session.rechecks.recall)
+    others = QTimer(window, interval=_FOLLOW_MS)
+    others.timeout.connect(window.session.gallery.follow_others)
+    others.start()
     with telling_uncaught(_Uncaught(window).described.emit):
         application().exec()
     window.session.close()

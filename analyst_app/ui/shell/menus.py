@@ -65,12 +65,13 @@ class Menus:
             action(window, "Close the gallery", partial(session.gallery.adopt, None), "Ctrl+W"),
             action(window, "Close the case", partial(session.adopt_case, None), "Ctrl+Shift+W"),
         )
-        probe, new_gallery, open_gallery, new_case, open_case, networks = (
+        probe, new_gallery, open_gallery, server, new_case, open_case, networks = (
             action(window, text, partial(command, session, window), shortcut)
             for text, command, shortcut in (
                 ("Open a photo or video…", intake.choose, "Ctrl+O"),
                 ("New gallery…", commands.new_gallery, "Ctrl+Shift+G"),
                 ("Open a gallery…", commands.open_gallery, "Ctrl+G"),
+                ("Open a gallery on a server…", commands.open_server, "Ctrl+Alt+G"),
                 ("New case…", commands.new_case, "Ctrl+N"),
                 ("Open a case…", commands.open_case, "Ctrl+Shift+O"),
                 ("Networks…", commands.show_networks, "Ctrl+M"),
@@ -81,7 +82,7 @@ class Menus:
         self._recent.aboutToShow.connect(self._list_recent)
         for group in (
             (probe, paste),
-            (new_gallery, open_gallery, self._close_gallery),
+            (new_gallery, open_gallery, server, self._close_gallery),
             (new_case, open_case, self._close_case),
             (self._recent.menuAction(), demo, networks),
             (cancel, action(window, "Quit", window.close, "Ctrl+Q")),

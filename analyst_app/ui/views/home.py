@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QApplication, QHBoxLayout, QPushButton, QWidget
 from analyst_app import __version__
 from analyst_app.session import Session
 from analyst_app.session.recent import FolderKind
+from analyst_app.storage.gallery import Location
 from analyst_app.ui import theme
 from analyst_app.ui.views.common import commands, intake
 from analyst_app.ui.views.common.network_offer import NetworkOffer
@@ -21,7 +22,7 @@ from analyst_app.ui.widgets.text import ElidedLabel, label, restyle, tooltip
 _SHOWN = 5
 _PROMISE = (
     "A candidate is a lead, never an identification. "
-    "Evidence is never altered, and nothing leaves this computer."
+    "Evidence is never altered, and nothing leaves this computer unless a gallery is on a server."
 )
 _STEPS = (
     ("Open a gallery", "One photo of each person is enough."),
@@ -70,13 +71,14 @@ class _Recent(Card):
         if not self._entries.count():
             self._entries.addWidget(label("Those that you open will be listed here.", "caption"))
 
-    def _entry(self, folder: Path) -> QPushButton:
+    def _entry(self, folder: Location) -> QPushButton:
         entry = button("", lambda: commands.open_folder(self._session, folder), role="entry")
         entry.setAccessibleName(f"Open the {self._kind} {folder.name}")
         entry.setToolTip(tooltip(str(folder)))
         picture = label()
         picture.setPixmap(theme.icon(self._kind).pixmap(20))
-        words = column(ElidedLabel(folder.name), ElidedLabel(str(folder.parent), "caption"), gap=0)
+        place = str(folder.parent) if isinstance(folder, Path) else f"On {folder.server}"
+        words = column(ElidedLabel(folder.name), ElidedLabel(place, "caption"), gap=0)
         entry.setLayout(row(picture, words, grow=words, margin=4, gap=10))
         return entry
 
@@ -91,6 +93,7 @@ class HomeView(QWidget):
             "The known people to search among, enrolled from folders, lists or mugshot records.",
             button("New…", lambda: commands.new_gallery(session, self), "add"),
             button("Open…", lambda: commands.open_gallery(session, self), "open"),
+            button("Server…", lambda: commands.open_server(session, self), "link"),
         )
         self.cases = _Recent(
             session,

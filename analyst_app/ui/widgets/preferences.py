@@ -7,6 +7,7 @@ from PySide6.QtCore import QByteArray, QSettings
 
 from analyst_app.base.locations import home
 from analyst_app.session.recent import CaseList, FolderKind
+from analyst_app.storage.server.address import Location, located
 
 _MOST_RECENT = 8
 
@@ -15,12 +16,13 @@ def _store() -> QSettings:
     return QSettings(str(home() / "window.ini"), QSettings.Format.IniFormat)
 
 
-def recent(kind: FolderKind) -> list[Path]:
-    return [Path(name) for name in cast(list[str], _store().value(f"recent/{kind}", [], list))]
+def recent(kind: FolderKind) -> list[Location]:
+    return [located(name) for name in cast(list[str], _store().value(f"recent/{kind}", [], list))]
 
 
-def remember(kind: FolderKind, folder: Path) -> None:
-    folders = dict.fromkeys([folder.absolute(), *recent(kind)])
+def remember(kind: FolderKind, location: Location) -> None:
+    newest = location.absolute() if isinstance(location, Path) else location
+    folders = dict.fromkeys([newest, *recent(kind)])
     _store().setValue(f"recent/{kind}", [str(each) for each in folders][:_MOST_RECENT])
 
 

@@ -2,13 +2,12 @@
 
 from collections.abc import Iterable
 from contextlib import suppress
-from pathlib import Path
 
 from analyst_app.base.errors import Refusal
 from analyst_app.storage.case import Case, records
 from analyst_app.storage.case.history import Run
 from analyst_app.storage.case.records import picture_key
-from analyst_app.storage.gallery import Gallery
+from analyst_app.storage.gallery import Gallery, Location
 from analyst_app.workflows.search.query import Candidate
 
 
@@ -19,16 +18,16 @@ def was_searched(gallery: Gallery, search: records.Search) -> bool:
     return gallery.once_had(search.provenance.gallery_digest)
 
 
-def find_gallery(case: Case, known: Iterable[Path]) -> Path | None:
-    """The gallery of the last search, among folders that this user has opened.
+def find_gallery(case: Case, known: Iterable[Location]) -> Location | None:
+    """The gallery of the last search, among those that this user has opened.
 
-    A stranger's case may name any path, so the recorded one only decides between copies.
+    A stranger's case may name any path or server, so the recorded one only decides between copies.
     """
     if search := next(case.history.backwards(records.Search), None):
-        for folder in sorted(known, key=lambda folder: folder != case.gallery_folder):
-            with suppress(Refusal, OSError), Gallery.open(folder, as_found=True) as gallery:
+        for location in sorted(known, key=lambda each: str(each) != case.gallery_location):
+            with suppress(Refusal, OSError), Gallery.open(location, as_found=True) as gallery:
                 if was_searched(gallery, search):
-                    return folder
+                    return location
     return None
 
 

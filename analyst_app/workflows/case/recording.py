@@ -106,7 +106,7 @@ def record_search(
         settings=StoredSettings.of(query.settings),
         provenance=StoredProvenance.of(result.provenance),
         gallery_uid=gallery.uid(),
-        gallery_folder=str(gallery.folder.absolute()),
+        gallery_folder=str(gallery.location),
         faces=tuple(keep_face(case, face) for face in result.faces),
         quality=tuple(_quality(result, index) for index in range(len(result.faces))),
         methods={name: registry.summary(name) for name in result.methods},

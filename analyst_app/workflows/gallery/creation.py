@@ -6,19 +6,32 @@ from pathlib import Path
 from analyst_app.base.errors import Refusal
 from analyst_app.base.progress import Progress, silent
 from analyst_app.storage.case import is_case
-from analyst_app.storage.gallery import Gallery, is_gallery
+from analyst_app.storage.gallery import Gallery, Location, ServerAddress, is_gallery
+from analyst_app.storage.gallery.store import store_at
 
 
 def open_or_create_gallery(
-    folder: Path, model: Path | None = None, progress: Progress = silent
+    location: Location, model: Path | None = None, progress: Progress = silent
 ) -> Gallery:
-    require_place_for_gallery(folder)
-    return Gallery.create(folder, model, progress)
+    require_place_for_gallery(location)
+    return Gallery.create(location, model, progress)
 
 
-def require_place_for_gallery(folder: Path) -> None:
+def connect_to_gallery(
+    address: ServerAddress, password: str, set_up: bool, progress: Progress = silent
+) -> Gallery:
+    """A password goes into the keyring, where this and every later connection finds it."""
+    if password:
+        store_at(address)  # It says so if the driver, and with it the keyring, is not installed.
+        from analyst_app.storage.server.passwords import save_password
+
+        save_password(address, password)
+    return Gallery.create(address, None, progress) if set_up else Gallery.open(address, progress)
+
+
+def require_place_for_gallery(folder: Location) -> None:
     """Within a gallery or a case, its people would be copied and handed over with that one."""
-    if is_gallery(folder):
+    if isinstance(folder, ServerAddress) or is_gallery(folder):
         return
     for parent in Path(os.path.realpath(folder)).parents:
         if is_gallery(parent) or is_case(parent):

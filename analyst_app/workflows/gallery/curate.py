@@ -8,19 +8,24 @@ from analyst_app.base.progress import Progress, silent
 from analyst_app.evidence.lists.listed_photo import ListedPhoto
 from analyst_app.evidence.picture import Picture
 from analyst_app.faces.face import Landmarks
-from analyst_app.storage.gallery import Gallery
+from analyst_app.storage.gallery import Gallery, Photo
 from analyst_app.workflows.gallery.enroll import mark
 
 
 def place_eyes(
-    gallery: Gallery, photo_id: int, original: Picture, landmarks: Landmarks, placed_by: str
+    gallery: Gallery, seen: Photo, original: Picture, landmarks: Landmarks, placed_by: str
 ) -> None:
     """Finish a waiting photo, or correct a face. The next search makes its one new template."""
-    if original.origin.sha256 != gallery.photo(photo_id).origin.sha256:
+    if original.origin.sha256 != seen.origin.sha256:
         raise Refusal(f"{original.origin.name} is not the photo that was enrolled.")
     marked = mark(original, landmarks, placed_by)
     with gallery.edit() as editor:
-        editor.place(photo_id, marked)
+        if gallery.photo(seen.id).landmarks != seen.landmarks:
+            raise Refusal(
+                f"Somebody else has placed the eyes of {seen.origin.label} meanwhile, "
+                "so yours were not saved. Look at theirs first."
+            )
+        editor.place(seen.id, marked)
 
 
 def remove_people(gallery: Gallery, person_ids: Iterable[int]) -> None:

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping
 
 from analyst_app.evidence.lists.columns import title_meaning
-from analyst_app.storage.gallery import Change, Gallery, Person
+from analyst_app.storage.gallery import Change, Gallery, Person, PersonRecord
 
 _MOST_NAMESAKES = 12
 
@@ -23,10 +23,16 @@ def _details(person: Person) -> list[tuple[str, str]]:
     return [detail for record in person.records for detail in record.details.items()]
 
 
-def edit_record(gallery: Gallery, record_id: int, name: str, details: Mapping[str, str]) -> None:
-    """Its person stays the same, even if someone else has that name."""
+def edit_record(
+    gallery: Gallery,
+    record_id: int,
+    name: str,
+    details: Mapping[str, str],
+    seen: PersonRecord | None = None,
+) -> None:
+    """Its person stays the same. With `seen`, a colleague's later edit is not overwritten."""
     with gallery.edit() as editor:
-        editor.people.edit_record(record_id, name, details)
+        editor.people.edit_record(record_id, name, details, seen)
 
 
 def merge_people(gallery: Gallery, person_id: int, others: Iterable[int]) -> None:

@@ -1,17 +1,15 @@
 """Check a gallery against its own log, and its originals against their hashes."""
 
-from pathlib import Path
-
 from analyst_app.base.errors import Refusal, describe
 from analyst_app.base.progress import Progress, silent
-from analyst_app.storage.gallery import Gallery
+from analyst_app.storage.gallery import Gallery, Location
 from analyst_app.storage.gallery.integrity import problems_of
 from analyst_app.workflows.gallery.originals import missing_originals
 
 
-def verify_gallery(folder: Path, progress: Progress = silent) -> list[str]:
+def verify_gallery(location: Location, progress: Progress = silent) -> list[str]:
     """A sentence for each problem. Templates are left out: every use checks and repairs them."""
-    with Gallery.open(folder, as_found=True) as gallery:
+    with Gallery.open(location, as_found=True) as gallery:
         problems = gallery.database.damage()
         if problems:
             return problems

@@ -39,12 +39,12 @@ _MOST_PAINTED = 0.9
 def run_query(
     ranker: Ranker,
     query: Query,
-    photo_of: Callable[[int], Photo],
+    photos_in: Callable[[Rows], Sequence[Photo]],
     provenance: Provenance,
     progress: Progress = silent,
     among: Rows | None = None,
 ) -> RankedSearch:
-    """`photo_of` gives the photo in a row of the ranker's gallery, and `among` those who pass."""
+    """`photos_in` gives the photos in rows of the ranker's gallery, and `among` those who pass."""
     if not 1 <= len(query.views) <= MAX_VIEWS:
         raise Refusal(f"A search takes from 1 to {MAX_VIEWS} views of one person.")
     if not 1 <= query.top <= MAX_TOP:
@@ -69,7 +69,7 @@ def run_query(
     result = SearchResult(
         query=query,
         faces=tuple(sample.view for sample in samples),
-        candidates=tuple(_candidates(ranker, ranking, order, query.rank_by, methods, photo_of)),
+        candidates=tuple(_candidates(ranker, ranking, order, query.rank_by, methods, photos_in)),
         methods=methods,
         ranked_by=query.rank_by,
         score_ranges={
@@ -128,13 +128,14 @@ def _candidates(
     order: Rows,
     rank_by: str,
     methods: Sequence[str],
-    photo_of: Callable[[int], Photo],
+    photos_in: Callable[[Rows], Sequence[Photo]],
 ) -> Iterator[Candidate]:
     rows = np.array([ranking.best_row(rank_by, each) for each in order])
     places = {name: ranking.places(name, order) for name in methods}
+    photos = photos_in(rows)
     faces = map_batches(lambda some: ranker.gallery.faces(np.array(some)), rows.tolist())
     for position, face in enumerate(chain.from_iterable(faces)):
-        photo, person = photo_of(int(rows[position])), order[position]
+        photo, person = photos[position], order[position]
         scores = {name: float(ranking.scores[name][person]) for name in methods}
         scores = {name: score for name, score in scores.items() if score > -np.inf}
         yield Candidate(

@@ -79,7 +79,7 @@ class Searcher:
         ranked = run_query(
             prepared.ranker,
             query,
-            lambda row: self.gallery.photo(prepared.snapshot.photo_ids[row]),
+            lambda rows: self.gallery.photos(prepared.snapshot.photo_ids[rows].tolist()),
             self._provenance(prepared),
             progress,
             among,
@@ -164,7 +164,7 @@ class Searcher:
             kept = self._prepared
             if kept is None or kept.snapshot is not snapshot or kept.ranker.models != models:
                 if not snapshot.state.faces:
-                    raise Refusal(f"{self.gallery.folder} has no faces to search yet.")
+                    raise Refusal(f"{self.gallery.location} has no faces to search yet.")
                 kept = self._prepared = _PreparedGallery(
                     snapshot, Ranker(models, snapshot), frozenset(self.gallery.doubted())
                 )

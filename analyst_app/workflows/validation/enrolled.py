@@ -16,7 +16,14 @@ from analyst_app.evidence.picture import Origin
 from analyst_app.faces.face import Face, Landmarks
 from analyst_app.recognition import registry
 from analyst_app.recognition.memory_gallery import RecentTemplates
-from analyst_app.storage.gallery import Gallery, Photo, Snapshot, is_gallery
+from analyst_app.storage.gallery import (
+    Gallery,
+    Location,
+    Photo,
+    ServerAddress,
+    Snapshot,
+    is_gallery,
+)
 from analyst_app.storage.gallery.formats import DATABASE
 from analyst_app.storage.gallery.people.booking import name_key
 from analyst_app.workflows.loaded_models import load_models
@@ -26,8 +33,10 @@ from analyst_app.workflows.validation.selection import Selection
 _WAITING = "It waits in the gallery's review queue."
 
 
-def gallery_folder(path: Path) -> Path | None:
+def gallery_at(path: Location) -> Location | None:
     """If this is a gallery, or its database."""
+    if isinstance(path, ServerAddress):
+        return path
     folder = path.parent if path.name == DATABASE else path
     return folder if is_gallery(folder) else None
 
@@ -51,8 +60,8 @@ class EnrolledPhoto:
 class EnrolledGallery:
     """The gallery as it was when the trial began. It stays open while the trial is held."""
 
-    def __init__(self, folder: Path, progress: Progress) -> None:
-        self.store = Gallery.open(folder, progress)
+    def __init__(self, location: Location, progress: Progress) -> None:
+        self.store = Gallery.open(location, progress)
         weakref.finalize(self, self.store.close)
         self.snapshot = self.store.snapshot()
         self.uid, self.model = self.store.uid(), self.store.model()

@@ -67,7 +67,9 @@ def replay(
     name = trial.sources.name_of(trial.sources.gallery)
     state = GalleryState(len(trial.subjects), len(trial.gallery), 0, "")
     provenance = provenance_of(ranker.models, name, state)
-    result = run_query(ranker, query, photo_of, provenance, progress).checked()
+    result = run_query(
+        ranker, query, lambda rows: [*map(photo_of, rows.tolist())], provenance, progress
+    ).checked()
     place = f"came at rank {miss.rank:,}" if miss.rank else "is not in that gallery"
     notice = f"From a validation: the probe shows {probe.entry.subject}, who {place}."
     return replace(result, warnings=(notice, *result.warnings))

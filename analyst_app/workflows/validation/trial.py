@@ -19,6 +19,7 @@ from analyst_app.recognition import registry
 from analyst_app.recognition.memory_gallery import MemoryGallery
 from analyst_app.recognition.models import GenericModel, Models
 from analyst_app.recognition.protocols import GalleryFaces
+from analyst_app.storage.gallery import Location, ServerAddress
 from analyst_app.storage.gallery.formats import DATABASE
 from analyst_app.storage.model_file import load_model
 from analyst_app.workflows.loaded_models import load_models
@@ -30,7 +31,7 @@ from analyst_app.workflows.training.labelled import (
     named_apart,
 )
 from analyst_app.workflows.validation.cautions import Caution, by_cause, listing
-from analyst_app.workflows.validation.enrolled import EnrolledGallery, EnrolledPhoto, gallery_folder
+from analyst_app.workflows.validation.enrolled import EnrolledGallery, EnrolledPhoto, gallery_at
 
 TrialPhoto = Loaded | EnrolledPhoto
 MOST_SPLIT_PROBES = 5000
@@ -41,7 +42,7 @@ MOST_SPLIT_PROBES = 5000
 class Sources:
     """Each is a face list or a labelled folder. `gallery` may also be an enrolled gallery."""
 
-    gallery: Path
+    gallery: Location
     probes: Path | None = None
     """Without it, `gallery` is split: `enrolled` photos of each person stay, and the rest probe."""
     generic: Path | None = None
@@ -60,7 +61,9 @@ class Sources:
         return f"{self.name_of(self.probes)} against {self.name_of(self.gallery)}"
 
     @staticmethod
-    def name_of(path: Path) -> str:
+    def name_of(path: Location) -> str:
+        if isinstance(path, ServerAddress):
+            return path.name
         return (path.parent if path.name == DATABASE else path).resolve().name
 
 
@@ -78,21 +81,23 @@ class Trial:
     unenrolled: frozenset[str] = frozenset()
     """The people of whom the gallery lost a photo."""
     enrolled: EnrolledGallery | None = None
-    list_hashes: Mapping[Path, str] = field(default_factory=dict)
+    list_hashes: Mapping[Location, str] = field(default_factory=dict)
 
     @classmethod
     def load(cls, sources: Sources, progress: Progress = silent) -> "Trial":
-        folder = gallery_folder(sources.gallery)
+        folder = gallery_at(sources.gallery)
         enrolled = EnrolledGallery(folder, progress) if folder else None
         paths = (
-            None if folder else sources.gallery,
+            sources.gallery if isinstance(sources.gallery, Path) and not folder else None,
             sources.probes,
             sources.strangers,
             sources.generic,
         )
         # Every list is read before any photo, so that a wrong name is refused at once.
         listed = [_read(path, sources.encoding, progress) for path in paths]
-        hashes = {path: hash_file(path) for path in paths if path and path.is_file()}
+        hashes: dict[Location, str] = {
+            path: hash_file(path) for path in paths if path and path.is_file()
+        }
         if enrolled:
             listed[:3] = enrolled.entries(), *map(enrolled.identified, listed[1:3])
         # A generic set comes from elsewhere, so its ids are its own.
@@ -246,7 +251,7 @@ class Trial:
 
 
 def _read(path: Path | None, encoding: str | None, progress: Progress) -> list[ListedPhoto]:
-    if path and gallery_folder(path):
+    if path and gallery_at(path):
         raise Refusal(
             f"{path} is an enrolled gallery, which can only be the known people. "
             "Export its face list, and give that."

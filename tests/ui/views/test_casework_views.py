@@ -13,9 +13,9 @@ from analyst_app.session.reopen import reopen_case
 from analyst_app.storage.case import Case, records
 from analyst_app.storage.case.vocabulary import FacialComponent, Finding, Outcome
 from analyst_app.ui.views.case import CaseView, dialogs
-from analyst_app.ui.views.case.form import FormDialog
 from analyst_app.ui.views.compare import CompareView
 from analyst_app.ui.widgets import dialogs as file_dialogs
+from analyst_app.ui.widgets.form import FormDialog
 from analyst_app.workflows.search.query import ProbeView
 from tests.support.cases import build_case, overwrite, probe_view, search
 from tests.support.drawn import build_gallery

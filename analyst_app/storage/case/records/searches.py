@@ -69,6 +69,7 @@ class Search(CaseRecord, frozen=True, tag="search", omit_defaults=True):
     settings: StoredSettings
     provenance: StoredProvenance
     gallery_folder: str
+    """Or its URL, which never holds a password."""
     faces: tuple[StoredFace, ...]
     quality: tuple[tuple[str, ...], ...]
     """The quality notes of each view."""

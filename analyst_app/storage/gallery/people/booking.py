@@ -99,5 +99,5 @@ def name_key(name: str) -> str:
 
 
 def sort_key(subject: str) -> str:
-    """Puts s2 before s10."""
-    return re.sub(r"[0-9]+", lambda digits: digits[0].zfill(12), folded(subject))
+    """Puts s2 before s10. It is short enough for a server's index."""
+    return re.sub(r"[0-9]+", lambda digits: digits[0].zfill(12), folded(subject))[:600]

@@ -11,7 +11,17 @@ from analyst_app.storage.gallery.details.values import JOINED
 from analyst_app.storage.gallery.ledger import Ledger, booking_of, record_columns
 from analyst_app.storage.gallery.people.booking import Booking
 from analyst_app.storage.gallery.people.undo import Undo
-from analyst_app.storage.gallery.records import Change
+from analyst_app.storage.gallery.records import Change, PersonRecord
+
+
+class EditedMeanwhile(Refusal):
+    def __init__(self, record: PersonRecord) -> None:
+        facts = "".join(f"; {title}: {value}" for title, value in record.details.items())
+        super().__init__(
+            "Somebody else has changed this record meanwhile, so your changes were not saved. "
+            f"It now reads “{record.subject}{facts}”."
+        )
+        self.record = record
 
 
 def dismissed(db: Connection) -> set[tuple[int, int]]:
@@ -31,9 +41,16 @@ class Curator:
         self._ledger, self._db = ledger, ledger.db
         self._undo = Undo(ledger)
 
-    def edit_record(self, record: int, name: str, details: Mapping[str, str]) -> None:
-        """Its person stays the same, even if someone else has that name."""
+    def edit_record(
+        self, record: int, name: str, details: Mapping[str, str], seen: PersonRecord | None = None
+    ) -> None:
+        """Its person stays the same, even if someone else has that name.
+
+        `seen` is the record as the analyst found it. If it is no longer so, nothing is saved.
+        """
         row = self._ledger.row("record", record)
+        if seen and (now := PersonRecord.from_row(row)) != seen:
+            raise EditedMeanwhile(now)
         before, person = booking_of(row), row["person"]
         after = Booking.of(name, details, before.office_id, before.stands_alone, before.source)
         if after != before:

@@ -12,9 +12,9 @@ from analyst_app.base.locations import is_demo
 from analyst_app.session import Session
 from analyst_app.storage.case import Case, records
 from analyst_app.storage.case.vocabulary import Outcome
-from analyst_app.ui.views.case.form import FormDialog
 from analyst_app.ui.widgets import dialogs, preferences
 from analyst_app.ui.widgets.controls import button
+from analyst_app.ui.widgets.form import FormDialog
 from analyst_app.ui.widgets.text import literal
 from analyst_app.workflows.case import recording, review
 from analyst_app.workflows.case.comparison import ReviewSession
@@ -36,7 +36,7 @@ def new_case(session: Session, parent: QWidget, evidence: Sequence[Path] = ()) -
         advice = f"Evidence is sorted in a case, so make one for it. {advice}"
     form = FormDialog(parent, "New case", advice, "Create")
     _ask_details(form, records.Details("", "", ""))
-    recent = [each for each in preferences.recent("case") if not is_demo(each)]
+    recent = [it for it in preferences.recent("case") if isinstance(it, Path) and not is_demo(it)]
     take_probe = QCheckBox(literal(f"Take in the probe on screen, {session.loose_probe[:40]}"))
     place = recent[0].parent if recent else Path.home() / "Face Analyst cases"
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from functools import partial
-from pathlib import Path
 from typing import TypeVar
 
 from PySide6.QtCore import QUrl
@@ -13,15 +12,16 @@ from analyst_app.base.progress import Progress
 from analyst_app.report.render import render_report
 from analyst_app.session import Session
 from analyst_app.storage.case import Case, records
+from analyst_app.storage.gallery import Location
 from analyst_app.ui import theme
 from analyst_app.ui.views.case import dialogs as questions
-from analyst_app.ui.views.case.form import FormDialog
 from analyst_app.ui.views.case.second_review import SecondReviewBanner
 from analyst_app.ui.views.case.sidebar import Sidebar
 from analyst_app.ui.views.case.tabs import CaseTabs
 from analyst_app.ui.views.common import commands
 from analyst_app.ui.widgets import dialogs
 from analyst_app.ui.widgets.controls import action, action_button, button, dismiss_button
+from analyst_app.ui.widgets.form import FormDialog
 from analyst_app.ui.widgets.layout import Card, column, holder, row, splitter
 from analyst_app.ui.widgets.listening import listen
 from analyst_app.ui.widgets.notices import Banner, EmptyState
@@ -133,7 +133,7 @@ class CaseView(QWidget):
             self.tabs.refresh(presented)
             absent = "No gallery is open. Repeating a search needs one; the last was in"
             missing = self._chosen() and not session.gallery.current
-            self.gallery_notice.say(f"{absent} {case.gallery_folder}." if missing else "")
+            self.gallery_notice.say(f"{absent} {case.gallery_location}." if missing else "")
         for each in (self.verify, self.verify_head):
             each.setEnabled(case is not None)
         examining = case is not None and case.history.second_reviewer is None
@@ -217,13 +217,13 @@ class CaseView(QWidget):
 
     def _verify_gallery(self) -> None:
         if gallery := self._session.gallery.current:
-            self._verify(gallery.folder)
+            self._verify(gallery.location)
 
     def _verify_bundle(self) -> None:
         if path := dialogs.open_file(self, "Verify a disclosure bundle", "Bundles (*.zip)"):
             self._verify(path)
 
-    def _verify(self, path: Path, head: str | None = None) -> None:
+    def _verify(self, path: Location, head: str | None = None) -> None:
         self._run("Verifying", partial(verify, path, head), self._verified, _VERIFYING)
 
     def _verified(self, verdict: Verdict) -> None:

@@ -15,7 +15,7 @@ from analyst_app.session import Session
 from analyst_app.session.draft import Draft
 from analyst_app.session.reopen import reopen_case
 from analyst_app.storage.case import is_case
-from analyst_app.storage.gallery import Gallery, is_gallery
+from analyst_app.storage.gallery import Gallery, Location, ServerAddress, is_gallery
 from analyst_app.ui.widgets import dialogs
 from analyst_app.workflows.export.destination import Destination
 from analyst_app.workflows.gallery.creation import open_or_create_gallery
@@ -23,9 +23,11 @@ from analyst_app.workflows.gallery.creation import open_or_create_gallery
 LEAVE_OUT, TAKE_IN = "Leave it out", "Take it into the case"
 
 
-def open_folder(session: Session, folder: Path) -> None:
+def open_folder(session: Session, folder: Location) -> None:
     """A case or a gallery, whichever it is."""
-    if is_case(folder):
+    if isinstance(folder, ServerAddress):
+        session.gallery.open(folder)
+    elif is_case(folder):
         enter_case(session, folder)
     elif is_gallery(folder):
         session.gallery.open(folder)
@@ -55,6 +57,12 @@ def enter_case(session: Session, folder: Path, then: Callable[[], object] = lamb
 def open_gallery(session: Session, parent: QWidget) -> None:
     if folder := dialogs.open_folder(parent, "Open a gallery"):
         open_folder(session, folder)
+
+
+def open_server(session: Session, parent: QWidget) -> None:
+    from analyst_app.ui.views.common.server_dialog import ServerDialog
+
+    ServerDialog(session, parent)
 
 
 def open_case(session: Session, parent: QWidget) -> None:

@@ -84,11 +84,14 @@ def keep_together(session: Session, gallery: Gallery, person: Person) -> None:
     save(session, "Saving", partial(people.keep_together, gallery, person.id))
 
 
-def undo(session: Session, gallery: Gallery) -> None:
-    """Whatever is latest when its turn comes, which may be a change that is still being saved."""
+def undo(session: Session, gallery: Gallery, offered: int | None) -> None:
+    """Whatever is latest when its turn comes, which may be a change that is still being saved.
+
+    On a server that could be a colleague's, so there it is the one that the window offered.
+    """
 
     def work(_: object) -> str:
-        change = people.undo(gallery)
+        change = people.undo(gallery, offered if gallery.shared else None)
         return f"Undid {in_words(change)}, for “{gallery.person(change.people[0]).subject}”."
 
     def undone(told: str) -> None:

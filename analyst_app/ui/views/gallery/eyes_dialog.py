@@ -87,12 +87,12 @@ class EyesDialog(QDialog):
         self._edited(())
 
     def save(self) -> None:
-        gallery, photo_id, original = self._gallery, self._photo.id, self._original
+        gallery, photo, original = self._gallery, self._photo, self._original
         if marks := landmarks_of(self.canvas.points):
             edits.save(
                 self._session,
                 "Saving the eyes",
-                lambda: place_eyes(gallery, photo_id, original, marks, ANALYST),
+                lambda: place_eyes(gallery, photo, original, marks, ANALYST),
             )
             self.accept()
 

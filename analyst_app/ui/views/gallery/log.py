@@ -73,7 +73,7 @@ class LogTab(QWidget):
         if gallery := self._session.gallery.current:
             self._session.jobs.start(
                 "Verifying the gallery",
-                lambda progress: verify_gallery(gallery.folder, progress),
+                lambda progress: verify_gallery(gallery.location, progress),
                 self._verified,
                 key=_VERIFYING,
             )

@@ -197,11 +197,11 @@ class ReviewTab(QWidget):
         item, gallery, saving = self.item, self._session.gallery.current, self._saving
         if not (gallery and item and item.original):
             return
-        photo_id, original = item.photo.id, item.original
+        photo_id, photo, original = item.photo.id, item.photo, item.original
 
         def place() -> None:
             try:
-                place_eyes(gallery, photo_id, original, marks, placed_by)
+                place_eyes(gallery, photo, original, marks, placed_by)
             except Exception:
                 saving.discard(photo_id)  # Back into the queue.
                 raise

@@ -167,11 +167,12 @@ class GalleryView(QWidget):
     def _offer_undo(self, changes: list[Change]) -> None:
         self.undo.setText(f"Undo {edits.in_words(changes[0])}" if changes else "Undo")
         self.undo.setToolTip(tooltip(self.undo.text()))
+        self.undo.setData(changes[0].id if changes else None)
         self.undo.setEnabled(bool(changes))
 
     def _undo(self) -> None:
         if gallery := self._session.gallery.current:
-            edits.undo(self._session, gallery)
+            edits.undo(self._session, gallery, self.undo.data())
 
     def _focus_review(self) -> None:
         self.intake.withdraw_review()

@@ -15,6 +15,7 @@ from PySide6.QtWidgets import (
 from analyst_app.base.errors import Refusal
 from analyst_app.recognition import registry
 from analyst_app.recognition.protocols import Settings
+from analyst_app.storage.server.address import Location, ServerAddress, is_address
 from analyst_app.ui.widgets import dialogs
 from analyst_app.ui.widgets.controls import action, action_button, button, tool_button
 from analyst_app.ui.widgets.layout import column, holder, row
@@ -49,7 +50,12 @@ class PathField(QWidget):
         text = self.line.text().strip()
         return Path(text).expanduser() if text else None
 
-    def set_path(self, path: Path | None) -> None:
+    @property
+    def location(self) -> Location | None:
+        text = self.line.text()
+        return ServerAddress.parse(text) if is_address(text) else self.path
+
+    def set_path(self, path: Location | None) -> None:
         if path:
             self.line.setText(str(path))
 
@@ -104,7 +110,7 @@ class TrialForm(QWidget):
 
     def sources(self) -> Sources:
         splits = self.probe_source.currentIndex() == 1
-        gallery, probes, generic = self.gallery.path, self.probes.path, self.generic.path
+        gallery, probes, generic = self.gallery.location, self.probes.path, self.generic.path
         if gallery is None:
             raise Refusal(
                 "Choose a gallery: your own, a face list, or a folder with a folder a person."

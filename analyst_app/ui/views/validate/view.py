@@ -73,8 +73,8 @@ class ValidateView(QWidget):
         self._turn_page()
 
     def showEvent(self, event: QShowEvent) -> None:
-        if (gallery := self._session.gallery.current) and not self.form.gallery.path:
-            self.form.gallery.set_path(gallery.folder)
+        if (gallery := self._session.gallery.current) and not self.form.gallery.line.text():
+            self.form.gallery.set_path(gallery.location)
 
     def _make_actions(self) -> None:
         self.run_action = action(self, "Run", self.run, "Ctrl+R", "play", "Run the validation")

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QDialog, QWidget
 
 from analyst_app.evidence.lists.listed_photo import ListedPhoto
 from analyst_app.session import Session
-from analyst_app.storage.gallery import Gallery
+from analyst_app.storage.gallery import Gallery, Location
 from analyst_app.ui import theme
 from analyst_app.ui.views.gallery.importing.preview_tabs import skipped_cells, skipped_table
 from analyst_app.ui.views.gallery.importing.source_dialog import SourceDialog
@@ -101,7 +101,7 @@ class Intake(QWidget):
     def _choose_files(self) -> None:
         self.offer(dialogs.open_files(self, "Add photos, a face list or NIST records"))
 
-    def _confirmed(self, entries: Sequence[ListedPhoto], folder: Path) -> None:
+    def _confirmed(self, entries: Sequence[ListedPhoto], place: Location) -> None:
         def created(gallery: Gallery) -> None:
             self._session.gallery.adopt(gallery)
             self._enrol(gallery, entries)
@@ -109,7 +109,7 @@ class Intake(QWidget):
         if self._session.gallery.current:
             self._enrol(self._session.gallery.current, entries)
         else:
-            create = partial(open_or_create_gallery, folder, None)
+            create = partial(open_or_create_gallery, place, None)
             self._session.jobs.start("Opening the gallery", create, created, key=_KEY)
 
     def _enrol(self, gallery: Gallery, entries: Sequence[ListedPhoto]) -> None:

@@ -16,6 +16,7 @@ from analyst_app.evidence.lists.folders import DEFAULT_NAMING, NAMINGS
 from analyst_app.evidence.lists.options import ReadOptions
 from analyst_app.evidence.lists.text import CODE_PAGES, UnknownEncoding
 from analyst_app.session import Session
+from analyst_app.storage.server.address import ServerAddress, is_address
 from analyst_app.ui import theme
 from analyst_app.ui.views.gallery.importing.preview_tabs import PreviewTabs
 from analyst_app.ui.widgets import dialogs
@@ -163,15 +164,16 @@ class SourceDialog(QDialog):
         self.problem.say(problem, "error")
 
     def _confirm(self) -> None:
-        chosen, folder = self._chosen_roles, Path(self.folder.text().strip()).expanduser()
+        chosen, typed = self._chosen_roles, self.folder.text().strip()
         try:
+            place = ServerAddress.parse(typed) if is_address(typed) else Path(typed).expanduser()
             if self.folder.isVisible():
-                require_place_for_gallery(folder)
+                require_place_for_gallery(place)
         except Refusal as refusal:
             self.problem.say(str(refusal), "error")
             return
         self._jobs.save("", lambda _: remember_columns(chosen))
-        self.confirmed.emit(self._preview.entries, folder)
+        self.confirmed.emit(self._preview.entries, place)
         self.accept()
 
 

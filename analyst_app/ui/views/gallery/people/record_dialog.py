@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QDialog, QLineEdit, QTableWidget, QTableWidgetItem
 from analyst_app.session import Session
 from analyst_app.storage.gallery import Gallery, PersonRecord
 from analyst_app.storage.gallery.people.booking import MAX_NAME
+from analyst_app.storage.gallery.people.curator import EditedMeanwhile
 from analyst_app.ui import theme
 from analyst_app.ui.widgets.controls import button
 from analyst_app.ui.widgets.layout import column, row
@@ -55,21 +56,29 @@ class RecordDialog(QDialog):
 
     def save(self) -> None:
         self.name.setFocus()  # Commits a cell that is still being typed in.
-        gallery, record_id, name = self._gallery, self._record.id, self.name.text()
+        gallery, seen, name = self._gallery, self._record, self.name.text()
         pairs = [(self._text(at, 0), self._text(at, 1)) for at in range(self.details.rowCount())]
         details = {key: value for key, value in pairs if key and value}
         if len(details) < sum(bool(value) for _, value in pairs):
             self.problem.setText("Each value needs a detail name of its own.")
             return
 
-        def describe(_: object) -> None:
-            edit_record(gallery, record_id, name, details)
+        def describe(_: object) -> EditedMeanwhile | None:
+            try:
+                edit_record(gallery, seen.id, name, details, seen)
+            except EditedMeanwhile as clash:
+                return clash
+            return None
 
         self._session.jobs.save("Saving", describe, self._saved, self.problem.setText)
 
-    def _saved(self, _: None) -> None:
+    def _saved(self, clash: EditedMeanwhile | None) -> None:
         self._session.gallery.recount()
-        self.accept()
+        if clash:
+            self._record = clash.record
+            self.problem.setText(f"{clash} Save again to replace that with yours.")
+        else:
+            self.accept()
 
     def _text(self, line: int, place: int) -> str:
         item = self.details.item(line, place)

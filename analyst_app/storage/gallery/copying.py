@@ -1,0 +1,75 @@
+"""Copy a gallery row for row, so that its ids, log and seals hold in the new place."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import closing
+
+from analyst_app.base.errors import Refusal
+from analyst_app.base.progress import Progress
+from analyst_app.recognition.protocols import Encoder
+from analyst_app.storage import sql
+from analyst_app.storage.connection import Connection, Row
+from analyst_app.storage.gallery.gallery import Gallery
+from analyst_app.storage.gallery.records import read_header
+from analyst_app.storage.gallery.store import store_at
+from analyst_app.storage.server.address import Location
+
+_REPORT_EVERY = 500
+_TEMPLATES_AT_ONCE = 8192
+
+
+def require_vacant(target: Location) -> None:
+    with closing(store_at(target)) as store:
+        if store.exists():
+            raise Refusal(
+                f"{target} is a gallery already. A copy needs an empty folder or database."
+            )
+
+
+def copy_rows(source: Gallery, target: Location, progress: Progress) -> None:
+    """The gallery at one moment. The copy appears whole or not at all."""
+
+    def fill(db: Connection) -> None:
+        with source.database.read() as original:
+            for table in sql.tables.ALL:
+                if table is not sql.tables.template_blocks:
+                    rows = original.stream(table.select().order_by(*table.primary_key))
+                    db.load(table, _reported(rows, f"Copying {table.name}", progress))
+                if table.kwargs.get("sqlite_autoincrement"):
+                    db.issue_after(table.name, original.highest_issued(table.name))
+            if model := read_header(original)["model"]:
+                store.write_model(db, model, source.store.read_model(model)[1])
+
+    with closing(store_at(target)) as store:
+        if not store.create(fill):
+            require_vacant(target)
+
+
+def copy_templates(
+    source: Gallery, copy: Gallery, encoders: Sequence[Encoder], progress: Progress
+) -> None:
+    """Those that the source has whole. The copy makes any others when they are first needed."""
+    snapshot = copy.snapshot()
+    for encoder in encoders:
+        if encoder.calibration_size:
+            made = source.store.templates.calibration(encoder)
+            if made and source.state() == snapshot.state:
+                with copy.database.write() as db:
+                    copy.store.templates.store_calibration(db, encoder, made)
+            continue
+        kept = source.store.templates.kept(encoder, snapshot.people >= 0, progress)
+        templates = kept.read()
+        for start in range(0, 0 if kept.missing.any() else len(templates), _TEMPLATES_AT_ONCE):
+            progress("Copying templates", start, len(templates))
+            some = templates[start : start + _TEMPLATES_AT_ONCE].copy()
+            # A face that the source has erased since would be all zeros.
+            if source.state() != snapshot.state or not some.size:
+                return
+            with copy.database.write() as db:
+                copy.store.templates.store(db, encoder, start, some)
+
+
+def _reported(rows: Iterable[Row], stage: str, progress: Progress) -> Iterator[Row]:
+    for done, row in enumerate(rows):
+        if done % _REPORT_EVERY == 0:
+            progress(stage, done, 0)
+        yield row

@@ -1,0 +1,91 @@
+"""Set up a gallery in an empty database: the common tables, and what only a server has."""
+
+from collections.abc import Callable
+from importlib.resources import files
+
+import psycopg
+
+from analyst_app.base.errors import Refusal
+from analyst_app.storage.connection import Connection
+from analyst_app.storage.server.address import ServerAddress
+from analyst_app.storage.server.connection import SCHEMA, ServerConnection
+from analyst_app.storage.sql import tables
+
+TURN = int.from_bytes(b"FAga")
+"""The advisory lock that writers take turns with."""
+_LONGEST_NAME = 52
+"""Bytes. The roles are named after the database, and PostgreSQL cuts a name at 63."""
+_GUARDED = ("gallery", "people", "records", "photos", "crops", "probes", "changes", "dismissals")
+
+_RIGHTS = f"""
+SELECT name FROM (VALUES
+    ('search', 'log', 'SELECT'), ('edit', 'photos', 'INSERT'), ('erase', 'photos', 'DELETE'),
+    ('administer', 'models', 'INSERT'), ('own', 'log', 'TRIGGER')
+) AS rights (name, relation, privilege) JOIN pg_class ON relname = relation
+WHERE relnamespace = '{SCHEMA}'::regnamespace AND has_table_privilege(pg_class.oid, privilege)"""
+_FOREIGN_TABLES = """
+SELECT 1 FROM pg_tables WHERE schemaname NOT IN ('pg_catalog', 'information_schema') LIMIT 1"""
+_MAY_MAKE_ROLES = "SELECT rolsuper OR rolcreaterole FROM pg_roles WHERE rolname = current_user"
+
+
+def is_set_up(db: ServerConnection) -> bool:
+    return bool(db.execute("SELECT 1 FROM pg_namespace WHERE nspname = %s", [SCHEMA]).fetchone())
+
+
+def rights(db: ServerConnection) -> set[str]:
+    """By what the user may really do, so that roles can have any name."""
+    return {name for (name,) in db.execute(_RIGHTS)}
+
+
+def missing_guards(db: ServerConnection) -> list[str]:
+    """Only the owner can remove one, but so can a restore that went wrong."""
+    guarded = "SELECT tgrelid::regclass::text FROM pg_trigger WHERE tgname = 'logged'"
+    found = {table for (table,) in db.execute(f"{guarded} AND tgenabled IN ('O', 'A')")}
+    return [
+        f"The server no longer makes sure that changes to the table “{table}” are logged."
+        for table in _GUARDED
+        if table not in found
+    ]
+
+
+def set_up(
+    db: ServerConnection, address: ServerAddress, version: int, fill: Callable[[Connection], object]
+) -> None:
+    """Within one transaction. The guards come last, as a copied gallery brings its own log."""
+    _require_suitable(db, address)
+    pgvector = _pgvector_schema(db, address)
+    db.execute(f"CREATE SCHEMA {SCHEMA}")
+    db.create(tables.ALL)
+    db.execute(_script("tables").replace(":pgvector", pgvector))
+    db.execute(_script("log").replace(":turn", str(TURN)))
+    db.set_version(version)
+    fill(db)
+    db.execute(_script("guards"))
+    db.execute(_script("roles"))
+    if db.execute(_MAY_MAKE_ROLES).fetchone()[0]:
+        db.execute("CALL make_roles()")
+
+
+def _require_suitable(db: ServerConnection, address: ServerAddress) -> None:
+    if db.execute(_FOREIGN_TABLES).fetchone():
+        raise Refusal(f"{address} is not a gallery. A new one needs an empty database.")
+    if db.driver.info.parameter_status("server_encoding") != "UTF8":
+        raise Refusal(f"{address} cannot hold every name. Create it with the encoding UTF8.")
+    if len(address.name.encode()) > _LONGEST_NAME:
+        raise Refusal(f"The name of a gallery's database may be at most {_LONGEST_NAME} bytes.")
+
+
+def _pgvector_schema(db: ServerConnection, address: ServerAddress) -> str:
+    try:
+        db.execute("CREATE EXTENSION IF NOT EXISTS vector SCHEMA public")
+    except (psycopg.errors.InsufficientPrivilege, psycopg.errors.FeatureNotSupported) as error:
+        raise Refusal(
+            f"{address} lacks pgvector. Whoever runs the server must install it, "
+            "and run CREATE EXTENSION vector in that database."
+        ) from error
+    where = "SELECT extnamespace::regnamespace::text FROM pg_extension WHERE extname = 'vector'"
+    return str(db.execute(where).fetchone()[0])
+
+
+def _script(name: str) -> str:
+    return files(__package__).joinpath("scripts", f"{name}.sql").read_text("utf-8")
