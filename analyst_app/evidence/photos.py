@@ -86,10 +86,12 @@ def photo(content: bytes, origin: Origin, name: str, revision: int = REVISION) -
             origin = replace(origin, revision=2)
         # By now Pillow has turned a TIFF or a HEIC itself, and has dropped the tag.
         orientation = _orientation(image)
+        several = kind not in ("JPEG", "TIFF") and _is_animated(image)
     if damage:
         damage = _upright_damage(damage, pixels, orientation)
         origin = replace(origin, damage=damage, revision=2)
-    return Picture(_upright(pixels, orientation), replace(origin, recorded_at=recorded_at))
+    origin = replace(origin, recorded_at=recorded_at)
+    return Picture(_upright(pixels, orientation), origin, first_of_several=several)
 
 
 def decode_photo(content: bytes, name: str = "The pasted picture") -> Picture:
@@ -113,6 +115,13 @@ def _hdr_colours(image: Image.Image, content: bytes) -> tuple[int, int] | None:
         if b"tmap" not in header and (found := _CODED_COLOURS.search(header)):
             primaries, transfer = b"".join(filter(None, found.groups()))
     return (transfer, primaries) if transfer in (hdr.PQ, hdr.HLG) else None
+
+
+def _is_animated(image: Image.Image) -> bool:
+    try:
+        return bool(getattr(image, "is_animated", False))
+    except Exception:  # A second picture is there, and broken.
+        return True
 
 
 def _jpeg_pixels(content: bytes) -> Pixels:

@@ -167,6 +167,8 @@ class Picture:
     origin: Origin
     content: bytes | None = None
     """The file's bytes when there is no file, so that a case can keep them."""
+    first_of_several: bool = False
+    """Of an animation or a burst, whose other pictures are not read."""
 
     @property
     def size(self) -> tuple[int, int]:

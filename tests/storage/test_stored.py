@@ -20,9 +20,9 @@ ROOTS = (records.Record, Geometry, StoredReview, LoggedSearch, Earlier)
 FIELDS = {
     "case details": "number examiner reason",
     "format raised": "before after software",
-    "evidence added": "file sha256 size role name copied_from camera clock_offset member",
+    "evidence added": "file sha256 size role name copied_from camera clock_offset member packed_in",
     "points placed": "view",
-    "MarkedView": "source landmarks placed_by adjustments painted_out",
+    "MarkedView": "source landmarks placed_by adjustments painted_out size",
     "Source": "origin still",
     "StoredOrigin": (
         "path sha256 frame seconds field aspect record member page stream damage recorded_at "

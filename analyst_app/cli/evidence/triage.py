@@ -82,6 +82,11 @@ def command(
     warnings += (
         f"Taking in {it} was interrupted. Give it again." for it in interrupted_sources(history)
     )
+    warnings += (
+        f"{each.label} is left out, as it was withdrawn: “{each.withdrawn}”"
+        for each in history.exhibits.values()
+        if each.withdrawn is not None
+    )
     for warning in (*(reason for _, reason in faults(history)), *warnings):
         warn(warning)
     if as_json:

@@ -22,7 +22,7 @@ MAX_MEMBER_BYTES = 500 * MEGABYTE
 MAX_EXPANSION = 100
 """Times its own size, for a zip that unpacks to more than `MAX_MEMBER_BYTES`."""
 
-_CLUTTER = ("__macosx", "thumbs.db", "desktop.ini")
+_CLUTTER = ("__macosx", "thumbs.db", "desktop.ini", ".ds_store")
 _OFFICE_MARKS = {"[Content_Types].xml", "META-INF/manifest.xml"}
 _FAULTS = (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, ValueError, struct.error)
 _TAIL = 66_000
@@ -129,8 +129,8 @@ def _named(entries: list[zipfile.ZipInfo]) -> Iterator[tuple[str, zipfile.ZipInf
     for entry in entries:
         name = entry.filename.replace("\\", "/")
         parts = PurePosixPath(name.lower()).parts
-        hidden = not parts or parts[-1].startswith(".") or any(part in _CLUTTER for part in parts)
-        if not (hidden or name.endswith("/")):
+        clutter = not parts or parts[-1].startswith("._") or any(part in _CLUTTER for part in parts)
+        if not (clutter or name.endswith("/")):
             while seen[name]:
                 seen[name] += 1
                 name = f"{name} ({seen[name]})"

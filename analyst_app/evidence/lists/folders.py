@@ -14,9 +14,12 @@ MAX_DEPTH = 32
 MAX_FILES = 5_000_000
 
 _CLUTTER = re.compile(
-    r"\..*|~\$.*|.*:zone\.identifier|.*\.(xmp|aae|lnk)|(eh)?thumbs(_vista)?\.db.*|desktop\.ini"
-    r"|picasa\.ini|icon\r|__macosx|@eadir|\$recycle\.bin|system volume information|lost\+found",
+    r"\._.*|\.ds_store|~\$.*|.*:zone\.identifier|.*\.(xmp|aae|lnk)|(eh)?thumbs(_vista)?\.db.*"
+    r"|desktop\.ini|picasa\.ini|icon\r|__macosx|@eadir|system volume information",
     re.IGNORECASE | re.DOTALL,
+)
+_CLUTTER_OR_HIDDEN = re.compile(
+    rf"{_CLUTTER.pattern}|\..*|\$recycle\.bin|lost\+found", _CLUTTER.flags
 )
 
 
@@ -70,21 +73,26 @@ DEFAULT_NAMING = "folder"
 
 
 def walk(
-    folder: Path, progress: Progress = silent, levels: int = MAX_DEPTH
+    folder: Path, progress: Progress = silent, levels: int = MAX_DEPTH, *, hidden: bool = False
 ) -> dict[Path, str | None]:
-    """Every file in name order, without system clutter. A sentence marks what cannot be entered."""
+    """Every file in name order, without system clutter. A sentence marks what cannot be entered.
+
+    `hidden` takes hidden and deleted files too.
+    """
     found: dict[Path, str | None] = {}
-    for path, problem in _walk(folder, set(), 0, levels):
+    for path, problem in _walk(
+        folder, set(), 0, levels, _CLUTTER if hidden else _CLUTTER_OR_HIDDEN
+    ):
         if len(found) % 500 == 0:
             progress(f"Listing {folder.name}", len(found), 0)
         if len(found) == MAX_FILES:
-            raise Refusal(f"{folder} holds more than {MAX_FILES:,} files. Enrol it in parts.")
+            raise Refusal(f"{folder} holds more than {MAX_FILES:,} files. Give it in parts.")
         found[path] = problem
     return found
 
 
 def _walk(
-    folder: Path, seen: set[Path], depth: int, levels: int
+    folder: Path, seen: set[Path], depth: int, levels: int, ignored: re.Pattern[str]
 ) -> Iterator[tuple[Path, str | None]]:
     real = folder.resolve()
     if real in seen or (depth and real in folder.parent.resolve().parents):
@@ -101,10 +109,10 @@ def _walk(
         yield folder, describe(error)
         return
     for name, is_folder in items:
-        if _CLUTTER.fullmatch(name):
+        if ignored.fullmatch(name):
             continue
         if is_folder:
-            yield from _walk(folder / name, seen, depth + 1, levels)
+            yield from _walk(folder / name, seen, depth + 1, levels, ignored)
         else:
             yield folder / name, None
 

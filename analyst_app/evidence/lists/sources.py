@@ -6,7 +6,7 @@ from pathlib import Path
 from analyst_app.base.errors import Refusal
 from analyst_app.base.progress import Progress, silent, tracked
 from analyst_app.evidence import nist
-from analyst_app.evidence.contents import PackedVideo, Still, parts
+from analyst_app.evidence.contents import PackedVideo, Part, Still, parts
 from analyst_app.evidence.files import open_file
 from analyst_app.evidence.formats.archive import is_zip
 from analyst_app.evidence.kinds import is_pdf, is_video
@@ -74,6 +74,8 @@ def _zip_entries(path: Path, options: ReadOptions, progress: Progress) -> Iterat
     members, naming = [], NAMINGS[options.naming]
     for part in parts(path):
         progress(f"Listing {path.name}", 0, 0)
+        if _is_hidden(part):
+            continue
         if isinstance(part, Still):
             members.append((part.origin.member or "", part.origin.record))
         elif isinstance(part, PackedVideo):
@@ -91,6 +93,17 @@ def _zip_entries(path: Path, options: ReadOptions, progress: Progress) -> Iterat
             name = Path(*names[member][top:] or [member]) if len(names) > 1 else Path(path.name)
             subject = _with_page(naming.subject(name), options.page)
             yield ListedPhoto(path, subject, record=record, member=member, page=options.page)
+
+
+def _is_hidden(part: Part) -> bool:
+    place = (
+        part.origin.member
+        if isinstance(part, Still)
+        else part.member
+        if isinstance(part, PackedVideo)
+        else part.place
+    )
+    return (place or "").rpartition("/")[2].startswith(".")
 
 
 def _with_page(subject: str, page: int | None) -> str:

@@ -39,10 +39,12 @@ class _Format(NamedTuple):
     start: int
     coded_aspect: float
     interlaced: bool
+    size: tuple[int, int]
 
     @classmethod
     def of(cls, start: int, frame: VideoFrame) -> "_Format":
-        return cls(start, cast(float, frame.opaque), bool(frame.interlaced_frame))
+        size = frame.width, frame.height
+        return cls(start, cast(float, frame.opaque), bool(frame.interlaced_frame), size)
 
 
 @dataclass(frozen=True, eq=False)

@@ -105,6 +105,10 @@ class Video:
         """What "auto" is likely to give, without decoding."""
         return "top" if self._index.format_at(frame).interlaced else None
 
+    def format_start(self, frame: int) -> int:
+        """The frame since which the size, shape and interlacing have been as in this one."""
+        return self._index.format_at(frame).start
+
     def recorded_at(self, frame: int) -> str | None:
         """The recorder's own clock, as in an `Origin`."""
         if self._index.clock is not None:

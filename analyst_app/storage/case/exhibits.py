@@ -23,6 +23,8 @@ class ExhibitState:
     resume_at: tuple[int, int] | None = None
     """Where a scan that is owed goes on."""
     scanned: bool = False
+    faces: int = 0
+    """The tracks that the scan has found."""
     seconds: float = 0
     """The length of the footage, as far as it was scanned."""
     problems: tuple[str, ...] = ()
@@ -79,12 +81,13 @@ def exhibits_in(said: Iterable[Record]) -> dict[str, ExhibitState]:
             case records.Search(views):
                 for view in views:
                     state(view.source.origin.sha256)
-            case records.Scanned(sha256, _, problems, resume_at, seconds, damaged):
+            case records.Scanned(sha256, tracks, problems, resume_at, seconds, damaged):
                 before = state(sha256)
                 states[sha256] = replace(
                     before,
                     resume_at=resume_at,
                     scanned=resume_at is None,
+                    faces=before.faces + len(tracks),
                     seconds=max(seconds, before.seconds),
                     problems=(*before.problems, *problems),
                     damaged=before.damaged + damaged,

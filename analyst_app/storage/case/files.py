@@ -1,5 +1,6 @@
 """A case's files: read-only, named by their content, and checked whenever they are read."""
 
+import errno
 import hashlib
 import re
 from collections.abc import Callable, Iterator
@@ -22,6 +23,10 @@ from analyst_app.evidence.photos import MAX_BYTES, decode_pixels
 from analyst_app.evidence.picture import Picture
 from analyst_app.storage.case.history import derived_file
 from analyst_app.storage.case.records import Exhibit, Role
+
+
+class NoRoom(Refusal):
+    """The fault is the case's disk's, and no reason to give up on a piece of evidence."""
 
 
 class CaseFiles:
@@ -88,8 +93,17 @@ class CaseFiles:
         self._require_writable()
         path = self.path(file)
         path.parent.mkdir(mode=0o700, exist_ok=True)
-        with replacing(path) as unfinished:
-            yield unfinished
+        try:
+            with replacing(path) as unfinished:
+                yield unfinished
+        except Refusal as refusal:
+            if getattr(refusal.__cause__, "errno", None) in (
+                errno.ENOSPC,
+                errno.EDQUOT,
+                errno.EFBIG,
+            ):
+                raise NoRoom(f"{refusal} Make room for the case, and try again.") from refusal
+            raise
         path.chmod(0o400)
 
 

@@ -8,6 +8,7 @@ from operator import attrgetter
 
 from msgspec.structs import replace
 
+from analyst_app.faces.face import Landmarks
 from analyst_app.storage.case.records import (
     Cut,
     KeptFace,
@@ -19,6 +20,8 @@ from analyst_app.storage.case.records import (
 )
 from analyst_app.storage.stored import StoredOrigin
 
+Size = tuple[int, int]
+
 # These three also sort the searches of format 1, so a change would regroup old cases.
 _NEAR, _SAME_SIZE = 0.8, 1.6
 """Two markings of one face lie this many face sizes apart at most, and differ by this factor."""
@@ -28,7 +31,7 @@ _LONGEST_GAP = 15
 
 def scene_of(origin: StoredOrigin) -> str:
     """One still, or one camera's stream in a file."""
-    return picture_key(replace(origin, frame=None, field=None, aspect=None, revision=None))
+    return picture_key(replace(origin, frame=None, field=None, aspect=None, revision=1))
 
 
 def marked_track(view: MarkedView, crop: StoredFace) -> StoredTrack:
@@ -57,31 +60,35 @@ def shows(track: StoredTrack, view: MarkedView) -> bool:
     origin = view.source.origin
     if track.origin.sha256 != origin.sha256 or scene_of(track.origin) != scene_of(origin):
         return False
-    marked = sighting_of(view)
-    around = _around(track.sightings, marked.frame) if same_grid(track, view) else ()
-    return bool(around) and all(_same_face(each, marked) for each in around)
+    if any(_is_kept_by_scan(kept, view) for kept in track.faces):
+        return True
+    matches = _matches(track, sighting_of(view), view)
+    return bool(matches) and all(matches)
+
+
+def remarked(track: StoredTrack, later: StoredTrack) -> StoredTrack:
+    """It stays where it was first marked, so that nudges cannot walk it to a neighbour."""
+    first = _moved(track.sightings[0], track.faces[0].view, later.faces[0].view)
+    return replace(later, sightings=(first,)) if first else track
 
 
 def same_grid(track: StoredTrack, view: MarkedView) -> bool:
     """Whether a pixel's coordinates mean the same in both."""
-    kept = track.faces[0]
-    if kept.quality is None and kept.view.source.origin.aspect != view.source.origin.aspect:
-        return False  # Format 1 assumed no aspect where one is assumed now.
-    return _grid(kept.view) == _grid(view)
+    return _grid(track.faces[0].view) == _grid(view)
 
 
 def seen_together(tracks: Iterable[StoredTrack]) -> StoredOrigin | None:
     """A picture in which two of these show different faces, if there is one."""
 
-    def place(track: StoredTrack) -> str:
-        return f"{scene_of(track.origin)} {_grid(track.faces[0].view)}"
+    def scene(track: StoredTrack) -> str:
+        return scene_of(track.origin)
 
-    for _, same_scene in groupby(sorted(tracks, key=place), place):
+    for _, same_scene in groupby(sorted(tracks, key=scene), scene):
         for pair in combinations(same_scene, 2):
             short, long = sorted(pair, key=lambda track: len(track.sightings))
             for sighting in short.sightings if _overlap(short, long) else ():
-                around = _around(long.sightings, sighting.frame)
-                if around and not any(_same_face(each, sighting) for each in around):
+                matches = _matches(long, sighting, short.faces[0].view)
+                if matches and not any(matches):
                     return origin_of(short, sighting)
     return None
 
@@ -102,9 +109,56 @@ def halves(track: StoredTrack, cut: Cut) -> tuple[StoredTrack, StoredTrack]:
     return half(later=False), half(later=True)
 
 
-def _grid(view: MarkedView) -> tuple[float | None, int]:
-    origin = view.source.origin
-    return None if origin.aspect_assumed else origin.aspect, view.adjustments.quarter_turns % 4
+def _matches(track: StoredTrack, seen: StoredSighting, view: MarkedView) -> list[bool]:
+    """Whether the track's sightings around `seen`, which is in the view's pixels, are that face."""
+    own = track.faces[0].view
+    if not (moved := _moved(seen, view, own)):
+        return []
+    stretch = _stretch(view, own)
+    return [_same_face(each, moved, stretch) for each in _around(track.sightings, seen.frame)]
+
+
+def _is_kept_by_scan(kept: KeptFace, view: MarkedView) -> bool:
+    same_frame = kept.view.source.origin.frame == view.source.origin.frame
+    return kept.quality is not None and same_frame and kept.view.landmarks == view.landmarks
+
+
+def _reading(view: MarkedView) -> tuple[bool, int]:
+    """Release 0.1.0 took Motion JPEG for a photo, and may have read another camera of a file."""
+    return view.source.origin.frame is None, view.source.origin.revision
+
+
+def _grid(view: MarkedView) -> tuple[object, ...]:
+    return _reading(view), view.source.origin.aspect, view.adjustments.quarter_turns % 4
+
+
+def _sizes(one: MarkedView, other: MarkedView) -> tuple[Size, Size] | None:
+    """Of their pictures, if both are known: format 1 did not record them."""
+    same_shape = one.source.origin.aspect == other.source.origin.aspect
+    shared = (one.size or other.size) if same_shape else None
+    first, second = one.size or shared, other.size or shared
+    return (first, second) if first and second else None
+
+
+def _stretch(one: MarkedView, other: MarkedView) -> float:
+    """By how much one picture is wider or narrower than the other, for its height."""
+    shapes = [width / height for width, height in _sizes(one, other) or [(1, 1)]]
+    return max(shapes) / min(shapes)
+
+
+def _moved(seen: StoredSighting, source: MarkedView, target: MarkedView) -> StoredSighting | None:
+    """From one view's pixels to another's, however each was turned and stretched, if it can be."""
+    if _grid(source) == _grid(target):
+        return seen
+    if not (sizes := _sizes(source, target)) or _reading(source) != _reading(target):
+        return None
+    size, new_size = sizes
+    across, down = new_size[0] / size[0], new_size[1] / size[1]
+    upright = source.adjustments.live().to_original(seen.landmarks, size)
+    points = upright.right_eye, upright.left_eye, upright.mouth_or_typical
+    stretched = Landmarks(*((x * across, y * down) for x, y in points))
+    turned = target.adjustments.live().to_adjusted(stretched, new_size)
+    return StoredSighting.of(seen.frame, seen.seconds, turned)
 
 
 def _overlap(one: StoredTrack, other: StoredTrack) -> bool:
@@ -125,7 +179,7 @@ def _around(sightings: Sequence[StoredSighting], frame: int | None) -> Sequence[
     return between if len(between) == 2 and last - first <= _LONGEST_GAP else ()
 
 
-def _same_face(one: StoredSighting, other: StoredSighting) -> bool:
+def _same_face(one: StoredSighting, other: StoredSighting, stretch: float) -> bool:
     small, large = sorted((one.size, other.size))
     apart = math.dist(one.eyes.eye_centre, other.eyes.eye_centre)
-    return apart < _NEAR * small and large < _SAME_SIZE * small
+    return apart < _NEAR * small and large < _SAME_SIZE * stretch * small

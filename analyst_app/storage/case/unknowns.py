@@ -3,12 +3,11 @@
 from collections.abc import Container, Iterable, Mapping
 from dataclasses import dataclass, field
 
-from msgspec.structs import replace
-
 from analyst_app.base.wording import letters
 from analyst_app.storage.case import records
 from analyst_app.storage.case.records import Record, StoredTrack
-from analyst_app.storage.case.tracks import halves, marked_track, same_grid, shows
+from analyst_app.storage.case.tracks import halves, marked_track, remarked, shows
+from analyst_app.storage.case.vocabulary import Outcome
 
 
 @dataclass(frozen=True)
@@ -91,6 +90,10 @@ class _Reader:
         self._marked: set[int] = set()
         self._grown: dict[int, set[int]] = {}
         """For each step that can be undone, the unknowns to which it gave faces."""
+        self._added: dict[int, int] = {}
+        """The entry that added each face that a scan had missed."""
+        self._rejoined: dict[int, int] = {}
+        """For the later half of each cut that was undone, the whole track."""
         self._format_1: dict[int, list[int]] = {}
         """The tracks with which a search of format 1 began each unknown."""
 
@@ -110,6 +113,8 @@ class _Reader:
                     unknowns
                 )
                 self._grown[entry] = set()
+            case records.Opinion() | records.Observation():
+                self._judge(record)
 
     def skip(self, record: Record) -> None:
         """A step that was undone leaves nothing but the numbers that it took."""
@@ -120,7 +125,9 @@ class _Reader:
             if record.added:
                 sorting.tracks.append(record.added)
             if record.cut:
-                sorting.tracks.append(sorting.tracks[record.cut.track])
+                whole = self._rejoined.get(record.cut.track, record.cut.track)
+                self._rejoined[len(sorting.tracks)] = whole
+                sorting.tracks.append(sorting.tracks[whole])
             sorting.last_unknown = max([sorting.last_unknown, *(it.to for it in record.moves)])
 
     def finish(self, withdrawn: Container[str]) -> Sorting:
@@ -156,13 +163,15 @@ class _Reader:
 
     def _regroup(self, entry: int, said: records.Regrouped) -> None:
         if said.added:
-            self._add(said.added)
+            self._added[self._add(said.added)] = entry
         if said.cut:
             self._cut(said.cut)
         for move in said.moves:
             for track in move.tracks:
                 self._give(track, move.to)
         grown = {move.to for move in said.moves}
+        if said.step == "merged":
+            self._dismissed -= grown
         if is_undoable(said):
             self._grown[entry] = grown
         else:
@@ -171,7 +180,20 @@ class _Reader:
     def _settle(self, unknowns: set[int]) -> None:
         """Faces were added because of what these held, so the steps that made them so must stay."""
         for entry in [entry for entry, grown in self._grown.items() if grown & unknowns]:
-            self._grown = {later: grown for later, grown in self._grown.items() if later > entry}
+            self._keep(entry)
+
+    def _keep(self, entry: int) -> None:
+        """Neither this step nor any before it can be undone."""
+        self._grown = {later: grown for later, grown in self._grown.items() if later > entry}
+
+    def _judge(self, said: records.Opinion | records.Observation) -> None:
+        """A face with findings stays in the case, and one with a lead stays in sight."""
+        is_lead = isinstance(said, records.Opinion) and said.outcome == Outcome.LEAD
+        for views in self._views[said.search - 1 : said.search]:
+            for track, _ in views:
+                self._keep(self._added.get(track, 0))
+                if is_lead:
+                    self._dismissed.discard(self._sorting.owners.get(track) or 0)
 
     def _cut(self, cut: records.Cut) -> None:
         tracks = self._sorting.tracks
@@ -185,19 +207,14 @@ class _Reader:
 
     def _search(self, search: records.Search) -> None:
         sorting = self._sorting
-        unknown, numbers = (
-            (search.unknown, list(search.tracks)) if search.unknown else self._place(search)
-        )
+        logged = [self._rejoined.get(number, number) for number in search.tracks]
+        unknown, numbers = (search.unknown, logged) if search.unknown else self._place(search)
         for index, number in zip(search.pooled, numbers, strict=True):
-            view, track = (
-                search.views[index],
-                marked_track(search.views[index], search.faces[index]),
-            )
+            track = marked_track(search.views[index], search.faces[index])
             if number == len(sorting.tracks):
                 self._marked.add(self._add(track))
-            elif number in self._marked and same_grid(sorting.tracks[number], view):
-                # It stays where it was first marked, so that nudges cannot walk it to a neighbour.
-                sorting.tracks[number] = replace(sorting.tracks[number], faces=track.faces)
+            elif number in self._marked:
+                sorting.tracks[number] = remarked(sorting.tracks[number], track)
             if not sorting.owners.get(number):
                 self._give(number, unknown)
                 self._settle({unknown})

@@ -28,8 +28,13 @@ def summary(history: History, said: records.Record) -> str:
         case records.Reinstated(sha256):
             return history.exhibits[sha256].label
         case records.Scanned(sha256, tracks, problems, resume_at):
-            found = f"{counted(len(tracks), 'face')}{' so far' if resume_at else ''}."
-            return " ".join((f"{history.exhibits[sha256].label}: {found}", *problems))
+            exhibit = history.exhibits[sha256]
+            found = (
+                counted(len(tracks), "new face")
+                if resume_at
+                else f"finished, with {counted(exhibit.faces, 'face')} in all"
+            )
+            return " ".join((f"{exhibit.label}: {found}.", *problems))
         case records.Sought(who, _, closest):
             return f"{who}: {counted(len(closest), 'track')} listed"
         case records.Undone(entry):

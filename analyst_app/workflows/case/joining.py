@@ -2,7 +2,7 @@
 
 from analyst_app.base.errors import Refusal
 from analyst_app.storage.case.history import History, seat
-from analyst_app.storage.case.records import Record
+from analyst_app.storage.case.records import Record, Reinstated
 from analyst_app.storage.case.tracks import seen_together
 from analyst_app.workflows.case.log_text import picture_name
 
@@ -24,6 +24,12 @@ def checked(before: History, *said: Record) -> tuple[Record, ...]:
             )
     _check_opinions(before, after)
     return said
+
+
+def as_if_reinstated(history: History) -> History:
+    """What is done while an exhibit is withdrawn must still be right when it returns."""
+    withdrawn = history.withdrawn
+    return history.after(*map(Reinstated, withdrawn)) if withdrawn else history
 
 
 def _check_opinions(before: History, after: History) -> None:

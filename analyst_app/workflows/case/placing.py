@@ -9,7 +9,7 @@ from analyst_app.storage.case import records
 from analyst_app.storage.case.history import History
 from analyst_app.storage.case.records import Record
 from analyst_app.storage.case.unknowns import Sorting
-from analyst_app.workflows.case.joining import CannotJoin, checked
+from analyst_app.workflows.case.joining import CannotJoin, as_if_reinstated, checked
 
 
 def placed(
@@ -21,7 +21,7 @@ def placed(
     told apart before. Such a search is nobody's, and takes no opinion.
     """
     sorting = history.sorting
-    tracks = _tracks(sorting, search, meant)
+    tracks = _tracks(as_if_reinstated(history).sorting, search, meant)
     owners = sorted({owner for track in tracks if (owner := sorting.owners.get(track))})
     if owners and not _told_apart(history, owners):
         with suppress(CannotJoin):

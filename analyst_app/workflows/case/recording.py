@@ -83,6 +83,7 @@ def record_points(case: Case, view: ProbeView) -> records.MarkedView:
         dict(view.placed_by),
         StoredAdjustments.of(view.adjustments),
         view.painted_out,
+        view.picture.size,
     )
     earlier = (each.view for each in case.history.backwards(records.PointsPlaced))
     key = picture_key(source.origin)
@@ -96,9 +97,15 @@ def record_search(
     case: Case, result: SearchResult, gallery: Gallery, unknown: int | None = None
 ) -> int:
     """Gives the search's number in the case, from 1. `unknown` is whose views were chosen."""
+    search = kept_search(case, result, gallery)
+    return len(case.decide(lambda history: placed(history, search, unknown)).runs)
+
+
+def kept_search(case: Case, result: SearchResult, gallery: Gallery) -> records.Search:
+    """Keeps its files and points, and gives the entry, which is yet to be `placed` and logged."""
     assert not result.checking
     query, earlier = result.query, runs_of(case, gallery)
-    search = records.Search(
+    return records.Search(
         views=tuple(record_points(case, view) for view in query.views),
         asked_methods=query.methods,
         rank_by=query.rank_by,
@@ -128,7 +135,6 @@ def record_search(
         masked=result.masked,
         searched_without=result.searched_without,
     )
-    return len(case.decide(lambda history: placed(history, search, unknown)).runs)
 
 
 def attach_validation(

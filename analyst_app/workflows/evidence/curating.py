@@ -147,4 +147,5 @@ def _face_at(
     with ExhibitReader(case, progress) as reader:
         view = reader.view_at(track, sighting)
     face = cut_face(view.picture.pixels, view.landmarks)
-    return kept_face(case, view.picture.origin, face, view.placed_by["right_eye"], quality_of(face))
+    picture, placer = view.picture, view.placed_by["right_eye"]
+    return kept_face(case, picture.origin, picture.size, face, placer, quality_of(face))

@@ -1,11 +1,12 @@
 """What the analyst states about exhibits: their camera, their clock, and that one is withdrawn."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from datetime import datetime
 
 from analyst_app.base.errors import Refusal
 from analyst_app.storage.case import Case, records
+from analyst_app.storage.case.history import History
 from analyst_app.workflows.case.joining import checked
 
 _OFFSET = re.compile(r"([-+−]?)\s*(?:(\d{1,5})\s*d(?:ays?)?,?\s*)?(\d{1,6}):([0-5]\d):([0-5]\d)")
@@ -43,8 +44,34 @@ def withdraw(case: Case, exhibit: str, reason: str) -> None:
     """It stays in the log and the bundle. Its faces, and all that rests on them, stop counting."""
     if not reason.strip():
         raise Refusal("Say why the exhibit is withdrawn.")
-    case.append(records.Withdrawn(exhibit, reason.strip()))
+
+    def step(history: History) -> Iterator[records.Record]:
+        inside = [it for it in with_contents(history, exhibit)[1:] if it not in history.withdrawn]
+        return (records.Withdrawn(each, reason.strip()) for each in (exhibit, *inside))
+
+    case.decide(step)
 
 
 def reinstate(case: Case, exhibit: str) -> None:
-    case.decide(lambda history: checked(history, records.Reinstated(exhibit)))
+    """With the videos that were withdrawn with it. A lead that returns is brought into sight."""
+
+    def step(history: History) -> tuple[records.Record, ...]:
+        states = history.exhibits
+        said: list[records.Record] = [
+            records.Reinstated(each)
+            for each in with_contents(history, exhibit)
+            if states[each].withdrawn == states[exhibit].withdrawn
+        ]
+        after = history.after(*said)
+        dismissed = (each.number for each in after.sorting.unknowns.values() if each.dismissed)
+        if hidden := tuple(filter(after.has_lead, dismissed)):
+            said.append(records.Dismissed(hidden, dismissed=False))
+        return checked(history, *said)
+
+    case.decide(step)
+
+
+def with_contents(history: History, exhibit: str) -> tuple[str, ...]:
+    """An exhibit, and then the videos that were unpacked from it."""
+    inside = (sha256 for sha256, it in history.exhibits.items() if it.file.packed_in == exhibit)
+    return exhibit, *inside

@@ -2,18 +2,19 @@
 
 import time
 from collections.abc import Generator, Iterator
-from contextlib import closing
-from dataclasses import dataclass
+from contextlib import closing, suppress
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import TYPE_CHECKING
 
 from analyst_app.base.errors import Refusal
 from analyst_app.base.progress import Progress
-from analyst_app.evidence.picture import REVISION, Origin
+from analyst_app.evidence.picture import REVISION, DamagedFrame, Origin
 from analyst_app.faces.tracking.track import Sighting
 from analyst_app.storage.case import Case, records
 from analyst_app.storage.case.files import changed
 from analyst_app.storage.case.records import Scanned
+from analyst_app.storage.case.tracks import Size
 from analyst_app.workflows.evidence.scanning import Checkpoint, Scanner
 from analyst_app.workflows.evidence.stored_tracks import live_sighting, store_track
 
@@ -37,6 +38,7 @@ class FootageScan:
         """From frame `start`. The last one moves on to the file's next part."""
         sha256, seconds, damaged = self.exhibit.sha256, 0.0, 0
         problems: tuple[str, ...] = ()
+        formats: dict[int, tuple[Origin, Size]] = {}
         due = time.monotonic() + _QUIET_SECONDS
         with closing(self._checkpoints(start, progress)) as steps:
             for step in steps:
@@ -47,9 +49,10 @@ class FootageScan:
                 seconds = video.seconds(max(reached.resume_at - 1, 0))
                 damaged += reached.damaged
                 if reached.tracks or time.monotonic() >= due:
-                    origin_of = partial(_origin, video)
+                    picture_of = partial(_picture_of, video, formats)
                     found = (
-                        store_track(self.case, it, origin_of, self.scanner) for it in reached.tracks
+                        store_track(self.case, it, picture_of, self.scanner)
+                        for it in reached.tracks
                     )
                     resume_at = self.part, reached.resume_at
                     yield Scanned(sha256, tuple(found), (), resume_at, seconds, damaged)
@@ -87,15 +90,18 @@ class FootageScan:
                     yield [live_sighting(each) for each in track.sightings]
 
 
-def _origin(video: "Video", frame: int | None) -> Origin:
-    """With no field or aspect, which stands for those that the video gives by itself."""
+def _picture_of(
+    video: "Video", formats: dict[int, tuple[Origin, Size]], frame: int | None
+) -> tuple[Origin, Size | None]:
+    """One frame of each format is decoded, and speaks for the rest."""
     assert frame is not None
-    return Origin(
-        None,
-        video.sha256,
-        frame,
-        video.seconds(frame),
-        stream=video.stream,
-        recorded_at=video.recorded_at(frame),
-        revision=REVISION,
-    )
+    start = video.format_start(frame)
+    for sample in (start, frame):
+        if start not in formats:
+            with suppress(DamagedFrame):
+                picture = video.picture(sample)
+                formats[start] = picture.origin, picture.size
+    unread = Origin(None, video.sha256, stream=video.stream, revision=REVISION)
+    origin, size = formats.get(start, (unread, None))
+    seconds, clock = video.seconds(frame), video.recorded_at(frame)
+    return replace(origin, frame=frame, seconds=seconds, recorded_at=clock), size

@@ -2,6 +2,7 @@
 
 import hashlib
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path, PurePosixPath
@@ -18,6 +19,7 @@ from analyst_app.storage.case import Case, is_case, records
 from analyst_app.storage.case.files import chunks, evidence_file
 from analyst_app.storage.case.history import History
 from analyst_app.storage.gallery import is_gallery
+from analyst_app.workflows.evidence.exhibits import with_contents
 
 KeptFiles = Mapping[str, records.Exhibit]
 
@@ -47,7 +49,7 @@ def offered_files(
         if not source.is_dir():
             yield OfferedFile(source, stated.camera or "", stated.clock_offset)
             continue
-        found = walk(source, progress)
+        found = walk(source, progress, hidden=True)
         stores = {path.parent for path in found if path.suffix == ".db" and _is_store(path.parent)}
         for store in sorted(stores):
             yield OfferedFile(store, problem=f"{store} is a gallery or a case, not footage.")
@@ -62,7 +64,8 @@ def admit(case: Case, offered: OfferedFile, kept: KeptFiles, progress: Progress)
     if offered.problem:
         raise Refusal(offered.problem)
     path = offered.path
-    next(contents(path))
+    with _reading(path.name):
+        next(contents(path))
     file, sha256, size = _copy(case, partial(open_file, path), path.name, kept, progress)
     stated = offered.camera, offered.clock_offset
     return records.Exhibit(file, sha256, size, "footage", path.name, str(path), *stated)
@@ -76,26 +79,46 @@ def unpack(
     file, sha256, size = _copy(case, video.open, inside.name, kept, progress)
     camera = "/".join(filter(None, (archive.camera, *inside.parts[:-1])))
     own = {"file": file, "sha256": sha256, "size": size, "name": inside.name, "camera": camera}
-    return replace(archive, role="footage", member=video.member, **own)
+    return replace(archive, role="footage", member=video.member, packed_in=archive.sha256, **own)
 
 
 def _copy(
     case: Case, opener: Opener, name: str, kept: KeptFiles, progress: Progress
 ) -> tuple[str, str, int]:
     digest, size = hashlib.sha256(), 0
-    try:
-        with opener() as original:
-            for chunk in chunks(original):
-                progress(f"Hashing {name}", 0, 0)
-                digest.update(chunk)
-                size += len(chunk)
-    except OSError as error:  # A failing disk must cost one file, and not the rest.
-        raise Refusal(f"{name} cannot be read: {error.strerror or error}.") from error
+    with _reading(name), opener() as original:
+        for chunk in chunks(original):
+            progress(f"Hashing {name}", 0, 0)
+            digest.update(chunk)
+            size += len(chunk)
     sha256 = digest.hexdigest()
     file = kept[sha256].file if sha256 in kept else evidence_file(name, sha256)
     if sha256 not in kept or not case.files.holds(file):
         case.files.copy_in(opener, file, sha256, name, progress)
     return file, sha256, size
+
+
+@contextmanager
+def _reading(name: str) -> Iterator[None]:
+    """A failing disk must cost one file, and not the rest."""
+    try:
+        yield
+    except OSError as error:
+        raise Refusal(f"{name} cannot be read: {error.strerror or error}.") from error
+
+
+def restated(
+    history: History, known: records.Exhibit, offered: records.Exhibit, stated: Stated
+) -> Iterator[records.Described]:
+    """What the analyst now says of a file that the case holds already."""
+    state = history.exhibits.get(known.sha256)
+    camera = state.camera if state else ""
+    if offered.camera != camera and (stated.camera or not camera):
+        yield records.Described((known.sha256,), camera=offered.camera)
+    if stated.clock_offset and not (state and state.clock_offset == stated.clock_offset):
+        yield records.Described(
+            with_contents(history, known.sha256), clock_offset=stated.clock_offset
+        )
 
 
 def interrupted_sources(history: History) -> list[Path]:

@@ -21,6 +21,9 @@ from analyst_app.workflows.search.query import ProbeView
 if TYPE_CHECKING:
     from analyst_app.evidence.video import Video
 
+_FIRST_TO_SCAN = 2
+"""The revision that first chose a frame's field and aspect by itself."""
+
 
 class ExhibitReader:
     """For one thread. It keeps the last video open, since its next frame is often wanted."""
@@ -79,7 +82,8 @@ class ExhibitReader:
             from analyst_app.evidence.video import Video
 
             self.__exit__()
-            video = self._video = Video(path, self.progress, origin.stream, origin.revision or 1)
+            revision = max(origin.revision, _FIRST_TO_SCAN)
+            video = self._video = Video(path, self.progress, origin.stream, revision)
         if video.sha256 != origin.sha256:
             raise Refusal(changed(path))
         return video

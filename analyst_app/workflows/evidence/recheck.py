@@ -10,8 +10,10 @@ from analyst_app.storage.case import Case, records
 from analyst_app.storage.case.history import History, Run
 from analyst_app.storage.case.records import picture_key
 from analyst_app.storage.case.unknowns import Unknown
+from analyst_app.storage.gallery import Gallery
 from analyst_app.storage.stored import StoredProvenance
-from analyst_app.workflows.case.recording import record_search
+from analyst_app.workflows.case.placing import placed
+from analyst_app.workflows.case.recording import kept_search
 from analyst_app.workflows.evidence.look_alikes import Pair, alike_across
 from analyst_app.workflows.evidence.search_all import current_provenance, expected, search_each
 from analyst_app.workflows.search.query import Candidate, Query, SearchResult
@@ -88,15 +90,8 @@ def _recheck(
     for unknown, result in search_each(case, searcher, unsolved, options, progress):
         if isinstance(result, str):
             problems.append(result)
-        elif people := list(_new(case.history, unknown, result)):
-            news.append((unknown, result, people))
-    # Nothing below can be cancelled, or a search would be kept and its alert never raised.
-    alerts = [
-        records.Alert(search, person.person_id)
-        for unknown, result, people in news
-        for search in [record_search(case, result, searcher.gallery, unknown.number)]
-        for person in people
-    ]
+        elif people := list(_new(case.history, searcher.gallery, unknown, result)):
+            news.append((unknown, kept_search(case, result, searcher.gallery), people))
     alike = tuple(
         records.LookAlike(own.unknown.number, other.case.title, other.unknown.label)
         for pair in outcome.look_alikes
@@ -104,14 +99,26 @@ def _recheck(
         if own.case is case
     )
     numbers = tuple(each.number for each in unsolved)
-    case.append(records.Rechecked(now, numbers, tuple(alerts), alike, tuple(problems)))
+    alerts: list[records.Alert] = []
+
+    def entries(history: History) -> Iterator[records.Record]:
+        """All at once, or a crash could keep a search whose alert is then never raised."""
+        for unknown, search, people in news:
+            yield from (said := placed(history, search, unknown.number))
+            history = history.after(*said)
+            alerts.extend(records.Alert(len(history.runs), each.person_id) for each in people)
+        yield records.Rechecked(now, numbers, tuple(alerts), alike, tuple(problems))
+
+    case.decide(entries)
     outcome.alerts += filter(None, (_raised(case, each) for each in alerts))
     outcome.unknowns += len(unsolved)
     outcome.problems += (f"{case.title}: {each}" for each in problems)
 
 
-def _new(history: History, unknown: Unknown, result: SearchResult) -> Iterator[Candidate]:
-    """Who stands out, and neither stood out nor was judged before, by their id or their photo."""
+def _new(
+    history: History, gallery: Gallery, unknown: Unknown, result: SearchResult
+) -> Iterator[Candidate]:
+    """Who stands out, and neither stood out nor was judged before, by their id or any photo."""
     known = {
         key
         for run in history.runs
@@ -121,8 +128,8 @@ def _new(history: History, unknown: Unknown, result: SearchResult) -> Iterator[C
         for key in (each.person_uid, each.picture)
     }
     for each in filter(result.stands_out, result.candidates):
-        picture = picture_key(each.origin) if each.origin else each.sha256
-        if known.isdisjoint((each.person_uid, picture)):
+        pictures = (picture_key(photo.origin) for photo in gallery.photos_of(each.person_id))
+        if known.isdisjoint((each.person_uid, *pictures)):
             yield each
 
 

@@ -9,6 +9,7 @@ from analyst_app.recognition.grouping import group
 from analyst_app.storage.case import Case, records
 from analyst_app.storage.case.history import History
 from analyst_app.storage.case.tracks import seen_together, shows
+from analyst_app.workflows.case.joining import as_if_reinstated
 from analyst_app.workflows.evidence.scanning import Scanner
 from analyst_app.workflows.evidence.stored_tracks import summaries
 from analyst_app.workflows.evidence.whereabouts import appearance
@@ -44,7 +45,8 @@ def _groups(
         sorting.waiting, key=lambda number: appearance(history, sorting.tracks[number])
     )
     marked = _marked_already(history, waiting)
-    growing = [each for each in sorting.active if each.number not in history.findings]
+    judged = history.findings.keys() | as_if_reinstated(history).findings.keys()
+    growing = [each for each in sorting.active if each.number not in judged]
     numbers = [
         *(track for each in growing for track in each.tracks),
         *(track for track in waiting if track not in marked),

@@ -15,7 +15,7 @@ from analyst_app.faces.tracking.track import Sighting, Track, quality_of
 from analyst_app.recognition.grouping import TrackSummary
 from analyst_app.storage.case import Case, records
 from analyst_app.storage.case.records import StoredSighting, StoredTrack
-from analyst_app.storage.case.tracks import scene_of
+from analyst_app.storage.case.tracks import Size, scene_of
 from analyst_app.storage.stored import StoredAdjustments, StoredLandmarks, StoredOrigin
 from analyst_app.workflows.case.recording import keep_face
 from analyst_app.workflows.case.restore import restore_face
@@ -24,29 +24,29 @@ from analyst_app.workflows.evidence.scanning import Scanner
 _HALF = np.dtype("<f2")
 _UNADJUSTED = StoredAdjustments.of(Adjustments())
 
-OriginOf = Callable[[int | None], Origin]
-"""The origin of a frame, or with None of the still."""
+PictureOf = Callable[[int | None], tuple[Origin, Size | None]]
+"""The origin and size of a frame, or with None of the still."""
 
 
 def kept_face(
-    case: Case, origin: Origin, face: Face, placer: str, quality: float
+    case: Case, origin: Origin, size: Size | None, face: Face, placer: str, quality: float
 ) -> records.KeptFace:
     """Writes the crop, but not the whole picture: the exhibit has that."""
     points = face.photo_landmarks
     source = records.Source(StoredOrigin.of(replace(origin, path=None)))
     view = records.MarkedView(
-        source, StoredLandmarks.of(points), all_placed_by(placer, points), _UNADJUSTED
+        source, StoredLandmarks.of(points), all_placed_by(placer, points), _UNADJUSTED, size=size
     )
     return records.KeptFace(view, keep_face(case, face), round(quality, 2))
 
 
-def store_track(case: Case, track: Track, origin_of: OriginOf, scanner: Scanner) -> StoredTrack:
+def store_track(case: Case, track: Track, picture_of: PictureOf, scanner: Scanner) -> StoredTrack:
     sightings = (
-        StoredSighting.of(each.frame, origin_of(each.frame).seconds, each.landmarks)
+        StoredSighting.of(each.frame, picture_of(each.frame)[0].seconds, each.landmarks)
         for each in track.sightings
     )
     faces = (
-        kept_face(case, origin_of(it.sighting.frame), it.face, it.placed_by, it.quality)
+        kept_face(case, *picture_of(it.sighting.frame), it.face, it.placed_by, it.quality)
         for it in track.best
     )
     template = b"" if track.template is None else track.template.astype(_HALF).tobytes()

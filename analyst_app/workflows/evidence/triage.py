@@ -15,7 +15,7 @@ from analyst_app.base.progress import Cancelled, Progress, silent
 from analyst_app.evidence.contents import Footage, PackedVideo, Unreadable, contents
 from analyst_app.evidence.picture import Picture
 from analyst_app.storage.case import Case, records
-from analyst_app.storage.case.files import changed
+from analyst_app.storage.case.files import NoRoom, changed
 from analyst_app.storage.case.records import Scanned, StoredTrack
 from analyst_app.workflows.evidence import intake
 from analyst_app.workflows.evidence.footage import FootageScan
@@ -100,18 +100,24 @@ class _Scan:
             self._progress(*self._stage)
             try:
                 exhibit = intake.admit(self._case, file, self._files, self._progress)
+            except NoRoom:
+                raise
             except Refusal as refusal:
                 self._refuse(str(file.path), str(refusal))
             else:
-                self._admit(exhibit)
+                self._admit(exhibit, stated)
                 yield from self._queued_parts()
 
-    def _admit(self, exhibit: records.Exhibit) -> None:
-        known = self._files.setdefault(exhibit.sha256, exhibit)
+    def _admit(self, exhibit: records.Exhibit, stated: intake.Stated) -> None:
+        known, history = self._files.setdefault(exhibit.sha256, exhibit), self._case.history
         if known is exhibit:
             self._log.add(exhibit)
         elif known.place != exhibit.place and known.role == "footage":
             self._refuse(exhibit.place, f"{exhibit.place} is the same file as {known.place}.")
+        else:
+            for said in intake.restated(history, known, exhibit, stated):
+                self._log.add(said)
+            known = replace(known, camera=exhibit.camera, clock_offset=exhibit.clock_offset)
         self._enqueue(known)
 
     def _enqueue(self, exhibit: records.Exhibit) -> None:
@@ -146,9 +152,11 @@ class _Scan:
         """None if the video is now an exhibit of its own."""
         try:
             exhibit = intake.unpack(self._case, archive, video, self._files, self._progress)
+        except NoRoom:
+            raise
         except Refusal as refusal:
             return Unreadable(video.member, str(refusal))
-        self._admit(exhibit)
+        self._admit(exhibit, intake.Stated(clock_offset=archive.clock_offset))
         return None
 
     def _in_still(self, part: _Part) -> tuple[_Part, list[StoredTrack]]:
@@ -158,15 +166,13 @@ class _Scan:
         if picture.origin.sha256 != part.exhibit.sha256:
             raise Refusal(changed(self._case.files.path(part.exhibit.file)))
         found = self._scanner.still(picture)
-        return part, [
-            store_track(self._case, it, lambda _: picture.origin, self._scanner) for it in found
-        ]
+        whole = picture.origin, picture.size
+        return part, [store_track(self._case, it, lambda _: whole, self._scanner) for it in found]
 
     def _entry(self, part: _Part, tracks: list[StoredTrack]) -> Scanned:
         problems = [part.item.reason] if isinstance(part.item, Unreadable) else []
-        if isinstance(part.item, Picture) and (damage := part.item.origin.damage) and not tracks:
-            name = ", ".join(filter(None, (part.exhibit.name, part.item.origin.place)))
-            problems.append(f"{name} shows no whole face, and is damaged: {damage.cause}.")
+        if isinstance(part.item, Picture):
+            problems += _unseen(part.exhibit, part.item, bool(tracks))
         resume_at = None if part.item is None else (part.index + 1, 0)
         return Scanned(part.exhibit.sha256, tuple(tracks), self._told(part, problems), resume_at)
 
@@ -180,3 +186,15 @@ class _Scan:
         with closing(scan.entries(part.first_frame, self._progress)) as entries:
             for entry in entries:
                 self._log.add(replace(entry, problems=self._told(part, entry.problems)))
+
+
+def _unseen(exhibit: records.Exhibit, picture: Picture, has_faces: bool) -> Iterator[str]:
+    """What a still may hold that its scan could not see."""
+    name = ", ".join(filter(None, (exhibit.name, picture.origin.place)))
+    if damage := picture.origin.damage:
+        if not has_faces:
+            yield f"{name} shows no whole face, and is damaged: {damage.cause}."
+        elif damage.lost:
+            yield f"{name} may have shown more faces, but is damaged: {damage.cause}."
+    if picture.first_of_several:
+        yield f"{name} is an animation or a burst, and only its first picture was scanned."

@@ -1,16 +1,27 @@
+import dataclasses
+import errno
 import json
 import os
 import random
 import shutil
+import zipfile
 from contextlib import closing, suppress
 from datetime import datetime
 
+import cv2
+import numpy as np
 import pytest
+from msgspec.structs import replace
+from PIL import Image
 
 from analyst_app.base.errors import Refusal
 from analyst_app.base.progress import Cancelled
+from analyst_app.evidence.contents import contents
 from analyst_app.evidence.lists.sources import read_source
+from analyst_app.evidence.reading import read_picture
+from analyst_app.faces.face import Landmarks
 from analyst_app.storage.case import Case, records
+from analyst_app.storage.case.tracks import shows
 from analyst_app.storage.case.vocabulary import Outcome
 from analyst_app.storage.gallery import Gallery
 from analyst_app.workflows.case import log_text
@@ -21,9 +32,13 @@ from analyst_app.workflows.evidence.look_alikes import alike_across, alike_withi
 from analyst_app.workflows.evidence.pictures import ExhibitReader
 from analyst_app.workflows.evidence.search_all import best_faces, best_views
 from analyst_app.workflows.evidence.triage import triage
+from analyst_app.workflows.gallery.people import merge_people
+from analyst_app.workflows.search.query import ProbeView
 from analyst_app.workflows.verify import verify
 from tests.support import case_faults, drawn, evidence
-from tests.support.cases import search
+from tests.support.cases import BY_HAND, search
+from tests.support.footage import scene, write_video
+from tests.support.stills import encoded
 
 KILLS = int(os.environ.get("ANALYST_APP_KILLS", 2))
 FILES = {1: ["clip.mp4", "pair.png"], 2: ["pair.png", "phone.zip"], 3: ["packed.mp4"]}
@@ -105,7 +120,10 @@ def test_later_evidence_joins_an_unknown_unless_that_one_was_judged(case, faces,
     ReviewSession(number, 1, False).decide(case, Outcome.LEAD)
     first, second, _ = (evidence.head(faces, each, smiling=True) for each in evidence.PEOPLE)
     (tmp_path / "later.png").write_bytes(evidence.still(second, first))
+    clip = next(iter(case.history.exhibits))
+    exhibits.withdraw(case, clip, "The lead is set aside for a while")
     triage(case, [tmp_path / "later.png"])
+    exhibits.reinstate(case, clip)
     assert files_by_unknown(case.history) == FILES | {2: ["later.png", *FILES[2]], 4: ["later.png"]}
     assert [[each.unknown.number for each in pair] for pair in alike_within(case)] == [[1, 4]]
 
@@ -123,9 +141,95 @@ def test_a_track_can_be_cut_and_what_was_searched_goes_with_its_half(case, tmp_p
     sorting = case.history.sorting
     assert sorting.tracks_of(later)[0].sightings == whole.sightings[-1:]
     assert sorting.tracks_of(3)[0].sightings == whole.sightings[:-1]
-    assert case.history.run(1).unknown == later
+    with Gallery.open(gallery.folder) as gallery:
+        record_search(case, search(gallery, last), gallery)
+    assert [run.unknown for run in case.history.runs] == [later, later]
     curating.undo(case)
-    assert case.history.sorting.tracks_of(3) == [whole] and case.history.run(1).unknown == 3
+    assert case.history.sorting.tracks_of(3) == [whole]
+    assert [run.unknown for run in case.history.runs] == [3, 3]
+
+
+def test_a_zips_videos_are_withdrawn_and_reinstated_with_it(case, run):
+    archive = list(case.history.exhibits)[2]
+    exhibits.withdraw(case, archive, "Another case's")
+    assert files_by_unknown(case.history) == {1: FILES[1], 2: ["pair.png"]}
+    assert "packed.mp4 is left out" in run("triage", case.folder).stderr
+    exhibits.reinstate(case, archive)
+    assert files_by_unknown(case.history) == FILES
+
+
+def test_a_camera_and_offset_apply_to_a_file_that_the_case_holds(case, disk):
+    for _ in range(2):
+        triage(case, [disk / "phone.zip"], stated=intake.Stated("Phone", 60))
+    stated = [(each.camera, each.clock_offset) for each in case.history.exhibits.values()]
+    assert stated == [("door", 0), ("lobby", 0), ("Phone", 60), ("yard", 60)]
+    assert len(case.history.every(records.Described)) == 2
+
+
+def test_no_face_is_passed_over_in_silence(faces, tmp_path):
+    first, second, third = (evidence.head(faces, each) for each in evidence.PEOPLE)
+    (disk := tmp_path / "disk" / "$RECYCLE.BIN").mkdir(parents=True)
+    (disk / ".trashed-1.png").write_bytes(evidence.still(first))
+    (disk / "._litter.png").write_bytes(b"Left by macOS")
+    with zipfile.ZipFile(disk / "phone.zip", "w") as archive:
+        archive.writestr(".trashed-2.png", evidence.still(second))
+    whole = encoded(np.vstack([third, first]), "JPEG")
+    (disk / "cut.jpg").write_bytes(whole[: len(whole) * 3 // 4])
+    Image.fromarray(first).save(
+        disk / "two.gif", append_images=[Image.fromarray(third)], save_all=True
+    )
+    with closing(Case.create(tmp_path / "case")) as case:
+        triage(case, [disk.parent])
+    assert [each.faces for each in case.history.exhibits.values()] == [1, 1, 1, 1]
+    cut, animation = (reason for _, reason in intake.faults(case.history))
+    assert "may have shown more faces" in cut and "only its first picture" in animation
+
+
+def test_a_full_disk_stops_the_triage_and_loses_nothing(disk, tmp_path):
+    def fill_up(stage, done, total):
+        if stage == "Copying packed.mp4":
+            raise OSError(errno.ENOSPC, "No space left on device")
+
+    with closing(Case.create(tmp_path / "case")) as case:
+        with pytest.raises(Refusal, match="Make room"):
+            triage(case, [disk / "phone.zip"], fill_up)
+        triage(case, [disk / "phone.zip"])
+    assert files_by_unknown(case.history) == {1: ["phone.zip"], 2: ["packed.mp4"]}
+
+
+def test_a_file_on_a_failing_disk_stops_no_other(disk, tmp_path, monkeypatch):
+    def failing(path):
+        if path.name == "clip.mp4":
+            raise OSError(errno.EIO, "Input/output error")
+        return contents(path)
+
+    monkeypatch.setattr(intake, "contents", failing)
+    with closing(Case.create(tmp_path / "case")) as case:
+        triage(case, [disk / "door", disk / "lobby" / "pair.png"])
+    assert len(case.history.sorting.unknowns) == 2
+    assert intake.faults(case.history)[0][1] == "clip.mp4 cannot be read: Input/output error."
+
+
+def test_a_face_marked_at_another_shape_is_never_taken_for_its_neighbour(faces, tmp_path):
+    """Squeezed, the second face lies just where the first does at full width."""
+    heads = [evidence.head(faces, each) for each in evidence.PEOPLE[:2]]
+    wide = scene((heads[0], 100, 16), (heads[1], 280, 16), size=(768, 576))
+    clip = write_video(tmp_path / "half.mp4", [cv2.resize(wide, (352, 576))] * 3)
+    squeezed = read_picture(clip, 1, aspect=352 / 576)
+    view = ProbeView(squeezed, Landmarks((159, 91), (171, 91), (165, 124)), BY_HAND)
+    with closing(Case.create(tmp_path / "case")) as case:
+        curating.add_face(case, view)
+        triage(case, [clip])
+        marked, scanned = case.history.sorting.tracks_of(1)
+        assert scanned.sightings[0].right_x == pytest.approx(347, abs=5)
+        with ExhibitReader(case) as reader:
+            assert reader.picture_of(marked, 2).origin.frame == 2
+    (neighbour,), kept = case.history.sorting.tracks_of(2), marked.faces[0].view
+    first_release = replace(kept.source, origin=replace(kept.source.origin, aspect=None))
+    assert not shows(neighbour, replace(kept, source=first_release, size=None))
+    as_a_photo = replace(neighbour.origin, frame=None)
+    own = neighbour.faces[0].view
+    assert not shows(neighbour, replace(own, source=replace(own.source, origin=as_a_photo)))
 
 
 def test_the_best_views_take_cameras_in_turn(case):
@@ -241,6 +345,13 @@ def test_search_all_then_recheck_raises_a_new_booking_once(run, folder, triaged,
     with Gallery.open(gallery) as opened:
         drawn.fill(opened, [second])
     assert alerts(folder)[0] == [("B", second.subject)]
+    with Gallery.open(gallery) as opened:
+        smiling = read_source(faces / "london_smiling.csv")
+        (again,) = (each for each in smiling if each.subject == second.subject)
+        drawn.fill(opened, [dataclasses.replace(again, subject="Alias")])
+        merge_people(
+            opened, opened.person_named("Alias").id, [opened.person_named(second.subject).id]
+        )
     assert alerts(folder)[0] == []
     other = shutil.copytree(triaged, tmp_path / "other")
     with closing(Case.open(other)) as case:

@@ -1,6 +1,7 @@
 """Whose a face is, and that findings stay with the face."""
 
 from contextlib import closing, suppress
+from dataclasses import astuple, replace
 
 import numpy as np
 import pytest
@@ -10,7 +11,9 @@ from PIL import Image
 
 from analyst_app.base.errors import Refusal
 from analyst_app.base.wording import letters
+from analyst_app.evidence.picture import Adjustments, Picture
 from analyst_app.evidence.reading import read_picture
+from analyst_app.faces.face import Landmarks
 from analyst_app.storage.case import Case, records
 from analyst_app.storage.case.tracks import seen_together
 from analyst_app.storage.case.vocabulary import FacialComponent, Finding, Outcome
@@ -18,7 +21,9 @@ from analyst_app.workflows.case import evidence_text, log_text
 from analyst_app.workflows.case.comparison import ReviewSession
 from analyst_app.workflows.case.recording import record_search
 from analyst_app.workflows.evidence import curating, exhibits
-from analyst_app.workflows.search.query import ProbeView
+from analyst_app.workflows.search.query import ProbeView, Query
+from analyst_app.workflows.search.recorded import search_and_record
+from analyst_app.workflows.search.searcher import Searcher
 from analyst_app.workflows.verify import verify
 from tests.support import drawn
 from tests.support.cases import BY_HAND, probe_view, search
@@ -40,13 +45,25 @@ def views(tmp_path_factory):
     (one, left), (two, right) = drawn.draw(0, 7), drawn.draw(1, 7)
     Image.fromarray(np.hstack([one, two])).save(folder / "pair.png", compress_level=1)
     pair = read_picture(folder / "pair.png")
+    wide = Picture(pair.pixels.repeat(2, axis=1), replace(pair.origin, aspect=3.2))
     return {
+        "left, turned": turned(ProbeView(pair, left, BY_HAND), 1),
+        "right, turned": turned(ProbeView(pair, right.moved(1, (drawn.SIZE[0], 0)), BY_HAND), 2),
+        "left, stretched": ProbeView(
+            wide, Landmarks(*((2 * x, y) for x, y in astuple(left))), BY_HAND
+        ),
         "left": ProbeView(pair, left, BY_HAND),
         "left, nudged": ProbeView(pair, left.moved(1, (3, 2)), BY_HAND),
         "right": ProbeView(pair, right.moved(1, (drawn.SIZE[0], 0)), BY_HAND),
         "alone": probe_view(folder, 0, 8),
         "other": probe_view(folder, 0, 9),
     }
+
+
+def turned(view, quarter_turns):
+    adjustments = Adjustments(quarter_turns=quarter_turns)
+    points = adjustments.to_adjusted(view.landmarks, view.picture.size)
+    return replace(view, landmarks=points, adjustments=adjustments)
 
 
 @pytest.fixture
@@ -159,6 +176,51 @@ def test_an_unknown_with_a_lead_cannot_be_dismissed_and_a_search_brings_one_back
     assert [each.number for each in case.history.sorting.active] == [1]
     searched("right")
     assert len(case.history.sorting.active) == 2
+
+
+def test_a_face_is_the_same_however_its_picture_is_turned_or_stretched(case, searched):
+    for name in ("left, turned", "right, turned", "left, stretched", "right", "left"):
+        searched(name)
+        if name == "right, turned":
+            with pytest.raises(Refusal, match="in one picture"):
+                curating.merge(case, [1, 2])
+    assert whose(case) == [1, 2, 1, 2, 1]
+
+
+def test_an_added_face_with_findings_cannot_be_undone(case, searched, views):
+    curating.add_face(case, views["left"])
+    searched("left", outcome=Outcome.LEAD)
+    with pytest.raises(Refusal, match="nothing to undo"):
+        curating.undo(case)
+
+
+def test_no_order_of_steps_leaves_a_lead_dismissed(case, searched, views):
+    def in_sight():
+        return [each.number for each in case.history.sorting.active]
+
+    searched("left", outcome=Outcome.EXCLUDED), searched("alone")
+    curating.dismiss(case, [1, 2])
+    ReviewSession(2, 2, False).decide(case, Outcome.LEAD)
+    assert in_sight() == [2]
+    assert [curating.merge(case, [1, 2])] == in_sight() == [1]
+    alone = views["alone"].picture.origin.sha256
+    exhibits.withdraw(case, alone, "In doubt")
+    curating.dismiss(case, [1])
+    exhibits.reinstate(case, alone)
+    assert in_sight() == [1]
+
+
+def test_a_search_says_whom_it_merged_or_that_it_is_set_aside(case, searched, gallery, views):
+    def told(*names):
+        query = Query(tuple(map(views.get, names)), ("pixels",), "pixels", pool_all=True)
+        return search_and_record(Searcher(gallery), query, case).warnings[-1]
+
+    searched("alone"), searched("other")
+    assert "merged Unknown A and Unknown B into Unknown A" in told("alone", "other")
+    exhibits.withdraw(case, alone := views["alone"].picture.origin.sha256, "In doubt")
+    assert "withdrawn" in told("alone")
+    exhibits.reinstate(case, alone)
+    assert whose(case) == [1, 1, 1, 1] and members(case) == {1: (0, 1)}
 
 
 _NUMBERS = st.integers(1, 4)

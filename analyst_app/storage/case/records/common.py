@@ -15,6 +15,7 @@ from analyst_app.storage.stored import (
 
 Sha256 = Annotated[str, Meta(pattern=r"\A[0-9a-f]{64}\Z")]
 """With `EvidenceFile`, this keeps a stranger's log from naming a file outside its folder."""
+_Side = Annotated[int, Meta(ge=1, le=10**9)]
 _LARGEST_CROP = 2000
 
 
@@ -38,6 +39,8 @@ class MarkedView(Stored, frozen=True, omit_defaults=True):
     # Since format 2:
     painted_out: tuple[tuple[float, float, Annotated[float, Meta(gt=0)]], ...] = ()
     """Discs as (x, y, radius), in the pixels of the picture before any turn."""
+    size: tuple[_Side, _Side] | None = None
+    """The picture's width and height, before any turn."""
 
 
 class StoredFace(Stored, frozen=True):

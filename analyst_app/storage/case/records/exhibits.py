@@ -33,6 +33,7 @@ class Exhibit(CaseRecord, frozen=True, tag="evidence added", omit_defaults=True)
     clock_offset: ClockOffset = 0
     member: str = ""
     """Where it lay in the archive `copied_from`, if it was unpacked from one."""
+    packed_in: Sha256 | None = None
 
     @property
     def place(self) -> str:

@@ -56,7 +56,7 @@ class StoredSighting(Stored, frozen=True, array_like=True, gc=False):
 class KeptFace(Stored, frozen=True):
     """One of a track's best sightings, ready to be shown or searched.
 
-    A scan keeps no whole frame, and gives no field or aspect: it took the video's own.
+    A scan keeps no whole frame.
     """
 
     view: MarkedView
