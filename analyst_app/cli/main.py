@@ -15,6 +15,7 @@ from analyst_app.base.errors import describe, telling_uncaught
 # Each is `command` in its module, which is imported only when it is called.
 COMMANDS = {
     "case": "case.details",
+    "compare": "compare",
     "copy": "gallery.copy",
     "demo": "demo",
     "duplicates": "gallery.duplicates",

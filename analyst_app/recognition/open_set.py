@@ -58,6 +58,11 @@ class NonMatedModel:
             np.shape(scores)
         )
 
+    def chance_of_one(self, score: float) -> float:
+        """The share of strangers who would reach a score. It knows only the tail, so no more."""
+        expected = -np.log1p(-self._survival(np.array([score]))[0])
+        return max(float(expected), 0.1) / self.people
+
     def score_at(self, chance: float) -> float:
         """The best score that this share of such searches would reach."""
         scores = self.threshold + self.deviation * np.linspace(0, 12, 240)
@@ -112,6 +117,10 @@ def in_words(chance: float) -> str:
         return "most searches"
     if chance < 0.001:
         return "under 1 search in 1,000"
-    once_in = 1 / chance
-    step = 10 ** int(np.log10(once_in))
-    return f"about 1 search in {max(2, int(once_in // step) * step):,}"
+    return f"about 1 search in {one_in(chance):,}"
+
+
+def one_in(chance: float) -> int:
+    """Rounded down to one digit."""
+    step = 10 ** int(np.log10(1 / chance))
+    return max(2, int(1 / chance // step * step))

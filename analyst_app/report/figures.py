@@ -1,32 +1,24 @@
-"""The report's pictures. Marks are drawn over them, never into them."""
+"""A report's pictures, read from the case's own copies."""
 
 from collections.abc import Sequence
 from functools import lru_cache
 
 import cv2
-from PySide6.QtCore import QPointF, QRect, QRectF, Qt
-from PySide6.QtGui import QColor, QImage, QPainter, QPen
+import numpy as np
+from PySide6.QtCore import QRectF
+from PySide6.QtGui import QImage
 
 from analyst_app.base.arrays import Pixels
-from analyst_app.evidence.picture import Adjustments
 from analyst_app.faces.alignment import portrait
-from analyst_app.faces.face import Disc, Landmarks, Point
-from analyst_app.report import text_layout
+from analyst_app.report.as_seen import AsSeen, draw_seen
+from analyst_app.report.drawing import Labelled, draw, head_box
 from analyst_app.report.pages import Pages
-from analyst_app.report.qt_images import draw_paint, to_image
-from analyst_app.report.text_layout import Style, TextLines
+from analyst_app.report.qt_images import to_image
 from analyst_app.storage.case import Case, records
 from analyst_app.workflows.case.restore import restore_face, restore_picture
+from analyst_app.workflows.explain.pair_figures import FigureRow, pair_figures
 
 PORTRAIT = (150, 180)
-_DOTS_A_POINT = 4
-_LOSSLESS_UP_TO = 250_000
-"""Pixels. In a small face each one counts; compressing a large one so would stall the window."""
-_HEAD_REACH = 2.6
-"""From the middle of the face to beyond the hair, in eye distances."""
-_MARK = "#ffd60a"
-
-Labelled = tuple[str, Point]
 
 
 class Figures:
@@ -39,17 +31,18 @@ class Figures:
         self._portrait = lru_cache(256)(self._read_portrait)
         self._pixels = lru_cache(2)(lambda source: restore_picture(case, source).pixels)
 
-    def portrait(self, area: QRectF, crop: records.StoredFace) -> None:
+    def portrait(self, area: QRectF, crop: records.StoredFace, small: bool = False) -> None:
         if self._painter:
-            self._painter.drawImage(area, self._portrait(crop))
+            self._painter.drawImage(area, self._portrait(crop, 2 if small else 1))
 
     def chart(self, area: QRectF, sha256: str) -> None:
         if self._painter:
-            _draw(self._painter, area, self._case.files.derived(sha256), None, ())
+            draw(self._painter, area, _lightened(self._case.files.derived(sha256)), None, ())
 
-    def crop(self, area: QRectF, crop: records.StoredFace) -> None:
+    def crop(self, area: QRectF, crop: records.StoredFace, alone: bool = False) -> None:
         if self._painter:
-            _draw(self._painter, area, self._case.files.derived(crop.pixels), None, ())
+            face = restore_face(self._case, crop)
+            draw_seen(self._painter, area, AsSeen(face.pixels, face.landmarks, alone=alone))
 
     def marked_probe(self, whole: QRectF, close: QRectF, view: records.MarkedView) -> None:
         """As it was searched: adjusted, with its points and its paint."""
@@ -59,96 +52,49 @@ class Figures:
             size = original.shape[1], original.shape[0]
             paint = adjustments.turned_discs(view.painted_out, size)
             marks = [("", point) for point in (at.right_eye, at.left_eye, at.mouth) if point]
-            head = _head(at, marks)
-            _draw(self._painter, whole, pixels, None, (), outline=head, paint=paint)
-            _draw(self._painter, close, pixels, head, marks, paint=paint)
+            head = head_box(at, marks)
+            draw(self._painter, whole, pixels, None, (), outline=head, paint=paint)
+            draw(self._painter, close, pixels, head, marks, paint=paint)
 
-    def original(
+    def seen(
         self,
         area: QRectF,
-        source: records.Source,
-        landmarks: Landmarks,
+        shown: records.MarkedView | records.PhotoReviewed,
         marks: Sequence[Labelled],
-        quarter_turns: int = 0,
+        look: records.Look | None,
+        alone: bool = False,
     ) -> None:
-        """A head as the file has it. `landmarks` are after the turns, and `marks` before."""
+        """A head as a reviewer had it on screen. With `alone`, nobody else's face is left in."""
         if self._painter:
-            pixels, upright = self._pixels(source), Adjustments(quarter_turns=quarter_turns)
-            size = pixels.shape[1], pixels.shape[0]
-            marks = [
-                (label, upright.to_adjusted(Landmarks(point, point), size).left_eye)
-                for label, point in marks
-            ]
-            head = _head(landmarks, marks)
-            _draw(self._painter, area, upright.apply(pixels), head, marks)
+            pixels, at = self._pixels(shown.source), shown.landmarks.live()
+            if isinstance(shown, records.MarkedView):
+                at = shown.adjustments.live().to_original(at, (pixels.shape[1], pixels.shape[0]))
+            draw_seen(self._painter, area, AsSeen(pixels, at, marks, look, alone=alone))
 
-    def _read_portrait(self, crop: records.StoredFace) -> QImage:
-        return to_image(portrait(restore_face(self._case, crop), *PORTRAIT))
+    def explanations(self, probe: records.StoredFace, known: records.StoredFace) -> list[FigureRow]:
+        return pair_figures(restore_face(self._case, probe), restore_face(self._case, known))
 
+    def picture(self, area: QRectF, pixels: Pixels) -> None:
+        if self._painter:
+            draw(self._painter, area, _on_white(pixels), None, ())
 
-def _head(landmarks: Landmarks, marks: Sequence[Labelled]) -> QRect:
-    """The head with its ears and hair, and every mark."""
-    (x, y), reach = landmarks.eye_centre, _HEAD_REACH * landmarks.size
-    box = QRectF(x - reach, y - 0.9 * reach, 2 * reach, 2 * reach)
-    for _, (x, y) in marks:
-        box |= QRectF(x - reach / 6, y - reach / 6, reach / 3, reach / 3)
-    return box.toAlignedRect()
+    def _read_portrait(self, crop: records.StoredFace, shrink: int) -> QImage:
+        size = (side // shrink for side in PORTRAIT)
+        return to_image(portrait(restore_face(self._case, crop), *size))
 
 
-def _draw(
-    painter: QPainter,
-    area: QRectF,
-    pixels: Pixels,
-    part: QRect | None,
-    marks: Sequence[Labelled],
-    outline: QRect | None = None,
-    paint: Sequence[Disc] = (),
-) -> None:
-    """Fit a part of a picture in the area."""
-    whole = QRect(0, 0, pixels.shape[1], pixels.shape[0])
-    part = part & whole if part and part.intersects(whole) else whole
-    zoom = min(area.width() / part.width(), area.height() / part.height())
-    target = QRectF(0, 0, part.width() * zoom, part.height() * zoom)
-    target.moveCenter(area.center())
-    pixels = pixels[part.top() : part.bottom() + 1, part.left() : part.right() + 1]
-    if zoom * _DOTS_A_POINT < 1:
-        size = (target.size() * _DOTS_A_POINT).toSize()
-        dots = max(size.width(), 1), max(size.height(), 1)
-        pixels = cv2.resize(pixels, dots, interpolation=cv2.INTER_AREA)
-    lossless = pixels.shape[0] * pixels.shape[1] <= _LOSSLESS_UP_TO
-    painter.save()
-    painter.setRenderHint(QPainter.RenderHint.LosslessImageRendering, lossless)
-    painter.fillRect(area, QColor(text_layout.TINT))
-    painter.drawImage(target, to_image(pixels))
-    corner = target.topLeft() - QPointF(part.topLeft()) * zoom
-    if paint:
-        painter.setClipRect(target)
-        draw_paint(
-            painter, ((corner + QPointF(x + 0.5, y + 0.5) * zoom, r * zoom) for x, y, r in paint)
-        )
-        painter.setClipping(False)
-    if outline and not outline.contains(whole):
-        box = QRectF(outline & whole)
-        for pen in _pens():
-            painter.setPen(pen)
-            painter.drawRect(QRectF(corner + box.topLeft() * zoom, box.size() * zoom))
-    for label, (x, y) in marks:
-        _draw_mark(painter, corner + QPointF(x + 0.5, y + 0.5) * zoom, label)
-    painter.restore()
+def _on_white(pixels: Pixels) -> Pixels:
+    if pixels.shape[-1] != 4:
+        return pixels
+    cover = pixels[..., 3:] / 255
+    flat: Pixels = (pixels[..., :3] * cover + 255 * (1 - cover)).astype(np.uint8)
+    return flat
 
 
-def _draw_mark(painter: QPainter, place: QPointF, label: str) -> None:
-    """An open ring, which leaves the feature itself in sight."""
-    painter.setBrush(Qt.BrushStyle.NoBrush)
-    for pen in _pens():
-        painter.setPen(pen)
-        painter.drawEllipse(place, 3.6, 3.6)
-    if label:
-        tag = QRectF(place.x() + 3.5, place.y() - 12, 2.6 + 3.8 * len(label), 8.6)
-        painter.fillRect(tag, QColor(_MARK))
-        TextLines(label, Style(6.5, bold=True), 20).draw(painter, tag.x() + 1.3, tag.y(), range(1))
-
-
-def _pens() -> tuple[QPen, QPen]:
-    """Bright over dark, to show on any picture and in black and white."""
-    return QPen(QColor(text_layout.INK), 1.5), QPen(QColor(_MARK), 0.8)
+def _lightened(chart: Pixels) -> Pixels:
+    """The first release kept its charts on the window's dark ground. Their hues are kept."""
+    hls = cv2.cvtColor(chart, cv2.COLOR_RGB2HLS)
+    if (ground := float(np.median(hls[..., 1]))) > 127:
+        return chart
+    hls[..., 1] = np.interp(hls[..., 1], (ground, 255), (255, 0))
+    return cv2.cvtColor(hls, cv2.COLOR_HLS2RGB)

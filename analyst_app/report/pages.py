@@ -1,6 +1,7 @@
 """A4 pages that fill from the top: headings, paragraphs and tables, in points."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 
 from PySide6.QtCore import QRectF
@@ -82,9 +83,30 @@ class Pages:
         self.need(keep + 18)
         self.paragraph(text, styles.SUBHEADING, after=3)
 
-    def paragraph(self, text: str, style: Style = styles.BODY, after: float = 5) -> None:
-        self._flow([(LEFT, TextLines(text, style, WIDTH))])
+    def paragraph(
+        self, text: str, style: Style = styles.BODY, after: float = 5, left: float = LEFT
+    ) -> None:
+        self._flow([(left, TextLines(text, style, LEFT + WIDTH - left))])
         self.y += after
+
+    def notice(self, text: str, style: Style = styles.BODY) -> None:
+        """In a tinted box, which is hard to overlook."""
+        lines = TextLines(text, style, WIDTH - 24, most=30)
+        self.skip(4)
+        self.need(lines.height + 12)
+        self.fill(QRectF(LEFT, self.y, WIDTH, lines.height + 12), "#fdf4e3")
+        self.fill(QRectF(LEFT, self.y, 2.5, lines.height + 12), styles.CAUTION)
+        self.put(lines, LEFT + 13, self.y + 6)
+        self.y += lines.height + 16
+
+    @contextmanager
+    def beside(self, width: float, height: float) -> Iterator[QRectF]:
+        """Room for a picture at the left, while text is set to its right."""
+        self.need(height + 4)
+        page, area = self.number, QRectF(LEFT, self.y, width, height)
+        yield area
+        if self.number == page:
+            self.y = max(self.y, area.bottom())
 
     def facts(self, facts: Iterable[tuple[str, StyledCell]], left: float = LEFT) -> None:
         """Labels with their values beside them. An empty value is left out."""
@@ -95,20 +117,25 @@ class Pages:
                 self.y += 2
 
     def table(
-        self, header: Sequence[str], shares: Sequence[float], rows: Iterable[Sequence[StyledCell]]
+        self,
+        header: Sequence[str],
+        shares: Sequence[float],
+        rows: Iterable[Sequence[StyledCell]],
+        dense: bool = False,
     ) -> None:
         """Columns as wide as their `shares`. The header is repeated on each page."""
         widths = [WIDTH * share / sum(shares) for share in shares]
+        style, padding = (styles.SMALL, 1) if dense else (styles.CELL, 3)
         titles = _cells(header, widths, styles.COLUMN, LEFT + 4)
         self.need(_height(titles) + 30)
         self._table_header(titles)
         for row in rows:
-            cells = _cells(row, widths, styles.CELL, LEFT + 4)
+            cells = _cells(row, widths, style, LEFT + 4)
             if self.need(min(_height(cells), _KEEP_WHOLE) + 6):
                 self._table_header(titles)
-            self.y += 3
+            self.y += padding
             self._flow(cells)
-            self.y += 3
+            self.y += padding
             self.rule()
         self.y += 6
 

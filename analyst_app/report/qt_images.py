@@ -3,8 +3,8 @@
 from collections.abc import Iterable
 
 import numpy as np
-from PySide6.QtCore import QPointF, Qt
-from PySide6.QtGui import QColor, QImage, QPainter, QPainterPath
+from PySide6.QtCore import QBuffer, QPointF, Qt
+from PySide6.QtGui import QColor, QImage, QImageWriter, QPainter, QPainterPath
 
 from analyst_app.base.arrays import Pixels
 
@@ -31,3 +31,11 @@ def draw_paint(painter: QPainter, discs: Iterable[tuple[QPointF, float]]) -> Non
     for centre, radius in discs:
         shape.addEllipse(centre, radius, radius)
     painter.fillPath(shape, _PAINT)
+
+
+def png_bytes(image: QImage) -> bytes:
+    buffer = QBuffer()
+    writer = QImageWriter(buffer, b"png")
+    writer.setQuality(80)  # Lossless still, and several times as fast as the default.
+    writer.write(image)
+    return bytes(buffer.data().data())

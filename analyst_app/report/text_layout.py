@@ -45,6 +45,7 @@ STRONG = Style(8, bold=True)
 ASIDE = Style(8, MUTED)
 COLUMN = Style(8, MUTED, bold=True)
 CAPTION = Style(7.5, MUTED)
+SMALL = Style(6.5)
 HASH = Style(7.5, mono=True)
 
 

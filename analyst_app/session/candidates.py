@@ -9,7 +9,7 @@ from analyst_app.session.case import OpenCase
 from analyst_app.session.review import ReviewMode
 from analyst_app.session.search import LiveSearch
 from analyst_app.storage.case.vocabulary import Outcome
-from analyst_app.workflows.case.comparison import ReviewSession
+from analyst_app.workflows.case.judging import ReviewSession
 from analyst_app.workflows.explain.probe_face import explained_caption
 from analyst_app.workflows.search.query import Candidate, ProbeView, SearchResult
 
@@ -46,7 +46,10 @@ class PresentedList:
         search.result_changed.connect(self._arrange)
         search.checked.connect(self.checked)
         search.started_over.connect(self._follow_nobody)
+        self._second_reviewer: str | None = None
+        case.edited.connect(self._follow_reviewer)
         case.edited.connect(self.judged)
+        case.changed.connect(self._follow_reviewer)
         case.changed.connect(self.judged)
         review.changed.connect(self._change_mode)
 
@@ -107,6 +110,13 @@ class PresentedList:
 
     def _follow_nobody(self) -> None:
         self._followed = None
+
+    def _follow_reviewer(self) -> None:
+        """The candidate whom the examiner left selected is most likely their lead."""
+        case, was = self._case.current, self._second_reviewer
+        self._second_reviewer = case.history.second_reviewer if case else None
+        if self._second_reviewer and not was:
+            self._change_mode()
 
     def _change_mode(self) -> None:
         self._follow_nobody()  # Or the selection would point out the first-ranked face.

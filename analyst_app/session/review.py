@@ -6,18 +6,22 @@ from typing import TypeVar
 from psygnal import Signal
 
 from analyst_app.storage.case import Case, records
+from analyst_app.storage.case.examinations import Examination
 from analyst_app.storage.case.exhibits import ExhibitState
-from analyst_app.storage.case.history import Examination, History, Logged, Run
+from analyst_app.storage.case.history import History
+from analyst_app.storage.case.runs import Inquiry, Logged, Run
 from analyst_app.storage.case.unknowns import Unknown, unknown_label
 from analyst_app.storage.case.vocabulary import Outcome
-from analyst_app.workflows.case.comparison import ReviewSession
-from analyst_app.workflows.case.log_text import candidate_name, unknown_name
+from analyst_app.workflows.case import log_text
+from analyst_app.workflows.case.judging import ReviewSession
 from analyst_app.workflows.case.review import blind_label, blind_name, blind_order
 from analyst_app.workflows.evidence.search_all import Standing, standings
 from analyst_app.workflows.search.namesakes import told_apart
 from analyst_app.workflows.search.query import Candidate, SearchResult
 
 T = TypeVar("T")
+KNOWN_PERSON = "Known person"
+"""What blind review calls the known side of a one-to-one comparison."""
 
 
 class ReviewMode:
@@ -59,9 +63,11 @@ class ReviewMode:
             return [(blind_label(place), each) for place, each in enumerate(blind_order(result))]
         return [(told_apart(each, result.candidates), each) for each in result.candidates]
 
-    def judging(self, search: int, person_id: int | None) -> ReviewSession:
+    def judging(
+        self, search: int | None, person_id: int | None, pairing: int | None = None
+    ) -> ReviewSession:
         """Findings are logged with the mode that they were made in."""
-        return ReviewSession(search, person_id, self.blind)
+        return ReviewSession(search, person_id, self.blind, pairing)
 
     def present(self, history: History) -> "PresentedCase":
         return PresentedCase(history, self.blind)
@@ -92,6 +98,14 @@ class PresentedCase:
         """What the reviewers now say of a candidate; several if they disagree."""
         return frozenset(self.history.review(search, person_id).outcomes if self.is_whole else ())
 
+    def dispute(self, examination: Examination) -> str:
+        """That the reviewers disagree, or how that was resolved. Never for a second reviewer."""
+        return "" if self.history.second_reviewer else log_text.dispute(examination)
+
+    @property
+    def disputes(self) -> list[Examination]:
+        return [] if self.history.second_reviewer else self.history.disputes
+
     def standings(self) -> list[Standing]:
         """What stands out first; during a review by letter, with no search."""
         if self.is_whole:
@@ -102,11 +116,11 @@ class PresentedCase:
         """The examiner's words for them may be a suspect's name."""
         return unknown.name if self.is_whole else ""
 
-    def unknown_label(self, run: Run) -> str:
+    def unknown_label(self, run: Inquiry) -> str:
         """Whom a search was for."""
         if run.unknown and not self.is_whole:
             return unknown_label(run.unknown)
-        return unknown_name(self.history, run)
+        return log_text.unknown_name(self.history, run)
 
     def reason_withdrawn(self, exhibit: ExhibitState) -> str:
         """Empty if it stands."""
@@ -115,11 +129,16 @@ class PresentedCase:
         return f"Withdrawn: {exhibit.withdrawn}" if self.is_whole else "Withdrawn"
 
     def candidate_label(self, examination: Examination) -> str:
-        person = examination.candidate
-        assert person
-        return (blind_name if self._blind else candidate_name)(examination.run, person.person_id)
+        basis, person = examination.basis, examination.candidate
+        if not (self._blind and examination.person):
+            return log_text.person_name(examination)
+        return (
+            blind_name(basis, person.person_id)
+            if person and isinstance(basis, Run)
+            else KNOWN_PERSON
+        )
 
     def exhibit_label(self, exhibit: records.Exhibit) -> str:
         """A gallery photo's file is often named after its person."""
-        is_evidence = exhibit.sha256 in self.history.exhibits
+        is_evidence = exhibit.sha256 in self.history.exhibits and exhibit.role != "known photo"
         return "Hidden while blind" if self._blind and not is_evidence else exhibit.name

@@ -7,6 +7,7 @@ from psygnal import Signal
 from analyst_app.base.locations import is_demo
 from analyst_app.session.candidates import PresentedList
 from analyst_app.session.case import OpenCase
+from analyst_app.session.comparing import Comparing
 from analyst_app.session.evidence.rechecks import Rechecks
 from analyst_app.session.evidence.scans import Scans
 from analyst_app.session.gallery import OpenGallery
@@ -41,6 +42,8 @@ class Session:
         self.scans = Scans(self.jobs, self.case)
         self.rechecks = Rechecks(self.jobs, self.gallery, self.case, self.review, recent)
         self.rechecks.reported.connect(self.report)
+        self.comparing = Comparing(self.jobs, self.gallery, self.case, self.review, self.candidates)
+        self.comparing.began.connect(self._show_pair)
         self.jobs.problem.connect(self.report)
         self.case.reported.connect(self.report)
         self.probe.edited.connect(self.case.record_draft)
@@ -49,7 +52,12 @@ class Session:
         self.reported.emit(message, level)
 
     def show_view(self, name: str) -> None:
+        if name == "search":  # Compare then follows the candidates again.
+            self.comparing.put_aside()
         self.view_requested.emit(name)
+
+    def _show_pair(self) -> None:
+        self.show_view("compare")
 
     @property
     def loose_probe(self) -> str:

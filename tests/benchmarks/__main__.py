@@ -15,6 +15,7 @@ from tests.benchmarks import (
     duplicates,
     gallery,
     locating,
+    pairs,
     peers,
     searching,
     triage,
@@ -33,6 +34,7 @@ OTHERS = (
     *(accuracy.classical, accuracy.network, accuracy.cameras, accuracy.frames, accuracy.shortlist),
     *(wrong_person.real, wrong_person.false_leads, wrong_person.other_networks, wrong_person.pose),
     *(wrong_person.small_galleries, wrong_person.aliases, wrong_person.views, constants.constants),
+    *(pairs.pair_scores_alone, pairs.stranger_chance),
     *(triage.unknowns, triage.grouping),
 )
 

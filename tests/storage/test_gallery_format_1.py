@@ -20,8 +20,9 @@ from analyst_app.storage.case.vocabulary import Outcome
 from analyst_app.storage.database import Database
 from analyst_app.storage.gallery import Gallery, PendingEyes
 from analyst_app.storage.gallery.integrity import problems_of
-from analyst_app.workflows.case.comparison import ReviewSession, offered_photos
+from analyst_app.workflows.case.comparison import offered_photos
 from analyst_app.workflows.case.galleries import find_gallery
+from analyst_app.workflows.case.judging import ReviewSession
 from analyst_app.workflows.case.recording import record_search
 from analyst_app.workflows.case.repeat import repeat
 from analyst_app.workflows.case.restore import restore, restore_query
@@ -145,7 +146,7 @@ def test_an_old_case_follows_its_gallery_and_its_renamed_candidate(folder, tmp_p
     with closing(Case.open(shutil.copytree(FIXTURES / "case-1-joined", tmp_path / "case"))) as case:
         assert find_gallery(case, [tmp_path / "other", tmp_path / "gone", folder]) == folder
         assert ask(folder, "PRAGMA user_version") == [(1,)]
-        ReviewSession(1, 2, False).decide(case, Outcome.LEAD)
+        ReviewSession(1, 2, False).decide(case, Outcome.LEAD, "A scar")
         with Gallery.open(folder) as gallery:
             people.edit_record(gallery, 2, "Renamed", {})
             assert repeat(case, 1, Searcher(gallery)).same
@@ -162,7 +163,7 @@ def test_a_lead_does_not_stay_with_the_namesake_after_a_split(folder, tmp_path):
     case = Case.open(shutil.copytree(FIXTURES / "case-1-joined", tmp_path / "case"))
     with closing(case), Gallery.open(folder) as gallery:
         judged = next(each for each in restore(case, 1).candidates if each.person_id == 1)
-        ReviewSession(1, 1, False).decide(case, Outcome.LEAD)
+        ReviewSession(1, 1, False).decide(case, Outcome.LEAD, "A scar")
         query = restore_query(case, case.history.run(1).search)
         record_search(case, Searcher(gallery).search(query), gallery)
         assert case.history.review(2, 1).judged
@@ -224,7 +225,7 @@ def test_a_changed_id_of_format_1_shows(tmp_path):
 def test_a_lead_does_not_stay_with_the_host_of_an_erased_photo(folder, tmp_path):
     case = Case.open(shutil.copytree(FIXTURES / "case-1-joined", tmp_path / "case"))
     with closing(case), Gallery.open(folder) as gallery:
-        ReviewSession(1, 1, False).decide(case, Outcome.LEAD)
+        ReviewSession(1, 1, False).decide(case, Outcome.LEAD, "A scar")
         query = restore_query(case, case.history.run(1).search)
         record_search(case, Searcher(gallery).search(query), gallery)
         with gallery.edit() as editor:

@@ -11,7 +11,7 @@ from PIL import Image
 from analyst_app.storage.case import Case, records
 from analyst_app.storage.case.vocabulary import Outcome
 from analyst_app.workflows.case import recording
-from analyst_app.workflows.case.comparison import ReviewSession
+from analyst_app.workflows.case.judging import ReviewSession
 from analyst_app.workflows.case.restore import resume
 from analyst_app.workflows.export.case import export_bundle, export_report
 from analyst_app.workflows.export.destination import Destination

@@ -6,7 +6,8 @@ from analyst_app.evidence.lists.listed_photo import ListedPhoto
 from analyst_app.storage.case import Case
 from analyst_app.storage.case.vocabulary import Outcome
 from analyst_app.storage.gallery import Gallery
-from analyst_app.workflows.case.comparison import ReviewSession, offered_photos
+from analyst_app.workflows.case.comparison import offered_photos
+from analyst_app.workflows.case.judging import ReviewSession
 from analyst_app.workflows.case.recording import record_search
 from analyst_app.workflows.case.restore import restore
 from analyst_app.workflows.gallery.people import split_person
@@ -44,7 +45,7 @@ def test_a_case_tells_the_pictures_of_one_nist_file_apart(tmp_path):
         session = ReviewSession(1, candidate.person_id, False)
         for offered in reversed(offered_photos(candidate, gallery, case, 1)):
             session.look_at(case, offered.show())
-        session.decide(case, Outcome.LEAD)
+        session.decide(case, Outcome.LEAD, "A scar")
         first = offered_photos(candidate, None, case, 1)[0]
         assert np.array_equal(first.show().pixels, faces[1][0])
 

@@ -6,11 +6,12 @@ from pathlib import Path
 import click
 from msgspec.structs import asdict
 
-from analyst_app.cli.terminal import PATH, print_table
+from analyst_app.cli.terminal import PATH, print_table, warn
 from analyst_app.storage.case import Case, is_case
 from analyst_app.workflows.case import log_text
 from analyst_app.workflows.case.creation import create_case
 from analyst_app.workflows.case.recording import add_note, set_closed, state_details
+from analyst_app.workflows.findings.statements import disputes_statement
 
 
 @click.command()
@@ -34,3 +35,5 @@ def command(folder: Path, note: str | None, close: bool | None, **stated: str | 
     history = case.history
     rows = (log_text.log_row(history, entry) for entry in history.entries)
     print_table(log_text.LOG_HEADER, rows)
+    if history.disputes:
+        warn(disputes_statement(history.disputes))

@@ -14,7 +14,7 @@ from analyst_app.storage.case.history import History
 from analyst_app.storage.case.records import StoredFace
 from analyst_app.storage.case.unknowns import Unknown
 from analyst_app.storage.case.vocabulary import Outcome
-from analyst_app.workflows.case.log_text import candidate_name
+from analyst_app.workflows.case.log_text import candidate_name, person_name
 from analyst_app.workflows.evidence import curating, intake, search_all, whereabouts
 from analyst_app.workflows.evidence.find import Appearance
 from analyst_app.workflows.evidence.search_all import Standing
@@ -169,10 +169,10 @@ def _decided(history: History, unknown: Unknown) -> tuple[str, Emphasis] | None:
     if not leads:
         return None
     lead = leads[0]
-    word = "Disputed lead" if len(lead.outcomes) > 1 else "Lead"
-    if leads[1:] or lead.candidate is None or history.was_refiled(lead):
+    word = "Disputed lead" if lead.disputed else "Lead"
+    if leads[1:] or history.was_refiled(lead):
         return counted(len(leads), "lead"), "lead"
-    return f"{word}: {candidate_name(lead.run, lead.candidate.person_id)}", "lead"
+    return f"{word}: {person_name(lead)}", "lead"
 
 
 def _searched(history: History, standing: Standing) -> tuple[str, Emphasis] | None:

@@ -78,7 +78,7 @@ def exhibits_in(said: Iterable[Record]) -> dict[str, ExhibitState]:
                     states[sha256] = replace(state(sha256), resume_at=_START.get(role))
             case records.PointsPlaced(view):
                 state(view.source.origin.sha256)
-            case records.Search(views):
+            case records.Search(views) | records.OneToOne(views):
                 for view in views:
                     state(view.source.origin.sha256)
             case records.Scanned(sha256, tracks, problems, resume_at, seconds, damaged):

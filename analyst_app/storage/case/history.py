@@ -1,104 +1,22 @@
 """The state of a case, read off its log. Nothing else is ever shown or reported."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cached_property
 from itertools import islice
-from typing import Generic, TypeVar
+from typing import TypeVar
 
 from analyst_app.storage.audit import Event
 from analyst_app.storage.case import records
+from analyst_app.storage.case.examinations import Casework, Examination, Topic
 from analyst_app.storage.case.exhibits import ExhibitState, exhibits_in
 from analyst_app.storage.case.records import Record, picture_key
+from analyst_app.storage.case.runs import Logged, Pairing, Run, numbered
+from analyst_app.storage.case.tracks import same_known_face
 from analyst_app.storage.case.unknowns import Sorting, Unknown
-from analyst_app.storage.case.vocabulary import FacialComponent, Outcome
+from analyst_app.storage.case.vocabulary import Outcome
 
-R = TypeVar("R", bound=Record, covariant=True)
 RecordType = TypeVar("RecordType", bound=Record)
-
-
-@dataclass(frozen=True)
-class Logged(Generic[R]):
-    number: int
-    time: str
-    user: str
-    hash: str
-    record: R
-
-
-@dataclass(frozen=True)
-class Run:
-    """A search, numbered from 1, and whom it was for."""
-
-    number: int
-    time: str
-    search: records.Search
-    tracks: tuple[int, ...]
-    unknown: int | None
-    """Whose those tracks are now. With None, the search is no part of the findings."""
-    withdrawn: bool
-    """Whether it rests on an exhibit that was withdrawn."""
-
-    @property
-    def subject(self) -> object:
-        """What the searches for one person have in common."""
-        return self.unknown or frozenset(self.tracks)
-
-    @property
-    def gallery(self) -> str:
-        """What tells its gallery from another. Format 1 gave only the folder."""
-        return self.search.gallery_uid or self.search.gallery_folder
-
-    @cached_property
-    def listed(self) -> dict[int, records.ListedCandidate]:
-        return {candidate.person_id: candidate for candidate in self.search.candidates}
-
-
-@dataclass(eq=False)
-class Examination:
-    """All that was said about one person against one unknown, or about one whole search.
-
-    It outlives a nudged marker: every search for that unknown which lists the person shares it.
-    """
-
-    run: Run
-    """The search on which it was last judged."""
-    candidate: records.ListedCandidate | None
-    photos: dict[str, records.PhotoReviewed] = field(default_factory=dict)
-    """By picture key."""
-    observations: dict[str | None, dict[FacialComponent, records.Observation]] = field(
-        default_factory=dict
-    )
-    """By `seat`."""
-    opinions: list[Logged[records.Opinion]] = field(default_factory=list)
-
-    def opinion(self, chair: str | None) -> Logged[records.Opinion] | None:
-        """The latest from one seat."""
-        own = (each for each in reversed(self.opinions) if seat(each.record.reviewer) == chair)
-        return next(own, None)
-
-    def noted(self, chair: str | None) -> dict[FacialComponent, records.Observation]:
-        """One seat's observations, less those that were cleared."""
-        own = self.observations.get(chair, {})
-        return {part: said for part, said in own.items() if said.finding or said.note or said.marks}
-
-    @property
-    def judged(self) -> bool:
-        return bool(self.opinions) or any(map(self.noted, self.observations))
-
-    @property
-    def outcomes(self) -> set[Outcome]:
-        return {each.record.outcome for each in self.standing}
-
-    @property
-    def standing(self) -> list[Logged[records.Opinion]]:
-        """The opinions that were not revised later."""
-        return list({seat(each.record.reviewer): each for each in self.opinions}.values())
-
-
-def seat(reviewer: records.Reviewer) -> str | None:
-    """None for the case's examiner, whose name may be stated late; else a second reviewer."""
-    return reviewer.name if reviewer.second else None
 
 
 @dataclass(frozen=True, eq=False)
@@ -163,21 +81,53 @@ class History:
 
     @cached_property
     def runs(self) -> list[Run]:
-        runs: list[Run] = []
-        for each, tracks in zip(self.every(records.Search), self.sorting.searched, strict=True):
-            files = {view.source.origin.sha256 for view in each.record.pooled_views}
-            unknown, withdrawn = self.sorting.owner_of(tracks), bool(files & self.withdrawn)
-            runs.append(Run(len(runs) + 1, each.time, each.record, tracks, unknown, withdrawn))
-        return runs
+        return [
+            Run(number, each.time, *self._whose(each), each.record)
+            for number, each in enumerate(self.every(records.Search), 1)
+        ]
+
+    @cached_property
+    def pairings(self) -> list[Pairing]:
+        pairings: list[Pairing] = []
+        for number, each in enumerate(self.every(records.OneToOne), 1):
+            same = (it for it in pairings if same_known_face(it.pair.known, each.record.known))
+            since = next((it.known_since for it in same), number)
+            pairings.append(Pairing(number, each.time, *self._whose(each), each.record, since))
+        return pairings
+
+    def _whose(
+        self, entry: Logged[records.Search | records.OneToOne]
+    ) -> tuple[tuple[int, ...], int | None, bool]:
+        """An inquiry's tracks, their unknown, and whether it rests on a withdrawn exhibit."""
+        said, tracks = entry.record, self.sorting.searched[entry.number]
+        known = [said.known.view] if isinstance(said, records.OneToOne) else []
+        if any(it.source.origin.sha256 in self.withdrawn for it in (*said.pooled_views, *known)):
+            return tracks, None, True
+        return tracks, self.sorting.owner_of(tracks), False
+
+    @cached_property
+    def casework(self) -> Casework:
+        return Casework(self.entries, self.runs, self.pairings)
+
+    @property
+    def reviews(self) -> dict[object, Examination]:
+        return self.casework.examinations
+
+    def review(self, search: int, person_id: int | None) -> Examination:
+        return self.casework.examination(Topic(search, person_id))
 
     @cached_property
     def findings(self) -> dict[int, list[Examination]]:
-        """What was judged, by unknown. It leaves out every search that is now nobody's."""
+        """What was judged, by unknown. It leaves out every inquiry that is now nobody's."""
         findings: dict[int, list[Examination]] = {}
         for review in self.reviews.values():
-            if review.judged and review.run.unknown:
-                findings.setdefault(review.run.unknown, []).append(review)
+            if review.judged and review.basis.unknown:
+                findings.setdefault(review.basis.unknown, []).append(review)
         return findings
+
+    @property
+    def disputes(self) -> list[Examination]:
+        return [each for own in self.findings.values() for each in own if each.disputed]
 
     def has_lead(self, unknown: int) -> bool:
         return any(Outcome.LEAD in each.outcomes for each in self.findings.get(unknown, ()))
@@ -187,70 +137,27 @@ class History:
         return [each for each in self.sorting.active if not self.has_lead(each.number)]
 
     @cached_property
-    def search_numbers(self) -> dict[int, int]:
-        """By the number of the log entry."""
-        return {each.number: number for number, each in enumerate(self.every(records.Search), 1)}
+    def inquiry_numbers(self) -> dict[int, int]:
+        """Of each search and one-to-one comparison, by the number of its log entry."""
+        kinds = (records.Search, records.OneToOne)
+        entries = ([it.number for it in self.entries if isinstance(it.record, k)] for k in kinds)
+        return {entry: number for own in entries for number, entry in enumerate(own, 1)}
+
+    @cached_property
+    def looked_into(self) -> set[int]:
+        """The searches that were judged or repeated."""
+        kinds = (records.Observation, records.Opinion, records.Repeated)
+        said = (each.record for each in self.entries)
+        return {each.search for each in said if isinstance(each, kinds) and each.search}
 
     @cached_property
     def principal(self) -> set[int]:
         """The searches that matter most: each unknown's last in a gallery, and any looked into."""
         last = {(run.subject, run.gallery): run.number for run in self.runs}
-        looked_into = (records.Observation, records.Opinion, records.Repeated)
-        said = (each.record for each in self.entries)
-        return {*last.values(), *(each.search for each in said if isinstance(each, looked_into))}
+        return {*last.values(), *self.looked_into}
 
     def run(self, number: int) -> Run:
-        if not 1 <= number <= len(self.runs):
-            raise LookupError(f"search {number}")
-        return self.runs[number - 1]
-
-    def review(self, search: int, person_id: int | None) -> Examination:
-        """Empty if nothing has been said yet."""
-        key, empty = self._subject(search, person_id)
-        return self.reviews.get(key, empty)
-
-    @cached_property
-    def reviews(self) -> dict[object, Examination]:
-        reviews: dict[object, Examination] = {}
-        for each in self.entries:
-            said = each.record
-            if isinstance(said, records.PhotoReviewed | records.Observation | records.Opinion):
-                key, empty = self._subject(said.search, said.person_id)
-                review = reviews.setdefault(key, empty)
-                if isinstance(said, records.PhotoReviewed):
-                    review.photos.setdefault(picture_key(said.source.origin), said)
-                    continue
-                review.run, review.candidate = empty.run, empty.candidate
-                if isinstance(said, records.Observation):
-                    review.observations.setdefault(seat(said.reviewer), {})[said.component] = said
-                else:
-                    review.opinions.append(each)  # type: ignore[arg-type]
-        return reviews
-
-    def _subject(self, search: int, person_id: int | None) -> tuple[object, Examination]:
-        run = self.run(search)
-        if person_id is None:
-            return search, Examination(run, None)
-        candidate = run.listed[person_id]
-        old_key = _key_in_format_1(run, candidate)
-        person = candidate.person_uid or self._uids.get(old_key) or old_key
-        # What was said before a split may be about the one who left.
-        return (run.subject, person, candidate.parted_with), Examination(run, candidate)
-
-    @cached_property
-    def _uids(self) -> dict[object, str]:
-        """For the candidates of format 1, the id that a later search gave the same person.
-
-        The same number with the same photo is the same person, whatever their name or folder.
-        """
-        listed = [(run, each) for run in self.runs for each in run.search.candidates]
-        by_photo = {(c.person_id, c.sha256): c.person_uid for _, c in listed if c.person_uid}
-        by_name = {_key_in_format_1(run, c): c.person_uid for run, c in listed if c.person_uid}
-        return by_name | {
-            _key_in_format_1(run, each): uid
-            for run, each in listed
-            if (uid := by_photo.get((each.person_id, each.sha256)))
-        }
+        return numbered(self.runs, number)
 
     def pictures_seen(self, person_id: int, uid: str, runs: Iterable[Run]) -> set[str]:
         """The keys of the pictures that were listed or reviewed as this person's in these runs."""
@@ -266,7 +173,7 @@ class History:
         """Whether a later search shows that a judged photo is no longer that person's."""
         if judged := review.candidate:
             seen = {judged.picture, *review.photos}
-            for run in reversed(self.runs[review.run.number :]):
+            for run in reversed(self.runs[review.basis.number :]):
                 for each in run.search.candidates:
                     same_person = each.person_id == judged.person_id
                     if same_person and not seen.isdisjoint(each.parted_with):
@@ -283,6 +190,8 @@ class History:
             if isinstance(each.record, records.Search):
                 crops = (*each.record.faces, *(listed.face for listed in each.record.candidates))
                 derived += [crop.pixels for crop in crops]
+            elif isinstance(each.record, records.OneToOne):
+                derived += [crop.pixels for crop in (*each.record.faces, each.record.known.crop)]
             elif isinstance(each.record, records.Validation):
                 derived.append(each.record.chart)
             derived += [kept.crop.pixels for kept in _kept_faces(each.record)]
@@ -295,13 +204,14 @@ class History:
             self.sorting  # noqa: B018  Reading it is the check.
         except (LookupError, ValueError, TypeError):
             raise ValueError("The log speaks of faces or exhibits that it does not hold.") from None
+        named = Casework((), self.runs, self.pairings)
         for each in self.entries[-last:]:
             said = each.record
             try:
                 for source in _sources(said):
                     self.kept_files[source.origin.sha256]
-                if isinstance(said, records.PhotoReviewed | records.Observation | records.Opinion):
-                    self._subject(said.search, said.person_id)
+                if isinstance(said, records.ReviewStep):
+                    named.identify(Topic.of(said))
                 elif isinstance(said, records.Repeated):
                     self.run(said.search)
                 elif isinstance(said, records.Undone):
@@ -315,11 +225,6 @@ class History:
                 ) from None
 
 
-def _key_in_format_1(run: Run, candidate: records.ListedCandidate) -> object:
-    """The name is part of it, because a gallery made anew numbers its people anew."""
-    return run.search.gallery_folder, candidate.person_id, candidate.subject
-
-
 def derived_file(sha256: str) -> str:
     return f"derived/{sha256}.png"
 
@@ -327,6 +232,8 @@ def derived_file(sha256: str) -> str:
 def _sources(record: Record) -> tuple[records.Source, ...]:
     if isinstance(record, records.Search):
         return tuple(view.source for view in record.views)
+    if isinstance(record, records.OneToOne):
+        return tuple(view.source for view in (*record.views, record.known.view))
     if isinstance(record, records.PointsPlaced):
         return (record.view.source,)
     if isinstance(record, records.Adjusted | records.PhotoReviewed):

@@ -12,6 +12,7 @@ from analyst_app.faces.face import Landmarks
 from analyst_app.storage.case.records import (
     Cut,
     KeptFace,
+    KnownFace,
     MarkedView,
     StoredFace,
     StoredSighting,
@@ -70,6 +71,12 @@ def remarked(track: StoredTrack, later: StoredTrack) -> StoredTrack:
     """It stays where it was first marked, so that nudges cannot walk it to a neighbour."""
     first = _moved(track.sightings[0], track.faces[0].view, later.faces[0].view)
     return replace(later, sightings=(first,)) if first else track
+
+
+def same_known_face(one: KnownFace, other: KnownFace) -> bool:
+    """A photo that has moved to another person of a gallery is no longer the same."""
+    marked = marked_track(one.view, one.crop)
+    return one.person_uid == other.person_uid and shows(marked, other.view)
 
 
 def same_grid(track: StoredTrack, view: MarkedView) -> bool:

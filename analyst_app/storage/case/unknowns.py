@@ -42,8 +42,8 @@ class Sorting:
     owners: dict[int, int | None] = field(default_factory=dict)
     """The unknown of each track that counts, or None while it waits to be grouped."""
     unknowns: dict[int, Unknown] = field(default_factory=dict)
-    searched: list[tuple[int, ...]] = field(default_factory=list)
-    """For each search, the tracks of its pooled views."""
+    searched: dict[int, tuple[int, ...]] = field(default_factory=dict)
+    """For each search and one-to-one comparison, by its log entry: its pooled views' tracks."""
     last_unknown: int = 0
     undoable: list[int] = field(default_factory=list)
     """Log entries, of which only the last can be undone next."""
@@ -85,8 +85,10 @@ class _Reader:
         self._sorting = Sorting()
         self._names: dict[int, str] = {}
         self._dismissed: set[int] = set()
-        self._views: list[list[tuple[int, int]]] = []
+        self._views: dict[int, list[tuple[int, int]]] = {}
         """For each search, the (track, frame) of each pooled view."""
+        self._numbered: dict[type, list[int]] = {records.Search: [], records.OneToOne: []}
+        """The entries of each kind, in order."""
         self._marked: set[int] = set()
         self._grown: dict[int, set[int]] = {}
         """For each step that can be undone, the unknowns to which it gave faces."""
@@ -102,8 +104,9 @@ class _Reader:
             case records.Scanned(tracks=tracks):
                 for track in tracks:
                     self._add(track)
-            case records.Search():
-                self._search(record)
+            case records.Search() | records.OneToOne():
+                self._views[entry] = self._search(record)
+                self._numbered[type(record)].append(entry)
             case records.Regrouped():
                 self._regroup(entry, record)
             case records.Named(unknown, name):
@@ -113,7 +116,7 @@ class _Reader:
                     unknowns
                 )
                 self._grown[entry] = set()
-            case records.Opinion() | records.Observation():
+            case records.Conclusion() | records.Observation():
                 self._judge(record)
 
     def skip(self, record: Record) -> None:
@@ -144,7 +147,7 @@ class _Reader:
             )
             for number, own in sorted(members.items())
         }
-        sorting.searched = [tuple(track for track, _ in views) for views in self._views]
+        sorting.searched = {n: tuple(it for it, _ in views) for n, views in self._views.items()}
         sorting.undoable = list(self._grown)
         return sorting
 
@@ -186,11 +189,13 @@ class _Reader:
         """Neither this step nor any before it can be undone."""
         self._grown = {later: grown for later, grown in self._grown.items() if later > entry}
 
-    def _judge(self, said: records.Opinion | records.Observation) -> None:
+    def _judge(self, said: records.Conclusion | records.Observation) -> None:
         """A face with findings stays in the case, and one with a lead stays in sight."""
-        is_lead = isinstance(said, records.Opinion) and said.outcome == Outcome.LEAD
-        for views in self._views[said.search - 1 : said.search]:
-            for track, _ in views:
+        is_lead = isinstance(said, records.Conclusion) and said.outcome == Outcome.LEAD
+        entries = self._numbered[records.OneToOne if said.pairing else records.Search]
+        number = said.pairing or said.search or 0
+        for entry in entries[number - 1 : number]:
+            for track, _ in self._views[entry]:
                 self._keep(self._added.get(track, 0))
                 if is_lead:
                     self._dismissed.discard(self._sorting.owners.get(track) or 0)
@@ -199,13 +204,13 @@ class _Reader:
         tracks = self._sorting.tracks
         tracks[cut.track], later = halves(tracks[cut.track], cut)
         number = self._add(later)
-        for views in self._views:
+        for views in self._views.values():
             views[:] = [
                 (number if track == cut.track and frame >= cut.frame else track, frame)
                 for track, frame in views
             ]
 
-    def _search(self, search: records.Search) -> None:
+    def _search(self, search: records.Search | records.OneToOne) -> list[tuple[int, int]]:
         sorting = self._sorting
         logged = [self._rejoined.get(number, number) for number in search.tracks]
         unknown, numbers = (search.unknown, logged) if search.unknown else self._place(search)
@@ -219,9 +224,9 @@ class _Reader:
                 self._give(number, unknown)
                 self._settle({unknown})
         frames = (view.source.origin.frame or 0 for view in search.pooled_views)
-        self._views.append(list(zip(numbers, frames, strict=True)))
+        return list(zip(numbers, frames, strict=True))
 
-    def _place(self, search: records.Search) -> tuple[int, list[int]]:
+    def _place(self, search: records.Search | records.OneToOne) -> tuple[int, list[int]]:
         """Format 1 knew only files. Searches that mark the same faces are for one unknown."""
         sorting, views = self._sorting, search.pooled_views
         for unknown, own in self._format_1.items():

@@ -46,6 +46,24 @@ class Outcome(StrEnum):
     PROBE_UNSUITABLE = "probe unsuitable"
 
 
+class Support(StrEnum):
+    """How far the features support one proposition over the other, in a one-to-one comparison."""
+
+    STRONG_SAME = "strong support for the same person"
+    MODERATE_SAME = "moderate support for the same person"
+    LIMITED_SAME = "limited support for the same person"
+    NEITHER = "no support either way"
+    LIMITED_DIFFERENT = "limited support for different people"
+    MODERATE_DIFFERENT = "moderate support for different people"
+    STRONG_DIFFERENT = "strong support for different people"
+
+
+SUPPORT_FOR = {
+    Outcome.INCONCLUSIVE: tuple(Support)[2:5],
+    Outcome.LEAD: tuple(Support)[:3],
+    Outcome.EXCLUDED: tuple(Support)[4:],
+}
+"""The grades that can go with each outcome."""
 CANDIDATE_OUTCOMES = (Outcome.LEAD, Outcome.EXCLUDED, Outcome.INCONCLUSIVE)
 SEARCH_OUTCOMES = (Outcome.NO_VIABLE_CANDIDATE, Outcome.PROBE_UNSUITABLE)
 CAUTION = "Investigative lead, not an identification"

@@ -1,7 +1,7 @@
 """Between arrays and Qt's images."""
 
-from PySide6.QtCore import QBuffer, QRectF, QSize, QSizeF, Qt
-from PySide6.QtGui import QIcon, QImage, QImageWriter, QPainter, QPaintEvent, QPixmap
+from PySide6.QtCore import QRectF, QSize, QSizeF, Qt
+from PySide6.QtGui import QIcon, QImage, QPainter, QPaintEvent, QPixmap
 from PySide6.QtWidgets import QWidget
 
 from analyst_app.base.arrays import Pixels
@@ -14,14 +14,6 @@ def photo_icon(image: QImage) -> QIcon:
     for mode in (QIcon.Mode.Normal, QIcon.Mode.Selected):
         icon.addPixmap(QPixmap.fromImage(image), mode)
     return icon
-
-
-def png_bytes(image: QImage) -> bytes:
-    buffer = QBuffer()
-    writer = QImageWriter(buffer, b"png")
-    writer.setQuality(80)  # Lossless still, and several times as fast as the default.
-    writer.write(image)
-    return bytes(buffer.data().data())
 
 
 def draw_fitted(painter: QPainter, area: QRectF, image: QImage) -> None:

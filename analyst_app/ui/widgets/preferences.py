@@ -51,6 +51,14 @@ def save_card_details(choices: dict[str, bool]) -> None:
     store.setValue("cards/hidden", [title for title, shown in choices.items() if not shown])
 
 
+def probe_first() -> bool:
+    return cast(bool, _store().value("compare/probe first", False, bool))
+
+
+def save_probe_first(wanted: bool) -> None:
+    _store().setValue("compare/probe first", wanted)
+
+
 def layout(name: str) -> QByteArray:
     saved = _store().value(f"layout/{name}")
     return saved if isinstance(saved, QByteArray) else QByteArray()

@@ -5,8 +5,8 @@ from contextlib import suppress
 
 from analyst_app.base.errors import Refusal
 from analyst_app.storage.case import Case, records
-from analyst_app.storage.case.history import Run
 from analyst_app.storage.case.records import picture_key
+from analyst_app.storage.case.runs import Run
 from analyst_app.storage.gallery import Gallery, Location
 from analyst_app.workflows.search.query import Candidate
 

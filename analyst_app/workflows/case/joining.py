@@ -1,10 +1,11 @@
 """What may not be taken for one person, whoever proposes it."""
 
 from analyst_app.base.errors import Refusal
-from analyst_app.storage.case.history import History, seat
+from analyst_app.storage.case.examinations import seat
+from analyst_app.storage.case.history import History
 from analyst_app.storage.case.records import Record, Reinstated
 from analyst_app.storage.case.tracks import seen_together
-from analyst_app.workflows.case.log_text import picture_name
+from analyst_app.workflows.case.log_text import picture_name, step_name
 
 
 class CannotJoin(Refusal):
@@ -35,12 +36,12 @@ def as_if_reinstated(history: History) -> History:
 def _check_opinions(before: History, after: History) -> None:
     """One examination keeps one opinion a reviewer, so joining two could silently drop a lead."""
     for review in before.reviews.values():
-        for opinion in review.standing:
-            said = opinion.record
-            now = after.review(said.search, said.person_id).opinion(seat(said.reviewer))
-            if now and now.record.outcome != said.outcome:
+        joined = after.casework.examination(review.topic)
+        pairs = [(each, joined.opinion(seat(each.record.reviewer))) for each in review.standing]
+        for was, now in (*pairs, (review.resolution, joined.resolution)):
+            if was and now and was.record.verdict != now.record.verdict:
                 raise CannotJoin(
-                    f"Searches {said.search} and {now.record.search} end in different opinions "
-                    "about one candidate. Revise one of them before taking their faces for one "
-                    "person's."
+                    f"{step_name(was.record)} and {step_name(now.record).lower()} end in "
+                    "different opinions about one candidate. Revise one of them before taking "
+                    "their faces for one person's."
                 )

@@ -4,14 +4,18 @@ from analyst_app.base.wording import counted
 from analyst_app.evidence.picture import Origin
 from analyst_app.faces import placers
 from analyst_app.storage.case import records
-from analyst_app.storage.case.history import History, Logged, Run
+from analyst_app.storage.case.examinations import Examination
+from analyst_app.storage.case.history import History
+from analyst_app.storage.case.runs import Inquiry, Logged, Pairing, Run
 from analyst_app.storage.case.unknowns import unknown_label
 from analyst_app.storage.stored import StoredLandmarks, StoredOrigin
 from analyst_app.workflows.case import evidence_text
 from analyst_app.workflows.search.cautions import filter_statement
 from analyst_app.workflows.search.namesakes import told_apart
+from analyst_app.workflows.search.score_text import score_text
 
 NOT_STATED = "Not stated"
+DISPUTED = "The reviewers disagree, and no resolution is recorded."
 LOG_HEADER = ("No.", "Time (UTC)", "Account", "Action", "What was recorded")
 _PLACERS = {
     placers.ANALYST: "the analyst",
@@ -38,28 +42,50 @@ def picture_name(history: History, origin: Origin | StoredOrigin) -> str:
     return f"{name}, {place}" if place else name
 
 
-def probe_name(history: History, run: Run) -> str:
-    first, *others = run.search.pooled_views
+def probe_name(history: History, run: Inquiry) -> str:
+    first, *others = run.record.pooled_views
     name = picture_name(history, first.source.origin)
     return f"{name} and {counted(len(others), 'more view')}" if others else name
 
 
-def unknown_name(history: History, run: Run) -> str:
+def unknown_name(history: History, run: Inquiry) -> str:
     """Whom a search was for."""
     return history.sorting.unknowns[run.unknown].label if run.unknown else "Set aside"
 
 
-def set_aside(run: Run) -> str:
+def set_aside(run: Inquiry) -> str:
     """Why a search is no part of the findings. Empty if it is."""
     if run.unknown:
         return ""
     if run.withdrawn:
         return "It rests on an exhibit that was withdrawn."
-    return "The faces that it searched are not all one unknown person's."
+    return "Its faces are not all one unknown person's."
 
 
 def candidate_name(run: Run, person_id: int) -> str:
     return told_apart(run.listed[person_id], run.search.candidates)
+
+
+def person_name(review: Examination) -> str:
+    """Whom an examination held against the unknown."""
+    if isinstance(review.basis, Pairing):
+        return review.basis.pair.known.subject
+    person = review.candidate
+    return candidate_name(review.basis, person.person_id) if person else "The whole search"
+
+
+def inquiry_name(inquiry: Inquiry) -> str:
+    return f"{'One-to-one' if isinstance(inquiry, Pairing) else 'Search'} {inquiry.number}"
+
+
+def step_name(said: records.ReviewStep) -> str:
+    return f"One-to-one {said.pairing}" if said.pairing else f"Search {said.search}"
+
+
+def look(shown: records.Look | None) -> str:
+    """Empty for a picture as its file has it."""
+    parts = (shown.adjustments.live().label, "MIRRORED" * shown.mirrored) if shown else ()
+    return ", ".join(filter(None, parts))
 
 
 def filtering(search: records.Search) -> str:
@@ -92,8 +118,26 @@ def mode(reviewer: records.Reviewer) -> str:
     return "blind" if reviewer.blind else "not blind"
 
 
-def opinion(said: records.Opinion) -> str:
-    return f"{said.reviewer.name or 'Examiner'}: {said.outcome}"
+def conclusion(said: records.Conclusion) -> str:
+    return f"{said.outcome}, with {said.support}" if said.support else said.outcome
+
+
+def opinion(said: records.Conclusion) -> str:
+    resolved = "Resolved by " * isinstance(said, records.Resolution)
+    return f"{resolved}{said.reviewer.name or 'Examiner'}: {conclusion(said)}"
+
+
+def dispute(review: Examination) -> str:
+    """Empty while the reviewers agree."""
+    if not review.reviewers_differ:
+        return ""
+    resolved = review.resolution
+    return f"The reviewers disagreed. {opinion(resolved.record)}." if resolved else DISPUTED
+
+
+def analysis(said: records.ProbeAnalysed) -> str:
+    lists = (("Visible", said.visible), ("Not visible", said.not_visible))
+    return " ".join(f"{title}: {', '.join(parts)}." for title, parts in lists if parts)
 
 
 def repetition(outcome: records.Repeated) -> str:
@@ -121,10 +165,13 @@ def _summary(history: History, entry: Logged[records.Record]) -> str:
             now = adjustments.live().label or "adjustments removed"
             return f"{picture_name(history, source.origin)}: {now}"
         case records.Search():
-            return f"Search {history.search_numbers[entry.number]} in {_search(said)}"
+            return f"Search {history.inquiry_numbers[entry.number]} in {_search(said)}"
         case records.Repeated():
             return repetition(said)
-        case records.PhotoReviewed() | records.Observation() | records.Opinion():
+        case records.OneToOne():
+            pairing = history.pairings[history.inquiry_numbers[entry.number] - 1]
+            return f"{inquiry_name(pairing)}: {probe_name(history, pairing)}; {said.known.subject}"
+        case records.ReviewStep():
             return _judgement(history, said)
         case records.SecondReview(reviewer, begun, blind):
             return f"{'Begun' if begun else 'Ended'}{' blind' * blind} by {reviewer}"
@@ -170,18 +217,28 @@ def _search(search: records.Search) -> str:
     return f"{search.provenance.gallery}: {', '.join(part for part in parts if part)}"
 
 
-def _judgement(
-    history: History, said: records.PhotoReviewed | records.Observation | records.Opinion
-) -> str:
-    about = f"Search {said.search}"
-    if said.person_id is not None:
+def _judgement(history: History, said: records.ReviewStep) -> str:
+    about = step_name(said)
+    if said.search and said.person_id is not None:
         about += f", {candidate_name(history.run(said.search), said.person_id)}"
-    if isinstance(said, records.PhotoReviewed):
-        what = picture_name(history, said.source.origin)
-    elif isinstance(said, records.Observation):
-        marks = f", {counted(len(said.marks), 'mark')}" if said.marks else ""
-        what = f"{said.component}, {said.finding or 'no finding'}{marks}"
-    else:
-        what = said.outcome
-    note = "" if isinstance(said, records.PhotoReviewed) or not said.note else f" “{said.note}”"
-    return f"{about}: {what}{note} ({signature(said.reviewer)}; {mode(said.reviewer)})"
+    note = f" “{text}”" if (text := getattr(said, "note", "")) else ""
+    who = said.reviewer.name if isinstance(said, records.Resolution) else signature(said.reviewer)
+    return f"{about}: {_what(history, said)}{note} ({who}; {mode(said.reviewer)})"
+
+
+def _what(history: History, said: records.ReviewStep) -> str:
+    match said:
+        case records.PhotoReviewed():
+            return picture_name(history, said.source.origin)
+        case records.Displayed():
+            file = history.kept_files.get(said.look.picture.partition(":")[0])
+            return f"{file.name if file else said.side}, {look(said.look) or 'unadjusted'}"
+        case records.ProbeAnalysed():
+            return analysis(said)
+        case records.Observation():
+            marks = f", {counted(len(said.marks), 'mark')}" if said.marks else ""
+            return f"{said.component}, {said.finding or 'no finding'}{marks}"
+        case records.Scored():
+            return ", ".join(f"{name} {score_text(it)}" for name, it in said.scores.items())
+    assert isinstance(said, records.Conclusion)
+    return conclusion(said)

@@ -13,9 +13,9 @@ from analyst_app.workflows.case.joining import CannotJoin, as_if_reinstated, che
 
 
 def placed(
-    history: History, search: records.Search, meant: int | None = None
+    history: History, search: records.Search | records.OneToOne, meant: int | None = None
 ) -> tuple[Record, ...]:
-    """The entries that log a search, which is the last of them.
+    """The entries that log a search or a one-to-one comparison, which is the last of them.
 
     Pooling the faces of several unknowns merges them, unless they cannot be one person or were
     told apart before. Such a search is nobody's, and takes no opinion.
@@ -45,7 +45,9 @@ def merger(sorting: Sorting, unknowns: list[int], keeper: int) -> records.Regrou
     return records.Regrouped("merged", (records.Move(moved, keeper),))
 
 
-def _tracks(sorting: Sorting, search: records.Search, meant: int | None) -> tuple[int, ...]:
+def _tracks(
+    sorting: Sorting, search: records.Search | records.OneToOne, meant: int | None
+) -> tuple[int, ...]:
     """A face may be in two tracks, such as the analyst's and a later scan's."""
     under = [sorting.tracks_under(view) for view in search.pooled_views]
     votes = Counter(owner for each in under for owner in {sorting.owners[n] for n in each} if owner)
@@ -61,4 +63,5 @@ def _tracks(sorting: Sorting, search: records.Search, meant: int | None) -> tupl
 def _told_apart(history: History, owners: list[int]) -> bool:
     """Whether a search once pooled faces of two of these, which the analyst has since split."""
     now = history.sorting.owners
-    return any(len({now.get(n) for n in run.tracks} & set(owners)) > 1 for run in history.runs)
+    pooled = history.sorting.searched.values()
+    return any(len({now.get(n) for n in tracks} & set(owners)) > 1 for tracks in pooled)

@@ -58,6 +58,17 @@ def keep_picture(case: Case, picture: Picture, role: records.Role) -> records.So
     return records.Source(origin, case.files.keep_pixels(picture.pixels))
 
 
+def keep_view(case: Case, view: ProbeView, role: records.Role) -> records.MarkedView:
+    return records.MarkedView(
+        keep_picture(case, view.picture, role),
+        StoredLandmarks.of(view.landmarks),
+        dict(view.placed_by),
+        StoredAdjustments.of(view.adjustments),
+        view.painted_out,
+        view.picture.size,
+    )
+
+
 def keep_face(case: Case, face: Face) -> records.StoredFace:
     pixels = case.files.keep_pixels(face.pixels)
     return records.StoredFace(pixels, StoredLandmarks.of(face.landmarks), face.scale, face.offset)
@@ -75,18 +86,10 @@ def record_adjustments(case: Case, picture: Picture, adjustments: Adjustments) -
 
 def record_points(case: Case, view: ProbeView) -> records.MarkedView:
     """Logs nothing if they, and the paint, are where this picture last had them."""
-    source = keep_picture(case, view.picture, "probe")
+    marked = keep_view(case, view, "probe")
     record_adjustments(case, view.picture, view.adjustments)
-    marked = records.MarkedView(
-        source,
-        StoredLandmarks.of(view.landmarks),
-        dict(view.placed_by),
-        StoredAdjustments.of(view.adjustments),
-        view.painted_out,
-        view.picture.size,
-    )
     earlier = (each.view for each in case.history.backwards(records.PointsPlaced))
-    key = picture_key(source.origin)
+    key = picture_key(marked.source.origin)
     last = next((each for each in earlier if picture_key(each.source.origin) == key), None)
     if last is None or _marks(last) != _marks(marked):
         case.append(records.PointsPlaced(marked))

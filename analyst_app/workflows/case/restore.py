@@ -39,7 +39,7 @@ def resume(case: Case) -> ResumePoint:
                 key = picture_key(placed.source.origin)
                 views = [placed if picture_key(it.source.origin) == key else it for it in searched]
                 views = views if placed in views else [placed]
-                return ResumePoint(tuple(_view(case, view) for view in views))
+                return ResumePoint(tuple(restore_view(case, view) for view in views))
             case records.Exhibit(role="probe") if _is_photo(case, said):
                 return ResumePoint(unmarked=_opened_again(case, said))
     return ResumePoint()
@@ -72,7 +72,7 @@ def restore(case: Case, number: int) -> SearchResult:
 
 def restore_query(case: Case, search: records.Search) -> Query:
     return Query(
-        views=tuple(_view(case, view) for view in search.views),
+        views=tuple(restore_view(case, view) for view in search.views),
         methods=search.asked_methods,
         rank_by=search.rank_by,
         top=search.top,
@@ -117,7 +117,7 @@ def _candidate(case: Case, listed: records.ListedCandidate) -> Candidate:
     )
 
 
-def _view(case: Case, view: records.MarkedView) -> ProbeView:
+def restore_view(case: Case, view: records.MarkedView) -> ProbeView:
     picture = restore_picture(case, view.source)
     landmarks, adjustments = view.landmarks.live(), view.adjustments.live()
     return ProbeView(picture, landmarks, view.placed_by, adjustments, view.painted_out)

@@ -6,7 +6,9 @@ from functools import partial
 from analyst_app.base.errors import Refusal
 from analyst_app.base.wording import letters
 from analyst_app.storage.case import Case, records
-from analyst_app.storage.case.history import Examination, History, Logged, Run, seat
+from analyst_app.storage.case.examinations import Analysis, Examination, seat
+from analyst_app.storage.case.history import History
+from analyst_app.storage.case.runs import Logged, Run
 from analyst_app.workflows.search.query import Candidate, SearchResult
 
 
@@ -41,6 +43,13 @@ def visible_opinions(history: History, review: Examination) -> list[Logged[recor
     """The standing opinions; for a second reviewer, only their own."""
     second = history.second_reviewer
     return [each for each in review.standing if second in (None, seat(each.record.reviewer))]
+
+
+def own_analysis(history: History, review: Examination) -> Analysis | None:
+    """The last that whoever is at the screen made of this probe."""
+    made = reversed(history.casework.analyses(review.basis))
+    own = (it for it in made if seat(it.entry.record.reviewer) == history.second_reviewer)
+    return next(own, None)
 
 
 def check_second_reviewer(history: History, name: str) -> None:

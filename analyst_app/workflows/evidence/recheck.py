@@ -7,8 +7,9 @@ from analyst_app.base.progress import Progress, silent
 from analyst_app.base.wording import counted
 from analyst_app.recognition.open_set import STANDS_OUT
 from analyst_app.storage.case import Case, records
-from analyst_app.storage.case.history import History, Run
+from analyst_app.storage.case.history import History
 from analyst_app.storage.case.records import picture_key
+from analyst_app.storage.case.runs import Run
 from analyst_app.storage.case.unknowns import Unknown
 from analyst_app.storage.gallery import Gallery
 from analyst_app.storage.stored import StoredProvenance

@@ -4,9 +4,12 @@ from datetime import datetime
 
 from analyst_app.base.wording import counted
 from analyst_app.evidence.picture import clock
+from analyst_app.storage.case.exhibits import ExhibitState
 from analyst_app.storage.case.history import History
 from analyst_app.storage.case.records import StoredTrack
 from analyst_app.storage.case.unknowns import Unknown
+from analyst_app.storage.stored import StoredOrigin
+from analyst_app.workflows.case.log_text import picture_name
 
 _MOST_NAMED = 3
 
@@ -42,7 +45,17 @@ def of_track(history: History, track: StoredTrack) -> str:
     if first is not None and last is not None and len(track.sightings) > 1:
         stream = f"camera {origin.stream}, " if origin.stream else ""
         place = f"{stream}{clock(first)} to {clock(last)}"
-    time = began(history, track)
+    return _located(exhibit, place, began(history, track))
+
+
+def of_picture(history: History, origin: StoredOrigin) -> str:
+    """The same for one picture. A gallery's photo is no exhibit, and goes by its name."""
+    if (exhibit := history.exhibits.get(origin.sha256)) is None:
+        return picture_name(history, origin)
+    return _located(exhibit, origin.live().place, exhibit.true_time(origin))
+
+
+def _located(exhibit: ExhibitState, place: str, time: datetime | None) -> str:
     name = f"{exhibit.label} ({exhibit.camera})" if exhibit.camera else exhibit.label
     return ", ".join(filter(None, (name, place, f"at {time:%Y-%m-%d %H:%M:%S}" if time else "")))
 

@@ -7,7 +7,10 @@ from analyst_app.workflows.search.query import SearchResult
 
 def explained_face(result: SearchResult) -> Face:
     """The first view that was pooled, as the methods saw it: with an average face for its paint."""
-    face = result.pooled_faces[0]
+    return without_paint(result.pooled_faces[0])
+
+
+def without_paint(face: Face) -> Face:
     return shipped_covering().without_painted(face)[0] if face.painted_out else face
 
 

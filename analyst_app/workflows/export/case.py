@@ -11,7 +11,8 @@ from analyst_app.storage.case import Case, bundle, records
 from analyst_app.storage.case.files import changed, open_kept
 from analyst_app.storage.case.history import History
 from analyst_app.workflows.export.destination import Destination
-from analyst_app.workflows.export.writing import BUNDLE, REPORT, exporting
+from analyst_app.workflows.export.writing import BUNDLE, REPORT, ExportKind, exporting
+from analyst_app.workflows.findings.statements import disputes_statement
 from analyst_app.workflows.verify import file_problems
 
 
@@ -23,13 +24,18 @@ class Report:
 
 Renderer = Callable[[Case, History, Progress], Report]
 """Drawing needs Qt, so the front end hands it in."""
+Exporter = Callable[[Case, Destination, Renderer, Progress], list[str]]
 
 
 def export_report(
-    case: Case, to: Destination, render: Renderer, progress: Progress = silent
+    case: Case,
+    to: Destination,
+    render: Renderer,
+    progress: Progress = silent,
+    kind: ExportKind = REPORT,
 ) -> list[str]:
     """Gives warnings."""
-    with exporting(REPORT, to, case) as export:
+    with exporting(kind, to, case) as export:
         history = _checked(case, progress)
         report = render(case, history, progress)
         export.file.write_bytes(report.pdf)
@@ -82,4 +88,5 @@ def _checked(case: Case, progress: Progress) -> History:
 
 def _omissions(history: History) -> list[str]:
     missing = history.details.unstated
-    return [f"The case does not state its {' or '.join(missing)}."] if missing else []
+    unstated = f"The case does not state its {' or '.join(missing)}." if missing else ""
+    return [each for each in (unstated, disputes_statement(history.disputes)) if each]

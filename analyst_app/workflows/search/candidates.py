@@ -49,7 +49,7 @@ def run_query(
         raise Refusal(f"A search takes from 1 to {MAX_VIEWS} views of one person.")
     if not 1 <= query.top <= MAX_TOP:
         raise Refusal(f"A search lists from 1 to {MAX_TOP:,} candidates.")
-    samples = [_sample(view, ranker.models) for view in query.views]
+    samples = [sample_of(view, ranker.models) for view in query.views]
     asked = query.methods or registry.default_methods(ranker.models)
     asked = registry.checked((*asked, query.rank_by))
     ranking = ranker.rank(
@@ -104,7 +104,7 @@ def shortlist_for(query: Query) -> int:
     return max(DEFAULT_TOP if query.rank_by == FUSED else SHORTLIST, query.top)
 
 
-def _sample(view: ProbeView, models: Models) -> Sample:
+def sample_of(view: ProbeView, models: Models) -> Sample:
     name, (width, height) = view.picture.origin.label, view.picture.size
     if len(view.painted_out) > MAX_DISCS:
         raise Refusal(f"{name}: at most {MAX_DISCS:,} discs can be painted out.")

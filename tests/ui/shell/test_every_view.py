@@ -40,7 +40,7 @@ def busy(searched, tmp_path):
     window.show_view("compare")
     searched.wait()
     judging = window.view("compare").findings.judging
-    session.case.record(lambda case: judging.decide(case, Outcome.LEAD))
+    session.case.record(lambda case: judging.decide(case, Outcome.LEAD, "A scar"))
     window.show_view("validate")
     validate = window.view("validate")
     validate.form.gallery.set_path(drawn.save_list(tmp_path / "list.csv", 4, (0, 1)))

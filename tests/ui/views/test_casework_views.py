@@ -89,7 +89,7 @@ def test_originals_are_untouched_and_move_together(tmp_path, qtbot, session, res
         marks = pane.shown.landmarks
         return pane.to_widget(marks.right_eye), pane.to_widget(marks.left_eye)
 
-    view.level.trigger()
+    view.photos.level.trigger()
     for right, left in map(eyes, (probe, candidate)):
         assert right.y() == pytest.approx(left.y())
         assert right.x() < left.x()
@@ -97,7 +97,7 @@ def test_originals_are_untouched_and_move_together(tmp_path, qtbot, session, res
     probe.zoom_by(2, QPointF(50, 60))
     for old, new in zip(before, (eyes(probe)[0], eyes(candidate)[0]), strict=True):
         assert math.dist(new.toTuple(), (old * 2 - QPointF(50, 60)).toTuple()) < 1.1
-    view.linked.trigger()
+    view.photos.linked.trigger()
     still = candidate.viewport
     qtbot.keyClick(probe, Qt.Key.Key_Left)
     assert candidate.viewport == still
@@ -192,7 +192,7 @@ def test_a_second_reviewer_sees_no_name_and_no_first_opinion(
     assert not any(each.isChecked() for each in compare.findings.buttons.values())
     labels = " ".join(each.text() + each.toolTip() for each in compare.findChildren(QLabel))
     assert not any(secret in labels for secret in (*secrets, "0.png", "1.png"))
-    assert view.tabs.comparisons.rows.row(0)[1] == compare.candidate.title.text()
+    assert view.tabs.comparisons.rows.row(0)[2] == compare.candidate.title.text()
 
     compare.findings.decisions[Outcome.INCONCLUSIVE].trigger()
     answer(qtbot, compare, {})
@@ -210,7 +210,7 @@ def test_a_nameless_examiner_is_asked_at_the_first_opinion(
     session.adopt_case(Case.create(tmp_path / "bare"), take_probe=True)
     view = shown(CompareView)
     view.findings.decisions[Outcome.LEAD].trigger()
-    answer(qtbot, view, {dialogs.EXAMINER: "Late"})
+    answer(qtbot, view, {dialogs.EXAMINER: "Late", dialogs.REASONS: "A scar"})
     settle(session.jobs)
     assert session.case.current.history.head.record.reviewer.name == "Late"
 

@@ -25,7 +25,7 @@ from analyst_app.storage.case.tracks import shows
 from analyst_app.storage.case.vocabulary import Outcome
 from analyst_app.storage.gallery import Gallery
 from analyst_app.workflows.case import log_text
-from analyst_app.workflows.case.comparison import ReviewSession
+from analyst_app.workflows.case.judging import ReviewSession
 from analyst_app.workflows.case.recording import record_search
 from analyst_app.workflows.evidence import curating, exhibits, intake, whereabouts
 from analyst_app.workflows.evidence.look_alikes import alike_across, alike_within
@@ -117,7 +117,7 @@ def test_the_same_files_again_add_nothing_and_a_copy_is_named(case, disk, tmp_pa
 def test_later_evidence_joins_an_unknown_unless_that_one_was_judged(case, faces, tmp_path):
     with drawn.build_gallery(tmp_path, people=2) as gallery, ExhibitReader(case) as reader:
         number = record_search(case, search(gallery, *best_views(case, 1, reader)), gallery)
-    ReviewSession(number, 1, False).decide(case, Outcome.LEAD)
+    ReviewSession(number, 1, False).decide(case, Outcome.LEAD, "A scar")
     first, second, _ = (evidence.head(faces, each, smiling=True) for each in evidence.PEOPLE)
     (tmp_path / "later.png").write_bytes(evidence.still(second, first))
     clip = next(iter(case.history.exhibits))

@@ -18,7 +18,7 @@ from analyst_app.storage.case import Case, records
 from analyst_app.storage.case.tracks import seen_together
 from analyst_app.storage.case.vocabulary import FacialComponent, Finding, Outcome
 from analyst_app.workflows.case import evidence_text, log_text
-from analyst_app.workflows.case.comparison import ReviewSession
+from analyst_app.workflows.case.judging import ReviewSession
 from analyst_app.workflows.case.recording import record_search
 from analyst_app.workflows.evidence import curating, exhibits
 from analyst_app.workflows.search.query import ProbeView, Query
@@ -78,7 +78,7 @@ def searched(case, gallery, views):
         result = search(gallery, *(views[name] for name in names), pool_all=True)
         number = record_search(case, result, gallery)
         if outcome:
-            ReviewSession(number, SUSPECT, False).decide(case, outcome)
+            ReviewSession(number, SUSPECT, False).decide(case, outcome, "A scar")
         return number
 
     return record
@@ -114,7 +114,7 @@ def test_two_faces_in_one_still_are_never_one_person(case, searched, views):
     pooled = searched("alone", "right")
     assert whose(case) == [1, 2, 1, None]
     with pytest.raises(Refusal, match="takes no opinion"):
-        ReviewSession(pooled, SUSPECT, False).decide(case, Outcome.LEAD)
+        ReviewSession(pooled, SUSPECT, False).decide(case, Outcome.LEAD, "A scar")
 
 
 def test_a_missed_face_cannot_join_someone_else_in_its_picture(case, views):
@@ -200,7 +200,7 @@ def test_no_order_of_steps_leaves_a_lead_dismissed(case, searched, views):
 
     searched("left", outcome=Outcome.EXCLUDED), searched("alone")
     curating.dismiss(case, [1, 2])
-    ReviewSession(2, 2, False).decide(case, Outcome.LEAD)
+    ReviewSession(2, 2, False).decide(case, Outcome.LEAD, "A scar")
     assert in_sight() == [2]
     assert [curating.merge(case, [1, 2])] == in_sight() == [1]
     alone = views["alone"].picture.origin.sha256

@@ -22,7 +22,7 @@ _TAIL_SAMPLE = 1000
 _TAIL_SHARE, _TAIL_OF_A_BELL = 1e-3, 3.09
 _USUAL_TAIL, _USUAL_PAIRS = 1.05, 5000
 """What a gallery's tail is taken to be until it has about this many pairs to show its own."""
-_ONE_PERSON = 5.5
+ONE_PERSON = 5.5
 """The standard score above which two gallery faces are taken for one person under two names."""
 _KIN, _KIN_DEVIATION = 10, 1.3
 """How many people are assumed to share an unseen trait with the probe, and their spread."""
@@ -32,6 +32,8 @@ _KIN, _KIN_DEVIATION = 10, 1.3
 class ByChance:
     non_mated: NonMatedModel
     """The best score that a search for somebody absent gets, before any check."""
+    among_kin: Array
+    """(leaders,) the reading that allows for a shared trait."""
     chances: Array
     """(people,) never rarer than that of anybody ranked above."""
     evidence: Array
@@ -53,9 +55,17 @@ class ChanceChecker:
         if len(pairs) < _USUAL_PAIRS / 10:
             return _USUAL_TAIL
         standard = _standard(pairs)
-        own = np.quantile(standard[standard < _ONE_PERSON], 1 - _TAIL_SHARE) / _TAIL_OF_A_BELL
+        own = np.quantile(standard[standard < ONE_PERSON], 1 - _TAIL_SHARE) / _TAIL_OF_A_BELL
         trust = len(pairs) / (len(pairs) + _USUAL_PAIRS)
         return max(float(trust * own + (1 - trust) * _USUAL_TAIL), 1.0)
+
+    def check_one(self, probe: PooledProbe, row: int, gain: Array) -> float | None:
+        """The same two readings for any row, as the chance of one stranger and not of the best."""
+        found = self.check(probe, (np.arange(len(gain)) == row).astype(np.float32), gain)
+        if found is None:
+            return None
+        plain = found.non_mated.chance_of_one(self._scanner.scores(probe)[row] + gain[row])
+        return max(plain, float(1 - (1 - found.among_kin[0]) ** (1 / _KIN)))
 
     def check(self, probe: PooledProbe, ranked: Array, gain: Array) -> ByChance | None:
         """`ranked` holds the (rows,) scores by which the people are listed, and `gain` what a
@@ -80,7 +90,7 @@ class ChanceChecker:
         readings = (plain.chance(scores), _among_kin(checked, tuning.bar.at(resolution)))
         chances = np.ones(len(among.ids))
         chances[leaders] = np.maximum.accumulate(np.maximum(*readings))
-        return ByChance(plain, chances, evidence)
+        return ByChance(plain, readings[1], chances, evidence)
 
     def _hubness(self, rows: Rows) -> Array:
         """How much closer each face's nearest other person is than is usual, in standard scores."""
@@ -93,14 +103,14 @@ class ChanceChecker:
             others = cosines[(people >= 0) & (people != people[row])]
             standard = _standard(others)
             usual = -ndtri(0.7 / len(others))
-            excess.append(standard[standard < max(_ONE_PERSON, usual + 1.5)].max() - usual)
+            excess.append(standard[standard < max(ONE_PERSON, usual + 1.5)].max() - usual)
         return np.array(excess)
 
 
 def _standard(cosines: Array) -> Array:
     """Standard scores, by a spread that people enrolled under several names do not widen."""
     rough = (cosines - cosines.mean(dtype=np.float64)) / max(cosines.std(dtype=np.float64), 1e-6)
-    strangers = rough[rough < _ONE_PERSON - 1]
+    strangers = rough[rough < ONE_PERSON - 1]
     standard: Array = (rough - strangers.mean()) / max(strangers.std(), 1e-6)
     return standard
 

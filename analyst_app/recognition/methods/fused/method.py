@@ -40,6 +40,12 @@ class FusedMatcher(Matcher):
             return None
         return self.checker.check(probe, self.scan(probe), self.rescorer.second_look(probe))
 
+    def of_one_stranger(self, probe: PooledProbe, row: int) -> float | None:
+        """How likely one stranger is to score as this row does. None as for `by_chance`."""
+        if self.withheld(probe):
+            return None
+        return self.checker.check_one(probe, row, self.rescorer.second_look(probe))
+
     def withheld(self, probe: PooledProbe) -> str:
         """Why no figure could be trusted for this probe; empty if one can."""
         turned = sum(share for each, share in probe.shares.items() if may_be_turned(each.face))

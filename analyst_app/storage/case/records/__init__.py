@@ -7,12 +7,22 @@ import msgspec
 from analyst_app.storage.audit import Event
 from analyst_app.storage.case.records.common import MarkedView, Source, StoredFace, picture_key
 from analyst_app.storage.case.records.examinations import (
+    Conclusion,
+    Displayed,
+    KnownFace,
+    Look,
     Mark,
     Observation,
+    OneToOne,
     Opinion,
     PhotoReviewed,
+    ProbeAnalysed,
+    Resolution,
     Reviewer,
+    ReviewStep,
+    Scored,
     SecondReview,
+    Side,
 )
 from analyst_app.storage.case.records.exhibits import (
     LARGEST_CLOCK_OFFSET,
@@ -64,15 +74,19 @@ __all__ = [
     "Alert",
     "CaseNote",
     "Closed",
+    "Conclusion",
     "Cut",
     "Described",
     "Details",
     "Dismissed",
+    "Displayed",
     "Exhibit",
     "Export",
     "Intake",
     "KeptFace",
+    "KnownFace",
     "ListedCandidate",
+    "Look",
     "LookAlike",
     "Mark",
     "MarkedView",
@@ -80,20 +94,26 @@ __all__ = [
     "Move",
     "Named",
     "Observation",
+    "OneToOne",
     "Opinion",
     "PhotoReviewed",
     "PointsPlaced",
+    "ProbeAnalysed",
     "Rechecked",
     "Record",
     "Regrouped",
     "Reinstated",
     "Rejected",
     "Repeated",
+    "Resolution",
+    "ReviewStep",
     "Reviewer",
     "Role",
     "Scanned",
+    "Scored",
     "Search",
     "SecondReview",
+    "Side",
     "Sought",
     "Source",
     "Step",
@@ -109,9 +129,14 @@ __all__ = [
 ]
 
 Record = (
-    PhotoReviewed
+    OneToOne
+    | ProbeAnalysed
+    | PhotoReviewed
+    | Displayed
     | Observation
     | Opinion
+    | Resolution
+    | Scored
     | SecondReview
     | Exhibit
     | Intake

@@ -13,7 +13,7 @@ from analyst_app.storage.case.records.common import (
 EvidenceFile = Annotated[
     str, Meta(pattern=r"\Aevidence/[A-Za-z0-9_-]{0,41}[0-9a-f]{16}(\.[a-z0-9]{1,8})?\Z")
 ]
-Role = Literal["probe", "footage", "gallery photo"]
+Role = Literal["probe", "footage", "gallery photo", "known photo"]
 """Footage, whether clips or stills, is scanned for faces. A probe is marked by the analyst."""
 LARGEST_CLOCK_OFFSET = 100 * 366 * 86_400
 """In seconds. A recorder that lost its power may believe that it is 1970."""

@@ -11,13 +11,11 @@ from analyst_app.base.errors import Refusal
 from analyst_app.base.locations import is_demo
 from analyst_app.session import Session
 from analyst_app.storage.case import Case, records
-from analyst_app.storage.case.vocabulary import Outcome
 from analyst_app.ui.widgets import dialogs, preferences
 from analyst_app.ui.widgets.controls import button
 from analyst_app.ui.widgets.form import FormDialog
 from analyst_app.ui.widgets.text import literal
 from analyst_app.workflows.case import recording, review
-from analyst_app.workflows.case.comparison import ReviewSession
 from analyst_app.workflows.case.creation import create_case
 
 NUMBER, EXAMINER, REASON = "Case number", "Examiner", "Reason or authority"
@@ -86,34 +84,6 @@ def edit_details(session: Session, parent: QWidget) -> None:
         )
         _ask_details(form, session.case.current.history.details)
         form.ask(save)
-
-
-def decide(
-    session: Session, parent: QWidget, judging: ReviewSession, outcome: Outcome, about: str
-) -> None:
-    """An opinion needs a name, so this asks for the examiner's if the case has none yet."""
-    if (opened := session.case.current) is None:
-        return
-
-    def record() -> None:
-        reasons, examiner = form.text(REASONS), form.text(EXAMINER) if nameless else ""
-
-        def write(case: Case) -> None:
-            if examiner:
-                stated = case.history.details
-                recording.state_details(case, stated.number, examiner, stated.reason)
-            judging.decide(case, outcome, reasons)
-
-        if session.case.current is opened:
-            session.case.record(write)
-
-    mode = "blind" if judging.blind else "with names and scores shown"
-    advice = f"{about}. Logged as decided {mode}. It can be revised, but never deleted."
-    form = FormDialog(parent, outcome.capitalize(), advice, "Record")
-    if nameless := not review.reviewer(opened.history, judging.blind).name:
-        form.line(EXAMINER)
-    form.paragraph(REASONS, required=False)
-    form.ask(record)
 
 
 def begin_second_review(session: Session, parent: QWidget) -> None:

@@ -8,7 +8,9 @@ from PySide6.QtWidgets import QCheckBox, QStackedWidget, QTabWidget
 from analyst_app.base.wording import counted
 from analyst_app.session.review import PresentedCase
 from analyst_app.storage.case import records
-from analyst_app.storage.case.history import Examination, History, Logged
+from analyst_app.storage.case.examinations import Examination, Topic
+from analyst_app.storage.case.history import History
+from analyst_app.storage.case.runs import Logged
 from analyst_app.ui.widgets.notices import EmptyState
 from analyst_app.ui.widgets.table import TextTable
 from analyst_app.workflows.case import log_text
@@ -34,7 +36,7 @@ class CaseTabs(QTabWidget):
             },
         )
         self.comparisons = TextTable(
-            "Comparisons", {"Search": 66, "Candidate": 200, "Features": 78, "Opinions": 0}
+            "Comparisons", {"In": 104, "Unknown": 120, "Person": 170, "Features": 70, "Opinions": 0}
         )
         self.evidence = TextTable(
             "Evidence", {"File": 0, "Role": 110, "Added (UTC)": _TIME, "Bytes": 100, "SHA-256": 0}
@@ -60,8 +62,8 @@ class CaseTabs(QTabWidget):
         if not self.every_run.isChecked():
             runs = [number for number in runs if number in history.principal]
         self.searches.fill(runs, partial(_search_row, history))
-        judged = [key for key, each in history.reviews.items() if each.candidate and each.judged]
-        self.comparisons.fill(judged, lambda key: _review_row(presented, history.reviews[key]))
+        topics = [each.topic for each in history.reviews.values() if _is_listed(presented, each)]
+        self.comparisons.fill(topics, partial(_review_row, presented))
         exhibits = history.every(records.Exhibit)
         self.evidence.fill(exhibits, partial(_exhibit_row, presented))
         self.log.fill(presented.log[::-1], partial(log_text.log_row, history))
@@ -96,17 +98,26 @@ def _search_row(history: History, number: int) -> tuple[str, ...]:
     )
 
 
-def _review_row(presented: PresentedCase, review: Examination) -> tuple[str, ...]:
+def _is_listed(presented: PresentedCase, review: Examination) -> bool:
+    """A search as a whole is listed only for a disagreement: the Searches tab has its outcome."""
+    if review.person is None:
+        return bool(presented.dispute(review))
+    return review.judged or review.topic.pairing is not None
+
+
+def _review_row(presented: PresentedCase, topic: Topic) -> tuple[str, ...]:
     history = presented.history
+    review = history.casework.examination(topic)
     opinions = (
         f"{log_text.opinion(each.record)}{' (blind)' if each.record.reviewer.blind else ''}"
         for each in visible_opinions(history, review)
     )
     return (
-        str(review.run.number),
+        log_text.inquiry_name(review.basis),
+        presented.unknown_label(review.basis),
         presented.candidate_label(review),
         str(len(review.noted(history.second_reviewer))),
-        " · ".join(opinions) or "None yet",
+        " · ".join(filter(None, (presented.dispute(review), *opinions))) or "None yet",
     )
 
 

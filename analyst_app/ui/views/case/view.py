@@ -9,9 +9,10 @@ from PySide6.QtGui import QDesktopServices, QShowEvent
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from analyst_app.base.progress import Progress
-from analyst_app.report.render import render_report
+from analyst_app.report.render import render_leads, render_report
 from analyst_app.session import Session
-from analyst_app.storage.case import Case, records
+from analyst_app.storage.case import records
+from analyst_app.storage.case.examinations import Topic
 from analyst_app.storage.gallery import Location
 from analyst_app.ui import theme
 from analyst_app.ui.views.case import dialogs as questions
@@ -27,10 +28,12 @@ from analyst_app.ui.widgets.listening import listen
 from analyst_app.ui.widgets.notices import Banner, EmptyState
 from analyst_app.ui.widgets.text import ElidedLabel
 from analyst_app.workflows.case import log_text
+from analyst_app.workflows.case.one_to_one import restore_pair
 from analyst_app.workflows.case.repeat import repeat
 from analyst_app.workflows.case.restore import restore
-from analyst_app.workflows.export.case import Renderer, export_bundle, export_report
-from analyst_app.workflows.export.destination import Destination
+from analyst_app.workflows.export.case import Exporter, Renderer, export_bundle, export_report
+from analyst_app.workflows.export.writing import LEAD_REPORT
+from analyst_app.workflows.findings.statements import disputes_statement
 from analyst_app.workflows.search.missing_network import NetworkMissing, or_missing_network
 from analyst_app.workflows.search.query import SearchResult
 from analyst_app.workflows.verify import Verdict, verify
@@ -39,7 +42,6 @@ T = TypeVar("T")
 
 _VERIFYING, _REPEATING, _RESTORING = "case-verify", "case-repeat", "case-restore"
 _MOST_PROBLEMS = 6
-_Export = Callable[[Case, Destination, Renderer, Progress], list[str]]
 
 
 class CaseView(QWidget):
@@ -49,6 +51,7 @@ class CaseView(QWidget):
         self._make_actions()
         self.title, self.folder = ElidedLabel(role="title"), ElidedLabel(role="caption")
         self.second_review = SecondReviewBanner(session.case)
+        self.disputes = Banner()
         self._written = QUrl()
         self.read = button("Open it", lambda: QDesktopServices.openUrl(self._written))
         self.notice = Banner(self.read, dismiss_button(self, lambda: self.notice.say("")))
@@ -79,6 +82,13 @@ class CaseView(QWidget):
         self.second = action(self, "Second review…", second, "Ctrl+Shift+R", "person")
         report = partial(self._export, "report", "pdf", export_report)
         self.report = action(self, "Export the report…", report, "Ctrl+E", "report")
+        of_leads = partial(export_report, kind=LEAD_REPORT)
+        leads = partial(self._export, "leads", "pdf", of_leads, render_leads)
+        tip = "A page or two for each lead, to be signed. It shows no other candidate"
+        self.leads = action(self, "Lead report…", leads, "Ctrl+Shift+L", "report", tip)
+        text = "Put the Eigenfaces and Gabor pictures in the report"
+        self.explain = action(self, text, lambda: None, "Alt+Shift+E")
+        self.explain.setCheckable(True)
         bundle = partial(self._export, "disclosure", "zip", export_bundle)
         tip = "One zip file: the report, the evidence, the log and their checksums"
         self.bundle = action(self, "Disclosure bundle…", bundle, "Ctrl+Shift+E", "export", tip)
@@ -88,7 +98,8 @@ class CaseView(QWidget):
         self.verify_gallery = action(self, "Verify the gallery", self._verify_gallery, "Ctrl+J")
         self.verify_bundle = action(self, "Verify a bundle…", self._verify_bundle, "Ctrl+Shift+J")
         self.menu_actions = [
-            *(self.edit, self.open, self.repeat, self.second, self.report, self.bundle),
+            *(self.edit, self.open, self.repeat, self.second),
+            *(self.leads, self.report, self.explain, self.bundle),
             *(self.verify, self.verify_head, self.verify_gallery, self.verify_bundle),
         ]
 
@@ -103,14 +114,16 @@ class CaseView(QWidget):
             action_button(self.verify_bundle),
         )
         names = column(self.title, self.folder, gap=0)
-        buttons = map(action_button, (self.second, self.verify, self.bundle))
+        buttons = map(action_button, (self.second, self.verify, self.bundle, self.leads))
         top = row(names, *buttons, action_button(self.report, "primary"), grow=names)
         below = row(None, action_button(self.repeat), action_button(self.open))
         ledger = Card("", self.tabs, self.gallery_notice, below, grow=self.tabs)
         body = splitter("case", (self.sidebar, 320), (ledger, 940), grow=1)
         self.pages = QStackedWidget()
         self.pages.addWidget(empty)
-        self.pages.addWidget(holder(column(top, self.second_review, body, grow=body)))
+        self.pages.addWidget(
+            holder(column(top, self.second_review, self.disputes, body, grow=body))
+        )
         self.setLayout(column(self.pages, self.notice, grow=self.pages, margin=theme.MARGIN))
 
     def _change_case(self) -> None:
@@ -129,6 +142,8 @@ class CaseView(QWidget):
             self.title.setText(case.title)
             self.folder.setText(f"{case.folder}{'' if case.writable else ' (read-only)'}")
             self.second_review.refresh()
+            told = disputes_statement(presented.disputes)
+            self.disputes.say(told and f"{told} Open the comparison to record one.", "warning")
             self.sidebar.refresh(presented)
             self.tabs.refresh(presented)
             absent = "No gallery is open. Repeating a search needs one; the last was in"
@@ -139,33 +154,40 @@ class CaseView(QWidget):
         examining = case is not None and case.history.second_reviewer is None
         for each in (self.edit, self.second):
             each.setEnabled(examining)
-        for each in (self.report, self.bundle):  # They hold names, scores and ranks.
+        for each in (self.leads, self.report, self.bundle):  # They hold names, scores and ranks.
             each.setEnabled(presented is not None and presented.is_whole)
         self.open.setEnabled(self._chosen() is not None)
-        self.repeat.setEnabled(self._chosen() is not None and session.gallery.current is not None)
+        chosen = self._chosen()
+        self.repeat.setEnabled(bool(chosen and chosen.search and session.gallery.current))
         self.verify_gallery.setEnabled(session.gallery.current is not None)
 
-    def _chosen(self) -> tuple[int, int | None] | None:
-        """The search, and the person if a comparison is chosen."""
+    def _chosen(self) -> Topic | None:
         case, ledger = self._session.case.current, self.tabs
         if case and ledger.searches.isVisible() and ledger.searches.chosen:
-            return ledger.searches.chosen, None
+            return Topic(ledger.searches.chosen)
         if case and ledger.comparisons.isVisible() and ledger.comparisons.chosen:
-            review = case.history.reviews[ledger.comparisons.chosen]
-            return review.run.number, review.candidate.person_id if review.candidate else None
+            topic: Topic = ledger.comparisons.chosen
+            return topic
         return None
 
     def _open_chosen(self) -> None:
         session, case, chosen = self._session, self._session.case.current, self._chosen()
         if case is None or chosen is None:
             return
-        number, person_id = chosen
+        number, person_id, pairing = chosen
+        if number is None:
+            session.comparing.begin(lambda _: restore_pair(case, pairing or 0), pairing)
+            return
 
         def show(result: SearchResult) -> None:
+            session.comparing.put_aside()
             session.search.show(result, number)
             if person_id is not None:
                 session.candidates.select(person_id)
-            session.show_view("search" if person_id is None else "compare")
+            judged = (
+                case.history.review(number, person_id).judged and self.tabs.comparisons.isVisible()
+            )
+            session.show_view("compare" if judged else "search")
 
         title = f"Opening search {number}"
         session.jobs.start(title, lambda _: restore(case, number), show, key=_RESTORING)
@@ -176,10 +198,10 @@ class CaseView(QWidget):
             self._session.gallery.searcher,
             self._chosen(),
         )
-        if case and searcher and chosen:
-            again = partial(repeat, case, chosen[0], searcher, without_network=without_network)
+        if case and searcher and chosen and chosen.search:
+            again = partial(repeat, case, chosen.search, searcher, without_network=without_network)
             work = partial(or_missing_network, again)
-            self._run(f"Repeating search {chosen[0]}", work, self._repeated, _REPEATING)
+            self._run(f"Repeating search {chosen.search}", work, self._repeated, _REPEATING)
 
     def _repeated(self, outcome: records.Repeated | NetworkMissing) -> None:
         if isinstance(outcome, NetworkMissing):
@@ -190,7 +212,9 @@ class CaseView(QWidget):
             return
         self.notice.say(log_text.repetition(outcome), "info" if outcome.same else "warning")
 
-    def _export(self, noun: str, suffix: str, export: _Export) -> None:
+    def _export(
+        self, noun: str, suffix: str, export: Exporter, render: Renderer | None = None
+    ) -> None:
         def written(warnings: list[str]) -> None:
             self._written = QUrl.fromLocalFile(str(path))
             self.read.show()
@@ -202,7 +226,8 @@ class CaseView(QWidget):
             name = f"{questions.file_name(case.history.details.number)}-{noun}.{suffix}"
             kinds = f"{suffix.upper()} files (*.{suffix})"
             if to := commands.ask_destination(self, f"Export the {noun}", name, kinds):
-                path, work = to.path, partial(export, case, to, render_report)
+                full = partial(render_report, explain=self.explain.isChecked())
+                path, work = to.path, partial(export, case, to, render or full)
                 self._run(f"Writing {path.name}", work, written, str(path))
 
     def _verify_case(self, head: str | None = None) -> None:

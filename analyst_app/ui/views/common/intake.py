@@ -7,9 +7,9 @@ from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QApplication, QWidget
 
 from analyst_app.evidence.photos import decode_photo
+from analyst_app.report.qt_images import png_bytes
 from analyst_app.session import Session
 from analyst_app.ui.widgets import dialogs
-from analyst_app.ui.widgets.images import png_bytes
 
 
 def choose(session: Session, parent: QWidget, add: bool = False) -> None:

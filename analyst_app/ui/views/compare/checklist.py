@@ -1,44 +1,51 @@
-"""The facial components, each to be found similar, different or not visible."""
+"""The facial components, each with a few choices of which one may be taken."""
 
 from collections.abc import Mapping
+from dataclasses import dataclass
 
 from PySide6.QtCore import QRectF, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QPainter, QPen
-from PySide6.QtWidgets import (
-    QHeaderView,
-    QStyledItemDelegate,
-    QStyleOptionViewItem,
-    QTableWidget,
-    QTableWidgetItem,
-)
+from PySide6.QtWidgets import QHeaderView, QStyleOptionViewItem, QTableWidget, QTableWidgetItem
 
-from analyst_app.storage.case.records import Observation
-from analyst_app.storage.case.vocabulary import FacialComponent, Finding
+from analyst_app.storage.case.vocabulary import FacialComponent
 from analyst_app.ui import theme
+from analyst_app.ui.widgets.delegate import PaintedItems
 from analyst_app.ui.widgets.table import Index
 from analyst_app.ui.widgets.text import tooltip
 
-_COMPONENTS, _FINDINGS = list(FacialComponent), list(Finding)
-_FIRST_FINDING = 2
-_KEYS: dict[int, Finding | None] = {
-    Qt.Key.Key_S: Finding.SIMILAR,
-    Qt.Key.Key_D: Finding.DIFFERENT,
-    Qt.Key.Key_N: Finding.NOT_VISIBLE,
-    Qt.Key.Key_Delete: None,
-    Qt.Key.Key_Backspace: None,
-}
-_TINTS = (theme.ACCENT, theme.WARNING, theme.MUTED)
-_CHOSEN = Qt.ItemDataRole.UserRole
+_COMPONENTS = list(FacialComponent)
+_FIRST_CHOICE = 2
+_CHOSEN, _TINT = Qt.ItemDataRole.UserRole, Qt.ItemDataRole.UserRole + 1
+
+
+@dataclass(frozen=True)
+class Answer:
+    value: object
+    title: str
+    key: Qt.Key
+    tint: str
+
+
+@dataclass(frozen=True)
+class ComponentState:
+    chosen: object = None
+    note: str = ""
+    marked: bool = False
+    unseen: bool = False
+    """The reviewer found that the probe does not show it."""
 
 
 class Checklist(QTableWidget):
     found = Signal(object, object)
-    """(component, finding or None)."""
+    """(component, an answer's value or None)."""
 
-    def __init__(self) -> None:
-        super().__init__(len(_COMPONENTS), _FIRST_FINDING + len(_FINDINGS))
-        self.setAccessibleName("Facial components")
-        self.setHorizontalHeaderLabels(["", "", *(each.capitalize() for each in _FINDINGS)])
+    def __init__(self, name: str, *answers: Answer) -> None:
+        super().__init__(len(_COMPONENTS), _FIRST_CHOICE + len(answers))
+        self._answers = answers
+        self._keys: dict[int, object] = dict.fromkeys((Qt.Key.Key_Delete, Qt.Key.Key_Backspace))
+        self._keys |= {each.key: each.value for each in answers}
+        self.setAccessibleName(name)
+        self.setHorizontalHeaderLabels(["", "", *(each.title for each in answers)])
         header, rows = self.horizontalHeader(), self.verticalHeader()
         header.setStyleSheet("::section { padding: 4px 3px; font-size: 12px; }")
         header.setMinimumSectionSize(20)
@@ -46,7 +53,7 @@ class Checklist(QTableWidget):
         header.setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
         header.setSectionResizeMode(1, QHeaderView.ResizeMode.Stretch)
         rows.hide()
-        rows.setMinimumSectionSize(21)
+        rows.setMinimumSectionSize(19)
         rows.setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
         self.setShowGrid(False)
         self.setWordWrap(False)
@@ -56,8 +63,7 @@ class Checklist(QTableWidget):
         self.setSelectionBehavior(self.SelectionBehavior.SelectRows)
         self.setSelectionMode(self.SelectionMode.SingleSelection)
         self.setItemDelegate(_Dots(self))
-        self._observations: Mapping[FacialComponent, Observation] = {}
-        self.show_observations({})
+        self.show_states({})
         self.cellClicked.connect(self._click)
 
     @property
@@ -65,55 +71,46 @@ class Checklist(QTableWidget):
         rows = self.selectionModel().selectedRows()
         return _COMPONENTS[rows[0].row()] if rows else None
 
-    def show_observations(self, observations: Mapping[FacialComponent, Observation]) -> None:
-        self._observations = observations
+    def show_states(self, states: Mapping[FacialComponent, ComponentState]) -> None:
         for row, component in enumerate(_COMPONENTS):
-            said = observations.get(component)
+            state = states.get(component, ComponentState())
             number = QTableWidgetItem(str(component.number))
-            number.setForeground(theme.colour(theme.ACCENT if said and said.marks else theme.FAINT))
-            name = QTableWidgetItem(
-                component.capitalize() + (" · noted" if said and said.note else "")
-            )
-            name.setToolTip(tooltip(said.note if said else ""))
+            number.setForeground(theme.colour(theme.ACCENT if state.marked else theme.FAINT))
+            asides = " · noted" * bool(state.note) + " · not in probe" * state.unseen
+            name = QTableWidgetItem(component.capitalize() + asides)
+            name.setForeground(theme.colour(theme.FAINT if state.unseen else theme.TEXT))
+            name.setToolTip(tooltip(state.note))
             cells = [number, name]
-            for finding in _FINDINGS:
-                chosen = said is not None and said.finding is finding
+            for answer in self._answers:
+                chosen = state.chosen is answer.value
                 cells.append(QTableWidgetItem())
                 cells[-1].setData(_CHOSEN, chosen)
-                spoken = f"{component}, {finding}, {'chosen' if chosen else 'not chosen'}"
+                cells[-1].setData(_TINT, answer.tint)
+                spoken = f"{component}, {answer.title}, {'chosen' if chosen else 'not chosen'}"
                 cells[-1].setData(Qt.ItemDataRole.AccessibleTextRole, spoken)
             for column, cell in enumerate(cells):
                 self.setItem(row, column, cell)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         plain = not event.modifiers() & ~Qt.KeyboardModifier.ShiftModifier
-        if event.key() in _KEYS and plain and self.component:
-            self.found.emit(self.component, _KEYS[event.key()])
+        if event.key() in self._keys and plain and self.component:
+            self.found.emit(self.component, self._keys[event.key()])
         else:
             super().keyPressEvent(event)
 
     def _click(self, row: int, column: int) -> None:
-        """A second click on a finding takes it back."""
-        if column >= _FIRST_FINDING:
-            component, finding = _COMPONENTS[row], _FINDINGS[column - _FIRST_FINDING]
-            said = self._observations.get(component)
-            self.found.emit(component, None if said and said.finding is finding else finding)
+        """A second click on an answer takes it back."""
+        if column >= _FIRST_CHOICE:
+            taken = self.model().index(row, column).data(_CHOSEN)
+            value = None if taken else self._answers[column - _FIRST_CHOICE].value
+            self.found.emit(_COMPONENTS[row], value)
 
 
-class _Dots(QStyledItemDelegate):
-    def paint(
-        self,
-        painter: QPainter,
-        option: QStyleOptionViewItem,
-        index: Index,
-    ) -> None:
-        super().paint(painter, option, index)
-        if index.column() >= _FIRST_FINDING:
-            tint = theme.colour(_TINTS[index.column() - _FIRST_FINDING])
-            chosen = index.data(_CHOSEN)
-            painter.save()
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+class _Dots(PaintedItems):
+    def draw(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
+        super().draw(painter, option, index)
+        if index.column() >= _FIRST_CHOICE:
+            tint, chosen = theme.colour(index.data(_TINT)), index.data(_CHOSEN)
             painter.setPen(QPen(tint if chosen else theme.colour(theme.FAINT), 1))
             painter.setBrush(tint if chosen else Qt.BrushStyle.NoBrush)
             painter.drawEllipse(QRectF(option.rect).center(), 5.5, 5.5)
-            painter.restore()

@@ -1,12 +1,14 @@
 """The mean face and every axis as tiles, those in use numbered in the order taken."""
 
-from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QRectF, QSize, Qt, Signal
+from PySide6.QtCore import QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QPainter, QPen
-from PySide6.QtWidgets import QListWidget, QStyle, QStyledItemDelegate, QStyleOptionViewItem
+from PySide6.QtWidgets import QListWidget, QStyle, QStyleOptionViewItem
 
 from analyst_app.ui import theme
 from analyst_app.ui.views.eigenfaces.scene import EigenfacesScene
+from analyst_app.ui.widgets.delegate import PaintedItems
 from analyst_app.ui.widgets.images import draw_fitted
+from analyst_app.ui.widgets.table import Index
 
 MEAN = -1
 """The mean face's place among the axes."""
@@ -61,29 +63,20 @@ class AxisGrid(QListWidget):
             self.focused.emit(self.axes[index])
 
 
-class _AxisDelegate(QStyledItemDelegate):
+class _AxisDelegate(PaintedItems):
     def __init__(self, grid: AxisGrid) -> None:
         super().__init__(grid)
         self._grid = grid
 
-    def sizeHint(
-        self, option: QStyleOptionViewItem, index: QModelIndex | QPersistentModelIndex
-    ) -> QSize:
+    def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
         return _TILE
 
-    def paint(
-        self,
-        painter: QPainter,
-        option: QStyleOptionViewItem,
-        index: QModelIndex | QPersistentModelIndex,
-    ) -> None:
+    def draw(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         grid, area = self._grid, QRectF(option.rect).adjusted(2, 2, -2, -2)
         if grid.scene is None:
             return
         axis, tiles = grid.axes[index.row()], grid.scene.tiles
         turn = grid.turns.get(axis)
-        painter.save()
-        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         current = option.state & QStyle.StateFlag.State_Selected
         painter.setPen(QPen(theme.colour(theme.WARNING, 1.0 if current else 0.0), 2))
         painter.setBrush(theme.colour(theme.ACTION, 0.35 if turn else 0.0))
@@ -99,7 +92,6 @@ class _AxisDelegate(QStyledItemDelegate):
         painter.drawText(strip, side | Qt.AlignmentFlag.AlignVCenter, index.data())
         if turn:
             _badge(painter, strip, str(turn))
-        painter.restore()
 
 
 def _badge(painter: QPainter, strip: QRectF, text: str) -> None:

@@ -11,7 +11,6 @@ from PySide6.QtWidgets import (
     QListWidget,
     QSizePolicy,
     QStyle,
-    QStyledItemDelegate,
     QStyleOptionViewItem,
     QWidget,
 )
@@ -24,6 +23,7 @@ from analyst_app.session.jobs import Jobs
 from analyst_app.ui import theme
 from analyst_app.ui.views.explain.figure import write_line
 from analyst_app.ui.widgets.controls import action, tool_button
+from analyst_app.ui.widgets.delegate import PaintedItems
 from analyst_app.ui.widgets.images import draw_fitted
 from analyst_app.ui.widgets.layout import Card, row
 from analyst_app.ui.widgets.listening import listen
@@ -134,7 +134,7 @@ class CandidateList(Card):
         self.list.setCurrentRow(self.list.currentRow() + by)
 
 
-class _RowDelegate(QStyledItemDelegate):
+class _RowDelegate(PaintedItems):
     def __init__(self, owner: CandidateList) -> None:
         super().__init__(owner)
         self._owner = owner
@@ -142,16 +142,9 @@ class _RowDelegate(QStyledItemDelegate):
     def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
         return QSize(100, _PORTRAIT.height() + 6)
 
-    def paint(
-        self,
-        painter: QPainter,
-        option: QStyleOptionViewItem,
-        index: Index,
-    ) -> None:
+    def draw(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         owner, area = self._owner, QRectF(option.rect)
         candidate = owner.shown[index.row()]
-        painter.save()
-        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         if option.state & QStyle.StateFlag.State_Selected:
             focused = option.state & QStyle.StateFlag.State_HasFocus
             painter.setPen(theme.colour(theme.ACCENT, 1.0 if focused else 0.0))
@@ -169,7 +162,6 @@ class _RowDelegate(QStyledItemDelegate):
             write_line(painter, words.adjusted(0, words.height() / 2, 0, 0), note, 11, side=_LEFT)
             words.setHeight(words.height() / 2)
         write_line(painter, words, index.data(), 13, theme.TEXT, _LEFT)
-        painter.restore()
 
 
 def _portraits(candidates: tuple[PresentedCandidate, ...], progress: Progress) -> dict[int, QImage]:

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QStackedWidget, QTabWidget, QWidget
 from analyst_app.base.errors import Refusal
 from analyst_app.base.progress import Progress
 from analyst_app.report.charts import picture
+from analyst_app.report.qt_images import png_bytes
 from analyst_app.report.validation import write_report
 from analyst_app.session import Session
 from analyst_app.ui import theme
@@ -19,7 +20,6 @@ from analyst_app.ui.views.validate.page import TabContent
 from analyst_app.ui.views.validate.pages import PAGES, ErrorsPage
 from analyst_app.ui.widgets import dialogs
 from analyst_app.ui.widgets.controls import action, action_button, button
-from analyst_app.ui.widgets.images import png_bytes
 from analyst_app.ui.widgets.layout import Card, column, row, scrolling
 from analyst_app.ui.widgets.listening import listen
 from analyst_app.ui.widgets.notices import Banner, EmptyState

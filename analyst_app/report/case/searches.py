@@ -5,18 +5,22 @@ from collections.abc import Iterator
 from PySide6.QtCore import QRectF
 
 from analyst_app.base.wording import counted
-from analyst_app.report import grid
 from analyst_app.report import text_layout as styles
+from analyst_app.report.case import grid
 from analyst_app.report.figures import Figures
 from analyst_app.report.pages import LEFT, WIDTH, Pages, StyledCell
 from analyst_app.report.text_layout import TextLines
 from analyst_app.storage.case import records
-from analyst_app.storage.case.history import History, Run
+from analyst_app.storage.case.history import History
+from analyst_app.storage.case.runs import Run
 from analyst_app.workflows.case import log_text
 from analyst_app.workflows.case.log_text import moment
+from analyst_app.workflows.evidence import whereabouts
 from analyst_app.workflows.search.namesakes import particulars
 
 _PROBE_HEIGHT, _VIEW_HEIGHT, _FACTS_HEIGHT = 200.0, 115.0, 290.0
+_FEW = 3
+"""With more unjudged searches than this, all of them are printed in brief."""
 
 
 def write_probes(pages: Pages, figures: Figures, history: History) -> None:
@@ -24,59 +28,90 @@ def write_probes(pages: Pages, figures: Figures, history: History) -> None:
     if not history.runs:
         pages.paragraph("No search has been made.", styles.LABEL)
         return
-    _overview(pages, history)
+    in_full = _in_full(history)
+    _overview(pages, history, in_full)
     repeats: dict[int, list[tuple[str, StyledCell]]] = {}
     for each in history.every(records.Repeated):
         said = f"{moment(each.time)} UTC. {log_text.repetition(each.record)}"
         repeats.setdefault(each.record.search, []).append(("Repeated", said))
     for run in history.runs:
-        if run.number in history.principal:
+        if run.number in in_full:
             pages.subheading(_title(history, run), keep=_PROBE_HEIGHT + _FACTS_HEIGHT)
             for index in range(len(run.search.views)):
                 _view(pages, figures, history, run.search, index)
-            pages.facts([*_parameters(run), *repeats.get(run.number, ())])
+            pages.facts(
+                [
+                    ("Not a finding", log_text.set_aside(run)),
+                    *_parameters(run),
+                    *repeats.get(run.number, ()),
+                ]
+            )
             room = grid.room(run.search, grid.FULL)
             pages.subheading(f"Candidates of search {run.number}", keep=room)
             grid.write(pages, figures, run.search, grid.FULL)
             _records(pages, run)
 
 
-def write_earlier_runs(pages: Pages, figures: Figures, history: History) -> None:
-    earlier = [run for run in history.runs if run.number not in history.principal]
-    if earlier:
-        pages.heading("Earlier runs", keep=240)
+def write_other_runs(pages: Pages, figures: Figures, history: History) -> None:
+    in_full = _in_full(history)
+    others = [run for run in history.runs if run.number not in in_full]
+    if others:
+        pages.heading("Other searches", keep=240)
         pages.paragraph(
-            "Moving a point or changing a setting runs the search again. These runs were followed "
-            "by another for the same unknown and gallery, and were not judged.",
+            "Nothing was judged on these searches. Moving a point or changing a setting runs a "
+            "search again, so some were followed by another for the same unknown and gallery. "
+            "A parameter is given where it differs from the search above.",
             styles.LABEL,
         )
-    for run in earlier:
-        pages.subheading(_title(history, run), keep=190)
+    before: list[str] = []
+    for run in others:
+        pages.subheading(_title(history, run), keep=110)
         search = run.search
-        for view, quality in zip(search.views, search.quality, strict=False):
-            told = (
-                log_text.picture_name(history, view.source.origin),
-                *log_text.points(view.landmarks, view.placed_by),
-                view.adjustments.live().label,
-                log_text.paint(view),
-            )
-            said = f"{'; '.join(filter(None, told))}. {' '.join(quality)}"
-            pages.paragraph(said, styles.CAPTION, after=2)
-        facts = (f"{name}: {_text(value)}" for name, value in _parameters(run) if value)
-        pages.paragraph(" · ".join(facts), styles.CAPTION)
-        grid.write(pages, figures, search, grid.COMPACT)
+        told = [
+            log_text.set_aside(run),
+            *(_view_in_brief(history, run, n) for n in range(len(search.views))),
+        ]
+        facts = [f"{name}: {_text(value)}" for name, value in _parameters(run) if value]
+        # A warning is repeated every time, unless it only repeats a view's quality.
+        fresh = [it for it in facts if it not in before or it.startswith(("Warning", "Filter"))]
+        notes = [note for view in search.quality for note in view]
+        told.append(" · ".join(it for it in fresh if not it.endswith(tuple(notes))))
+        if any(it.startswith("Filter") for it in before) and not search.where:
+            told.append("No filter.")
+        before = facts
+        pages.paragraph("\n".join(filter(None, told)), styles.SMALL, after=3)
+        if len(others) > _FEW:
+            grid.write_strip(pages, figures, search)
+        else:
+            grid.write(pages, figures, search, grid.COMPACT)
 
 
-def _overview(pages: Pages, history: History) -> None:
-    if len(history.principal) < len(history.runs):
+def _in_full(history: History) -> set[int]:
+    unjudged = history.principal - history.looked_into
+    return history.principal if len(unjudged) <= _FEW else history.looked_into
+
+
+def _view_in_brief(history: History, run: Run, index: int) -> str:
+    view = run.search.views[index]
+    told = (
+        whereabouts.of_picture(history, view.source.origin),
+        "left out" * (index not in run.search.pooled),
+        view.adjustments.live().label,
+        log_text.paint(view),
+    )
+    return f"{'; '.join(filter(None, told))}. {' '.join(run.search.quality[index])}"
+
+
+def _overview(pages: Pages, history: History, in_full: set[int]) -> None:
+    if len(in_full) < len(history.runs):
         pages.paragraph(
-            "The last search for each unknown and gallery, and each that was judged or repeated, "
-            "is in bold and follows this table. The rest are under “Earlier runs”.",
+            "Those in bold follow this table in full, and they include each that was judged or "
+            "repeated. The rest are under “Other searches”.",
             styles.LABEL,
         )
     rows = (
         [
-            (text, styles.STRONG if run.number in history.principal else styles.ASIDE)
+            (text, styles.STRONG if run.number in in_full else styles.ASIDE)
             for text in (
                 str(run.number),
                 moment(run.time),
@@ -87,7 +122,9 @@ def _overview(pages: Pages, history: History) -> None:
         ]
         for run in history.runs
     )
-    pages.table(("No.", "Time (UTC)", "Probe", "Gallery", "Listed"), (7, 19, 41, 24, 9), rows)
+    pages.table(
+        ("No.", "Time (UTC)", "Probe", "Gallery", "Listed"), (7, 19, 41, 24, 9), rows, dense=True
+    )
 
 
 def _records(pages: Pages, run: Run) -> None:
@@ -122,8 +159,7 @@ def _view(
     pages.y += height + 18
     pages.facts(
         [
-            ("File", history.kept_files[origin.sha256].name),
-            ("Place in the file", origin.place),
+            ("Picture", whereabouts.of_picture(history, view.source.origin)),
             ("Its own clock", origin.own_clock),
             ("Damage", origin.damage.sentence if origin.damage else ""),
             ("SHA-256", (origin.sha256, styles.HASH)),

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from PySide6.QtCore import QRectF
 
-from analyst_app.recognition.open_set import in_words
+from analyst_app.recognition.open_set import STANDS_OUT, in_words
 from analyst_app.report import text_layout as styles
 from analyst_app.report.figures import PORTRAIT, Figures
 from analyst_app.report.pages import BOTTOM, LEFT, TOP, WIDTH, Pages
@@ -16,6 +16,7 @@ from analyst_app.workflows.search.score_text import STRANGERS_SCORE, bar_length,
 
 _LEGEND_HEIGHT = 45.0
 _GAP = 9.0
+_IN_A_STRIP = 21
 _LEGEND = (
     "Each line gives a method, its score (higher is closer) and its rank. A bar runs from the "
     "gallery's typical score to the best in this search; it is not a probability."
@@ -82,6 +83,26 @@ def write(pages: Pages, figures: Figures, search: records.Search, size: CardSize
         pages.y += height
     for line in cut:
         pages.paragraph(line, styles.CAPTION, after=1)
+
+
+def write_strip(pages: Pages, figures: Figures, search: records.Search) -> None:
+    """The probe and every candidate in a few lines, with only the score that ranked them."""
+    step = WIDTH / _IN_A_STRIP
+    size = step - 1.5, (step - 1.5) * PORTRAIT[1] / PORTRAIT[0]
+    faces = [("Probe", search.faces[search.pooled[0]])]
+    faces += [(str(each.rank), each.face) for each in search.candidates]
+    for start in range(0, len(faces), _IN_A_STRIP):
+        pages.need(size[1] + 40)
+        for place, (label, crop) in enumerate(faces[start : start + _IN_A_STRIP]):
+            figures.portrait(QRectF(LEFT + place * step, pages.y, *size), crop, small=True)
+            pages.put(TextLines(label, styles.SMALL, step), LEFT + place * step, pages.y + size[1])
+        pages.y += size[1] + 11
+    listed = (
+        f"{each.rank}. {told_apart(each, search.candidates)} {score_text(each.score)}"
+        + (f" (stands out: {in_words(it)})" if (it := each.chance or 1) < STANDS_OUT else "")
+        for each in search.candidates
+    )
+    pages.paragraph(f"{' · '.join(listed)}. {search.outlook or ''}", styles.SMALL, after=0)
 
 
 def _row_height(search: records.Search, size: CardSize) -> float:

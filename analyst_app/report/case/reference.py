@@ -1,17 +1,27 @@
 """What a reader checks the findings against: evidence, methods, validation and the log."""
 
+from collections.abc import Iterator
+
 from PySide6.QtCore import QRectF
 
 from analyst_app.base.wording import counted
+from analyst_app.recognition import registry
 from analyst_app.report import text_layout as styles
 from analyst_app.report.figures import Figures
 from analyst_app.report.pages import LEFT, WIDTH, Pages
 from analyst_app.storage.case import records
+from analyst_app.storage.case.exhibits import ExhibitState
 from analyst_app.storage.case.history import History
 from analyst_app.workflows.case import log_text
 from analyst_app.workflows.case.log_text import moment
+from analyst_app.workflows.findings.sightings import clock_note
 
 _CHART_HEIGHT = 250.0
+_SMALL_HASH = styles.Style(5.7, mono=True)
+_BY_EYE = (
+    "Where a comparison lists features, its reviewer compared them by eye, under the facial "
+    "components listed by FISWG, without overlays or measurements. "
+)
 _MOST_COLUMNS = 7
 """A wider table is continued below, with its first column repeated."""
 
@@ -25,28 +35,44 @@ def write_evidence(pages: Pages, history: History) -> None:
     pages.paragraph("Each file was copied into the case unchanged.", styles.LABEL)
     rows = (
         (
+            str(state.number) if (state := history.exhibits.get(each.record.sha256)) else "",
             f"{each.record.name}\n{each.record.role.capitalize()}, "
             f"{counted(each.record.size, 'byte')}",
-            (f"{each.record.sha256}\n{each.record.copied_from or 'The clipboard'}", styles.HASH),
-            (moment(each.time).replace(" ", "\n"), styles.ASIDE),
+            (f"{each.record.sha256}\n{each.record.place or 'The clipboard'}", _SMALL_HASH),
+            "\n".join(filter(None, _about(state) if state else ())),
+            moment(each.time),
         )
         for each in exhibits
     )
-    pages.table(
-        ("File", "SHA-256, and where it was copied from", "Added (UTC)"), (27, 60.5, 12.5), rows
-    )
+    header = ("No.", "File", "SHA-256, and where it was copied from", "Notes", "Added (UTC)")
+    pages.table(header, (5, 19, 47, 17, 12), rows, dense=True)
+    for refused in history.every(records.Rejected):
+        pages.paragraph(f"Not taken in: {refused.record.reason}", styles.SMALL, after=1)
+
+
+def _about(exhibit: ExhibitState) -> Iterator[str]:
+    yield exhibit.camera and f"Camera: {exhibit.camera}"
+    yield exhibit.clock_start and f"Clock at the start: {moment(exhibit.clock_start)}"
+    yield clock_note(exhibit).capitalize() if exhibit.clock_offset else ""
+    yield "Not scanned to its end" * exhibit.owes_a_scan
+    yield from exhibit.faults
+    if exhibit.withdrawn is not None:
+        yield f"WITHDRAWN: {exhibit.withdrawn}"
 
 
 def write_methods(pages: Pages, history: History) -> None:
+    noted = (each.noted(chair) for each in history.reviews.values() for chair in each.observations)
+    compared = any(said.finding for each in noted for said in each.values())
     pages.heading("Methods")
     pages.paragraph(
         "Each face is aligned on its marked points and compared with the gallery by the methods "
         "below. Scores of different methods, or of different searches, are not on one scale. "
-        "Reviewers compare features by eye, under the facial components listed by FISWG, without "
-        "overlays or measurements. No conformity with any standard is claimed. "
+        f"{_BY_EYE * compared}No conformity with any standard is claimed. "
         "Pictures are cropped and reduced for print; the disclosure bundle has the originals."
     )
     used = {name: words for run in history.runs for name, words in run.search.methods.items()}
+    scored = (name for each in history.every(records.Scored) for name in each.record.scores)
+    used = {name: registry.summary(name) for name in scored if name in registry.METHODS} | used
     if used:
         rows = (((name, styles.STRONG), words) for name, words in used.items())
         pages.table(("Method", "What it does"), (20, 80), rows)
@@ -88,4 +114,4 @@ def write_log(pages: Pages, history: History) -> None:
     )
     pages.paragraph(f"analyst-app verify CASE --head {history.head.hash}", styles.HASH, after=8)
     rows = (log_text.log_row(history, entry) for entry in history.entries)
-    pages.table(log_text.LOG_HEADER, (6.5, 18, 11, 16.5, 48), rows)
+    pages.table(log_text.LOG_HEADER, (5.5, 15, 10, 14.5, 55), rows, dense=True)

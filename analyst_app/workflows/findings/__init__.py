@@ -1,0 +1,1 @@
+"""What a case has found, in the plain words that its reports share."""

@@ -1,0 +1,119 @@
+"""Sentences about one examination, and about the case as a whole."""
+
+from collections.abc import Iterator, Sequence
+
+from analyst_app.base.wording import counted
+from analyst_app.recognition.open_set import STANDS_OUT, in_words
+from analyst_app.storage.case import records
+from analyst_app.storage.case.examinations import Examination, Seat
+from analyst_app.storage.case.history import History
+from analyst_app.storage.case.runs import Run
+from analyst_app.storage.case.unknowns import unknown_label
+from analyst_app.storage.case.vocabulary import Finding, Outcome
+from analyst_app.workflows.case import log_text
+from analyst_app.workflows.search.pair_scores import strangers_sentence
+
+NO_FEATURES = "No feature comparison was recorded."
+_REFILED = "A photo that was judged has since been filed under someone else, or erased."
+
+
+def leads(history: History) -> list[Examination]:
+    """By unknown. One that the reviewers still dispute is among them."""
+    findings = (each for _, own in sorted(history.findings.items()) for each in own)
+    return [each for each in findings if Outcome.LEAD in each.outcomes]
+
+
+def searches_statement(history: History) -> str:
+    """Many searches make a chance hit likely, so every report says how many there were."""
+    if not history.runs:
+        return "No gallery was searched in this case."
+    people = counted(len({run.subject for run in history.runs}), "unknown person", "unknown people")
+    rechecks = sum(len(each.record.unknowns) for each in history.every(records.Rechecked))
+    tries = len({(run.subject, run.gallery) for run in history.runs}) + rechecks
+    again = f", and rechecks looked again {counted(rechecks, 'time')}" if rechecks else ""
+    some = 1 - (1 - STANDS_OUT) ** tries
+    odds = f"about 1 time in {1 / some:.0f}" if some < 0.5 else "more often than not"
+    many = f" Among {tries:,} searches, that happens at least once {odds}." * (tries > 1)
+    return (
+        f"This case searched for {people}, in {counted(len(history.runs), 'search', 'searches')}"
+        f"{again}. A stranger can stand out by chance in about 1 search in 100.{many}"
+    )
+
+
+def disputes_statement(disputes: Sequence[Examination]) -> str:
+    """Empty with none. It names no candidate."""
+    whom = dict.fromkeys(unknown_label(each.basis.unknown or 0) for each in disputes)
+    return f"The reviewers disagree about {', '.join(whom)}, with no resolution." * bool(whom)
+
+
+def provenance(review: Examination) -> str:
+    """How the person came to be examined."""
+    run, listed = review.basis, review.candidate
+    if not (isinstance(run, Run) and listed):
+        return f"{log_text.inquiry_name(run)}: chosen by the examiner, and not by a search."
+    search = run.search
+    people = search.people_searched or search.provenance.gallery_people
+    among = f"{counted(people, 'person', 'people')} of the gallery “{search.provenance.gallery}”"
+    return f"Rank {listed.rank} among {among}, in search {run.number}."
+
+
+def by_chance(review: Examination) -> str:
+    """Whether the score was unusual, or why that is not known."""
+    run, listed = review.basis, review.candidate
+    if not (isinstance(run, Run) and listed):
+        return scores_seen(review.scores[-1].record) if review.scores else "No score was asked for."
+    if listed.chance is None:
+        why = run.search.outlook or "No figure was recorded."
+        return f"It is not known whether the score stood out. {why}"
+    verb = "stood out" if listed.chance < STANDS_OUT else "did not stand out"
+    return f"The score {verb}: a stranger scores this high in {in_words(listed.chance)}."
+
+
+def scores_seen(said: records.Scored) -> str:
+    figure = strangers_sentence(said.stranger_chance, said.strangers, said.provenance.gallery)
+    return figure or said.why_no_figure
+
+
+def features(review: Examination, chair: Seat) -> str:
+    """What one reviewer found, differences first."""
+    noted = review.noted(chair)
+    order = (Finding.DIFFERENT, Finding.SIMILAR, Finding.NOT_VISIBLE)
+    found = {it: [part for part, said in noted.items() if said.finding is it] for it in order}
+    told = (f"{it.capitalize()}: {', '.join(parts)}." for it, parts in found.items() if parts)
+    return " ".join(told) or NO_FEATURES
+
+
+def conditions(review: Examination, number: int, who: records.Reviewer) -> str:
+    """What a reviewer knew at the log entry `number`."""
+    if isinstance(review.basis, Run):
+        return "Blind to names and scores" if who.blind else "Saw names and scores"
+    asked = any(each.number < number for each in review.scores) and not who.blind
+    name = "Blind to the name" if who.blind else "Saw the name"
+    return f"{name}; {'scores had been shown' if asked else 'saw no scores'}"
+
+
+def cautions(history: History, review: Examination) -> Iterator[str]:
+    """What else in the case bears on this finding. It names nobody."""
+    if history.was_refiled(review):
+        yield _REFILED
+    person, rivals = review.person, 0
+    for other in history.findings.get(review.basis.unknown or 0, ()):
+        if other is review or not person:
+            continue
+        if other.person is None or _one_person(person, other.person):
+            said = " or ".join(sorted(other.outcomes))
+            if said and other.outcomes != review.outcomes:
+                about = "the search as a whole" if other.person is None else "the same person"
+                where = log_text.inquiry_name(other.basis).lower()
+                yield f"In {where}, the opinion on {about} is: {said}."
+        else:
+            rivals += Outcome.LEAD in other.outcomes
+    if rivals and Outcome.LEAD in review.outcomes:
+        yield f"This unknown has {counted(rivals, 'other lead')}, and can be only one person."
+
+
+def _one_person(
+    one: records.ListedCandidate | records.KnownFace,
+    other: records.ListedCandidate | records.KnownFace,
+) -> bool:
+    return bool(one.person_uid) and one.person_uid == other.person_uid
