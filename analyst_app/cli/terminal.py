@@ -19,6 +19,8 @@ PATH = click.Path(path_type=Path)
 GALLERY = located
 """A folder, or a postgresql:// URL."""
 json_option = click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
+_VISIBLE = {code: f"\\x{code:02x}" for code in (*range(9), *range(11, 32), *range(127, 160))}
+"""A file's name may hold the codes that steer a terminal."""
 
 
 def print_json(result: object) -> None:
@@ -28,7 +30,7 @@ def print_json(result: object) -> None:
 def print_table(header: Sequence[str], rows: Iterable[Sequence[str]], title: str = "") -> None:
     table = Table(*header, title=title or None, title_justify="left", box=box.SIMPLE_HEAD)
     for row in rows:
-        table.add_row(*row)
+        table.add_row(*(cell.translate(_VISIBLE) for cell in row))
     console = Console(markup=False, emoji=False, highlight=False)
     if not console.is_terminal:
         console.width = 10_000  # A pipe has no edge to cut a name at.
@@ -36,7 +38,7 @@ def print_table(header: Sequence[str], rows: Iterable[Sequence[str]], title: str
 
 
 def warn(message: str) -> None:
-    click.echo(f"Warning: {message}", err=True)
+    click.echo(f"Warning: {message.translate(_VISIBLE)}", err=True)
 
 
 @contextmanager

@@ -23,6 +23,7 @@ def sighting_as_json(
         "stream": origin.stream,
         "camera": exhibit.camera,
         "time": time and time.isoformat(timespec="milliseconds"),
+        "aspect": origin.aspect,
         "quarter_turns": track.faces[0].view.adjustments.quarter_turns % 4,
     }
     return {

@@ -22,6 +22,7 @@ from analyst_app.cli.terminal import (
 from analyst_app.recognition.open_set import in_words
 from analyst_app.storage.case import is_case
 from analyst_app.storage.case.history import History
+from analyst_app.storage.case.records import StoredTrack
 from analyst_app.storage.gallery import Gallery
 from analyst_app.storage.server.address import Location
 from analyst_app.workflows.case.creation import open_or_create_case
@@ -106,13 +107,20 @@ def _as_json(history: History) -> dict[str, object]:
 
 def _unknown_as_json(history: History, standing: Standing) -> dict[str, object]:
     listed = standing.run.search.candidates if standing.run else ()
-    tracks = whereabouts.in_order(history, standing.unknown)
+    tracks = _tracks(history, standing)
     return {
         "label": standing.unknown.letters,
         "name": standing.unknown.name,
         "candidates": [candidate_as_json(each, each.chance) for each in listed],
-        "sightings": [each for _, track in tracks for each in sightings_as_json(history, track)],
+        "sightings": [each for track in tracks for each in sightings_as_json(history, track)],
     }
+
+
+def _tracks(history: History, standing: Standing) -> list[StoredTrack]:
+    distinct = set(history.sorting.distinct(standing.unknown.tracks))
+    return [
+        it for number, it in whereabouts.in_order(history, standing.unknown) if number in distinct
+    ]
 
 
 def _print(history: History) -> None:
@@ -128,7 +136,7 @@ def _print(history: History) -> None:
 
 
 def _row(history: History, standing: Standing) -> tuple[str, ...]:
-    tracks = history.sorting.tracks_of(standing.unknown.number)
+    tracks = _tracks(history, standing)
     run, best = standing.run, standing.candidate
     return (
         standing.unknown.label,

@@ -1,6 +1,6 @@
 """The faces in a case's evidence, and the unknown people that they are grouped into."""
 
-from collections.abc import Container, Iterable, Mapping
+from collections.abc import Collection, Container, Iterable, Mapping
 from dataclasses import dataclass, field
 
 from analyst_app.base.wording import letters
@@ -78,6 +78,17 @@ class Sorting:
 
     def tracks_under(self, view: records.MarkedView) -> list[int]:
         return [number for number in self.owners if shows(self.tracks[number], view)]
+
+    def distinct(self, tracks: Collection[int]) -> list[int]:
+        """Less each face that the analyst marked, where a scan found it for the same unknown."""
+        scanned = [n for n in tracks if self.tracks[n].faces[0].quality is not None]
+
+        def is_scanned_too(number: int) -> bool:
+            marked = self.tracks[number].faces[0]
+            own = (self.tracks[n] for n in scanned if self.owners[n] == self.owners[number])
+            return marked.quality is None and any(shows(each, marked.view) for each in own)
+
+        return [number for number in tracks if not is_scanned_too(number)]
 
 
 class _Reader:

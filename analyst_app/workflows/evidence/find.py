@@ -76,7 +76,7 @@ def find(
 ) -> list[Appearance]:
     """Closest first, with dismissed unknowns too. Beyond `top` only what stands out is listed."""
     sorting, scanner = case.refresh().sorting, Scanner.load()
-    numbers = list(sorting.owners)
+    numbers = sorting.distinct(sorting.owners)
     if not numbers:
         raise Refusal(f"The case {case.folder} has no sightings yet. Add evidence to it first.")
     tracks = [sorting.tracks[each] for each in numbers]

@@ -309,6 +309,23 @@ def test_triage_prints_every_sighting(run, folder, disk):
     assert [each["path"] for each in printed["skipped"]] == [str(disk / "lobby" / "notes.txt")]
 
 
+def test_a_face_that_was_marked_and_then_scanned_is_listed_once(run, disk, tmp_path):
+    pair = disk / "lobby" / "pair.png"
+    view = ProbeView(read_picture(pair), Landmarks((67, 91), (92, 91)), BY_HAND)
+    with closing(Case.create(folder := tmp_path / "case")) as case:
+        curating.add_face(case, view)
+    printed = json.loads(run("triage", folder, pair, "--json").stdout)
+    assert [len(each["sightings"]) for each in printed["unknowns"]] == [1, 1]
+    assert (
+        len(json.loads(run("find", folder, pair, "--face", 1, "--json").stdout)["sightings"]) == 2
+    )
+
+
+def test_a_files_name_cannot_steer_the_terminal(run, tmp_path):
+    result = run("triage", tmp_path / "case", tmp_path, tmp_path / "a\x1b]0;b.png")
+    assert "a\\x1b]0;b.png does not exist" in result.stderr
+
+
 def test_a_mistyped_source_makes_no_case(run, tmp_path):
     result = run("triage", tmp_path / "case", tmp_path / "absent")
     assert result.exit_code == 1 and "absent" in result.stderr and not (tmp_path / "case").exists()
