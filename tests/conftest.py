@@ -43,6 +43,15 @@ def server():
         yield started
 
 
+@pytest.fixture
+def keys(server, monkeypatch):
+    """In place of the system's keyring."""
+    kept = {}
+    monkeypatch.setattr("keyring.get_password", lambda *key: kept.get(key))
+    monkeypatch.setattr("keyring.set_password", lambda *entry: kept.update({entry[:2]: entry[2]}))
+    return kept
+
+
 @pytest.fixture(scope="session", autouse=True)
 def stand_ins(request):
     """None, unless galleries are to be kept on the server."""

@@ -21,6 +21,10 @@ class ChoiceNeeded(Refusal):
         """What would settle it, such as "frame", for a front end to say how it takes that."""
 
 
+class Unreachable(Refusal):
+    """A server did not answer or let us in, which says nothing about what it holds."""
+
+
 def describe(error: BaseException) -> str:
     """Any failure as a sentence for the window or the terminal. An unexpected one is logged."""
     if isinstance(error, Refusal):

@@ -18,6 +18,7 @@ from tests.benchmarks import (
     pairs,
     peers,
     searching,
+    server,
     triage,
     video,
     window,
@@ -30,6 +31,7 @@ SPEED = (
     *(duplicates.duplicates, triage.triage),
 )
 OTHERS = (
+    server.server,
     *(searching.million, locating.eyes, locating.automatic, duplicates.planted),
     *(accuracy.classical, accuracy.network, accuracy.cameras, accuracy.frames, accuracy.shortlist),
     *(wrong_person.real, wrong_person.false_leads, wrong_person.other_networks, wrong_person.pose),

@@ -29,8 +29,8 @@ from tests.benchmarks.measuring import (
 )
 from tests.benchmarks.window import real_window
 
-_PROBES = ("lfw_probes", "cctv_probes")
-_FILTER = ("Sex=male", "Born<1990-01-01")
+PROBES = ("lfw_probes", "cctv_probes")
+FILTER = ("Sex=male", "Born<1990-01-01")
 _LBPH_FACES = 10_000
 """Its time is linear in the gallery, and 100,000 of its templates would take 6.5 GB."""
 
@@ -78,12 +78,12 @@ def _place_and_correct(analyst, entry):
     return _drag_eye(analyst, marks.mouth, near), _drag_eye(analyst, near, (x, y))
 
 
-def _in_the_window(gallery):
+def in_the_window(gallery):
     """Each kind of search's median `_drag_eye`, and megabytes resident apart from files."""
     with real_window() as analyst:
         analyst.open(gallery)
         times = {}
-        for probes, where in product(_PROBES, ((), _FILTER)):
+        for probes, where in product(PROBES, ((), FILTER)):
             analyst.session.probe.reset()
             analyst.session.search.set_options(where=tuple(map(Condition.parse, where)))
             pairs = [_place_and_correct(analyst, e) for e in read_source(listed(probes))[:45:3]]
@@ -99,9 +99,9 @@ def _measure(options, faces, network=TEST_NETWORK):
         probe = read_source(listed("lfw_probes"))[0].path
         seconds, filtered = (
             min(command_cost("search", gallery, probe, "--face", 1, *words)[0] for _ in range(2))
-            for words in ((), [f"--where={each}" for each in _FILTER])
+            for words in ((), [f"--where={each}" for each in FILTER])
         )
-        times, resident = fresh.submit(_in_the_window, gallery).result()
+        times, resident = fresh.submit(in_the_window, gallery).result()
     print(f"{faces:,} faces: {resident:.0f} MB resident")
     print(f"The search command takes {seconds:.1f} s, or {filtered:.1f} s with a filter")
     return times

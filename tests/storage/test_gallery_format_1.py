@@ -33,6 +33,7 @@ from analyst_app.workflows.search.searcher import Searcher
 from tests.support import crowd, drawn, gallery_faults
 from tests.support.people import enrol, photos, row
 
+pytestmark = pytest.mark.in_folder
 FIXTURES = Path(__file__).parents[1] / "fixtures"
 
 

@@ -12,6 +12,7 @@ from analyst_app.faces.face import Face
 from analyst_app.storage.gallery import Gallery
 from analyst_app.workflows.gallery import enroll as enrolment
 from analyst_app.workflows.gallery.curate import remove_people
+from analyst_app.workflows.gallery.people import merge_people
 from tests.support import crowd
 
 _context = multiprocessing.get_context("forkserver")
@@ -95,6 +96,22 @@ def updating(say, folder, fingerprint):
         crowd.assert_true_templates(gallery, *encoders(fingerprint))
         gallery.drop_superseded(encoders(fingerprint))
         say("updated")
+
+
+def doing_everything(say, location, first):
+    """Four times: enrol three people, merge two of them, erase the third, and search."""
+    with Gallery.create(location) as gallery:
+        for start in range(first, first + 12, 3):
+            numbers = range(start, start + 3)
+            crowd.add(gallery, numbers, encoders())
+            kept, merged, erased = (gallery.person_named(crowd.name_of(n)).id for n in numbers)
+            merge_people(gallery, kept, [merged])
+            remove_people(gallery, [erased])
+            snapshot, (encoder, _) = gallery.snapshot(encoders()), encoders()
+            probe = encoder.encode([crowd.speck(start + 1)])
+            assert snapshot.people[abs(snapshot.templates(encoder) - probe).sum(1).argmin()] == kept
+            gallery.log("search", {})
+    say("done")
 
 
 def with_room_for(say, limit, job, *arguments):

@@ -15,7 +15,11 @@ from analyst_app.storage.gallery import ServerAddress
 
 OWNER, PASSWORD = "keeper", "tr0ub4dor-and-3"
 _NOBODY = 65534
+_MEMORY = Path("/dev/shm")
+_QUICK = ("fsync=off", "full_page_writes=off", "autovacuum=off", "max_wal_size=64MB")
+_DURABLE = ("shared_buffers=1GB", "max_wal_size=4GB")
 _ACCESS = """
+host all postgres 127.0.0.1/32 trust
 host all +guarded 127.0.0.1/32 scram-sha-256
 host all all 127.0.0.1/32 trust
 """
@@ -42,11 +46,13 @@ def programs():
 
 
 class Server:
-    def __init__(self, *settings):
-        """By default without fsync, which only a power cut would miss."""
-        self.folder = Path(tempfile.mkdtemp(prefix="postgres-"))
+    def __init__(self, durable_in=None):
+        """A benchmark's is durable and on a disk. A test's is quick, and in memory if it fits."""
+        roomy = _MEMORY.is_dir() and shutil.disk_usage(_MEMORY).free > 2 << 30
+        place = durable_in or (_MEMORY if roomy else None)
+        self.folder = Path(tempfile.mkdtemp(prefix="postgres-", dir=place))
         self.programs, self._numbers = programs(), count(1)
-        self._settings = settings or ("fsync=off", "full_page_writes=off", "autovacuum=off")
+        self._settings = _DURABLE if durable_in else _QUICK
         # It refuses to run as root.
         self._account = {"user": _NOBODY, "group": _NOBODY} if os.geteuid() == 0 else {}
         self.give(self.folder)
@@ -64,12 +70,12 @@ class Server:
         if self._account:
             os.chown(path, _NOBODY, _NOBODY)
 
-    def start(self):
+    def start(self, *more):
         import psycopg
 
         settings = ("listen_addresses=127.0.0.1", "unix_socket_directories=", *self._settings)
         command = [self.programs / "postgres", "-D", self._data, "-p", str(self.port)]
-        command += [f"--{each}" for each in (*settings, "max_connections=200")]
+        command += [f"--{each}" for each in (*settings, *more, "max_connections=200")]
         self._process = None
         for _ in range(3000):
             # Just after a kill, the old server's last processes may still hold its memory.
@@ -124,6 +130,12 @@ class Server:
     def disconnect(self, database):
         ended = "SELECT pg_terminate_backend(pid, 5000) FROM pg_stat_activity"
         self.sql(f"{ended} WHERE datname = '{database}'")
+
+    def with_password(self, address):
+        self.sql(
+            f"ALTER ROLE {address.user} PASSWORD '{PASSWORD}'; GRANT guarded TO {address.user}"
+        )
+        return address
 
     def member(self, address, role, name=None):
         """The address for a new user who has one of a gallery's roles."""

@@ -16,6 +16,7 @@ from tests.support import crowd
 from tests.support.drawn import save_photo
 
 faults = pytest.importorskip("tests.support.gallery_faults", reason="needs Unix processes")
+pytestmark = pytest.mark.in_folder
 KILLS = int(os.environ.get("ANALYST_APP_KILLS", 5))
 CROWD = 300
 

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 import psycopg
 from psycopg import errors
 
-from analyst_app.base.errors import Refusal
+from analyst_app.base.errors import Refusal, Unreachable
 from analyst_app.storage.connection import Damaged
 from analyst_app.storage.server.address import ServerAddress
 
@@ -16,10 +16,14 @@ def explained(address: ServerAddress) -> Iterator[None]:
     place = f"The gallery {address}"
     try:
         yield
-    except (Damaged, errors.DataCorrupted, errors.IndexCorrupted, errors.UndefinedTable) as error:
+    except (Damaged, errors.DataCorrupted, errors.IndexCorrupted) as error:
         raise Refusal(f"{place} is damaged ({_said(error)}). Restore it from a backup.") from error
     except (errors.LockNotAvailable, errors.DeadlockDetected) as error:
         raise Refusal(f"{place} is being changed by another program. Try again later.") from error
+    except (errors.UndefinedTable, errors.UndefinedFunction) as error:
+        raise Unreachable(
+            f"{place} is no longer open to you ({_said(error)}). Ask its administrator."
+        ) from error
     except errors.DiskFull as error:
         raise Refusal(f"{place} cannot be written: the server's disk is full.") from error
     except errors.InsufficientPrivilege as error:
@@ -28,7 +32,7 @@ def explained(address: ServerAddress) -> Iterator[None]:
         ) from error
     except psycopg.Error as error:
         if _is_lost(error):
-            raise Refusal(
+            raise Unreachable(
                 f"The connection to {address} was lost. Each change is saved whole or not at all. "
                 "Try again when the server is back: a job carries on from what was saved."
             ) from error
@@ -51,7 +55,7 @@ def unreachable(address: ServerAddress, error: psycopg.Error) -> Refusal:
             " A server on another machine must offer TLS, with a certificate for that name "
             "from an authority that this computer trusts."
         )
-    return Refusal(f"The gallery {address} cannot be reached: {said}.{advice}")
+    return Unreachable(f"The gallery {address} cannot be reached: {said}.{advice}")
 
 
 def wants_password(error: psycopg.Error) -> bool:

@@ -1,6 +1,6 @@
 """Check a gallery against its own log, and its originals against their hashes."""
 
-from analyst_app.base.errors import Refusal, describe
+from analyst_app.base.errors import Refusal, Unreachable, describe
 from analyst_app.base.progress import Progress, silent
 from analyst_app.storage.gallery import Gallery, Location
 from analyst_app.storage.gallery.integrity import problems_of
@@ -22,6 +22,8 @@ def verify_gallery(location: Location, progress: Progress = silent) -> list[str]
                 f"{fault}. If it is elsewhere, relink the gallery to its folder."
                 for photo, fault in missing_originals(gallery, progress)
             )
+        except Unreachable:
+            raise
         except (Refusal, OSError) as error:
             problems.append(describe(error))
     return problems

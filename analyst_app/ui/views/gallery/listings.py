@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from PySide6.QtGui import QImage
 
-from analyst_app.base.errors import Refusal
+from analyst_app.base.errors import Refusal, Unreachable
 from analyst_app.base.wording import counted
 from analyst_app.faces.alignment import portrait
 from analyst_app.report.qt_images import to_image
@@ -52,6 +52,8 @@ def people(gallery: Gallery, narrowing: Narrowing, selected: int | None) -> List
         try:
             person, photos = gallery.person(person_id), gallery.photos_of(person_id, waiting=True)
             mark = tell_apart(gallery, person)
+        except Unreachable:
+            raise
         except Refusal:
             return Tile(person_id, "Removed")
         faces = [photo for photo in photos if not photo.review]

@@ -4,7 +4,7 @@ from functools import cache
 
 from PySide6.QtWidgets import QWidget
 
-from analyst_app.base.errors import Refusal
+from analyst_app.base.errors import Refusal, Unreachable
 from analyst_app.base.wording import counted
 from analyst_app.session import Session
 from analyst_app.storage.audit import Event
@@ -95,6 +95,8 @@ def _read(gallery: Gallery) -> list[_Line]:
     def name(kind: str, number: int) -> str:
         try:
             return (gallery.person if kind == "person" else gallery.photo)(number).subject
+        except Unreachable:
+            raise
         except Refusal:
             return "(erased or merged)"
 

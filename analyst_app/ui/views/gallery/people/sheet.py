@@ -8,7 +8,7 @@ from PySide6.QtCore import QSize, Qt, Signal
 from PySide6.QtGui import QImage, QMouseEvent
 from PySide6.QtWidgets import QButtonGroup, QFrame, QGridLayout, QToolButton, QWidget
 
-from analyst_app.base.errors import Refusal
+from analyst_app.base.errors import Refusal, Unreachable
 from analyst_app.base.wording import counted
 from analyst_app.session.jobs import Jobs
 from analyst_app.storage.gallery import Gallery, Person, PersonRecord, Photo
@@ -42,6 +42,8 @@ class Dossier:
         gallery, person_id, only, first = asked
         try:
             person = gallery.person(person_id)
+        except Unreachable:
+            raise
         except Refusal:
             return None
         theirs, records = gallery.photos_of(person_id, waiting=True), {r.id for r in person.records}
