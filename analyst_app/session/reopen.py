@@ -11,10 +11,11 @@ from analyst_app.storage.case import Case
 from analyst_app.storage.gallery import Location
 from analyst_app.workflows.case.galleries import find_gallery
 from analyst_app.workflows.case.restore import ResumePoint, restore, resume
+from analyst_app.workflows.evidence.pictures import ExhibitReader
+from analyst_app.workflows.evidence.search_all import best_views
 from analyst_app.workflows.search.query import SearchResult
 
-RESTORING = "case-restore"
-"""The key of the job."""
+_RESTORING = "case-restore"
 
 
 def reopen_case(
@@ -49,6 +50,7 @@ def reopen_search(
 
     def show(result: SearchResult) -> None:
         if case is session.case.current:
+            session.comparing.put_aside()
             session.search.show(result, number)
             if person_id is not None:
                 session.candidates.select(person_id)
@@ -56,7 +58,30 @@ def reopen_search(
 
     if case := session.case.current:
         title = f"Opening search {number}"
-        session.jobs.start(title, lambda _: restore(case, number), show, key=RESTORING)
+        session.jobs.start(title, lambda _: restore(case, number), show, key=_RESTORING)
+
+
+def open_unknown(session: Session, unknown: int) -> None:
+    """Their latest search, or else a new one with their best views."""
+    if (case := session.case.current) is None:
+        return
+    if searches := [run.number for run in case.history.runs if run.unknown == unknown]:
+        reopen_search(session, searches[-1])
+        return
+
+    def read(progress: Progress) -> list[Draft]:
+        with ExhibitReader(case, progress) as reader:
+            return [Draft.of(view) for view in best_views(case, unknown, reader)]
+
+    def search(drafts: list[Draft]) -> None:
+        if case is session.case.current:
+            session.comparing.put_aside()
+            session.probe.reset(drafts)
+            session.show_view("search")
+            session.search.run()
+
+    if unknown in case.history.sorting.unknowns:
+        session.jobs.start("Reading their best views", read, search, key=_RESTORING)
 
 
 def _resume(session: Session, left: ResumePoint, searched: Location | None) -> None:

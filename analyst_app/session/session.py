@@ -27,6 +27,8 @@ class Session:
     view_requested = Signal(str)
     reported = Signal(str, str)
     """(message, severity)."""
+    unknown_wanted = Signal(int)
+    """The Evidence view is to show this unknown."""
     person_sought = Signal(int)
     """The Evidence view is to find this person of the open gallery."""
 

@@ -6,10 +6,13 @@ from pathlib import Path
 
 from analyst_app.base.errors import ChoiceNeeded, Refusal
 from analyst_app.base.progress import Progress, silent, tracked
+from analyst_app.evidence.contents import parts
+from analyst_app.evidence.lists.folders import walk
 from analyst_app.evidence.picture import Picture
 from analyst_app.evidence.reading import choice_among, read_pictures, read_stills
 from analyst_app.workflows.locate import Locator
 
+MOST_VIEWS = 100
 _GLANCED_AT = 20
 """Pictures in which to look for a face, before the analyst is simply shown the first."""
 
@@ -42,6 +45,21 @@ def pictures_to_open(paths: list[Path], progress: Progress = silent) -> list[Pic
         ]
     except ChoiceNeeded as unsettled:
         raise Refusal(f"{unsettled} To do so, open it on its own.") from unsettled
+
+
+def holds_several(path: Path) -> bool:
+    return len(list(islice(parts(path), 2))) > 1
+
+
+def views_in(paths: list[Path], progress: Progress = silent) -> list[Picture]:
+    """Several files, folders or one zip, all of which the analyst says show one person."""
+    files = [file for path in paths for file in (walk(path, progress) if path.is_dir() else [path])]
+    if not files:
+        raise Refusal(f"{paths[0]} holds no file.")
+    packed = [] if files[1:] else list(islice(read_stills(files[0]), MOST_VIEWS + 1))
+    if len(packed or files) > MOST_VIEWS:
+        raise Refusal(f"A search pools at most {MOST_VIEWS} views. Add these as evidence to sort.")
+    return packed or pictures_to_open(files, progress)
 
 
 def _with_faces(pictures: Iterator[Picture], progress: Progress) -> Iterator[Picture]:

@@ -2,16 +2,18 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import islice
 from pathlib import Path
 from typing import Literal
 
 from analyst_app.base.progress import Progress, tracked
-from analyst_app.base.wording import counted
+from analyst_app.base.wording import counted, letters
+from analyst_app.evidence.picture import clock
 from analyst_app.session.evidence.lanes import Lane, Span, Stay, bars, stays_in
 from analyst_app.session.review import PresentedCase
 from analyst_app.storage.case.exhibits import ExhibitState
 from analyst_app.storage.case.history import History
-from analyst_app.storage.case.records import StoredFace
+from analyst_app.storage.case.records import KeptFace, StoredFace
 from analyst_app.storage.case.unknowns import Unknown
 from analyst_app.storage.case.vocabulary import Outcome
 from analyst_app.workflows.case.log_text import candidate_name, person_name
@@ -19,8 +21,19 @@ from analyst_app.workflows.evidence import curating, intake, search_all, whereab
 from analyst_app.workflows.evidence.find import Appearance
 from analyst_app.workflows.evidence.search_all import Standing
 
-Emphasis = Literal["plain", "stands out", "lead", "faded"]
-_FACES = 3
+Emphasis = Literal["plain", "stands out", "lead"]
+_FACES = 4
+
+
+@dataclass(frozen=True, eq=False, slots=True)
+class BestFrame:
+    stay: Stay
+    kept: KeptFace
+    caption: str
+
+    @property
+    def frame(self) -> int | None:
+        return self.kept.view.source.origin.frame
 
 
 @dataclass(frozen=True, eq=False, slots=True)
@@ -38,8 +51,18 @@ class WallEntry:
     bars: dict[Lane, list[Span]]
     best: Stay
     seen: str
-    search: int | None = None
+    frames: Sequence[BestFrame]
+    captions: Sequence[str]
     dismissed: bool = False
+
+    @property
+    def tag(self) -> str:
+        """For their outline in a frame."""
+        return letters(self.unknown - 1) if self.unknown else "new"
+
+    @property
+    def spoken(self) -> str:
+        return f"{self.label}. {self.status}"
 
     @property
     def label(self) -> str:
@@ -66,6 +89,13 @@ class Board:
     @property
     def history(self) -> History:
         return self.presented.history
+
+    @property
+    def faulty(self) -> int:
+        """Files that were refused, or could be used only in part."""
+        return len(self.refused) + sum(
+            bool(each.problems or each.damaged) for each in self.exhibits
+        )
 
     def found(self, appearances: Sequence[Appearance]) -> list[WallEntry]:
         """A card for each that is still in the case, which opens its unknown at that track."""
@@ -115,23 +145,21 @@ def _entries(
     own: dict[int | None, list[Stay]] = {}
     for stay in stays.values():
         own.setdefault(sorting.owners[stay.number], []).append(stay)
-    searches = {run.unknown: run.number for run in presented.history.runs}
     dismissed = [Standing(each, None) for each in sorting.unknowns.values() if each.dismissed]
 
     def entry(standing: Standing) -> WallEntry:
-        number = standing.unknown.number
-        return _entry(presented, standing, own[number], searches.get(number))
+        return _entry(presented, standing, own[standing.unknown.number])
 
     yield from map(entry, tracked(standings, "", progress))
-    yield from map(_waiting, own.get(None, ()))
+    yield from (_waiting(presented.history, stay) for stay in own.get(None, ()))
     yield from map(entry, dismissed)
 
 
-def _entry(
-    presented: PresentedCase, standing: Standing, stays: list[Stay], search: int | None
-) -> WallEntry:
+def _entry(presented: PresentedCase, standing: Standing, stays: list[Stay]) -> WallEntry:
     history, unknown = presented.history, standing.unknown
     faces = search_all.best_faces(history, unknown.number, _FACES)
+    lesser = (kept for stay in stays for kept in stay.track.faces if kept not in faces)
+    faces += list(islice(lesser, _FACES - len(faces)))
     sightings = sum(len(each.track.sightings) for each in stays)
     seen = f"{counted(sightings, 'sighting')} in {whereabouts.summary(history, unknown)}"
     status: tuple[str, Emphasis] = counted(sightings, "sighting"), "plain"
@@ -148,23 +176,41 @@ def _entry(
         bars(stays),
         next(each for each in stays if faces[0] in each.track.faces),
         seen,
-        search,
+        *_best_frames(history, stays),
         unknown.dismissed,
     )
 
 
-def _waiting(stay: Stay) -> WallEntry:
+def _best_frames(history: History, stays: list[Stay]) -> tuple[list[BestFrame], list[str]]:
+    frames = [
+        BestFrame(stay, kept, _caption(history, kept))
+        for stay in stays
+        for kept in sorted(stay.track.faces, key=lambda it: it.view.source.origin.frame or 0)
+    ]
+    return frames, [each.caption for each in frames]
+
+
+def _caption(history: History, kept: KeptFace) -> str:
+    origin = kept.view.source.origin
+    exhibit = history.exhibits[origin.sha256]
+    if time := exhibit.true_time(origin):
+        return f"{time:%H:%M:%S}"
+    return f"Exhibit {exhibit.number}" if origin.seconds is None else clock(origin.seconds)[:-2]
+
+
+def _waiting(history: History, stay: Stay) -> WallEntry:
     faces = tuple(each.crop for each in stay.track.faces[:_FACES])
     seen = counted(len(stay.track.sightings), "sighting")
-    words = "New face", "", "Not yet grouped"
+    words, own = ("New face", "", "Not yet grouped"), [stay]
+    frames = _best_frames(history, own)
     return WallEntry(
-        ("track", stay.number), None, *words, "plain", faces, [stay], bars([stay]), stay, seen
+        ("track", stay.number), None, *words, "plain", faces, own, bars(own), stay, seen, *frames
     )
 
 
 def _decided(history: History, unknown: Unknown) -> tuple[str, Emphasis] | None:
     if unknown.dismissed:
-        return "Dismissed", "faded"
+        return "Dismissed", "plain"
     leads = [it for it in history.findings.get(unknown.number, ()) if Outcome.LEAD in it.outcomes]
     if not leads:
         return None

@@ -43,13 +43,22 @@ class ShotReader:
         case.closing.connect(self._release)
         case.changed.connect(self.clear)
 
+    @property
+    def busy(self) -> bool:
+        return self._jobs.running(_READING)
+
     def show(self, track: int, frame: int | None) -> None:
         """Steps along one track never supersede each other, or dragging would show nothing."""
         if self._wanted and self._wanted[0] != track:
             self.clear()
         self._wanted = track, frame
-        if not self._jobs.running(_READING):
+        if not self.busy:
             self._fetch()
+
+    def outline_again(self) -> None:
+        """For the same picture, since the case's tracks have changed."""
+        if self._wanted:
+            self.show(*self._wanted)
 
     def clear(self) -> None:
         self._jobs.cancel(_READING)
@@ -57,20 +66,20 @@ class ShotReader:
         self.changed.emit()
 
     def _fetch(self) -> None:
-        case, wanted = self._case.current, self._wanted
+        case, wanted, shown = self._case.current, self._wanted, self.shot
         if not (case and wanted):
             return
         reader = self._reader = self._reader or ExhibitReader(case)
 
         def answered(shot: Shot | None, problem: str = "") -> None:
             self.shot, self.problem = shot, problem
-            if wanted != self._wanted:
+            if wanted is not self._wanted:
                 self._fetch()
             self.changed.emit()
 
         def read(progress: Progress) -> Shot:
             reader.progress = progress
-            return _read(case, reader, *wanted)
+            return _read(case, reader, *wanted, shown)
 
         self._jobs.start("", read, answered, lambda problem: answered(None, problem), key=_READING)
 
@@ -80,10 +89,13 @@ class ShotReader:
             self._jobs.after_current(reader.__exit__)
 
 
-def _read(case: Case, reader: ExhibitReader, number: int, frame: int | None) -> Shot:
+def _read(
+    case: Case, reader: ExhibitReader, number: int, frame: int | None, shown: Shot | None
+) -> Shot:
     history = case.history
     track = history.sorting.tracks[number]
-    picture = reader.picture_of(track, frame)
+    same = shown and (shown.track, shown.picture.origin.frame) == (number, frame)
+    picture = shown.picture if shown and same else reader.picture_of(track, frame)
     origin, exhibit = StoredOrigin.of(picture.origin), history.exhibits[track.origin.sha256]
     faces = {
         each: other.faces[0].view.adjustments.live().to_original(seen.landmarks, picture.size)

@@ -12,7 +12,16 @@ from analyst_app.ui import theme
 from analyst_app.ui.widgets.layout import column, holder, row
 
 FIRST_PAGE = "walkthrough"
-_ORDER = (FIRST_PAGE, "search", "galleries", "casework", "explanations", "validation", "limits")
+_ORDER = (
+    FIRST_PAGE,
+    "search",
+    "evidence",
+    "galleries",
+    "casework",
+    "explanations",
+    "validation",
+    "limits",
+)
 """The others follow by name."""
 _PICTURE = re.compile(r"!\[[^\]]*\]\(([^)]*)\)")
 _PICTURE_WIDTH = 720

@@ -60,7 +60,7 @@ class Menus:
     def _fill_file(self, cancel: QAction) -> None:
         window, session, menu = self._window, self._session, self.file
         keys = QKeySequence.StandardKey
-        paste = action(window, "Paste a photo", partial(intake.paste, session), keys.Paste)
+        paste = action(window, "Paste a photo", partial(intake.paste, session, window), keys.Paste)
         self._close_gallery, self._close_case = (
             action(window, "Close the gallery", partial(session.gallery.adopt, None), "Ctrl+W"),
             action(window, "Close the case", partial(session.adopt_case, None), "Ctrl+Shift+W"),

@@ -41,6 +41,12 @@ PAGES = {
             manual="search",
             safe_when_blind=True,
         ),
+        Page(
+            "evidence",
+            "Sort footage into unknown people",
+            manual="evidence",
+            safe_when_blind=True,
+        ),
         Page("gallery", "The known people", manual="galleries"),
         Page(
             "eigenfaces",

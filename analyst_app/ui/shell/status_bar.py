@@ -1,8 +1,9 @@
 """What is open, and what is running."""
 
 from PySide6.QtCore import QTimer
-from PySide6.QtWidgets import QProgressBar, QStatusBar
+from PySide6.QtWidgets import QProgressBar, QPushButton, QStatusBar
 
+from analyst_app.base.wording import counted
 from analyst_app.session import Session
 from analyst_app.session.jobs import Job
 from analyst_app.ui import theme
@@ -31,7 +32,9 @@ class StatusBar(QStatusBar):
         for picture, name in zip(icons, ("gallery", "case"), strict=True):
             picture.setPixmap(theme.icon(name).pixmap(14))
         opened = row(row(icons[0], self.gallery, gap=5), row(icons[1], self.case, gap=5), gap=20)
-        line = holder(row(opened, None, self._running))
+        self.alerts = QPushButton()
+        self.alerts.setProperty("role", "link")
+        line = holder(row(opened, self.alerts, None, self._running))
         line.setContentsMargins(theme.GAP, 0, theme.GAP, 0)
         line.setFixedHeight(22)
         self.addPermanentWidget(line, 1)
@@ -45,15 +48,23 @@ class StatusBar(QStatusBar):
             session.case.changed,
             session.case.edited,
         )
+        listen(self._show_alerts, session.rechecks.changed)
         self._show_opened()
+        self._show_alerts()
         self._show_job()
+
+    def _show_alerts(self) -> None:
+        count = len(self._session.rechecks.lines)
+        self.alerts.setText(f"{counted(count, 'alert')} about unsolved faces" if count else "")
+        self.alerts.setVisible(bool(count))
 
     def _show_opened(self) -> None:
         session = self._session
         gallery, state, case = session.gallery.current, session.gallery.state, session.case.current
         named = f"{gallery.name}: {state.summary}" if gallery and state else "No gallery"
         self.gallery.setText(named)
-        self.case.setText(case.title if case else "No case")
+        closed = " (closed)" if case and case.history.closed else ""
+        self.case.setText(case.title + closed if case else "No case")
 
     def _newest(self) -> Job | None:
         """One that can be cancelled, if there is any."""

@@ -1,5 +1,8 @@
 """The main window: layout only."""
 
+from functools import partial
+from pathlib import Path
+
 from PySide6.QtCore import QSize, Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QMainWindow, QSplitter, QStackedWidget, QWidget
@@ -30,6 +33,7 @@ class MainWindow(QMainWindow):
         self._stand_ins: dict[str, QWidget] = {}
         self.page = ""
         self.status = StatusBar(session)
+        self.status.alerts.clicked.connect(self._show_alerts)
         self.setStatusBar(self.status)
         self.menus = Menus(self, session, self.status.cancel)
         self._stack = QStackedWidget()
@@ -97,7 +101,11 @@ class MainWindow(QMainWindow):
         session = self.session
         if self.page == "home" and (session.gallery.current or session.case.current):
             empty = session.gallery.state and not session.gallery.state.faces
-            self.show_view("gallery" if empty else "search")
+            case = session.case.current
+            sorts = case and any(
+                each.file.role == "footage" for each in case.history.exhibits.values()
+            )
+            self.show_view("evidence" if sorts else "gallery" if empty else "search")
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if intake.files_in(event.mimeData()) or event.mimeData().hasImage():
@@ -108,14 +116,29 @@ class MainWindow(QMainWindow):
     def dropEvent(self, event: QDropEvent) -> None:
         event.setDropAction(Qt.DropAction.CopyAction)
         event.accept()
-        paths = intake.files_in(event.mimeData())
-        if paths and (is_gallery(paths[0]) or is_case(paths[0])):
+        if paths := intake.files_in(event.mimeData()):
+            # Afterwards, or a question would hold up the program that they were dragged from.
+            QTimer.singleShot(0, self, partial(self._receive, paths))
+        elif event.mimeData().hasImage():
+            intake.open_image(self.session, event.mimeData())
+
+    def _receive(self, paths: list[Path]) -> None:
+        if is_gallery(paths[0]) or is_case(paths[0]):
             commands.open_folder(self.session, paths[0])
-        elif paths and (self.page == "gallery" or paths[0].is_dir()):
-            self.show_view("gallery")
-            self.views["gallery"].add_source(*paths)  # type: ignore[attr-defined]
+        elif self.page == "gallery":
+            self._enrol(paths)
+        elif self.page == "evidence":
+            intake.add_evidence(self.session, self, paths)
         else:
-            intake.receive(self.session, event.mimeData())
+            intake.open_paths(self.session, self, paths, partial(self._enrol, paths))
+
+    def _enrol(self, paths: list[Path]) -> None:
+        self.show_view("gallery")
+        self.views["gallery"].add_source(*paths)  # type: ignore[attr-defined]
+
+    def _show_alerts(self) -> None:
+        self.show_view("evidence")
+        self.views["evidence"].show_alerts()  # type: ignore[attr-defined]
 
     def closeEvent(self, event: QCloseEvent) -> None:
         preferences.save_layout("window", self.saveGeometry())

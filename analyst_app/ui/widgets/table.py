@@ -3,9 +3,11 @@
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
-from PySide6.QtWidgets import QHeaderView, QTableView
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, QSize, Qt
+from PySide6.QtGui import QIcon, QImage
+from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTableView
 
+from analyst_app.ui.widgets.images import photo_icon
 from analyst_app.ui.widgets.text import tooltip
 
 Index = QModelIndex | QPersistentModelIndex
@@ -49,9 +51,18 @@ class TextTable(PlainTable):
         self.horizontalHeader().setDefaultSectionSize(width)
         self.horizontalHeader().setStretchLastSection(True)
 
+    def show_pictures(self, columns: dict[int, Callable[[Any], QImage]], row_height: int) -> None:
+        """A portrait before the text of these columns, made from each row's item."""
+        self.rows.pictures = columns
+        self.setIconSize(QSize(round((row_height - 6) * 6 / 7), row_height - 6))
+        self.verticalHeader().setDefaultSectionSize(row_height)
+
     def fill(self, items: Sequence[Any], words: Callable[[Any], Sequence[str]]) -> None:
         """The chosen item stays chosen if it is still there."""
         chosen, scrolled = self.chosen, self.verticalScrollBar().value()
+        if self.all_chosen[1:] and items[: len(self.rows.items)] == self.rows.items:
+            self.rows.extend(items, words)
+            return
         self.rows.replace(items, words)
         if items:
             self.selectRow(items.index(chosen) if chosen is not None and chosen in items else 0)
@@ -62,12 +73,24 @@ class TextTable(PlainTable):
         index = self.currentIndex()
         return self.rows.items[index.row()] if index.isValid() else None
 
+    @property
+    def all_chosen(self) -> list[Any]:
+        return selected(self, self.rows.items)
+
+
+def selected(view: QAbstractItemView, items: Sequence[Any]) -> list[Any]:
+    """In order. By ranges, because thousands of indexes would be slow."""
+    ranges = view.selectionModel().selection()
+    spans = sorted((each.top(), each.bottom()) for each in map(ranges.at, range(ranges.count())))
+    return [item for top, bottom in spans for item in items[top : bottom + 1]]
+
 
 class _Rows(QAbstractTableModel):
     def __init__(self, titles: list[str], parent: QTableView) -> None:
         super().__init__(parent)
         self.items: Sequence[Any] = ()
         self.titles = titles
+        self.pictures: dict[int, Callable[[Any], QImage]] = {}
         self._words: Callable[[Any], Sequence[str]] = tuple
         self._worded: dict[int, Sequence[str]] = {}
 
@@ -75,6 +98,12 @@ class _Rows(QAbstractTableModel):
         self.beginResetModel()
         self.items, self._words, self._worded = items, words, {}
         self.endResetModel()
+
+    def extend(self, items: Sequence[Any], words: Callable[[Any], Sequence[str]]) -> None:
+        """The rows that were there stay, and so does their selection."""
+        self.layoutAboutToBeChanged.emit()
+        self.items, self._words, self._worded = items, words, {}
+        self.layoutChanged.emit()
 
     def row(self, row: int) -> Sequence[str]:
         if row not in self._worded:
@@ -93,7 +122,9 @@ class _Rows(QAbstractTableModel):
         titled = orientation == Qt.Orientation.Horizontal and role == Qt.ItemDataRole.DisplayRole
         return self.titles[section] if titled else None
 
-    def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> str | None:
+    def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> str | QIcon | None:
+        if role == Qt.ItemDataRole.DecorationRole and index.column() in self.pictures:
+            return photo_icon(self.pictures[index.column()](self.items[index.row()]))
         if role == Qt.ItemDataRole.DisplayRole:
             return " ".join(self.row(index.row())[index.column()].splitlines())
         if role == Qt.ItemDataRole.ToolTipRole:

@@ -27,16 +27,28 @@ def parse_clock_offset(text: str) -> float:
     )
 
 
+def parse_clock_start(text: str) -> str:
+    """As ISO 8601, or empty for none. Any other order of day and month could be misread."""
+    if not text.strip():
+        return ""
+    try:
+        return datetime.strptime(" ".join(text.split()), "%Y-%m-%d %H:%M:%S").isoformat()
+    except ValueError:
+        raise Refusal(
+            f"“{text}” is not a clock reading. Write it as in 2026-03-14 21:05:30."
+        ) from None
+
+
 def describe(
     case: Case,
     exhibits: Sequence[str],
     *,
     camera: str | None = None,
     clock_offset: float | None = None,
-    clock_start: datetime | None = None,
+    clock_start: datetime | str | None = None,
 ) -> None:
-    """Exhibits are given by hash. What is not given stays as it was."""
-    start = clock_start.isoformat() if clock_start else None
+    """Exhibits are given by hash. What is not given stays as it was; an empty text clears it."""
+    start = clock_start.isoformat() if isinstance(clock_start, datetime) else clock_start
     case.append(records.Described(tuple(exhibits), camera and camera.strip(), clock_offset, start))
 
 

@@ -3,34 +3,39 @@
 from collections import Counter
 from functools import partial
 
+from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QCheckBox, QStackedWidget, QTabWidget
 
 from analyst_app.base.wording import counted
+from analyst_app.session import Session
 from analyst_app.session.review import PresentedCase
 from analyst_app.storage.case import records
 from analyst_app.storage.case.examinations import Examination, Topic
 from analyst_app.storage.case.history import History
 from analyst_app.storage.case.runs import Logged
+from analyst_app.ui.views.common.thumbnails import Thumbnails
 from analyst_app.ui.widgets.notices import EmptyState
 from analyst_app.ui.widgets.table import TextTable
 from analyst_app.workflows.case import log_text
 from analyst_app.workflows.case.log_text import moment
 from analyst_app.workflows.case.review import visible_opinions
 
-_TIME = 152
+_TIME, _WITH_FACE = 152, 50
 _HIDDEN = "Hidden", "This would give away names or opinions. It returns when the review is over."
 
 
 class CaseTabs(QTabWidget):
-    def __init__(self) -> None:
+    def __init__(self, session: Session) -> None:
         super().__init__()
+        self._faces = Thumbnails(session, self)
         self.searches = TextTable(
             "Searches",
             {
                 "No.": 50,
+                "For": 190,
                 "Time (UTC)": _TIME,
                 "Probe": 0,
-                "Gallery": 130,
+                "Gallery": 110,
                 "Listed": 62,
                 "Outcome": 0,
             },
@@ -39,7 +44,15 @@ class CaseTabs(QTabWidget):
             "Comparisons", {"In": 104, "Unknown": 120, "Person": 170, "Features": 70, "Opinions": 0}
         )
         self.evidence = TextTable(
-            "Evidence", {"File": 0, "Role": 110, "Added (UTC)": _TIME, "Bytes": 100, "SHA-256": 0}
+            "Evidence",
+            {
+                "Exhibit": 66,
+                "File": 0,
+                "Role": 0,
+                "Added (UTC)": _TIME,
+                "Bytes": 100,
+                "SHA-256": 150,
+            },
         )
         self.log = TextTable(
             "Audit log", dict(zip(log_text.LOG_HEADER, (56, _TIME, 90, 145, 0), strict=True))
@@ -51,6 +64,7 @@ class CaseTabs(QTabWidget):
         self._add(self.comparisons, "compare", "Note features and give opinions in Compare.")
         self._add(self.evidence, "photo", "Probes and reviewed gallery photos are copied in.")
         self._add(self.log, "shield", "")
+        self._faces.loaded.connect(self.searches.viewport().update)
         self.setCornerWidget(self.every_run)
 
     def refresh(self, presented: PresentedCase) -> None:
@@ -61,7 +75,8 @@ class CaseTabs(QTabWidget):
         self.every_run.setVisible(earlier > 0 and self.currentIndex() == 0)
         if not self.every_run.isChecked():
             runs = [number for number in runs if number in history.principal]
-        self.searches.fill(runs, partial(_search_row, history))
+        self.searches.show_pictures({1: partial(self._probe, history)}, _WITH_FACE)
+        self.searches.fill(runs, partial(_search_row, presented))
         topics = [each.topic for each in history.reviews.values() if _is_listed(presented, each)]
         self.comparisons.fill(topics, partial(_review_row, presented))
         exhibits = history.every(records.Exhibit)
@@ -73,6 +88,10 @@ class CaseTabs(QTabWidget):
             empty.set_text(*((f"No {name.lower()} yet", advice) if advice else _HIDDEN))
             stack.setCurrentWidget(table if count else empty)
 
+    def _probe(self, history: History, number: int) -> QImage:
+        search = history.run(number).search
+        return self._faces.of(search.faces[search.pooled[0]])
+
     def _add(self, table: TextTable, icon: str, advice: str) -> None:
         stack, empty = QStackedWidget(), EmptyState(icon, "")
         stack.addWidget(table)
@@ -81,8 +100,8 @@ class CaseTabs(QTabWidget):
         self.addTab(stack, table.accessibleName())
 
 
-def _search_row(history: History, number: int) -> tuple[str, ...]:
-    run = history.run(number)
+def _search_row(presented: PresentedCase, number: int) -> tuple[str, ...]:
+    history, run = presented.history, presented.history.run(number)
     reviews = (history.review(number, person) for person in (None, *run.listed))
     said = [each.record.outcome for review in reviews for each in visible_opinions(history, review)]
     outcomes = (
@@ -90,11 +109,12 @@ def _search_row(history: History, number: int) -> tuple[str, ...]:
     )
     return (
         str(number),
+        presented.unknown_label(run),
         moment(run.time),
         log_text.probe_name(history, run),
         run.search.provenance.gallery,
         str(len(run.listed)),
-        ", ".join(outcomes).capitalize(),
+        log_text.set_aside(run) or ", ".join(outcomes).capitalize(),
     )
 
 
@@ -124,4 +144,7 @@ def _review_row(presented: PresentedCase, topic: Topic) -> tuple[str, ...]:
 def _exhibit_row(presented: PresentedCase, entry: Logged[records.Exhibit]) -> tuple[str, ...]:
     exhibit = entry.record
     name = presented.exhibit_label(exhibit)
-    return name, exhibit.role.capitalize(), moment(entry.time), f"{exhibit.size:,}", exhibit.sha256
+    state = presented.history.exhibits.get(exhibit.sha256)
+    role = (state and presented.reason_withdrawn(state)) or exhibit.role.capitalize()
+    number = str(state.number) if state else ""
+    return number, name, role, moment(entry.time), f"{exhibit.size:,}", exhibit.sha256

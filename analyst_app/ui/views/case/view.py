@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QStackedWidget, QWidget
 from analyst_app.base.progress import Progress
 from analyst_app.report.render import render_leads, render_report
 from analyst_app.session import Session
+from analyst_app.session.reopen import reopen_search
 from analyst_app.storage.case import records
 from analyst_app.storage.case.examinations import Topic
 from analyst_app.storage.gallery import Location
@@ -29,18 +30,17 @@ from analyst_app.ui.widgets.notices import Banner, EmptyState
 from analyst_app.ui.widgets.text import ElidedLabel
 from analyst_app.workflows.case import log_text
 from analyst_app.workflows.case.one_to_one import restore_pair
+from analyst_app.workflows.case.recording import set_closed
 from analyst_app.workflows.case.repeat import repeat
-from analyst_app.workflows.case.restore import restore
 from analyst_app.workflows.export.case import Exporter, Renderer, export_bundle, export_report
 from analyst_app.workflows.export.writing import LEAD_REPORT
 from analyst_app.workflows.findings.statements import disputes_statement
 from analyst_app.workflows.search.missing_network import NetworkMissing, or_missing_network
-from analyst_app.workflows.search.query import SearchResult
 from analyst_app.workflows.verify import Verdict, verify
 
 T = TypeVar("T")
 
-_VERIFYING, _REPEATING, _RESTORING = "case-verify", "case-repeat", "case-restore"
+_VERIFYING, _REPEATING = "case-verify", "case-repeat"
 _MOST_PROBLEMS = 6
 
 
@@ -57,7 +57,7 @@ class CaseView(QWidget):
         self.notice = Banner(self.read, dismiss_button(self, lambda: self.notice.say("")))
         self.gallery_notice = Banner(button("Open a gallery…", self._open_gallery))
         self.sidebar = Sidebar(session.case, self.edit)
-        self.tabs = CaseTabs()
+        self.tabs = CaseTabs(session)
         self.first_focus = self.tabs.searches
         self._lay_out()
         listen(self._change_case, session.case.changed)
@@ -97,8 +97,10 @@ class CaseView(QWidget):
         self.verify_head = action(self, "Verify against a report…", self._ask_head, "Ctrl+Shift+K")
         self.verify_gallery = action(self, "Verify the gallery", self._verify_gallery, "Ctrl+J")
         self.verify_bundle = action(self, "Verify a bundle…", self._verify_bundle, "Ctrl+Shift+J")
+        tip = "A closed case is left out of rechecks. It can still be read and worked in"
+        self.set_closed = action(self, "", self._toggle_closed, "Ctrl+Shift+C", tip=tip)
         self.menu_actions = [
-            *(self.edit, self.open, self.repeat, self.second),
+            *(self.edit, self.set_closed, self.open, self.repeat, self.second),
             *(self.leads, self.report, self.explain, self.bundle),
             *(self.verify, self.verify_head, self.verify_gallery, self.verify_bundle),
         ]
@@ -127,7 +129,7 @@ class CaseView(QWidget):
         self.setLayout(column(self.pages, self.notice, grow=self.pages, margin=theme.MARGIN))
 
     def _change_case(self) -> None:
-        for key in (_VERIFYING, _REPEATING, _RESTORING):
+        for key in (_VERIFYING, _REPEATING):
             self._session.jobs.cancel(key)
         self.notice.say("")
         self._refresh()
@@ -139,7 +141,7 @@ class CaseView(QWidget):
         self.pages.setCurrentIndex(case is not None)
         presented = session.review.present(case.history) if case else None
         if case and presented:
-            self.title.setText(case.title)
+            self.title.setText(case.title + " (closed)" * case.history.closed)
             self.folder.setText(f"{case.folder}{'' if case.writable else ' (read-only)'}")
             self.second_review.refresh()
             told = disputes_statement(presented.disputes)
@@ -152,7 +154,9 @@ class CaseView(QWidget):
         for each in (self.verify, self.verify_head):
             each.setEnabled(case is not None)
         examining = case is not None and case.history.second_reviewer is None
-        for each in (self.edit, self.second):
+        closed = case is not None and case.history.closed
+        self.set_closed.setText("Reopen the case" if closed else "Mark the case as closed")
+        for each in (self.edit, self.second, self.set_closed):
             each.setEnabled(examining)
         for each in (self.leads, self.report, self.bundle):  # They hold names, scores and ranks.
             each.setEnabled(presented is not None and presented.is_whole)
@@ -160,6 +164,9 @@ class CaseView(QWidget):
         chosen = self._chosen()
         self.repeat.setEnabled(bool(chosen and chosen.search and session.gallery.current))
         self.verify_gallery.setEnabled(session.gallery.current is not None)
+
+    def _toggle_closed(self) -> None:
+        self._session.case.record(lambda case: set_closed(case, not case.history.closed))
 
     def _chosen(self) -> Topic | None:
         case, ledger = self._session.case.current, self.tabs
@@ -178,19 +185,8 @@ class CaseView(QWidget):
         if number is None:
             session.comparing.begin(lambda _: restore_pair(case, pairing or 0), pairing)
             return
-
-        def show(result: SearchResult) -> None:
-            session.comparing.put_aside()
-            session.search.show(result, number)
-            if person_id is not None:
-                session.candidates.select(person_id)
-            judged = (
-                case.history.review(number, person_id).judged and self.tabs.comparisons.isVisible()
-            )
-            session.show_view("compare" if judged else "search")
-
-        title = f"Opening search {number}"
-        session.jobs.start(title, lambda _: restore(case, number), show, key=_RESTORING)
+        judged = case.history.review(number, person_id).judged and self.tabs.comparisons.isVisible()
+        reopen_search(session, number, person_id, "compare" if judged else "search")
 
     def _repeat(self, without_network: bool = False) -> None:
         case, searcher, chosen = (

@@ -14,7 +14,7 @@ from analyst_app.evidence.reading import read_picture
 from analyst_app.session import Session
 from analyst_app.session.draft import Draft
 from analyst_app.session.reopen import reopen_case
-from analyst_app.storage.case import is_case
+from analyst_app.storage.case import Case, is_case
 from analyst_app.storage.gallery import Gallery, Location, ServerAddress, is_gallery
 from analyst_app.ui.widgets import dialogs
 from analyst_app.workflows.export.destination import Destination
@@ -107,14 +107,16 @@ def show_failure_log(session: Session) -> None:
 def open_demo(session: Session) -> None:
     from analyst_app.workflows.demo import Demo, prepare_demo
 
-    def prepare(progress: Progress) -> tuple[Demo, Gallery, Draft]:
+    def prepare(progress: Progress) -> tuple[Demo, Gallery, Case, Draft]:
+        from analyst_app.workflows.case.demo import open_demo_case
+
         demo = prepare_demo(progress)
         probe = Draft(read_picture(demo.probe)).marked(demo.landmarks, demo.placed_by)
-        return demo, Gallery.open(demo.gallery), probe
+        gallery = Gallery.open(demo.gallery)
+        return demo, gallery, open_demo_case(demo, gallery, progress), probe
 
-    def show(demo: Demo, gallery: Gallery, probe: Draft) -> None:
-        session.adopt_case(None)
-        session.probe.reset()
+    def show(demo: Demo, gallery: Gallery, case: Case, probe: Draft) -> None:
+        session.adopt_case(case)
         session.gallery.adopt(gallery)
         session.probe.add([probe])
         session.show_view("search")

@@ -28,6 +28,7 @@ class VideoStrip(QWidget):
     """A `Picture`: the analyst moved to another frame."""
     views_chosen = Signal(object)
     """A track's best frames, best first, each a `ChosenFrame`; see `scan.viewing` too."""
+    scanned = Signal()
     failed = Signal(str)
 
     def __init__(self, jobs: Jobs) -> None:
@@ -197,6 +198,7 @@ class VideoStrip(QWidget):
             self.tracks.setVisible(bool(scan.tracks))
             self._found.show()
             self._mark_tracks()
+            self.scanned.emit()
 
     def _mark_tracks(self) -> None:
         spans = [range(t.first, t.last + 1) for t in self.scan.tracks] if self.scan else []

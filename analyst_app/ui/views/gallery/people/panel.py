@@ -33,7 +33,7 @@ class PersonPanel(Card):
         answers = action_button(self.split), action_button(self.confirm, text="One person")
         self._doubting = holder(column(self.doubt, row(*answers)))
         self.sheet.body.insertWidget(1, self._doubting)
-        for command in (self.add, self.merge, self.split, self.remove):
+        for command in (self.seek, self.add, self.merge, self.split, self.remove):
             self.sheet.header.addWidget(tool_button(command))
         self._facts = holder(column())
         texts = {self.edit: "Edit record", self.correct: "Eyes", self.move_photo: "Move"}
@@ -49,6 +49,9 @@ class PersonPanel(Card):
     def _make_actions(self) -> None:
         new = partial(action, self)
         self.add = new("Add photos of this person…", self._add, "Ctrl+Shift+A", "add")
+        self.seek = new(
+            "Find this person in the case’s evidence", self._seek, "Ctrl+Shift+F", "evidence"
+        )
         self.merge = new("Merge with another person…", self._merge, "Ctrl+Shift+M", "merge")
         self.split = new("Split in two…", self._split, "Ctrl+Shift+S", "split")
         self.confirm = new("Keep as one person", self._confirm, "Ctrl+Shift+T", "check")
@@ -58,7 +61,7 @@ class PersonPanel(Card):
         self.move_photo = new("Move photo to another record…", self._move, "Ctrl+Shift+X", "move")
         self.discard = new("Remove photo…", self._discard, "Ctrl+Shift+Del", "remove")
         self.commands = [
-            *(self.add, self.merge, self.split, self.confirm, self.remove),
+            *(self.seek, self.add, self.merge, self.split, self.confirm, self.remove),
             *(self.edit, self.correct, self.move_photo, self.discard),
         ]
 
@@ -102,6 +105,11 @@ class PersonPanel(Card):
     def _add(self) -> None:
         _, _, photo = self._chosen()
         self.photos_wanted.emit(photo.subject, photo.identifier)
+
+    def _seek(self) -> None:
+        _, person, _ = self._chosen()
+        self._session.show_view("evidence")
+        self._session.person_sought.emit(person.id)
 
     def _merge(self) -> None:
         MergeDialog(self._session, *self._chosen(), self).open()

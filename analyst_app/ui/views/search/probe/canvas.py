@@ -2,7 +2,7 @@
 
 import math
 
-from PySide6.QtCore import QPointF, QRectF, Qt, Signal
+from PySide6.QtCore import QPointF, Qt, Signal
 from PySide6.QtGui import QFocusEvent, QKeyEvent, QMouseEvent, QPainter, QPainterPath, QPen
 
 from analyst_app.faces.face import Disc, Landmarks, Point
@@ -13,19 +13,12 @@ from analyst_app.ui import theme
 from analyst_app.ui.views.search.probe.brush import stroked
 from analyst_app.ui.widgets.canvas import PhotoCanvas
 from analyst_app.ui.widgets.marking import MarkingCanvas, draw_marker
+from analyst_app.ui.widgets.outlines import REACH, draw_outline, middle_of, outline_of
 from analyst_app.workflows.locate import Proposal
-
-_REACH = 1.2
-"""From a face's middle to its outline, in eye distances."""
-
-
-def _middle(landmarks: Landmarks) -> Point:
-    (x, y), (mouth_x, mouth_y) = landmarks.eye_centre, landmarks.mouth_or_typical
-    return x + (mouth_x - x) / 3, y + (mouth_y - y) / 3
 
 
 def _covers(landmarks: Landmarks, point: Point) -> bool:
-    return math.dist(_middle(landmarks), point) <= _REACH * landmarks.size
+    return math.dist(middle_of(landmarks), point) <= REACH * landmarks.size
 
 
 class ProbeCanvas(MarkingCanvas):
@@ -90,7 +83,7 @@ class ProbeCanvas(MarkingCanvas):
         if first or self._marker_near(point) is None:
             hit = [face for _, face in self._offered() if _covers(face.landmarks, point)]
             if hit:
-                self.picked.emit(min(hit, key=lambda f: math.dist(_middle(f.landmarks), point)))
+                self.picked.emit(min(hit, key=lambda f: math.dist(middle_of(f.landmarks), point)))
                 return
             if first:
                 self.points = (first,)
@@ -166,20 +159,9 @@ class ProbeCanvas(MarkingCanvas):
             ring.addEllipse(self._cursor, self._brush, self._brush)
             painter.strokePath(ring, QPen(theme.colour("black", 0.5), 3))
             painter.strokePath(ring, QPen(theme.colour(theme.TEXT), 1))
-        painter.setFont(theme.font(12, bold=True))
         for number, proposal in self._offered():
-            half = max(_REACH * proposal.landmarks.size * zoom, 6)
-            box = QRectF(0, 0, 2 * half, 2.4 * half)
-            box.moveCenter(self.to_widget(_middle(proposal.landmarks)))
-            shade = theme.colour(theme.WARNING if proposal.doubt else theme.ACCENT)
-            outline = QPainterPath()
-            outline.addRoundedRect(box, 4, 4)
-            painter.strokePath(outline, QPen(theme.colour("black", 0.5), 3.5))
-            painter.strokePath(outline, QPen(shade, 1.5))
-            tab = QRectF(box.left() - 1, max(box.top() - 17, 0), 22, 18)
-            painter.fillRect(tab, shade)
-            painter.setPen(theme.colour(theme.WELL))
-            painter.drawText(tab, Qt.AlignmentFlag.AlignCenter, str(number))
+            shade = theme.WARNING if proposal.doubt else theme.ACCENT
+            draw_outline(painter, outline_of(self, proposal.landmarks), str(number), shade)
         if self.other_eye:
             draw_marker(painter, self.to_widget(self.other_eye), theme.WARNING, square=False)
         if self._mouth and len(self.points) == 2:

@@ -104,9 +104,9 @@ class ProbePanel(QWidget):
         empty = EmptyState(
             "photo",
             "Open a photo or video",
-            "Or drop it here, or paste it. Several files are taken as views of one person.",
+            "Or drop it here, or paste it. Several files may be views of one person.",
             button("Open…", self._open, "open", "primary"),
-            button("Paste", lambda: intake.paste(self._session), "paste"),
+            button("Paste", lambda: intake.paste(self._session, self), "paste"),
         )
         self._pages = QStackedWidget()
         self._pages.addWidget(Card("", empty, grow=empty))
@@ -233,6 +233,7 @@ class ProbePanel(QWidget):
             self.video = VideoStrip(self._session.jobs)
             self.video.picture_changed.connect(self._probe.show_frame)
             self.video.views_chosen.connect(self._use_track)
+            self.video.scanned.connect(self._keep_tracks)
             self.video.failed.connect(self._session.report)
             self._stage.addWidget(self.video)
         if self.video:
@@ -243,6 +244,11 @@ class ProbePanel(QWidget):
             if draft and at:
                 self.video.follow(at, draft.adjustments)
         self._refresh()
+
+    def _keep_tracks(self) -> None:
+        if self._session.case.current and self._shown and self._shown.is_frame:
+            self._session.scans.keep_faces_of(self._shown.picture)
+            self._session.report("The case keeps this clip's faces: see the Evidence view.", "info")
 
     def _use_track(self, views: list[ChosenFrame]) -> None:
         """A track is one person, so it stands in for whoever was marked before."""

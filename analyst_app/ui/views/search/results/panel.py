@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QStackedWidget, QWidget
 from analyst_app.session import Session
 from analyst_app.session.search import SearchState
 from analyst_app.ui.views.common import commands
+from analyst_app.ui.views.common.belonging import Belonging
 from analyst_app.ui.views.common.empty_states import absence_signals, why_no_candidates
 from analyst_app.ui.views.search.results.detail import CandidateDetail
 from analyst_app.ui.views.search.results.grid import CandidateGrid
@@ -88,7 +89,8 @@ class ResultsPanel(QWidget):
             tool_button(self.export),
             grow=self.filter,
         )
-        footer = column(self.legend, self.network_note, gap=0)
+        self.belonging = Belonging(session)
+        footer = column(self.belonging, self.legend, self.network_note, gap=0)
         parts = (header, self.filter.in_force, self.outlook, self.cautions, self._pages, footer)
         self.setLayout(column(*parts, grow=self._pages, gap=6))
 

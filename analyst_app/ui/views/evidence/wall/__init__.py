@@ -1,0 +1,1 @@
+"""The wall of unknowns, and the panel that shows the chosen ones."""
