@@ -27,7 +27,7 @@ from tests.benchmarks import (
 
 SPEED = (
     *(peers.enroll, peers.pca, peers.scoring, searching.search, gallery.gallery),
-    *(window.launch, window.gaps, accuracy.evaluation, video.video, casework.casework),
+    *(window.launch, window.gaps, window.wall, accuracy.evaluation, video.video, casework.casework),
     *(duplicates.duplicates, triage.triage),
 )
 OTHERS = (

@@ -15,10 +15,14 @@ from PIL import Image
 from PySide6.QtCore import QPointF, QTimer
 
 from analyst_app.evidence.lists.sources import read_source
+from analyst_app.session.reopen import reopen_case
+from analyst_app.storage.case import Case
 from analyst_app.ui.shell import application
+from analyst_app.workflows.evidence.triage import triage
 from analyst_app.workflows.gallery.enroll import enroll
 from tests.benchmarks.measuring import home, listed
 from tests.support import drawn
+from tests.support import wall as walls
 from tests.support.window import Analyst
 
 _SHOWN = "from PySide6.QtCore import QTimer; import os; QTimer.singleShot(0, lambda: os._exit(0))"
@@ -65,6 +69,47 @@ def gaps(options):
     ):
         for name, activity in _activities(analyst, Path(scratch)).items():
             print(f"{name}: longest gap {longest_gap(analyst, activity):.0f} ms (target 50)")
+
+
+def wall(options):
+    """10,000 sightings, each a track of its own, which is the dearest way to have so many."""
+    with tempfile.TemporaryDirectory(dir=options.folder) as scratch, home(options.folder, True):
+        disk = walls.footage(Path(scratch) / "disk")
+        for unknowns in (4000, 1):
+            folder = Path(scratch) / f"case-{unknowns}"
+            with closing(Case.create(folder)) as case:
+                triage(case, [disk])
+                walls.multiply(case, 10_000, unknowns)
+            with real_window() as analyst:
+                for name, activity in _on_the_wall(analyst, folder).items():
+                    gap = longest_gap(analyst, activity)
+                    print(f"{unknowns:,} unknowns, {name}: longest gap {gap:.0f} ms (target 50)")
+
+
+def _on_the_wall(analyst, folder):
+    analyst.session.show_view("evidence")
+    analyst.wait()
+    tab = analyst.window.view("evidence").wall
+    cards, panel = tab.cards, tab.side.one
+
+    def scroll():
+        cards.choose([len(cards.items) - 1])
+        for bar in (cards.verticalScrollBar(), panel.frames.horizontalScrollBar()):
+            yield from (bar.setValue(bar.maximum() * step // 30) for step in range(31))
+
+    def choose():
+        yield from (cards.choose([row % len(cards.items)]) for row in range(0, 4000, 199))
+        yield cards.selectAll()
+        yield cards.choose([len(cards.items) - 1])
+        yield analyst.click(panel.chart.groove(0).center(), panel.chart)
+
+    return {
+        "open": lambda: [reopen_case(analyst.session, folder)],
+        "scroll": scroll,
+        "choose": choose,
+        "dismiss": lambda: [tab.side.steps.dismiss.trigger()],
+        "undo": lambda: [analyst.keys("Ctrl+Z")],
+    }
 
 
 def _activities(analyst, folder):

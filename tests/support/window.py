@@ -2,12 +2,13 @@
 
 import time
 
-from PySide6.QtCore import QEventLoop, QPoint, QPointF, Qt, QTimer
-from PySide6.QtGui import QWheelEvent
+from PySide6.QtCore import QEventLoop, QMimeData, QPoint, QPointF, Qt, QTimer, QUrl
+from PySide6.QtGui import QDropEvent, QWheelEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from analyst_app.ui.shell.window import MainWindow
+from analyst_app.ui.views.case.form import FormDialog
 
 LEFT, PLAIN = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
 
@@ -54,7 +55,9 @@ class Analyst:
             self.pause(5)
 
     def wait(self):
-        self.until(lambda: self.session.jobs.idle)
+        """Twice, because painting what a job gave may ask for another."""
+        for _ in range(2):
+            self.until(lambda: self.session.jobs.idle)
 
     def open(self, gallery=None, photo=None, landmarks=None):
         if gallery:
@@ -72,6 +75,32 @@ class Analyst:
 
     def keys(self, sequence):
         QTest.keySequence(self.window.windowHandle(), sequence)
+
+    def do(self, sequence):
+        """Press a shortcut once the window is at rest, and wait for what it starts."""
+        self.wait()
+        self.window.activateWindow()
+        self.until(self.window.isActiveWindow)
+        self.keys(sequence)
+        self.wait()
+
+    def answer(self, fields, wait=True):
+        """Fill in the form that is open, and agree to it."""
+        form = [each for each in self.window.findChildren(FormDialog) if each.isVisible()][-1]
+        for name, text in fields.items():
+            form.fields[name].selectAll()
+            QTest.keyClicks(form.fields[name], text)
+        form.agree.click()
+        if wait:
+            self.wait()
+        return form
+
+    def drop(self, *paths):
+        data = QMimeData()
+        data.setUrls([QUrl.fromLocalFile(path) for path in paths])
+        copy = Qt.DropAction.CopyAction
+        self.window.dropEvent(QDropEvent(QPointF(300, 300), copy, data, LEFT, PLAIN))
+        self.pause()
 
     def click(self, place, widget=None):
         QTest.mouseClick(self.window.windowHandle(), LEFT, PLAIN, self._at(place, widget), 1)

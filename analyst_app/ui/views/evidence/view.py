@@ -126,6 +126,7 @@ class EvidenceView(QWidget):
         for each in self._parts:
             for command in each.commands:
                 command.setVisible(each is self._pages.currentWidget())
+        self.wall.side.offer_steps()  # A hidden action counts as disabled.
         self._enable()
 
     def _enable(self) -> None:

@@ -48,7 +48,7 @@ class SidePanel(Card):
         self.body.setContentsMargins(12, 4, 12, 6)
         self.body.setSpacing(4)
         faces.loaded.connect(self.several.viewport().update)
-        self.one.frames.selectionModel().selectionChanged.connect(self._offer_steps)
+        self.one.frames.selectionModel().selectionChanged.connect(self.offer_steps)
 
     def show_entries(self, entries: Sequence[WallEntry]) -> None:
         self._entries, one = entries, entries[0] if len(entries) == 1 else None
@@ -58,9 +58,9 @@ class SidePanel(Card):
         self.several.fill(compared, [each.label for each in compared])
         self.who.setText(one.label if one else f"{len(entries):,} chosen" if entries else "")
         self.seen.setText(one.seen if one else _MERGING if entries else "")
-        self._offer_steps()
+        self.offer_steps()
 
-    def _offer_steps(self) -> None:
+    def offer_steps(self) -> None:
         steps, entries = self.steps, self._entries
         steps.offer(entries, self.one.chosen_tracks)
         self.one.viewer.refresh()

@@ -106,7 +106,7 @@ class WallTab(QWidget):
         self._advise()
 
     def _show_found(self) -> None:
-        if self._finder.found or self.show_all.isEnabled():
+        if self._finder.found or self.sought.text():
             self.cards.fill((), ())
             self._refresh()
 

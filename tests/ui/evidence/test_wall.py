@@ -1,0 +1,104 @@
+"""Sorting faces on the wall, and stating what is known of the exhibits."""
+
+from analyst_app.storage.case import records
+from analyst_app.ui.views.evidence import exhibits
+from analyst_app.ui.views.evidence.view import EXHIBITS, UNKNOWNS
+from tests.support import wall
+
+
+def titles(view):
+    return [each.label.removeprefix("Unknown ") for each in view.wall.cards.items]
+
+
+def test_unknowns_are_named_merged_split_and_dismissed_with_undo(analyst, view):
+    cards, panel = view.wall.cards, view.wall.side.one
+    assert titles(view) == ["A", "B", "C", "D"]
+    cards.choose([0, 1])
+    analyst.do("Ctrl+Shift+M")
+    assert "in one picture (clip.mp4" in analyst.messages[-1]
+    cards.choose([0, 2])
+    analyst.do("Ctrl+Shift+M")
+    assert titles(view) == ["A", "B", "D"]
+    assert [lane.title for lane in panel.entry.bars] == ["door", "till"]
+    analyst.keys("F2")
+    analyst.answer({"Name": "<b>cap</b>"})
+    assert titles(view)[0] == "A (<b>cap</b>)"
+
+    analyst.click(panel.chart.groove(1).center(), panel.chart)
+    analyst.wait()
+    assert panel.viewer.caption.text() == "Exhibit 2, pair.png"
+    analyst.do("Ctrl+Shift+S")
+    assert (titles(view)[1:], panel.entry.title) == (["B", "D", "E"], "Unknown E")
+    analyst.do("Del")
+    assert titles(view)[1:] == ["B", "D"]
+    analyst.do("Ctrl+Shift+D")
+    cards.choose([3])
+    analyst.do("Shift+Del")
+    assert view.live.board.dismissed == 0
+    for _ in range(5):
+        analyst.do("Ctrl+Z")
+    assert titles(view) == ["A", "B", "C", "D"] and not view.undo.isEnabled()
+
+
+def test_a_frame_is_stepped_cut_and_marked(analyst, view):
+    viewer = view.wall.side.one.viewer
+    canvas = viewer.canvas
+    assert {each.tag: each.followed for each in canvas.faces} == {"A": True, "B": False}
+    viewer.slider.setValue(0)
+    analyst.wait()
+    assert not viewer.cut.isEnabled()
+    for _ in range(3):
+        analyst.keys(".")
+    analyst.wait()
+    other = next(each for each in canvas.faces if each.tag == "B")
+    analyst.click(canvas.box_of(other).center(), canvas)
+    analyst.wait()
+    assert (view.wall.side.who.text(), viewer.reader.shot.picture.origin.frame) == ("Unknown B", 3)
+    analyst.do("Ctrl+Shift+X")
+    assert view.wall.side.who.text() == "Unknown E"
+    assert view.wall.side.seen.text() == f"{wall.FRAMES - 3} sightings in clip.mp4"
+
+    analyst.keys("Ctrl+Shift+A")
+    for point in ((130, 150), (160, 150)):
+        analyst.click(canvas.to_widget(point), canvas)
+    viewer.as_own.click()
+    analyst.wait()
+    assert "not one person" in analyst.messages[-1]
+    viewer.as_new.click()
+    analyst.wait()
+    assert view.wall.side.who.text() == "Unknown F" and not canvas.marking
+    assert {each.tag for each in canvas.faces} == {"A", "E", "F"}
+
+
+def test_exhibits_are_described_together_withdrawn_and_reinstated(analyst, view):
+    tab, history = view.exhibits, lambda: analyst.session.case.current.history
+    view.tabs.setCurrentIndex(EXHIBITS)
+    assert "notes.txt is not a photo" in tab.refused.rows.row(0)[1]
+    tab.table.selectAll()
+    analyst.keys("F2")
+    form = analyst.answer({exhibits.START: "03/04/2026 10:00:00"})
+    assert "is not a clock reading" in form.problem.text()
+    analyst.answer({exhibits.START: "2026-04-03 10:00:00", exhibits.OFFSET: "-1:00:00"})
+    assert [each.camera for each in history().exhibits.values()] == ["door", "till"]
+    assert len(tab.chosen) == 2
+    (lane,) = view.live.board.entries[0].bars
+    assert lane.ends[0] == "2026-04-03 09:00:00"
+
+    tab.table.selectRow(1)
+    analyst.do("Del")
+    analyst.answer({exhibits.REASON: "Another shop"})
+    assert "Withdrawn: Another shop" in tab.table.rows.row(1)
+    view.tabs.setCurrentIndex(UNKNOWNS)
+    assert titles(view) == ["A", "B"]
+    view.tabs.setCurrentIndex(EXHIBITS)
+    analyst.do("Shift+Del")
+    assert len(titles(view)) == 4 and history().every(records.Reinstated)
+
+
+def test_a_large_wall_reads_only_the_faces_in_sight(analyst, view, monkeypatch):
+    case, read = analyst.session.case.current, []
+    derived = case.files.derived
+    monkeypatch.setattr(case.files, "derived", lambda name: read.append(name) or derived(name))
+    analyst.session.case.record(lambda case: wall.multiply(case, 500, 250))
+    analyst.wait()
+    assert len(titles(view)) == 254 and 0 < len(read) < 60
