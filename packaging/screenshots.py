@@ -10,7 +10,6 @@ from PIL import ImageOps, ImageQt
 from PySide6.QtCore import QEventLoop, QTimer
 from PySide6.QtWidgets import QLabel, QLineEdit, QWidget
 
-from analyst_app.storage.case import Case
 from analyst_app.storage.case.records import Mark
 from analyst_app.storage.case.vocabulary import FacialComponent, Finding, Outcome
 from analyst_app.ui.shell import application
@@ -81,10 +80,6 @@ class Studio:
 
 def _compare(studio: Studio) -> None:
     session = studio.session
-    folder = studio.scratch / "Face Analyst cases" / "case-DEMO-1"
-    session.adopt_case(
-        Case.create(folder, "DEMO-1", "Demo user", "A walk through the sample"), take_probe=True
-    )
     view = studio.show("compare", CompareView)
     findings = view.findings
     for component, finding in _FINDINGS.items():
@@ -124,7 +119,7 @@ def main() -> None:
         try:
             commands.open_demo(studio.session)
             studio.settle()
-            for view in ("search", "gallery", "eigenfaces", "gabor"):
+            for view in ("search", "evidence", "gallery", "eigenfaces", "gabor"):
                 studio.shoot(view)
             _compare(studio)
             _validate(studio)

@@ -11,8 +11,8 @@ from analyst_app.evidence.lists.folders import walk
 from analyst_app.evidence.picture import Picture
 from analyst_app.evidence.reading import choice_among, read_pictures, read_stills
 from analyst_app.workflows.locate import Locator
+from analyst_app.workflows.search.candidates import MAX_VIEWS
 
-MOST_VIEWS = 100
 _GLANCED_AT = 20
 """Pictures in which to look for a face, before the analyst is simply shown the first."""
 
@@ -56,9 +56,9 @@ def views_in(paths: list[Path], progress: Progress = silent) -> list[Picture]:
     files = [file for path in paths for file in (walk(path, progress) if path.is_dir() else [path])]
     if not files:
         raise Refusal(f"{paths[0]} holds no file.")
-    packed = [] if files[1:] else list(islice(read_stills(files[0]), MOST_VIEWS + 1))
-    if len(packed or files) > MOST_VIEWS:
-        raise Refusal(f"A search pools at most {MOST_VIEWS} views. Add these as evidence to sort.")
+    packed = [] if files[1:] else list(islice(read_stills(files[0]), MAX_VIEWS + 1))
+    if len(packed or files) > MAX_VIEWS:
+        raise Refusal(f"A search pools at most {MAX_VIEWS} views. Add these as evidence to sort.")
     return packed or pictures_to_open(files, progress)
 
 

@@ -49,6 +49,12 @@ def main():
     parser.add_argument("--folder", type=Path, help="Keeps the large galleries for the next run.")
     parser.add_argument("--photos", type=int, default=5000, help="How many `enroll` enrols.")
     parser.add_argument("--faces", type=int, default=100_000, help="The gallery of `search`.")
+    parser.add_argument(
+        "--clock",
+        default="perf_counter",
+        choices=("perf_counter", "process_time", "thread_time"),
+        help="For `wall`. On a busy machine, CPU time leaves out other programs.",
+    )
     options = parser.parse_args()
     if unknown := set(options.parts) - set(parts):
         parser.error(f"no such part: {', '.join(unknown)}")

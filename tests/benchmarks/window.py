@@ -82,7 +82,7 @@ def wall(options):
                 walls.multiply(case, 10_000, unknowns)
             with real_window() as analyst:
                 for name, activity in _on_the_wall(analyst, folder).items():
-                    gap = longest_gap(analyst, activity)
+                    gap = longest_gap(analyst, activity, getattr(time, options.clock))
                     print(f"{unknowns:,} unknowns, {name}: longest gap {gap:.0f} ms (target 50)")
 
 
@@ -152,11 +152,11 @@ def _activities(analyst, folder):
     }
 
 
-def longest_gap(analyst, activity):
+def longest_gap(analyst, activity, clock=time.perf_counter):
     """Milliseconds. `activity` gives steps, and the event loop runs between them."""
     ticks = []
     timer = QTimer(interval=1)
-    timer.timeout.connect(lambda: ticks.append(time.perf_counter()))
+    timer.timeout.connect(lambda: ticks.append(clock()))
     timer.start()
     analyst.pause(20)
     for _ in activity():

@@ -1,5 +1,6 @@
 """A little footage of sample faces, and cases with any number of tracks made from it."""
 
+import numpy as np
 from msgspec.structs import replace
 from PIL import Image
 
@@ -32,6 +33,8 @@ def multiply(case, tracks, unknowns):
     models = [each for each in sorting.tracks if each.origin.frame is not None]
     first, exhibit = len(sorting.tracks), models[0].origin.sha256
 
+    noise = np.random.default_rng(0)
+
     def later(number):
         model, frame = models[number % len(models)], 100 + 20 * number
         sighting = replace(model.sightings[0], frame=frame, seconds=frame / 25)
@@ -40,6 +43,7 @@ def multiply(case, tracks, unknowns):
         return replace(
             model,
             sightings=(sighting,),
+            template=noise.normal(size=len(model.template) // 2).astype("<f2").tobytes(),
             faces=(replace(kept, crop=replace(kept.crop, offset=(float(number), 0.0))),),
         )
 

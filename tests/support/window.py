@@ -8,7 +8,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from analyst_app.ui.shell.window import MainWindow
-from analyst_app.ui.views.case.form import FormDialog
+from analyst_app.ui.widgets.form import FormDialog
 
 LEFT, PLAIN = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
 

@@ -58,18 +58,28 @@ def likeness(
 
     No group may be empty. One with no template scores minus infinity.
     """
-    everyone = [query, *groups]
-    starts = np.cumsum([0, *map(len, everyone[:-1])])
-    tracks = [track for each in everyone for track in each]
+    return next(likeness_to_later([query, *groups], [1], scale))
+
+
+def likeness_to_later(
+    groups: Sequence[Sequence[TrackSummary]], firsts: Sequence[int], scale: LikenessScale
+) -> Iterator[Array]:
+    """The `likeness` of each group in turn to those from its own one of `firsts` on."""
+    starts = np.cumsum([0, *map(len, groups[:-1])])
+    tracks = [track for each in groups for track in each]
     directions = unit(np.add.reduceat(_weighted(tracks, scale), starts))
     quality = np.maximum.reduceat([track.quality for track in tracks], starts)
     known = np.any(directions, axis=1)
-    scores = directions[1:] @ directions[0] / scale.spread(directions[known])
-    usable = scores[known[1:]]
-    if not known[0] or not len(usable):
-        return np.full(len(groups), -np.inf)
-    crowded = crowding(usable[closest(usable[None])], len(usable), alike_bar(len(usable)))
-    return np.where(known[1:], scores - allowance(crowded, quality[0], quality[1:]), -np.inf)
+    spread = scale.spread(directions[known])
+    for at, first in enumerate(firsts):
+        scores = directions[first:] @ directions[at] / spread
+        usable = scores[known[first:]]
+        if not known[at] or not len(usable):
+            yield np.full(len(scores), -np.inf)
+            continue
+        crowded = crowding(usable[closest(usable[None])], len(usable), alike_bar(len(usable)))
+        net = scores - allowance(crowded, quality[at], quality[first:])
+        yield np.where(known[first:], net, -np.inf)
 
 
 def _weighted(tracks: Sequence[TrackSummary], scale: LikenessScale) -> Array:

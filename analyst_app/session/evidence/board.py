@@ -85,6 +85,8 @@ class Board:
     interrupted: list[Path] = field(default_factory=list)
     undoable: str = ""
     by_chance: str = ""
+    grouping: int = 0
+    """A hash that changes when the faces of the unknowns who are not dismissed do."""
 
     @property
     def history(self) -> History:
@@ -135,6 +137,7 @@ def prepare(presented: PresentedCase, progress: Progress) -> Board:
         intake.interrupted_sources(history),
         curating.undoable(history) if whole else "",
         search_all.by_chance_statement(standings),
+        hash(tuple((each.number, each.tracks) for each in history.sorting.active)),
     )
 
 

@@ -29,7 +29,8 @@ class LiveBoard:
         """Pairs of unknowns that may be one person, closest first."""
         self.lacks_network = False
         self._in_sight = False
-        self._compared: Board | None = None
+        self._compared: object = None
+        """The grouping that `alike` is about."""
         session.case.changed.connect(self._start_over)
         session.case.edited.connect(self._follow)
         session.review.changed.connect(self._start_over)
@@ -86,9 +87,11 @@ class LiveBoard:
 
     def _compare(self) -> None:
         session, case, board = self._session, self._session.case.current, self.board
-        if not (case and board and self._in_sight) or board is self._compared or session.scans.job:
+        if not (case and board and self._in_sight) or session.scans.job:
             return
-        self._compared = board
+        if board.grouping == self._compared:
+            return
+        self._compared = board.grouping
 
         def work(progress: Progress) -> tuple[list[tuple[int, int]], bool]:
             pairs = alike_within(case, progress) if board.presented.is_whole else []

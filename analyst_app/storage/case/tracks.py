@@ -2,8 +2,8 @@
 
 import math
 from bisect import bisect_left
-from collections.abc import Iterable, Sequence
-from itertools import combinations, groupby
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import groupby
 from operator import attrgetter
 
 from msgspec.structs import replace
@@ -91,9 +91,9 @@ def seen_together(tracks: Iterable[StoredTrack]) -> StoredOrigin | None:
         return scene_of(track.origin)
 
     for _, same_scene in groupby(sorted(tracks, key=scene), scene):
-        for pair in combinations(same_scene, 2):
+        for pair in _overlapping(same_scene):
             short, long = sorted(pair, key=lambda track: len(track.sightings))
-            for sighting in short.sightings if _overlap(short, long) else ():
+            for sighting in short.sightings:
                 matches = _matches(long, sighting, short.faces[0].view)
                 if matches and not any(matches):
                     return origin_of(short, sighting)
@@ -168,10 +168,14 @@ def _moved(seen: StoredSighting, source: MarkedView, target: MarkedView) -> Stor
     return StoredSighting.of(seen.frame, seen.seconds, turned)
 
 
-def _overlap(one: StoredTrack, other: StoredTrack) -> bool:
-    starts = (track.sightings[0].frame or 0 for track in (one, other))
-    ends = (track.sightings[-1].frame or 0 for track in (one, other))
-    return max(starts) <= min(ends)
+def _overlapping(tracks: Iterable[StoredTrack]) -> Iterator[tuple[StoredTrack, StoredTrack]]:
+    """The pairs that have a stretch of frames in common."""
+    present: list[StoredTrack] = []
+    for track in sorted(tracks, key=lambda it: it.sightings[0].frame or 0):
+        start = track.sightings[0].frame or 0
+        present = [each for each in present if (each.sightings[-1].frame or 0) >= start]
+        yield from ((each, track) for each in present)
+        present.append(track)
 
 
 def _around(sightings: Sequence[StoredSighting], frame: int | None) -> Sequence[StoredSighting]:

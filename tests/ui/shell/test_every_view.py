@@ -63,7 +63,7 @@ def screens(analyst):
     for name in PAGES:
         window.show_view(name)
         yield name, in_sight()
-        if name in ("search", "gallery", "case"):
+        if name in ("search", "evidence", "gallery", "case"):
             for bar in filter(QWidget.isVisible, window.view(name).findChildren(QTabBar)):
                 for index in reversed(range(bar.count())):
                     bar.setCurrentIndex(index)
@@ -100,7 +100,9 @@ def unnamed(widgets):
 
 def shortcuts(window):
     menus = window.menuBar().actions()
-    live = [each for each in window.findChildren(QAction) if is_live(each, menus)]
+    live = [
+        each for each in window.findChildren(QAction) if each.isVisible() and is_live(each, menus)
+    ]
     keys = [each.shortcut() for each in live] + [QKeySequence.mnemonic(m.text()) for m in menus]
     return Counter(key.toString() for key in keys if not key.isEmpty())
 

@@ -5,6 +5,7 @@ For thousands: ANALYST_APP_UI_ACTIONS=5000 pytest tests/ui/shell/test_random_act
 
 import os
 import random
+import shutil
 import threading
 import traceback
 from dataclasses import replace
@@ -22,12 +23,13 @@ from analyst_app.session.reopen import reopen_case
 from analyst_app.storage.case import Case
 from analyst_app.storage.gallery import Condition, Gallery
 from analyst_app.ui.shell.pages import PAGES
-from analyst_app.ui.views.common import commands
+from analyst_app.ui.views.common import commands, intake
 from analyst_app.ui.widgets import dialogs
 from analyst_app.workflows import network_setup
+from analyst_app.workflows.evidence.triage import triage
 from analyst_app.workflows.search import candidates
 from analyst_app.workflows.verify import verify
-from tests.support import drawn, offices
+from tests.support import drawn, offices, wall
 from tests.support.footage import write_video
 
 ACTIONS = int(os.environ.get("ANALYST_APP_UI_ACTIONS", 300))
@@ -37,7 +39,7 @@ KEYS = ("Left", "Up", "Shift+Right", "Space", "Backspace", "Return", "1", "2", "
 
 
 class Monkey:
-    def __init__(self, analyst, seed, folder):
+    def __init__(self, analyst, seed, folder, sorted_case):
         self.analyst, self.session, self.folder = analyst, analyst.session, folder
         self.random = random.Random(seed)
         self.galleries = []
@@ -47,8 +49,8 @@ class Monkey:
             with drawn.fill(Gallery.create(folder / f"gallery-{name}"), entries) as gallery:
                 self.galleries.append(gallery.folder)
         self.cases = [folder / "case-a", folder / "case-b"]
-        for case in self.cases:
-            Case.create(case, case.name, "Examiner", "A reason").close()
+        shutil.copytree(sorted_case, self.cases[0])
+        Case.create(self.cases[1], "b", "Examiner", "A reason").close()
         self.photos = drawn.save_photos(folder / "probes", 4, [1])
         frames = [drawn.draw(person, 2)[0] for person in (1, 2)]
         Image.fromarray(np.hstack(frames)).save(folder / "two.png")
@@ -82,6 +84,8 @@ class Monkey:
             self.drag: 2,
             self.key: 2,
             self.slide: 1,
+            self.sort_faces: 3,
+            self.add_evidence: 0.3,
             self.switch_view: 3,
             self.switch_gallery: 1,
             self.switch_case: 0.5,
@@ -132,6 +136,21 @@ class Monkey:
     def key(self):
         self.analyst.keys(self.random.choice(KEYS))
 
+    def sort_faces(self):
+        """Choose some cards, and take any step that the Evidence view then offers."""
+        case = self.session.case.current
+        if not (case and case.history.sorting.unknowns):
+            reopen_case(self.session, self.cases[0])
+        self.session.show_view("evidence")
+        view = self.analyst.window.view("evidence")
+        rows = range(len(view.wall.cards.items))
+        view.wall.cards.choose(self.random.sample(rows, min(len(rows), self.random.randint(0, 2))))
+        if offered := [each for each in (*view.wall.commands, view.undo) if each.isEnabled()]:
+            self.random.choice(offered).trigger()
+
+    def add_evidence(self):
+        intake.add_evidence(self.session, self.analyst.window, [self.random.choice(self.files)])
+
     def switch_view(self):
         self.session.show_view(self.random.choice([*PAGES, *["search"] * 6]))
 
@@ -166,6 +185,8 @@ def check_shown(analyst):
     assert {each.unscreened[1] for each in shown} == set(listed)
     assert analyst.results.grid.candidates.result is session.candidates.result
     assert analyst.results.filter.conditions == session.search.options.where
+    if view := analyst.window.views.get("evidence"):
+        check_wall(session, view)
     if draft := session.probe.current:
         assert analyst.canvas.pixels is draft.picture.pixels
     if session.search.result:
@@ -175,6 +196,26 @@ def check_shown(analyst):
             assert (asked.picture, asked.adjustments) == (marked.picture, marked.adjustments)
             assert asked.painted_out == marked.painted_out
             assert np.allclose(points_of(asked.landmarks), points_of(marked.landmarks))
+
+
+def check_wall(session, view):
+    """The wall is the open case's, and the frame is the chosen card's."""
+    board, panel = view.live.board, view.wall.side.one
+    assert board or not view.wall.cards.items
+    if board:
+        assert board.history.entries[0] == session.case.current.history.entries[0]
+        assert not (session.review.blind and board.presented.is_whole)
+    if shot := panel.viewer.reader.shot:
+        assert shot.track in {stay.number for stay in panel.entry.stays}
+
+
+@pytest.fixture(scope="module")
+def sorted_case(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("sorted")
+    case = Case.create(folder / "case", "a", "Examiner", "A reason")
+    triage(case, [wall.footage(folder / "disk")])
+    case.close()
+    return case.folder
 
 
 def dismiss_dialogs():
@@ -199,10 +240,10 @@ def crashes(monkeypatch):
 
 @pytest.mark.parametrize("seed", range(ACTIONS // A_SESSION))
 def test_random_use_never_crashes_leaks_or_shows_a_stale_result(
-    seed, analyst, crashes, tmp_path, monkeypatch
+    seed, analyst, crashes, sorted_case, tmp_path, monkeypatch
 ):
     threads = threading.active_count()
-    monkey = Monkey(analyst, seed, tmp_path)
+    monkey = Monkey(analyst, seed, tmp_path, sorted_case)
     monkey.answer_dialogs(monkeypatch)
     # So that these small galleries' lists are checked too.
     monkeypatch.setattr(candidates, "too_few", lambda *_: "")

@@ -10,8 +10,8 @@ from analyst_app.session import Session
 from analyst_app.session.evidence.board import Board
 from analyst_app.session.evidence.live_board import LiveBoard
 from analyst_app.storage.case.exhibits import ExhibitState
-from analyst_app.ui.views.case.form import FormDialog
 from analyst_app.ui.widgets.controls import action, action_button
+from analyst_app.ui.widgets.form import FormDialog
 from analyst_app.ui.widgets.layout import column, holder, row
 from analyst_app.ui.widgets.listening import listen
 from analyst_app.ui.widgets.table import TextTable

@@ -11,11 +11,11 @@ from analyst_app.faces.face import Points
 from analyst_app.session import Session
 from analyst_app.session.draft import Draft
 from analyst_app.session.evidence.finding import Finder
-from analyst_app.ui.views.case.form import FormDialog
 from analyst_app.ui.views.gallery import listings
 from analyst_app.ui.views.gallery.grid import TileGrid
 from analyst_app.ui.views.search.probe.canvas import ProbeCanvas
 from analyst_app.ui.widgets import dialogs
+from analyst_app.ui.widgets.form import FormDialog
 from analyst_app.workflows.locate import Locator, Proposal
 
 _READING, _LISTING = "wanted-photo", "wanted-people"

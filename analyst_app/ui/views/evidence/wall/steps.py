@@ -10,8 +10,8 @@ from analyst_app.session import Session
 from analyst_app.session.evidence.board import WallEntry
 from analyst_app.session.evidence.live_board import LiveBoard
 from analyst_app.session.reopen import open_unknown
-from analyst_app.ui.views.case.form import FormDialog
 from analyst_app.ui.widgets.controls import action
+from analyst_app.ui.widgets.form import FormDialog
 from analyst_app.workflows.evidence import curating
 
 

@@ -37,7 +37,7 @@ class Intake(QWidget):
         super().__init__()
         self._session = session
         self.skipped: list[Skipped] = []
-        self._enrolling: Path | None = None
+        self._enrolling: Location | None = None
         self.add_folder = action(self, "Add folder…", self._choose_folder, "Ctrl+I", "open")
         self.add_files = action(
             self,
@@ -115,7 +115,7 @@ class Intake(QWidget):
 
     def _enrol(self, gallery: Gallery, entries: Sequence[ListedPhoto]) -> None:
         self.hide()
-        self._enrolling = gallery.folder
+        self._enrolling = gallery.location
         self._session.jobs.start(
             f"Adding photos to {gallery.name}",
             lambda progress: (gallery, enroll(gallery, entries, progress)),
