@@ -9,7 +9,7 @@ from analyst_app.faces.alignment import MASK, aligned
 from analyst_app.faces.face import MOUTH_DROP, Face, Landmarks
 from analyst_app.faces.quality import GOOD_RESOLUTION, resolution
 
-_FEW_PIXELS, _ENOUGH_PIXELS = 20, 40
+FEW_PIXELS, _ENOUGH_PIXELS = 20, 40
 SLIGHT_TURN, _WIDE_TURN = 25, 35
 _MOUTH_AHEAD = 0.2
 """How far the lips stand in front of the eyes, in frontal eye distances."""
@@ -30,20 +30,20 @@ def quality_checks(face: Face) -> list[QualityCheck]:
 
 def _eye_distance(face: Face) -> QualityCheck:
     pixels = round(face.photo_landmarks.eye_distance)
-    if pixels < _FEW_PIXELS:
+    if pixels < FEW_PIXELS:
         verdict = "very small, so the right person may rank low"
     else:
         verdict = "small, so fine detail is lost" if pixels < _ENOUGH_PIXELS else "large enough"
-    return QualityCheck("Eye distance", f"{pixels} pixels: {verdict}.", pixels < _FEW_PIXELS)
+    return QualityCheck("Eye distance", f"{pixels} pixels: {verdict}.", pixels < FEW_PIXELS)
 
 
 def _blur(face: Face) -> QualityCheck:
-    if face.landmarks.size < _FEW_PIXELS:
+    if face.landmarks.size < FEW_PIXELS:
         return QualityCheck("Blur", "The face is too small to judge.", False)
     detail = resolution(face)
     if detail >= min(0.7 * face.landmarks.size, GOOD_RESOLUTION):
         return QualityCheck("Blur", "Sharp for its size.", False)
-    poor = detail < _FEW_PIXELS
+    poor = detail < FEW_PIXELS
     text = f"{'Blurred' if poor else 'Soft'}: the detail of {detail:.0f} pixels between the eyes."
     return QualityCheck("Blur", text, poor)
 

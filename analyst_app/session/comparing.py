@@ -13,6 +13,7 @@ from analyst_app.session.case import OpenCase
 from analyst_app.session.gallery import OpenGallery
 from analyst_app.session.jobs import Jobs
 from analyst_app.session.review import KNOWN_PERSON, ReviewMode
+from analyst_app.session.search import LiveSearch
 from analyst_app.workflows.case.comparison import Offered, offered_photos
 from analyst_app.workflows.case.judging import ReviewSession
 from analyst_app.workflows.case.one_to_one import Pair, known_photos, record_pair
@@ -46,14 +47,16 @@ class Comparing:
         gallery: OpenGallery,
         case: OpenCase,
         review: ReviewMode,
+        search: LiveSearch,
         candidates: PresentedList,
     ) -> None:
         self._jobs, self._gallery, self._case = jobs, gallery, case
-        self._review, self._candidates = review, candidates
+        self._review, self._search, self._candidates = review, search, candidates
         self.pair: Pair | None = None
         self._number: int | None = None
         self._in_a_case = False
         case.changed.connect(self._change_case)
+        search.result_changed.connect(self._make_way)
 
     @property
     def presented(self) -> PresentedComparison | None:
@@ -70,8 +73,7 @@ class Comparing:
         listed = self._candidates
         if (selected := listed.selected) is None:
             return None
-        judging = listed.judging
-        search = judging.search if judging else None
+        search = self._search.number
         return PresentedComparison(
             listed.probe_views,
             listed.probe_faces,
@@ -79,7 +81,7 @@ class Comparing:
             selected.known.details if selected.known else None,
             selected.face,
             partial(offered_photos, selected.unscreened[1], gallery, case, search),
-            judging,
+            listed.judging,
         )
 
     def begin(self, read: Callable[[Progress], Pair], number: int | None = None) -> None:
@@ -116,6 +118,11 @@ class Comparing:
         if self.pair:
             self.pair, self._number = None, None
             self.changed.emit()
+
+    def _make_way(self) -> None:
+        """For a search that was called up from the case. Any other has no number yet."""
+        if self._search.number:
+            self.put_aside()
 
     def _change_case(self) -> None:
         """One case's evidence must never slip into another."""

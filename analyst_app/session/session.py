@@ -44,7 +44,9 @@ class Session:
         self.scans = Scans(self.jobs, self.case)
         self.rechecks = Rechecks(self.jobs, self.gallery, self.case, self.review, recent)
         self.rechecks.reported.connect(self.report)
-        self.comparing = Comparing(self.jobs, self.gallery, self.case, self.review, self.candidates)
+        self.comparing = Comparing(
+            self.jobs, self.gallery, self.case, self.review, self.search, self.candidates
+        )
         self.comparing.began.connect(self._show_pair)
         self.jobs.problem.connect(self.report)
         self.case.reported.connect(self.report)

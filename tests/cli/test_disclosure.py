@@ -80,7 +80,7 @@ def test_the_report_needs_no_display_and_holds_the_whole_case(folder, tmp_path):
     expected = ["Warrant 88", "Broad, with a low tip", "Eye distance", "61.5%", "lastword", "End"]
     for words in (*expected, *NAMES[:3], "Иванова", *scores, *before.kept_files):
         assert words in text
-    listed = int(re.search(r"Other searches +(\d+)", text)[1])
+    listed = int(re.search(r"Other searches, page (\d+)", text)[1])
     assert re.search(r"^ *Other searches$", pages[listed - 1], re.MULTILINE)
     sha256 = hashlib.sha256(pdf.read_bytes()).hexdigest()
     assert history_of(folder).head.record == records.Export("report", str(pdf), sha256)

@@ -35,7 +35,7 @@ def write(pages: Pages, figures: Figures, history: History, explain: bool) -> No
     for review in judged:
         whom = log_text.unknown_name(history, review.basis)
         if review.person:
-            pages.subheading(f"{whom} and {log_text.person_name(review)}", keep=_HEIGHT + 200)
+            pages.subheading(f"{whom} and {log_text.person_name(review)}", keep=_HEIGHT + 170)
             pages.facts(_facts(history, review))
             _features(pages, figures, history, review)
         else:
@@ -71,8 +71,8 @@ def _facts(history: History, review: Examination) -> Iterator[tuple[str, StyledC
     yield "Their details", " · ".join(particulars(review.person))
     yield "Their photos seen", _photo_names(history, review)
     if isinstance(review.basis, Pairing):
-        yield "Probe's quality", "\n".join(next(iter(review.compared().values())).quality)
-        yield "Their photo's quality", "\n".join(review.basis.pair.known.quality)
+        yield "Probe's quality", " ".join(next(iter(review.compared().values())).quality)
+        yield "Their photo's quality", " ".join(review.basis.pair.known.quality)
     else:
         yield "By chance", statements.by_chance(review)
     for each in history.casework.analyses(review.basis):

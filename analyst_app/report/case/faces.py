@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from functools import partial
 
+from msgspec.structs import replace
 from PySide6.QtCore import QRectF
 
 from analyst_app.evidence.picture import Adjustments
@@ -30,7 +31,10 @@ Panel = tuple[str, Callable[[QRectF], None]]
 def panels(
     figures: Figures, history: History, review: Examination, chair: Seat, alone: bool = False
 ) -> tuple[list[Panel], list[Panel]]:
-    """Of each side: every picture that bears a mark, or else the first. `alone` has no marks."""
+    """Of each side: every picture that bears a mark, or else the first.
+
+    With `alone` they are for an outsider: no marks, no mirroring, and nobody else's face.
+    """
     marks: dict[str, list[Labelled]] = {}
     for component, observation in review.noted(chair).items():
         for mark in observation.marks:
@@ -41,9 +45,13 @@ def panels(
         look = review.judged_looks.get(chair, {}).get((side, key))
         if look is None and isinstance(shown, records.MarkedView):
             look = _only_turned(key, shown)
+        how = log_text.look(look) or "unadjusted"
+        if alone and look and look.mirrored:  # A scar on the wrong cheek would mislead.
+            look = replace(look, mirrored=False)
+            how = f"{log_text.look(look) or 'unadjusted'} (the reviewer saw it mirrored)"
         own = () if alone else marks.get(key, ())
         where = whereabouts.of_picture(history, shown.source.origin)
-        caption = f"{side.capitalize()}: {where}. Shown {log_text.look(look) or 'unadjusted'}."
+        caption = f"{side.capitalize()}: {where}. As shown: {how}."
         return caption, partial(figures.seen, shown=shown, marks=own, look=look, alone=alone)
 
     views = {key: each.view for key, each in review.compared(chair).items()}

@@ -22,7 +22,7 @@ from analyst_app.workflows.findings import sightings, statements
 from analyst_app.workflows.findings.discretion import without_others
 from analyst_app.workflows.search.namesakes import particulars
 
-_FACES, _MOST_ROWS, _LONGEST, _SIGNATURE = 175.0, 6, 450, 36.0
+_FACES, _MOST_ROWS, _LONGEST, _SIGNATURE = 190.0, 8, 450, 36.0
 _BOLD = replace(styles.BODY, bold=True)
 _NOT_AN_IDENTIFICATION = (
     "This is a lead to look into. It is not an identification, and by itself it is no ground to "
@@ -108,8 +108,10 @@ class _Sheet:
         )
         if review and review.reviewers_differ and review.resolution:
             signers.append(f"{review.resolution.record.reviewer.name}, for the resolution")
+        about = f" for the lead {review.person.subject[:80]}" if review and review.person else ""
         self._signatures(
-            signers or [log_text.signature(Reviewer(history.details.examiner, False, False))]
+            f"Signatures{about}",
+            signers or [log_text.signature(Reviewer(history.details.examiner, False, False))],
         )
 
     def _facts(self, review: Examination) -> Iterator[tuple[str, StyledCell]]:
@@ -125,7 +127,7 @@ class _Sheet:
         yield "Did it stand out?", statements.by_chance(review)
         if isinstance(basis, Run):
             yield "Limits of the search", self._typed(" ".join(_limits(review, basis)))
-        yield "Other searches", statements.searches_statement(history)
+        yield "Chance in this case", statements.searches_statement(history)
 
     def _opinions(self, review: Examination) -> None:
         rows: list[tuple[StyledCell, ...]] = []
@@ -155,7 +157,9 @@ class _Sheet:
 
     def _sightings(self, review: Examination) -> None:
         lines = sightings.sighting_lines(self.history, review.basis.unknown or 0, [review])
-        self.pages.subheading("Where the unknown person was seen", keep=70)
+        self.pages.subheading(
+            "Where the unknown person was seen", keep=45 + 20 * len(lines[:_MOST_ROWS])
+        )
         rows = (
             ((it.status, styles.STRONG if it.compared else styles.ASIDE), self._typed(it.where))
             for it in lines[:_MOST_ROWS]
@@ -165,9 +169,9 @@ class _Sheet:
         if not lines[-1].compared:
             self.pages.paragraph(sightings.ABOUT_GROUPING, styles.CAPTION)
 
-    def _signatures(self, signers: list[str]) -> None:
+    def _signatures(self, title: str, signers: list[str]) -> None:
         pages = self.pages
-        pages.subheading("Signatures", keep=_SIGNATURE * len(signers))
+        pages.subheading(title, keep=_SIGNATURE * len(signers))
         for signer in signers:
             pages.need(_SIGNATURE)
             pages.y += _SIGNATURE - 13

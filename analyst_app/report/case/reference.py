@@ -17,7 +17,6 @@ from analyst_app.workflows.case.log_text import moment
 from analyst_app.workflows.findings.sightings import clock_note
 
 _CHART_HEIGHT = 250.0
-_SMALL_HASH = styles.Style(5.7, mono=True)
 _BY_EYE = (
     "Where a comparison lists features, its reviewer compared them by eye, under the facial "
     "components listed by FISWG, without overlays or measurements. "
@@ -38,26 +37,29 @@ def write_evidence(pages: Pages, history: History) -> None:
             str(state.number) if (state := history.exhibits.get(each.record.sha256)) else "",
             f"{each.record.name}\n{each.record.role.capitalize()}, "
             f"{counted(each.record.size, 'byte')}",
-            (f"{each.record.sha256}\n{each.record.place or 'The clipboard'}", _SMALL_HASH),
-            "\n".join(filter(None, _about(state) if state else ())),
+            "\n".join(filter(None, _about(each.record, state))),
             moment(each.time),
         )
         for each in exhibits
     )
-    header = ("No.", "File", "SHA-256, and where it was copied from", "Notes", "Added (UTC)")
-    pages.table(header, (5, 19, 47, 17, 12), rows, dense=True)
+    header = ("No.", "File", "SHA-256, where it was copied from, camera and clock", "Added (UTC)")
+    pages.table(header, (5, 22, 58, 15), rows, dense=True)
     for refused in history.every(records.Rejected):
         pages.paragraph(f"Not taken in: {refused.record.reason}", styles.SMALL, after=1)
 
 
-def _about(exhibit: ExhibitState) -> Iterator[str]:
-    yield exhibit.camera and f"Camera: {exhibit.camera}"
-    yield exhibit.clock_start and f"Clock at the start: {moment(exhibit.clock_start)}"
-    yield clock_note(exhibit).capitalize() if exhibit.clock_offset else ""
-    yield "Not scanned to its end" * exhibit.owes_a_scan
-    yield from exhibit.faults
-    if exhibit.withdrawn is not None:
-        yield f"WITHDRAWN: {exhibit.withdrawn}"
+def _about(file: records.Exhibit, exhibit: ExhibitState | None) -> Iterator[str]:
+    yield file.sha256
+    yield file.place or "The clipboard"
+    if exhibit:
+        told = (
+            exhibit.camera and f"Camera: {exhibit.camera}",
+            exhibit.clock_start and f"clock at the start {moment(exhibit.clock_start)}",
+            clock_note(exhibit) if exhibit.clock_offset else "",
+            "not scanned to its end" * exhibit.owes_a_scan,
+        )
+        yield " · ".join(filter(None, (*told, *exhibit.faults)))
+        yield "" if exhibit.withdrawn is None else f"WITHDRAWN: {exhibit.withdrawn}"
 
 
 def write_methods(pages: Pages, history: History) -> None:

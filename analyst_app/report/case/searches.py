@@ -1,6 +1,7 @@
 """Every search: its marked probe, what it ran on, and its candidates."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from PySide6.QtCore import QRectF
 
@@ -18,7 +19,7 @@ from analyst_app.workflows.case.log_text import moment
 from analyst_app.workflows.evidence import whereabouts
 from analyst_app.workflows.search.namesakes import particulars
 
-_PROBE_HEIGHT, _VIEW_HEIGHT, _FACTS_HEIGHT = 200.0, 115.0, 290.0
+_PROBE_HEIGHT, _VIEW_HEIGHT, _FACTS_HEIGHT = 200.0, 100.0, 230.0
 _FEW = 3
 """With more unjudged searches than this, all of them are printed in brief."""
 
@@ -99,7 +100,9 @@ def _view_in_brief(history: History, run: Run, index: int) -> str:
         view.adjustments.live().label,
         log_text.paint(view),
     )
-    return f"{'; '.join(filter(None, told))}. {' '.join(run.search.quality[index])}"
+    warned = " ".join(run.search.warnings)
+    notes = (it for it in run.search.quality[index] if it.startswith("Eye") or it in warned)
+    return f"{'; '.join(filter(None, told))}. {' '.join(notes)}"
 
 
 def _overview(pages: Pages, history: History, in_full: set[int]) -> None:
@@ -111,7 +114,7 @@ def _overview(pages: Pages, history: History, in_full: set[int]) -> None:
         )
     rows = (
         [
-            (text, styles.STRONG if run.number in in_full else styles.ASIDE)
+            (text, replace(styles.SMALL, bold=run.number in in_full))
             for text in (
                 str(run.number),
                 moment(run.time),
@@ -123,7 +126,7 @@ def _overview(pages: Pages, history: History, in_full: set[int]) -> None:
         for run in history.runs
     )
     pages.table(
-        ("No.", "Time (UTC)", "Probe", "Gallery", "Listed"), (7, 19, 41, 24, 9), rows, dense=True
+        ("No.", "Time (UTC)", "Probe", "Gallery", "Listed"), (6, 15, 56, 16, 7), rows, dense=True
     )
 
 
@@ -135,7 +138,9 @@ def _records(pages: Pages, run: Run) -> None:
     ]
     if any(facts for _, _, facts in rows):
         pages.subheading(f"Who the candidates of search {run.number} are")
-        pages.table(("Rank", "Name", "Id, and the matched photo's record"), (8, 27, 65), rows)
+        pages.table(
+            ("Rank", "Name", "Id, and the matched photo's record"), (8, 27, 65), rows, dense=True
+        )
 
 
 def _title(history: History, run: Run) -> str:
@@ -147,7 +152,7 @@ def _view(
 ) -> None:
     view, origin = search.views[index], search.views[index].source.origin.live()
     height = _PROBE_HEIGHT if len(search.views) == 1 else _VIEW_HEIGHT
-    pages.need(height + 150)
+    pages.need(height + 100)
     close = QRectF(LEFT + WIDTH - height, pages.y, height, height)
     whole = QRectF(LEFT, pages.y, WIDTH - height - 8, height)
     figures.marked_probe(whole, close, view)
@@ -163,10 +168,10 @@ def _view(
             ("Its own clock", origin.own_clock),
             ("Damage", origin.damage.sentence if origin.damage else ""),
             ("SHA-256", (origin.sha256, styles.HASH)),
-            ("Points", "\n".join(log_text.points(view.landmarks, view.placed_by))),
+            ("Points", "; ".join(log_text.points(view.landmarks, view.placed_by))),
             ("Adjustments", view.adjustments.live().label or "None"),
             ("Not face", f"{log_text.paint(view)}, tinted above" if view.painted_out else ""),
-            ("Quality", "\n".join(search.quality[index])),
+            ("Quality", " ".join(search.quality[index])),
         ]
     )
     pages.skip(6)

@@ -16,7 +16,7 @@ from analyst_app.storage.case.history import History
 from analyst_app.storage.case.vocabulary import Outcome
 from analyst_app.workflows.case import log_text
 from analyst_app.workflows.case.log_text import NOT_STATED, moment
-from analyst_app.workflows.evidence.search_all import standings
+from analyst_app.workflows.evidence.search_all import Standing, standings
 from analyst_app.workflows.findings import statements
 from analyst_app.workflows.findings.sightings import withdrawn_exhibits
 
@@ -25,7 +25,7 @@ _LIMITS = (
     "person in the probe is not in the gallery. No score, rank or opinion in this report "
     "identifies anyone: a lead must be confirmed or ruled out by independent evidence."
 )
-_MOST_SECTIONS = 9
+_CONTENTS_ROWS, _CONTENTS_LINE = 3, 14
 _PORTRAIT = (45.0, 54.0)
 
 
@@ -53,7 +53,8 @@ def write(
     _the_rest(pages, history)
     _notes(pages, history)
     _contents(pages, contents)
-    pages.turn()
+    if pages.number == 1:
+        pages.turn()
 
 
 def _findings(pages: Pages, figures: Figures, history: History) -> None:
@@ -108,10 +109,7 @@ def _the_rest(pages: Pages, history: History) -> None:
     groups: dict[str, list[str]] = {}
     for each in standings(history):
         if each.unknown.number not in history.findings:
-            searched = "Stands out, not examined" if each.candidate else "Searched, not examined"
-            groups.setdefault(searched if each.run else "Not searched", []).append(
-                each.unknown.letters
-            )
+            groups.setdefault(_outlook(each), []).append(each.unknown.letters)
     groups["Dismissed"] = [it.letters for it in history.sorting.unknowns.values() if it.dismissed]
     facts = [
         (title, f"Unknown {', '.join(sorted(own, key=lambda it: (len(it), it)))}")
@@ -125,8 +123,14 @@ def _the_rest(pages: Pages, history: History) -> None:
         facts.append(("Set aside", f"{', '.join(aside)}. No finding rests on these."))
     facts += [("Withdrawn", f"{it.label}: {it.withdrawn}") for it in withdrawn_exhibits(history)]
     if facts:
-        pages.subheading("The rest of the case")
+        pages.subheading("Not examined, or set aside")
         pages.facts(facts)
+
+
+def _outlook(standing: Standing) -> str:
+    if standing.chance is None:
+        return "Searched" if standing.run else "Not searched"
+    return "Someone stands out" if standing.candidate else "Nobody stands out"
 
 
 def _notes(pages: Pages, history: History) -> None:
@@ -137,10 +141,10 @@ def _notes(pages: Pages, history: History) -> None:
 
 
 def _contents(pages: Pages, contents: list[tuple[str, int]]) -> None:
-    """It ends the page, so its length, which the first pass does not know, moves nothing."""
-    pages.subheading("Contents", keep=_MOST_SECTIONS * 18)
-    for title, page in contents:
-        pages.put(TextLines(str(page), replace(styles.BODY, right=True), WIDTH), LEFT, pages.y + 2)
-        pages.put(TextLines(title, styles.BODY, WIDTH), LEFT, pages.y + 2)
-        pages.y += 17
-        pages.rule()
+    """Its room is fixed, since the first pass does not know its length."""
+    pages.subheading("Contents", keep=_CONTENTS_ROWS * _CONTENTS_LINE)
+    for place, (title, page) in enumerate(contents):
+        column, line = divmod(place, _CONTENTS_ROWS)
+        x, y = LEFT + column * WIDTH / 3, pages.y + line * _CONTENTS_LINE
+        pages.put(TextLines(f"{title}, page {page}", styles.BODY, WIDTH / 3, 1), x, y)
+    pages.y += _CONTENTS_ROWS * _CONTENTS_LINE

@@ -171,6 +171,16 @@ class History:
 
     def was_refiled(self, review: Examination) -> bool:
         """Whether a later search shows that a judged photo is no longer that person's."""
+        if isinstance(pairing := review.basis, Pairing) and (uid := pairing.pair.known.person_uid):
+            chosen = picture_key(pairing.pair.known.view.source.origin)
+            later = (run for run in reversed(self.runs) if run.time >= pairing.time)
+            owners = (
+                it.person_uid
+                for run in later
+                for it in run.search.candidates
+                if it.picture == chosen
+            )
+            return next(owners, uid) != uid
         if judged := review.candidate:
             seen = {judged.picture, *review.photos}
             for run in reversed(self.runs[review.basis.number :]):

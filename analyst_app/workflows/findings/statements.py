@@ -3,11 +3,12 @@
 from collections.abc import Iterator, Sequence
 
 from analyst_app.base.wording import counted
+from analyst_app.faces.quality_checks import FEW_PIXELS
 from analyst_app.recognition.open_set import STANDS_OUT, in_words
 from analyst_app.storage.case import records
 from analyst_app.storage.case.examinations import Examination, Seat
 from analyst_app.storage.case.history import History
-from analyst_app.storage.case.runs import Run
+from analyst_app.storage.case.runs import Pairing, Run
 from analyst_app.storage.case.unknowns import unknown_label
 from analyst_app.storage.case.vocabulary import Finding, Outcome
 from analyst_app.workflows.case import log_text
@@ -50,23 +51,38 @@ def provenance(review: Examination) -> str:
     """How the person came to be examined."""
     run, listed = review.basis, review.candidate
     if not (isinstance(run, Run) and listed):
-        return f"{log_text.inquiry_name(run)}: chosen by the examiner, and not by a search."
+        return f"{log_text.inquiry_name(run)}: the examiner chose this person."
     search = run.search
     people = search.people_searched or search.provenance.gallery_people
     among = f"{counted(people, 'person', 'people')} of the gallery “{search.provenance.gallery}”"
-    return f"Rank {listed.rank} among {among}, in search {run.number}."
+    pooled = f", which pooled {count} pictures" if (count := len(run.pictures)) > 1 else ""
+    return f"Rank {listed.rank} among {among}, in search {run.number}{pooled}."
 
 
 def by_chance(review: Examination) -> str:
     """Whether the score was unusual, or why that is not known."""
     run, listed = review.basis, review.candidate
     if not (isinstance(run, Run) and listed):
-        return scores_seen(review.scores[-1].record) if review.scores else "No score was asked for."
+        return _among_strangers([each.record for each in review.scores])
     if listed.chance is None:
         why = run.search.outlook or "No figure was recorded."
         return f"It is not known whether the score stood out. {why}"
-    verb = "stood out" if listed.chance < STANDS_OUT else "did not stand out"
-    return f"The score {verb}: a stranger scores this high in {in_words(listed.chance)}."
+    return f"{_verdict(listed.chance)}: a stranger scores this high in {in_words(listed.chance)}."
+
+
+def _among_strangers(scored: Sequence[records.Scored]) -> str:
+    """By the least unusual figure, since trying pair after pair would find a rare one."""
+    figures = [each for each in scored if each.stranger_chance is not None]
+    if not figures:
+        return scored[-1].why_no_figure if scored else "No score was asked for."
+    least = max(figures, key=lambda each: each.stranger_chance or 0)
+    tried = len({each.pictures for each in figures})
+    of = f" This is the least unusual of {tried} pairs of pictures that were scored." * (tried > 1)
+    return f"{_verdict(least.stranger_chance or 0)}. {scores_seen(least)}{of}"
+
+
+def _verdict(chance: float) -> str:
+    return "The score stood out" if chance < STANDS_OUT else "The score did not stand out"
 
 
 def scores_seen(said: records.Scored) -> str:
@@ -96,6 +112,8 @@ def cautions(history: History, review: Examination) -> Iterator[str]:
     """What else in the case bears on this finding. It names nobody."""
     if history.was_refiled(review):
         yield _REFILED
+    if Outcome.LEAD in review.outcomes:
+        yield from _weaknesses(history, review)
     person, rivals = review.person, 0
     for other in history.findings.get(review.basis.unknown or 0, ()):
         if other is review or not person:
@@ -110,6 +128,19 @@ def cautions(history: History, review: Examination) -> Iterator[str]:
             rivals += Outcome.LEAD in other.outcomes
     if rivals and Outcome.LEAD in review.outcomes:
         yield f"This unknown has {counted(rivals, 'other lead')}, and can be only one person."
+
+
+def _weaknesses(history: History, review: Examination) -> Iterator[str]:
+    pixels = round(max(it.view.landmarks.live().eye_distance for it in review.compared().values()))
+    if pixels < FEW_PIXELS:
+        yield f"The probe is very small: {pixels} pixels between the eyes, which show little."
+    if isinstance(pairing := review.basis, Pairing):
+        known = pairing.pair.known
+        for run in history.runs:
+            for listed in run.search.candidates if run.unknown == pairing.unknown else ():
+                if _one_person(listed, known) or listed.sha256 == known.view.source.origin.sha256:
+                    yield f"Search {run.number} lists this person too, at rank {listed.rank}."
+                    return
 
 
 def _one_person(

@@ -90,7 +90,7 @@ def strangers_sentence(chance: float | None, strangers: int, gallery: str) -> st
         share = "Under 1 stranger in 1,000"
     return (
         f"{share} would score this high against this probe, judging by {strangers:,} people of "
-        f"“{gallery}”. If a search suggested this person, its own figure applies instead."
+        f"“{gallery}”. If a search suggested this person, go by that search’s figure."
     )
 
 
@@ -111,5 +111,4 @@ def _in_reference(
 def _poor(probe: Face, known: Face) -> Iterator[str]:
     for whose, face in (("The probe", probe), ("The known photo", known)):
         for check in filter(lambda check: check.poor, quality_checks(face)):
-            text = check.text.partition(", so")[0].removesuffix(".")
-            yield f"{whose}: {check.topic.lower()}: {text}."
+            yield f"{whose}. {check.topic}: {check.text}"

@@ -11,9 +11,11 @@ from PySide6.QtWidgets import QCheckBox, QLabel, QPlainTextEdit
 from analyst_app.evidence.picture import Adjustments
 from analyst_app.session.reopen import reopen_case
 from analyst_app.storage.case import Case, records
-from analyst_app.storage.case.vocabulary import FacialComponent, Finding, Outcome
+from analyst_app.storage.case.vocabulary import FacialComponent, Finding, Outcome, Support
 from analyst_app.ui.views.case import CaseView, dialogs
-from analyst_app.ui.views.compare import CompareView
+from analyst_app.ui.views.compare import CompareView, opinions
+from analyst_app.ui.views.one_to_one.choosing import PairDialog
+from analyst_app.ui.views.one_to_one.scores import ScoresDialog
 from analyst_app.ui.widgets import dialogs as file_dialogs
 from analyst_app.ui.widgets.form import FormDialog
 from analyst_app.workflows.search.query import ProbeView
@@ -82,6 +84,7 @@ def test_originals_are_untouched_and_move_together(tmp_path, qtbot, session, res
     view = shown(CompareView)
     probe, candidate = view.probe.pane, view.candidate.pane
     assert np.array_equal(probe.pixels, plain.picture.pixels)
+    assert view.probe.look.adjustments.gamma == 2
     assert candidate.shown.original.origin.sha256 == session.candidates.selected.known.sha256
     assert view.candidate.strip.count() == 2
 
@@ -160,6 +163,63 @@ def test_only_photos_that_were_shown_are_kept(qtbot, session, case, shown, settl
     assert len(case.history.every(records.PhotoReviewed)) == 2
 
 
+def test_a_mirrored_side_is_marked_on_the_file_recorded_and_exported(
+    tmp_path, qtbot, session, case, shown, settle, monkeypatch
+):
+    monkeypatch.setattr(file_dialogs, "save_file", lambda _, title, name, kinds: tmp_path / name)
+    view = shown(CompareView)
+    pane, eye = view.probe.pane, view.probe.pane.shown.landmarks.right_eye
+    before = pane.to_widget(eye)
+    view.probe.mirror.trigger()
+    view.probe.tone.sliders["gamma"].setValue(180)
+    click_cell(qtbot, view.findings.checklist, FacialComponent.EYES, 1)
+    qtbot.mouseClick(pane, LEFT, pos=QPoint(round(pane.width() - before.x()), round(before.y())))
+    view.exports[0].trigger()
+    settle(session.jobs)
+    (mark,) = view.findings.observations[FacialComponent.EYES].marks
+    assert mark.point == pytest.approx(eye, abs=1)
+    look = next(case.history.backwards(records.Displayed)).look
+    assert (look.mirrored, look.adjustments.gamma) == (True, 1.8)
+    assert case.history.head.record.kind == "comparison chart"
+    assert (tmp_path / "comparison-chart.png").read_bytes().startswith(b"\x89PNG")
+    assert shown(CompareView).probe.pane.mirrored
+
+
+def test_one_to_one_from_the_probes_features_to_a_graded_opinion_and_scores(
+    qtbot, session, case, shown, settle
+):
+    view = shown(CompareView)
+    view.one_to_one.trigger()
+    settle(session.jobs)
+    chooser = view.findChild(PairDialog)
+    assert not chooser.go.isEnabled()
+    chooser.probe_source.setCurrentText("Unknown A")
+    chooser.known_source.setCurrentIndex(1)
+    qtbot.waitUntil(chooser.go.isEnabled)
+    view.probe_first.trigger()
+    qtbot.mouseClick(chooser.go, LEFT)
+    settle(session.jobs)
+    assert view.candidate.pane.shown is None and not view.scores.isEnabled()
+    click_cell(qtbot, view.findings.analysis.checklist, FacialComponent.EARS, 3)
+    view.findings.analysis.done.trigger()
+    settle(session.jobs)
+    assert (view.candidate.title.text(), view.candidate.strip.count()) == ("person-000", 2)
+    assert "not in probe" in view.findings.checklist.item(FacialComponent.EARS.number - 1, 1).text()
+
+    view.findings.grades.menu().actions()[-1].trigger()
+    answer(qtbot, view, {})
+    view.scores.trigger()
+    settle(session.jobs)
+    assert "too small" in view.findChild(ScoresDialog).figure.text()
+    review = view.findings.judging.review(case.history)
+    assert review.opinion(None).record.verdict == (Outcome.EXCLUDED, Support.STRONG_DIFFERENT)
+    assert (review.basis.unknown, len(review.scores)) == (1, 1)
+    session.review.set_blind(True)
+    assert view.candidate.title.text() == "Known person" and not view.scores.isEnabled()
+    session.adopt_case(None)
+    assert session.comparing.pair is None
+
+
 def test_a_missing_original_is_said_and_cannot_be_marked(session, case, shown):
     candidate = session.candidates.shown[1].known
     session.gallery.current.photo(candidate.photo_id).origin.path.unlink()
@@ -179,6 +239,10 @@ def test_a_second_reviewer_sees_no_name_and_no_first_opinion(
     assert all(secret in all_text(view) for secret in secrets)
     assert compare.probe.pane.marks
 
+    qtbot.mouseClick(compare.findings.buttons[Outcome.LEAD], LEFT)
+    compare.findChild(FormDialog).reject()
+    compare.findings.checklist.selectRow(8)
+    compare.probe.mirror.trigger()
     view.second.trigger()
     form = answer(qtbot, view, {dialogs.REVIEWER: "A. Examiner"})
     assert "someone else" in form.problem.text()
@@ -190,6 +254,8 @@ def test_a_second_reviewer_sees_no_name_and_no_first_opinion(
     assert not view.report.isEnabled()
     assert not (compare.findings.observations or compare.probe.pane.marks)
     assert not any(each.isChecked() for each in compare.findings.buttons.values())
+    assert compare.focusWidget() is compare.findings.checklist
+    assert not (compare.findings.checklist.component or compare.probe.pane.mirrored)
     labels = " ".join(each.text() + each.toolTip() for each in compare.findChildren(QLabel))
     assert not any(secret in labels for secret in (*secrets, "0.png", "1.png"))
     assert view.tabs.comparisons.rows.row(0)[2] == compare.candidate.title.text()
@@ -201,6 +267,12 @@ def test_a_second_reviewer_sees_no_name_and_no_first_opinion(
     said = next(case.history.backwards(records.Opinion))
     assert said.reviewer == records.Reviewer("A. Examiner II", second=True, blind=True)
     assert "II: inconclusive" in compare.findings.opinion.text()
+
+    assert "disagree" in compare.dispute.text() and "Unknown A" in view.disputes.text()
+    compare.resolve.trigger()
+    answer(qtbot, compare, {opinions.RESOLVER: "Chief", dialogs.REASONS: "Too small"})
+    settle(session.jobs)
+    assert "Chief: inconclusive" in compare.dispute.text() and not view.disputes.text()
 
 
 def test_a_nameless_examiner_is_asked_at_the_first_opinion(

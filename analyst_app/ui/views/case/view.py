@@ -144,6 +144,8 @@ class CaseView(QWidget):
             self.title.setText(case.title + " (closed)" * case.history.closed)
             self.folder.setText(f"{case.folder}{'' if case.writable else ' (read-only)'}")
             self.second_review.refresh()
+            if case.history.second_reviewer and self.read.isVisible():
+                self.notice.say("")  # An export's warnings may tell of opinions.
             told = disputes_statement(presented.disputes)
             self.disputes.say(told and f"{told} Open the comparison to record one.", "warning")
             self.sidebar.refresh(presented)

@@ -11,6 +11,7 @@ from analyst_app.base.progress import Progress
 from analyst_app.faces.alignment import portrait
 from analyst_app.session import Session
 from analyst_app.storage.case import Case
+from analyst_app.storage.case.unknowns import unknown_label
 from analyst_app.storage.gallery import Gallery, Photo
 from analyst_app.ui import theme
 from analyst_app.ui.views.gallery.people.finder import PeopleFinder
@@ -71,9 +72,11 @@ class PairDialog(QDialog):
         source.setAccessibleName("Where the probe comes from")
         for text in (_ON_SCREEN, _FILE) if self._marked else (_FILE,):
             source.addItem(text, text)
+        named = self._session.review.allows_findings(self._case)
         for each in self._case.history.sorting.unknowns.values() if self._case else ():
             if not each.dismissed or each.number == unknown:
-                source.addItem(each.label, each.number)
+                text = each.label if named else unknown_label(each.number)
+                source.addItem(text, each.number)
         source.setCurrentIndex(max(source.findData(unknown), 0))
         self.probe = PhotoPicker(self._session.jobs, "the unknown person")
         self._portrait = ImageBox("The unknown person", *_PREVIEW)
