@@ -65,7 +65,7 @@ PAGES = {
         Page(
             "compare",
             "Examine a candidate beside the probe",
-            manual="casework",
+            manual="examinations",
             shows_result=True,
             safe_when_blind=True,
         ),

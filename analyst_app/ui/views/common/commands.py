@@ -15,7 +15,7 @@ from analyst_app.session import Session
 from analyst_app.session.draft import Draft
 from analyst_app.session.reopen import reopen_case
 from analyst_app.storage.case import Case, is_case
-from analyst_app.storage.gallery import Gallery, Location, ServerAddress, is_gallery
+from analyst_app.storage.gallery import Gallery, Location, Photo, ServerAddress, is_gallery
 from analyst_app.ui.widgets import dialogs
 from analyst_app.workflows.export.destination import Destination
 from analyst_app.workflows.gallery.creation import open_or_create_gallery
@@ -86,6 +86,15 @@ def new_case(session: Session, parent: QWidget, evidence: Sequence[Path] = ()) -
     from analyst_app.ui.views.case.dialogs import new_case as ask
 
     ask(session, parent, evidence)
+
+
+def compare_one_to_one(
+    session: Session, parent: QWidget, unknown: int | None = None, photo: Photo | None = None
+) -> None:
+    """Either side may be settled already: an unknown of the open case, or a gallery's photo."""
+    from analyst_app.ui.views.one_to_one.choosing import PairDialog
+
+    PairDialog(session, parent, unknown, photo).open()
 
 
 def show_networks(session: Session, parent: QWidget) -> None:

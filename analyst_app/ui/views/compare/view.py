@@ -11,11 +11,11 @@ from analyst_app.session.comparing import PresentedComparison
 from analyst_app.storage.case.vocabulary import SEARCH_OUTCOMES, FacialComponent, Outcome
 from analyst_app.ui import theme
 from analyst_app.ui.views.case.second_review import SecondReviewBanner
+from analyst_app.ui.views.common.commands import compare_one_to_one
 from analyst_app.ui.views.compare import opinions
 from analyst_app.ui.views.compare.exports import export_picture
 from analyst_app.ui.views.compare.findings import FindingsPanel
 from analyst_app.ui.views.compare.photos import ComparedPhotos
-from analyst_app.ui.views.one_to_one.choosing import choose_pair
 from analyst_app.ui.views.one_to_one.scores import ScoresDialog
 from analyst_app.ui.widgets import preferences
 from analyst_app.ui.widgets.controls import action, action_button, button, menu_button, tool_button
@@ -64,8 +64,8 @@ class CompareView(QStackedWidget):
         self.previous = new("Previous candidate", partial(step, -1), "[", "previous")
         self.next = new("Next candidate", partial(step, 1), "]", "next")
         tip = "Compare any unknown or photo with any photo or gallery person, with no search"
-        choose = partial(choose_pair, session, self)
-        self.one_to_one = new("One to one…", choose, "Ctrl+Shift+1", "compare", tip)
+        choose = partial(compare_one_to_one, session, self)
+        self.one_to_one = new("One to one…", choose, "Ctrl+Shift+C", "compare", tip)
         self.leave = new("Leave the one-to-one", session.comparing.put_aside, "Alt+Left", "close")
         self.probe_first = new("Probe first", self._switch, "Ctrl+Shift+P", "blind", _PROBE_FIRST)
         self.probe_first.setCheckable(True)

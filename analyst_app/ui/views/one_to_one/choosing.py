@@ -30,16 +30,6 @@ _FILE, _ON_SCREEN = "A photo", "The face that is marked in Search"
 _PREVIEW = (300, 360)
 
 
-def choose_pair(
-    session: Session, parent: QWidget, unknown: int | None = None, photo: Photo | None = None
-) -> None:
-    """Either side may be settled already: an unknown of the open case, or a gallery's photo."""
-    if session.review.allows_names:
-        PairDialog(session, parent, unknown, photo).open()
-    else:
-        session.report("Choosing a known person shows names. Leave blind review first.", "warning")
-
-
 class PairDialog(QDialog):
     def __init__(
         self, session: Session, parent: QWidget, unknown: int | None, photo: Photo | None

@@ -10,6 +10,7 @@ from analyst_app.session import Session
 from analyst_app.session.evidence.board import WallEntry
 from analyst_app.session.evidence.live_board import LiveBoard
 from analyst_app.session.reopen import open_unknown
+from analyst_app.ui.views.common.commands import compare_one_to_one
 from analyst_app.ui.widgets.controls import action
 from analyst_app.ui.widgets.form import FormDialog
 from analyst_app.workflows.evidence import curating
@@ -27,6 +28,8 @@ class UnknownSteps(QObject):
         new = partial(action, self)
         tip = "Their recorded search, or else a new one with their best views"
         self.open = new("Open in Search", self._open, "Ctrl+D", "search", tip)
+        tip = "Compare them one to one with a photo or a gallery person, with no search"
+        self.compare = new("Compare one to one…", self._compare, "Ctrl+Shift+C", "compare", tip)
         self.name = new("Name…", self._name, "F2", "edit", "Describe them, such as “red cap”")
         self.merge = new("Merge into one", self._merge, "Ctrl+Shift+M", "merge")
         tip = "Make a new unknown of the chosen frames, each with its whole track"
@@ -35,7 +38,7 @@ class UnknownSteps(QObject):
         self.dismiss = new("Dismiss", self._dismiss, "Del", "remove", tip)
         self.bring_back = new("Bring back", self._bring_back, "Shift+Del", "redo")
         self.dismiss.setAutoRepeat(False)
-        self.commands = [self.open, self.name, self.merge, self.split]
+        self.commands = [self.open, self.compare, self.name, self.merge, self.split]
         self.commands += [self.dismiss, self.bring_back]
 
     def offer(self, entries: Sequence[WallEntry], tracks: Sequence[int]) -> None:
@@ -43,6 +46,7 @@ class UnknownSteps(QObject):
         self._chosen = chosen = {each.unknown: each for each in entries if each.unknown}
         self._tracks, editable, one = tracks, self._live.editable, len(chosen) == 1
         self.open.setEnabled(one)
+        self.compare.setEnabled(editable and one)
         self.name.setEnabled(editable and one)
         self.merge.setEnabled(editable and len(chosen) > 1)
         self.split.setEnabled(editable and one and 0 < len(tracks) < len(entries[0].stays))
@@ -51,6 +55,9 @@ class UnknownSteps(QObject):
 
     def _open(self) -> None:
         open_unknown(self._session, next(iter(self._chosen)))
+
+    def _compare(self) -> None:
+        compare_one_to_one(self._session, self._owner, unknown=next(iter(self._chosen)))
 
     def _name(self) -> None:
         ((number, entry),), case = self._chosen.items(), self._session.case.current

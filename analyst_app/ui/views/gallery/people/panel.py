@@ -7,6 +7,7 @@ from PySide6.QtCore import Signal
 from analyst_app.base.wording import counted
 from analyst_app.session import Session
 from analyst_app.storage.gallery import Gallery, Person, PersonRecord, Photo
+from analyst_app.ui.views.common.commands import compare_one_to_one
 from analyst_app.ui.views.gallery import edits
 from analyst_app.ui.views.gallery.eyes_dialog import correct_eyes
 from analyst_app.ui.views.gallery.people.record_dialog import RecordDialog
@@ -33,7 +34,7 @@ class PersonPanel(Card):
         answers = action_button(self.split), action_button(self.confirm, text="One person")
         self._doubting = holder(column(self.doubt, row(*answers)))
         self.sheet.body.insertWidget(1, self._doubting)
-        for command in (self.seek, self.add, self.merge, self.split, self.remove):
+        for command in (self.compare, self.seek, self.add, self.merge, self.split, self.remove):
             self.sheet.header.addWidget(tool_button(command))
         self._facts = holder(column())
         texts = {self.edit: "Edit record", self.correct: "Eyes", self.move_photo: "Move"}
@@ -52,6 +53,7 @@ class PersonPanel(Card):
         self.seek = new(
             "Find this person in the case’s evidence", self._seek, "Ctrl+Shift+F", "evidence"
         )
+        self.compare = new("Compare one to one…", self._compare, "Ctrl+Shift+C", "compare")
         self.merge = new("Merge with another person…", self._merge, "Ctrl+Shift+M", "merge")
         self.split = new("Split in two…", self._split, "Ctrl+Shift+S", "split")
         self.confirm = new("Keep as one person", self._confirm, "Ctrl+Shift+T", "check")
@@ -61,7 +63,7 @@ class PersonPanel(Card):
         self.move_photo = new("Move photo to another record…", self._move, "Ctrl+Shift+X", "move")
         self.discard = new("Remove photo…", self._discard, "Ctrl+Shift+Del", "remove")
         self.commands = [
-            *(self.seek, self.add, self.merge, self.split, self.confirm, self.remove),
+            *(self.compare, self.seek, self.add, self.merge, self.split, self.confirm, self.remove),
             *(self.edit, self.correct, self.move_photo, self.discard),
         ]
 
@@ -110,6 +112,9 @@ class PersonPanel(Card):
         _, person, _ = self._chosen()
         self._session.show_view("evidence")
         self._session.person_sought.emit(person.id)
+
+    def _compare(self) -> None:
+        compare_one_to_one(self._session, self, photo=self._chosen()[2])
 
     def _merge(self) -> None:
         MergeDialog(self._session, *self._chosen(), self).open()
