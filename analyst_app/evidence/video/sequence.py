@@ -84,7 +84,8 @@ def _cut(frame: VideoFrame, window: Window) -> VideoFrame:
         each.of(samples_of(plane))
         for each, plane in zip((window, halved, halved), frame.planes, strict=True)
     ]
-    cut = VideoFrame(parts[0].shape[1], parts[0].shape[0], frame.format.name)
+    # Only a frame made from this one inherits where its colour samples lie. Its pixels go unused.
+    cut = frame.reformat(parts[0].shape[1], parts[0].shape[0], interpolation="POINT", threads=1)
     for part, plane in zip(parts, cut.planes, strict=True):
         samples_of(plane)[:] = part
     for name in Colours._fields:

@@ -24,8 +24,10 @@ _LEAST_FIT, _SURE_FIT, _SUDDEN_DROP = 0.4, 0.5, 0.3
 """One face fits about 0.9 from frame to frame. A drop may be blur, or someone in front."""
 _CUT_MISFIT, _CUT_JUMP = 0.1, 4
 """A misfit of this much, plus so many times the usual one, may be a cut to someone else."""
-_STILL_ITSELF, _ITSELF_AGAIN, _AFTER_A_CUT = 0.2, 0.55, 0.85
+_STILL_ITSELF, _ITSELF_AGAIN, _AFTER_A_CUT = (0.2, 0.65), (0.55, 0.8), 0.85
 """The least resemblance to the last detection: if surely followed, if not, and across a cut."""
+_UNSEEN = (0.3, 1.0)
+"""Seconds over which that rises, since the next in a queue soon stands on the same spot."""
 _USUAL_GAP = 0.3
 """Unless surely followed, a face must also come this near to what is usual in its own trail."""
 _SAME_MOMENT = 0.4
@@ -115,11 +117,12 @@ class Trail:
             return math.inf
         parts = self.last.looks.resemblance(find.looks)
         alike = float(parts.mean())
+        unseen = find.seconds - self.last.seconds
         if self._sure and off <= _ON_COURSE:
-            is_itself = alike >= _STILL_ITSELF
+            is_itself = bool(alike >= np.interp(unseen, _UNSEEN, _STILL_ITSELF))
         else:
-            as_usual = (parts >= self._usual_resemblance - _USUAL_GAP).all()
-            is_itself = as_usual and alike >= (_AFTER_A_CUT if self._cut else _ITSELF_AGAIN)
+            needed = _AFTER_A_CUT if self._cut else np.interp(unseen, _UNSEEN, _ITSELF_AGAIN)
+            is_itself = bool(alike >= needed and all(parts >= self._usual_resemblance - _USUAL_GAP))
         return 0.2 * off - alike if is_itself else math.inf
 
     def extend(self, find: Find) -> None:

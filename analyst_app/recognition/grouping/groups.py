@@ -5,7 +5,8 @@ from collections.abc import Hashable, Iterator, Sequence
 
 import numpy as np
 
-from analyst_app.base.arrays import Array, unit
+from analyst_app.base.arrays import Array
+from analyst_app.recognition.grouping.scale import pooled
 from analyst_app.recognition.grouping.summary import TrackSummary
 
 
@@ -19,7 +20,8 @@ class Groups:
         self.members = {at: [at] for at in self.leader}
         self.settled = list(settled)
         self.quality = np.array([track.quality for track in tracks])
-        self.directions, self._sums = unit(weighted), weighted.copy()
+        self._sums, self._weights = weighted.copy(), np.linalg.norm(weighted, axis=1)
+        self.means = pooled(self._sums, self._weights)
         self._met: dict[int, set[int]] = defaultdict(set)
         for one, other in _seen_together(tracks):
             self._met[one].add(other)
@@ -45,7 +47,8 @@ class Groups:
             self.settled[large] = self.settled[small]
         self.quality[large] = max(self.quality[large], self.quality[small])
         self._sums[large] += self._sums[small]
-        self.directions[large] = unit(self._sums[large])
+        self._weights[large] += self._weights[small]
+        self.means[large] = pooled(self._sums[large], self._weights[large])
 
     def numbers(self) -> list[int]:
         """For each track, as `group` promises."""

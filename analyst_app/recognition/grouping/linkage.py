@@ -15,15 +15,15 @@ from analyst_app.recognition.grouping.scale import (
     closest,
     crowding,
 )
-from analyst_app.recognition.grouping.summary import TrackSummary, weight_of
+from analyst_app.recognition.grouping.summary import TrackSummary
 
 _BLOCK = 2_000_000
 """Scores held at once."""
-_BRIEF_GAP = 20
-"""Frames."""
-_NEAR, _SPEED, _GROWTH = 1.5, 0.15, 1.6
-"""How far a face may move in a brief gap (face sizes, plus so many a frame), and grow."""
-_QUALITIES, _BARS_IN_PLACE = (12, 26), (2.8, 5.0)
+_BRIEF_GAP = 0.7
+"""Seconds."""
+_NEAR, _SPEED, _GROWTH = 1.5, 4.0, 1.6
+"""How far a face may move in a brief gap (face sizes, plus so many a second), and grow."""
+_QUALITIES, _BARS_IN_PLACE = (12, 26), (3.5, 5.0)
 """Between these qualities, the likeness needed of a face that reappears in place. One clear face
 always scores high from moment to moment, so asking that of it costs nothing."""
 
@@ -37,74 +37,37 @@ def group(
     split or joined with each other, and may gain tracks. New groups are numbered on from the
     highest of them, or from 0, in the order of their first tracks.
     """
-    weighted = _weighted(tracks, scale) if scale else np.zeros((len(tracks), 1), np.float32)
+    weighted = scale.weighted(tracks) if scale else np.zeros((len(tracks), 1), np.float32)
     groups, sequels = Groups(tracks, settled, weighted), sorted(_sequels(tracks))
-    for gap, _, one, other in sequels:
+    for _, one, other in sequels:
         leaders = groups.leader[one], groups.leader[other]
-        if gap == 1 and tracks[one].goes_on and groups.may_join(*leaders):
+        is_next = tracks[one].frames.stop == tracks[other].frames.start
+        if tracks[one].goes_on and is_next and groups.may_join(*leaders):
             groups.join(*leaders)
     if scale:
         spread = scale.spread(unit(weighted[weighted.any(1)]))
-        in_place = [(one, other) for *_, one, other in sequels]
+        in_place = [
+            (one, other)
+            for _, one, other in sequels
+            if tracks[other].seconds[0] - tracks[one].seconds[1] <= _BRIEF_GAP
+        ]
         while _join_alike(groups, spread) or _join_in_place(groups, spread, tracks, in_place):
             pass
     return groups.numbers()
 
 
-def likeness(
-    query: Sequence[TrackSummary], groups: Sequence[Sequence[TrackSummary]], scale: LikenessScale
-) -> Array:
-    """How like the query each group is: higher is closer. Compare it with `alike_bar`.
-
-    No group may be empty. One with no template scores minus infinity.
-    """
-    return next(likeness_to_later([query, *groups], [1], scale))
-
-
-def likeness_to_later(
-    groups: Sequence[Sequence[TrackSummary]], firsts: Sequence[int], scale: LikenessScale
-) -> Iterator[Array]:
-    """The `likeness` of each group in turn to those from its own one of `firsts` on."""
-    starts = np.cumsum([0, *map(len, groups[:-1])])
-    tracks = [track for each in groups for track in each]
-    directions = unit(np.add.reduceat(_weighted(tracks, scale), starts))
-    quality = np.maximum.reduceat([track.quality for track in tracks], starts)
-    known = np.any(directions, axis=1)
-    spread = scale.spread(directions[known])
-    for at, first in enumerate(firsts):
-        scores = directions[first:] @ directions[at] / spread
-        usable = scores[known[first:]]
-        if not known[at] or not len(usable):
-            yield np.full(len(scores), -np.inf)
-            continue
-        crowded = crowding(usable[closest(usable[None])], len(usable), alike_bar(len(usable)))
-        net = scores - allowance(crowded, quality[at], quality[first:])
-        yield np.where(known[first:], net, -np.inf)
-
-
-def _weighted(tracks: Sequence[TrackSummary], scale: LikenessScale) -> Array:
-    """(tracks, width), with zeros for a track that has no template."""
-    templates = np.zeros((len(tracks), scale.made_up.shape[-1]), np.float32)
-    for row, track in zip(templates, tracks, strict=True):
-        if track.template is not None:
-            row[:] = track.template
-    weights = np.array([weight_of(track.quality) for track in tracks], np.float32)
-    weighted: Array = weights[:, None] * scale.directions(templates)
-    return weighted
-
-
 def _join_alike(groups: Groups, spread: float) -> bool:
     """One round, among each group's closest. Says whether any were joined."""
-    leaders = np.array([at for at in groups.members if groups.directions[at].any()], np.intp)
+    leaders = np.array([at for at in groups.members if groups.means[at].any()], np.intp)
     if len(leaders) < 2 or all(groups.settled[at] is not None for at in leaders.tolist()):
         return False
-    columns, top = _closest_groups(groups.directions[leaders], spread)
+    columns, top = _closest_groups(groups.means[leaders], spread)
     crowded = np.zeros(len(groups.leader))
     bar = alike_bar(math.comb(len(leaders), 2))
     crowded[leaders] = crowding(top, len(leaders) - 1, bar)
 
     def score(one: Array | int, other: Array | int) -> Array:
-        cosine = np.vecdot(groups.directions[one], groups.directions[other])
+        cosine = np.vecdot(groups.means[one], groups.means[other])
         crowd = (crowded[one] + crowded[other]) / 2
         net: Array = cosine / spread - allowance(crowd, groups.quality[one], groups.quality[other])
         return net
@@ -124,11 +87,11 @@ def _join_alike(groups: Groups, spread: float) -> bool:
     return len(groups.members) < before
 
 
-def _closest_groups(directions: Array, spread: float) -> tuple[Array, Array]:
+def _closest_groups(means: Array, spread: float) -> tuple[Array, Array]:
     """Each one's `closest` others, and their scores."""
-    step, columns, top = max(1, _BLOCK // len(directions)), [], []
-    for start in range(0, len(directions), step):
-        cosines = directions[start : start + step] @ directions.T
+    step, columns, top = max(1, _BLOCK // len(means)), [], []
+    for start in range(0, len(means), step):
+        cosines = means[start : start + step] @ means.T
         np.fill_diagonal(cosines[:, start:], -np.inf)
         columns.append(closest(cosines))
         top.append(np.take_along_axis(cosines, columns[-1], 1) / spread)
@@ -141,7 +104,7 @@ def _join_in_place(
     """A face that appears where another has just vanished needs less likeness to be the same."""
 
     def margin(pair: tuple[int, int]) -> float:
-        one, other = (groups.directions[groups.leader[at]] for at in pair)
+        one, other = (groups.means[groups.leader[at]] for at in pair)
         bar = np.interp(min(tracks[at].quality for at in pair), _QUALITIES, _BARS_IN_PLACE)
         return float(one @ other / spread - bar)
 
@@ -153,20 +116,27 @@ def _join_in_place(
     return len(groups.members) < before
 
 
-def _sequels(tracks: Sequence[TrackSummary]) -> Iterator[tuple[int, float, int, int]]:
-    """(frames between, face sizes between, a track, one that begins about where it ended)."""
+def _sequels(tracks: Sequence[TrackSummary]) -> Iterator[tuple[float, int, int]]:
+    """(face sizes between them, a track, one that begins about where and when it ended)."""
     for scene in by_scene(tracks):
         recent: list[int] = []
         for at in scene:
-            start, here = tracks[at].frames.start, tracks[at].first.landmarks
-            recent = [other for other in recent if start - tracks[other].frames[-1] <= _BRIEF_GAP]
-            for other in recent:
-                gap, there = start - tracks[other].frames[-1], tracks[other].last.landmarks
-                off = math.dist(here.eye_centre, there.eye_centre) / there.size
-                if (
-                    gap > 0
-                    and off < _NEAR + _SPEED * gap
-                    and 1 / _GROWTH < here.size / there.size < _GROWTH
-                ):
-                    yield gap, off, other, at
+            recent = [other for other in recent if _is_recent(tracks[other], tracks[at])]
+            offs = ((_off(tracks[other], tracks[at]), other) for other in recent)
+            yield from ((off, other, at) for off, other in offs if off < math.inf)
             recent.append(at)
+
+
+def _is_recent(earlier: TrackSummary, later: TrackSummary) -> bool:
+    is_brief = later.seconds[0] - earlier.seconds[1] <= _BRIEF_GAP
+    return is_brief or later.frames.start == earlier.frames.stop
+
+
+def _off(earlier: TrackSummary, later: TrackSummary) -> float:
+    """Face sizes from the end of one to the start of the other; infinite if out of reach."""
+    there, here = earlier.last.landmarks, later.first.landmarks
+    off = math.dist(here.eye_centre, there.eye_centre) / there.size
+    reach = _NEAR + _SPEED * min(later.seconds[0] - earlier.seconds[1], _BRIEF_GAP)
+    is_after = later.frames.start >= earlier.frames.stop
+    is_near = off < reach and 1 / _GROWTH < here.size / there.size < _GROWTH
+    return off if is_after and is_near else math.inf

@@ -5,6 +5,7 @@ the directions that it takes for a bad camera rather than for a person.
 """
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import islice
 from statistics import NormalDist
@@ -15,6 +16,7 @@ from analyst_app.base.arrays import Array, unit
 from analyst_app.base.parallel import map_batches
 from analyst_app.faces.face import Face, Landmarks
 from analyst_app.faces.simulation.camera import Camera
+from analyst_app.recognition.grouping.summary import TrackSummary, weight_of
 from analyst_app.recognition.methods.embedding import crops
 from analyst_app.recognition.methods.embedding.preset_trial import made_up_crops
 from analyst_app.recognition.models import GenericModel, Network
@@ -29,6 +31,7 @@ _USUAL_SPREAD, _USUAL_WEIGHT = 1.15, 3
 _FALSE_ALARMS = 0.05
 _THICK_TAIL, _LOWEST_BAR = 1.1, 3.7
 """Strangers reach further than a normal distribution says."""
+_SHORTENING = 0.7
 _NEIGHBOURS = 12
 _SURELY_OWN = 0.8
 """This far above the bar, a neighbour is taken for the same person and not for a crowd."""
@@ -53,6 +56,16 @@ class LikenessScale:
     made_up: Array
     """From `made_up_people`."""
 
+    def weighted(self, tracks: Sequence[TrackSummary]) -> Array:
+        """(tracks, width) directions, as long as each is clear. Zero for one with no template."""
+        templates = np.zeros((len(tracks), self.made_up.shape[-1]), np.float32)
+        for row, track in zip(templates, tracks, strict=True):
+            if track.template is not None:
+                row[:] = track.template
+        weights = np.array([weight_of(track.quality) for track in tracks], np.float32)
+        weighted: Array = weights[:, None] * self.directions(templates)
+        return weighted
+
     def directions(self, templates: Array) -> Array:
         """(n, width) templates as unit vectors, without what all faces or all far faces share."""
         shared = np.linalg.qr(self.made_up.mean(1).T)[0]
@@ -74,6 +87,17 @@ def alike_bar(comparisons: int) -> float:
     """
     deviations = -NormalDist().inv_cdf(_FALSE_ALARMS / max(comparisons, 1))
     return max(_LOWEST_BAR, _THICK_TAIL * deviations)
+
+
+def pooled(sums: Array, weights: Array) -> Array:
+    """A group's vector, from the weighted sum of its directions and the sum of their weights.
+
+    A mean has less noise than its parts, so it is closer to its own person, but also to anyone
+    who looks alike. It therefore gets back only part of the length that averaging took from it.
+    """
+    agreement = np.linalg.norm(sums, axis=-1) / np.maximum(weights, 1e-9)
+    shortened: Array = unit(sums) * agreement[..., None] ** _SHORTENING
+    return shortened
 
 
 def closest(scores: Array) -> Array:

@@ -7,7 +7,7 @@ import numpy as np
 
 from analyst_app.base.arrays import Array, unit
 from analyst_app.faces.face import Face
-from analyst_app.faces.tracking.track import Sighting, Track, quality_of
+from analyst_app.faces.tracking.track import Sighting, quality_of
 from analyst_app.recognition.methods.embedding.crops import embed_alternately
 from analyst_app.recognition.models import Network
 
@@ -26,11 +26,8 @@ class TrackSummary:
     first: Sighting
     last: Sighting
     goes_on: bool = False
-
-    @classmethod
-    def of(cls, track: Track, scene: Hashable) -> "TrackSummary":
-        first, last = track.sightings[0], track.sightings[-1]
-        return cls(track.template, track.best[0].quality, scene, first, last, track.goes_on)
+    seconds: tuple[float, float] = (0.0, 0.0)
+    """Of `first` and `last`."""
 
     @property
     def frames(self) -> range:

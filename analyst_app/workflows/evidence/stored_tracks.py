@@ -67,9 +67,10 @@ def summaries(
         if quality is None:
             quality = quality_of(restore_face(case, track.faces[0].crop))
         first, last = (live_sighting(track.sightings[at]) for at in (0, -1))
+        seconds = track.sightings[0].seconds or 0.0, track.sightings[-1].seconds or 0.0
         scene = case.folder, scene_of(track.origin)
         template = _template(case, track, scanner)
-        return TrackSummary(template, quality, scene, first, last, track.goes_on)
+        return TrackSummary(template, quality, scene, first, last, track.goes_on, seconds)
 
     batches = map_batches(
         lambda some: [*map(summary, some)], tracks, "Comparing faces", progress, 64

@@ -21,9 +21,9 @@ if TYPE_CHECKING:
 
 AROUND_A_FACE = 3.2
 """In face sizes from the eyes: what is searched again, and what is kept."""
-_GLANCE_WIDTH = 48
-"""A glance shrinks the picture to suit faces this wide, and then checks smaller ones unshrunk."""
-_SMALL_SIZE = 16
+_WIDE, _GLANCE_WIDTH, _SMALL_SIZE = 60_000, 48, 16
+"""Unless a look is thorough, a window of more pixels is shrunk to suit faces of this width. Those
+that then turn up below this size are checked unshrunk."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,15 +43,15 @@ class Look:
         return finds
 
     def _detections(self, detector: Detector) -> list[Detection]:
-        if self.is_thorough:
-            return list(self._detected(detector, self.windows, 0))
-        glimpsed = list(self._detected(detector, self.windows, _GLANCE_WIDTH))
+        wide = [it for it in self.windows if it.area > _WIDE and not self.is_thorough]
+        glimpsed = list(self._detected(detector, wide, _GLANCE_WIDTH))
         hints = (*(each.landmarks for each in glimpsed), *self.expected)
-        near = apart(
-            Window.around(hint, AROUND_A_FACE) for hint in hints if hint.size < _SMALL_SIZE
-        )
+        near = [
+            Window.around(hint, AROUND_A_FACE) for hint in hints if wide and hint.size < _SMALL_SIZE
+        ]
+        narrow = apart([*near, *(it for it in self.windows if it not in wide)])
         large = [each for each in glimpsed if each.landmarks.size >= _SMALL_SIZE]
-        return distinct([*large, *self._detected(detector, near, 0)])
+        return distinct([*large, *self._detected(detector, narrow, 0)])
 
     def _detected(
         self, detector: Detector, windows: Sequence[Window], smallest: int
