@@ -61,14 +61,17 @@ def stand_ins(request):
 
             patch.setattr("analyst_app.storage.gallery.store.FolderStore", made := StandIns(server))
             patch.setattr("tests.support.crowd.bytes_under", made.bytes_under)
+            made.watch_the_window(patch)
         yield made if server else None
 
 
 @pytest.fixture(autouse=True)
-def _drop_unused_databases(request, stand_ins):
+def _after_a_test_on_the_server(request, stand_ins):
     yield
     if stand_ins:
         stand_ins.drop_unused(request.node.funcargs.get("tmp_path"))
+        waits, stand_ins.waits_of_the_window = stand_ins.waits_of_the_window, set()
+        assert waits == set()
 
 
 @pytest.fixture(scope="session")

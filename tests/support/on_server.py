@@ -3,14 +3,19 @@
 The folder holds only the name of the database, so that tests and commands name galleries as ever.
 """
 
+import threading
+import traceback
+
 import numpy as np
 
 from analyst_app.storage.gallery.formats import DATABASE
 from analyst_app.storage.gallery.store import FolderStore, is_gallery
+from analyst_app.storage.server.database import ServerDatabase
 from analyst_app.storage.server.store import ServerStore
 from analyst_app.storage.sql import tables
 from tests.support.crowd import bytes_under
 
+_WINDOW = ("analyst_app.ui.", "analyst_app.session.")
 _MARK = b"on the server\n"
 
 
@@ -20,6 +25,7 @@ class StandIns:
     def __init__(self, server):
         self.server = server
         self.made = {}
+        self.waits_of_the_window = set()
 
     def __call__(self, folder):
         note = folder / DATABASE
@@ -46,6 +52,18 @@ class StandIns:
                 for (vector,) in db.execute("SELECT vector_send(template) FROM templates"):
                     found.append(np.frombuffer(vector, ">f4", offset=4).astype("<f4").tobytes())
         return b"\n".join(found)
+
+    def watch_the_window(self, patch):
+        """Note wherever the window's own thread asks the server, as that could freeze it."""
+        glance = ServerDatabase.glance
+
+        def watched(database):
+            if threading.current_thread() is threading.main_thread():
+                callers = (each.f_globals["__name__"] for each, _ in traceback.walk_stack(None))
+                self.waits_of_the_window |= {it for it in callers if it.startswith(_WINDOW)}
+            return glance(database)
+
+        patch.setattr(ServerDatabase, "glance", watched)
 
     def note(self, folder, name):
         self.made[name] = folder.resolve()

@@ -10,7 +10,7 @@ import numpy as np
 from analyst_app.base.errors import Refusal
 from analyst_app.faces.face import Face
 from analyst_app.storage import sql
-from analyst_app.storage.connection import Connection, Damaged, listed
+from analyst_app.storage.connection import Connection, Damaged, Row, listed
 from analyst_app.storage.gallery.records import from_json, to_json
 from analyst_app.storage.stored import Stored, StoredLandmarks, StoredPoint
 
@@ -67,16 +67,17 @@ def face_key(crop_sha256: str) -> int:
 
 def read(db: Connection, slots: Sequence[int]) -> dict[int, Crop]:
     """The crops of those slots that are occupied."""
-    found = {}
-    for row in db.run(sql.gallery.CROPS_IN_SLOTS, slots=listed(slots)):
-        found[row["slot"]] = crop = Crop(row["image"], from_json(row["geometry"], Geometry))
-        if not isinstance(crop.image, bytes) or crop.sha256 != row["crop_sha256"]:
-            raise Damaged(f"the face of photo {row['id']} has been altered")
-    return found
+    rows = db.run(sql.gallery.CROPS_IN_SLOTS, slots=listed(slots))
+    return {row["slot"]: checked(row) for row in rows}
+
+
+def checked(row: Row) -> Crop:
+    crop = Crop(row["image"], from_json(row["geometry"], Geometry))
+    if not isinstance(crop.image, bytes) or crop.sha256 != row["crop_sha256"]:
+        raise Damaged(f"the face of photo {row['id']} has been altered")
+    return crop
 
 
 def append(db: Connection, crop: Crop) -> int:
     """Store a crop in a slot that has never been used."""
-    slot: int = db.value(sql.gallery.NEW_SLOT)
-    db.run(sql.gallery.ADD_CROP, slot=slot, image=crop.image)
-    return slot
+    return int(db.value(sql.gallery.ADD_CROP, image=crop.image))

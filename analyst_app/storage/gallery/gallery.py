@@ -158,10 +158,9 @@ class Gallery:
         return [Photo.from_row(required(rows.get(each), "photo")) for each in photo_ids]
 
     def face(self, photo_id: int) -> Face:
-        with self.database.read() as db:
-            row = db.row(sql.gallery.ROW["photo"], id=int(photo_id))
-            slot = required(row if row and row["slot"] is not None else None, "photo")["slot"]
-            crop = crops.read(db, [slot])[slot]
+        with self.database.glance() as db:
+            row = db.row(sql.gallery.CROP_OF_PHOTO, id=int(photo_id))
+            crop = crops.checked(required(row, "photo"))
         return crop.face()
 
     def photos_of(self, person_id: int, *, waiting: bool = False) -> list[Photo]:
@@ -203,11 +202,8 @@ class Gallery:
         return self._ids(sql.gallery.WAITING)
 
     def person(self, person_id: int) -> Person:
-        with self.database.read() as db:
-            row = required(db.row(sql.gallery.ROW["person"], id=int(person_id)), "person")
-            return Person.from_rows(
-                row, db.run(sql.gallery.RECORDS_OF, person=row["id"]).fetchall()
-            )
+        with self.database.glance() as db:
+            return Person.from_rows(db.run(sql.gallery.PERSON, person=int(person_id)).fetchall())
 
     def people_named(self, subject: str) -> list[int]:
         return self._ids(sql.gallery.PEOPLE_NAMED, name_key=name_key(subject))

@@ -72,11 +72,13 @@ class Person:
         return f"{self.identifier} ({', '.join(facts) or first.source or self.subject})"
 
     @classmethod
-    def from_rows(cls, row: Row, records: list[Row]) -> Self:
+    def from_rows(cls, records: list[Row]) -> Self:
+        """From their records, each with the person's own columns."""
+        row = required(next(iter(records), None), "person")
         name, *others = from_json(row["names"], list[str])
         theirs = tuple(map(PersonRecord.from_row, records))
         return cls(
-            row["id"], row["uid"], row["identifier"], name, tuple(others), theirs, row["doubt"]
+            row["person"], row["uid"], row["identifier"], name, tuple(others), theirs, row["doubt"]
         )
 
 

@@ -67,7 +67,7 @@ def store_at(location: Location) -> Store:
     except ImportError as error:
         raise Refusal(
             "A gallery on a server needs the PostgreSQL driver, which is not installed. "
-            'Install it with: pip install "analyst-app[server]"'
+            "Install Face Analyst with its extra “server”, as the manual's page on installing says."
         ) from error
     return ServerStore(location)
 

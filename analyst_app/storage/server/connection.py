@@ -17,7 +17,7 @@ from analyst_app.storage.server.address import ServerAddress
 from analyst_app.storage.sql import tables
 
 SCHEMA = "face_analyst"
-SILENCE = 120.0
+SILENCE = 60.0
 """Seconds that a statement may go unanswered. TCP notices a cut cable much sooner."""
 _KEEP_ALIVE = {
     "keepalives_idle": "10",

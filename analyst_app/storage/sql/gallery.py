@@ -74,6 +74,11 @@ def people_matching(words: int) -> ClauseElement:
 
 # Records.
 RECORDS_OF = records.select().where(_given(_record.person)).order_by(_record.id)
+PERSON = (
+    select(records, _person.uid, _person.identifier, _person.names, _person.doubt)
+    .where(_person.id == _record.person, _given(_record.person))
+    .order_by(_record.id)
+)
 WITH_OFFICE_ID = records.select().where(_given(_record.office_id))
 FIRST_RECORD = select(func.min(_record.id)).where(_given(_record.person))
 SAME_RECORD = select(_record.id).where(_given(_record.person), _given(_record.content_key))
@@ -155,8 +160,9 @@ CROPS = (
     .where(_photo.slot.is_not(None))
 )
 CROPS_IN_SLOTS = CROPS.add_columns(_photo.slot).where(among(_photo.slot, "slots"))
-NEW_SLOT = select(func.coalesce(func.max(crops.c.slot) + 1, 0))
-ADD_CROP = crops.insert()
+CROP_OF_PHOTO = CROPS.where(_given(_photo.id))
+_new_slot = select(func.coalesce(func.max(crops.c.slot) + 1, 0)).correlate(None).scalar_subquery()
+ADD_CROP = crops.insert().values(slot=_new_slot).returning(crops.c.slot)
 
 # The checksums of template files.
 _block = template_blocks.c

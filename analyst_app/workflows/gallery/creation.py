@@ -1,6 +1,7 @@
 """Make a gallery, in a place where one may be."""
 
 import os
+from functools import partial
 from pathlib import Path
 
 from analyst_app.base.errors import Refusal
@@ -8,6 +9,10 @@ from analyst_app.base.progress import Progress, silent
 from analyst_app.storage.case import is_case
 from analyst_app.storage.gallery import Gallery, Location, ServerAddress, is_gallery
 from analyst_app.storage.gallery.store import store_at
+
+_NO_KEYRING = (
+    "This computer has no keyring, or it is locked, so the password is kept only until you quit."
+)
 
 
 def open_or_create_gallery(
@@ -19,14 +24,17 @@ def open_or_create_gallery(
 
 def connect_to_gallery(
     address: ServerAddress, password: str, set_up: bool, progress: Progress = silent
-) -> Gallery:
-    """A password goes into the keyring, where this and every later connection finds it."""
-    if password:
-        store_at(address)  # It says so if the driver, and with it the keyring, is not installed.
-        from analyst_app.storage.server.passwords import save_password
+) -> tuple[Gallery, str]:
+    """Gives a warning too, or "". A password that works goes into the keyring."""
+    connect = partial(Gallery.create if set_up else Gallery.open, address, progress=progress)
+    if not password:
+        return connect(), ""
+    store_at(address)  # It says so if the driver, and with it the keyring, is not installed.
+    from analyst_app.storage.server.passwords import save_password, trying
 
-        save_password(address, password)
-    return Gallery.create(address, None, progress) if set_up else Gallery.open(address, progress)
+    with trying(address, password):
+        gallery = connect()
+    return gallery, "" if save_password(address, password) else _NO_KEYRING
 
 
 def require_place_for_gallery(folder: Location) -> None:

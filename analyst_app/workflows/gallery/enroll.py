@@ -30,6 +30,8 @@ _SAME_POINT = 0.5
 """Pixels."""
 _SAVE_EVERY = 0.5
 """Seconds. Each save waits for the disk, and a crash loses only the work since the last one."""
+_MOST_IN_A_TURN = 16
+"""Photos. Even over a slow link, a colleague's search then waits only seconds to be logged."""
 
 
 @dataclass(frozen=True)
@@ -96,7 +98,9 @@ def enroll(
     for items in map_batches(prepare, entries):
         unsaved += items
         if time.monotonic() - last_save > _SAVE_EVERY or saved + len(unsaved) == len(entries):
-            _save(gallery, unsaved, result)
+            step = _MOST_IN_A_TURN if gallery.shared else len(unsaved)
+            for start in range(0, len(unsaved), step):
+                _save(gallery, unsaved[start : start + step], result)
             saved, unsaved, last_save = saved + len(unsaved), [], time.monotonic()
         progress(STAGE, saved, len(entries))
     if result.enrolled:

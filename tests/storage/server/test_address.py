@@ -74,5 +74,5 @@ def test_a_password_or_a_detour_is_refused_and_not_repeated(url, run):
 
 def test_without_the_driver_it_says_what_to_install(monkeypatch):
     monkeypatch.setitem(sys.modules, "analyst_app.storage.server.store", None)
-    with pytest.raises(Refusal, match=r"analyst-app\[server\]"):
+    with pytest.raises(Refusal, match="its extra “server”"):
         Gallery.open(located("postgresql://localhost/lab"))

@@ -31,10 +31,19 @@ def test_a_password_comes_from_libpqs_file(guarded, opened, tmp_path, monkeypatc
 def test_a_password_is_kept_in_the_keyring_and_nowhere_else(guarded, opened, keys, home):
     with pytest.raises(Refusal, match="password authentication failed") as refused:
         connect_to_gallery(guarded, "not-this-one", False)
-    assert "not-this-one" not in str(refused.value)
-    connect_to_gallery(guarded, PASSWORD, False).close()
+    assert "not-this-one" not in str(refused.value) and keys == {}
+    connect_to_gallery(guarded, PASSWORD, False)[0].close()
     assert keys == {("analyst-app", guarded.account): PASSWORD}
     assert opened(guarded).state().people == 5 and list(home.iterdir()) == []
+
+
+def test_with_no_keyring_a_password_lasts_until_the_program_ends(guarded, opened, monkeypatch):
+    from keyring.backends.fail import Keyring
+
+    monkeypatch.setattr("keyring.core.get_keyring", Keyring)
+    gallery, warning = connect_to_gallery(guarded, PASSWORD, False)
+    gallery.close()
+    assert "until you quit" in warning and opened(guarded).state().people == 5
 
 
 def test_as_another_machine_a_server_without_tls_is_refused(address, opened, monkeypatch):

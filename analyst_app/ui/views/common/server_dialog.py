@@ -36,15 +36,18 @@ class ServerDialog(FormDialog):
     def _connect(self) -> None:
         url, password, set_up = self.text("Address"), self.password.text(), self.set_up.isChecked()
 
-        def connect(progress: Progress) -> Gallery:
+        def connect(progress: Progress) -> tuple[Gallery, str]:
             return connect_to_gallery(ServerAddress.parse(url), password, set_up, progress)
 
         self.problem.clear()
         self.agree.setEnabled(False)
         self._session.jobs.start("Connecting", connect, self._opened, self._failed, key=_CONNECTING)
 
-    def _opened(self, gallery: Gallery) -> None:
+    def _opened(self, connected: tuple[Gallery, str]) -> None:
+        gallery, warning = connected
         self._session.gallery.adopt(gallery)
+        if warning:
+            self._session.report(warning, "warning")
         self.accept()
 
     def _failed(self, problem: str) -> None:
