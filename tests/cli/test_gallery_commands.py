@@ -76,6 +76,7 @@ def test_an_eye_file_finishes_photos_that_wait(tmp_path, folder, enroll):
     assert (photo.landmarks.left_eye, photo.placed_by) == ((150, 130), "list")
 
 
+@pytest.mark.in_folder
 def test_bad_rows_are_skipped_and_namesakes_stay_apart(tmp_path, folder, enroll):
     save_photos(tmp_path, 1, (0, 1, 2))
     (tmp_path / "list.csv").write_text(
@@ -150,6 +151,7 @@ def test_a_person_who_was_searched_for_is_erased_whole(tmp_path, folder, enroll,
     assert run("verify", folder).exit_code == 0
 
 
+@pytest.mark.in_folder
 def test_a_network_added_later_gets_templates_that_are_erased_too(
     tmp_path, folder, enroll, run, networks
 ):

@@ -22,6 +22,8 @@ from analyst_app.workflows.verify import verify
 from tests.support import drawn
 from tests.support.crowd import bytes_under
 
+pytestmark = pytest.mark.in_folder
+
 
 @pytest.fixture
 def read_only(monkeypatch):

@@ -2,6 +2,7 @@
 
 import threading
 from collections.abc import Mapping, Sequence
+from functools import partial
 
 import numpy as np
 
@@ -16,10 +17,46 @@ from analyst_app.storage.server.database import ServerDatabase
 _FETCHED = 4096
 _READ = """
 SELECT string_agg(int4send(slot) || template_bytes(template), ''), count(*) FROM templates
-WHERE encoder = %s AND slot >= %s AND slot < %s"""
+WHERE encoder = %(encoder)s"""
 _LACKING = """
 SELECT slot FROM photos WHERE slot = ANY(%b::int[])
 EXCEPT SELECT slot FROM templates WHERE encoder = %s AND slot = ANY(%b::int[])"""
+
+
+class _Held:
+    """One encoder's templates. Rows are added and zeroed in place, as in a mapped file."""
+
+    def __init__(self) -> None:
+        self._templates = np.zeros((0, 0), np.float32)
+        self._filled = np.zeros(0, bool)
+        self._lock = threading.Lock()
+
+    def lacking(self, occupied: Array) -> Rows:
+        """Of these rows. It forgets those that are no longer occupied."""
+        with self._lock:
+            self._make_room(len(occupied), 0)
+            filled = self._filled[: len(occupied)]
+            erased = np.flatnonzero(filled & ~occupied)
+            self._templates[erased], filled[erased] = 0, False
+            return np.flatnonzero(occupied & ~filled)
+
+    def put(self, rows: Rows, templates: Array) -> None:
+        if len(rows):
+            with self._lock:
+                self._make_room(0, templates.shape[1])
+                self._templates[rows], self._filled[rows] = templates, True
+
+    def first(self, rows: int) -> Array:
+        return self._templates[:rows]
+
+    def _make_room(self, rows: int, width: int) -> None:
+        """With rows to spare, which take no memory until they are written."""
+        had_rows, had_width = self._templates.shape
+        if rows > had_rows or width > had_width:
+            rows = rows + rows // 2 if rows > had_rows else had_rows
+            larger = np.zeros((rows, max(width, had_width)), np.float32)
+            larger[:had_rows, :had_width] = self._templates
+            self._templates, self._filled = larger, np.pad(self._filled, (0, rows - had_rows))
 
 
 class ServerTemplates:
@@ -27,43 +64,33 @@ class ServerTemplates:
 
     def __init__(self, database: ServerDatabase) -> None:
         self._database = database
-        self._held: dict[Encoder, tuple[Array, Array]] = {}
-        """The latest matrix, and which of its rows are filled."""
-        self._lock = threading.Lock()
+        self._held: dict[Encoder, _Held] = {}
 
     def stamp(self, encoder: Encoder) -> Stamp:
         return ()
 
     def kept(self, encoder: Encoder, occupied: Array, progress: Progress) -> Kept:
-        with self._lock:
-            templates, filled = self._carried_over(encoder, occupied)
-        wanted = np.flatnonzero(occupied & ~filled)
+        held = self._held.setdefault(encoder, _Held())
+        wanted = held.lacking(occupied)
         for start in range(0, len(wanted), _FETCHED):
             progress("Fetching templates", start, len(wanted))
-            some = wanted[start : start + _FETCHED]
-            slots, rows = self._fetch(encoder, int(some[0]), int(some[-1]) + 1)
-            if rows.shape[1] > templates.shape[1]:
-                templates = np.zeros((len(occupied), rows.shape[1]), np.float32)
-            if len(slots):
-                slots, rows = slots[occupied[slots]], rows[occupied[slots]]
-                templates[slots], filled[slots] = rows, True
-        with self._lock:
-            self._held[encoder] = templates, filled
+            held.put(*self._fetch(encoder, wanted[start : start + _FETCHED].tolist()))
         missing = np.zeros(len(occupied), bool)
-        if len(absent := np.flatnonzero(occupied & ~filled)):  # Or erased meanwhile.
+        if len(absent := held.lacking(occupied)):  # Or erased meanwhile.
             with self._database.glance() as db:
                 missing[_still_occupied(db, absent.tolist())] = True
-        return Kept((), missing, lambda: templates)
+        return Kept((), missing, partial(held.first, len(occupied)))
 
     def store(self, db: Connection, encoder: Encoder, start: int, templates: Array) -> None:
         _insert(db, encoder, dict(enumerate(templates, start)))
 
     def remember(self, encoder: Encoder, templates: Array) -> None:
-        with self._lock:
-            self._held[encoder] = templates, np.asarray(templates.any(axis=1))
+        held = self._held.setdefault(encoder, _Held())
+        made = held.lacking(np.asarray(templates.any(axis=1)))
+        held.put(made, templates[made])
 
     def calibration(self, encoder: Encoder) -> dict[int, Array]:
-        slots, rows = self._fetch(encoder, 0, 2**31 - 1)
+        slots, rows = self._fetch(encoder, None)
         return dict(zip(slots.tolist(), rows.astype(np.float32), strict=True))
 
     def store_calibration(
@@ -83,25 +110,16 @@ class ServerTemplates:
 
     def drop_superseded(self, encoders: Sequence[Encoder]) -> bool:
         """Only from memory: another workstation may have the other network."""
-        with self._lock:
-            self._held = {each: held for each, held in self._held.items() if each in encoders}
+        for encoder in set(self._held) - set(encoders):
+            self._held.pop(encoder, None)
         return False
 
-    def _carried_over(self, encoder: Encoder, occupied: Array) -> tuple[Array, Array]:
-        """A new matrix, as a search may be reading the old one. Erased faces stay behind."""
-        before, had = self._held.get(encoder, (np.zeros((0, 0)), np.zeros(0, bool)))
-        templates = np.zeros((len(occupied), before.shape[1]), np.float32)
-        filled, shared = np.zeros(len(occupied), bool), min(len(had), len(occupied))
-        filled[:shared] = had[:shared] & occupied[:shared]
-        np.copyto(templates[:shared], before[:shared], where=filled[:shared, None])
-        return templates, filled
-
-    def _fetch(self, encoder: Encoder, start: int, stop: int) -> tuple[Rows, Array]:
+    def _fetch(self, encoder: Encoder, slots: list[int] | None) -> tuple[Rows, Array]:
         """Each row comes as its slot, pgvector's header of four bytes, and its numbers."""
+        query = _READ if slots is None else f"{_READ} AND slot = ANY(%(slots)b::int[])"
         with self._database.glance() as db:
-            content, count = db.execute(
-                _READ, [key_of(encoder), start, stop], binary=True
-            ).fetchone()
+            values = {"encoder": key_of(encoder), "slots": slots}
+            content, count = db.execute(query, values, binary=True).fetchone()
         words = (
             np.frombuffer(content, ">i4").reshape(count, -1) if count else np.zeros((0, 2), "i4")
         )

@@ -1,7 +1,7 @@
 -- Only the owner may write to the log. Everybody else goes through these functions.
 
 -- Outside the hash: they let the guards find what a transaction has logged.
-ALTER TABLE log ADD made_in text, ADD about text;
+ALTER TABLE log ADD made_in text COLLATE "C", ADD about text COLLATE "C";
 CREATE INDEX log_by_transaction ON log (made_in, about) WHERE made_in IS NOT NULL;
 
 -- With the time, since a restored gallery meets the same transaction numbers again.
