@@ -38,7 +38,7 @@ def render_leads(case: Case, history: History, progress: Progress = silent) -> R
     made = datetime.now(UTC).isoformat()
 
     def compose(pages: Pages, contents: list[tuple[str, int]]) -> None:
-        leads.write(pages, Figures(case, pages), history, made)
+        leads.write(pages, case, history, made)
 
     return print_pdf(_margins("Lead report", history), compose, progress)
 

@@ -40,8 +40,11 @@ def folder(tmp_path_factory):
         ReviewSession(1, 2, False).decide(case, Outcome.EXCLUDED)
         ReviewSession(2, 1, False).decide(case, Outcome.LEAD, "A scar")
         exhibits.withdraw(case, gone, "Wrong shop")
+        for photo in range(8):
+            recording.keep_evidence(case, picture := probe_view(folder, 1, photo + 1).picture)
+            exhibits.withdraw(case, picture.origin.sha256, "A long story. " * 60)
         review.begin_second_review(case, "Bo")
-        lead.decide(case, Outcome.INCONCLUSIVE)
+        lead.decide(case, Outcome.INCONCLUSIVE, "Hard to say. " * 300)
         review.end_second_review(case)
     return folder / "case"
 
@@ -83,9 +86,9 @@ def test_the_full_report_opens_with_the_findings_and_claims_no_feature_compariso
 
 def test_a_bystander_who_stands_close_is_blanked_out():
     own, other = sample_view(3, 0), sample_view(4, 0)
-    both = np.hstack([own.picture.pixels[:, :82], other.picture.pixels[:, 8:]])
+    both = np.hstack([own.picture.pixels[:, :78], other.picture.pixels[:, 14:]])
     padded = np.pad(both, ((40, 40), (40, 40), (0, 0)), mode="edge")
-    at, theirs = own.landmarks.moved(1, (40, 40)), other.landmarks.moved(1, (114, 40))
+    at, theirs = own.landmarks.moved(1, (40, 40)), other.landmarks.moved(1, (104, 40))
     alone, _ = as_seen._alone(padded, at)
 
     def kept(landmarks: Landmarks):

@@ -6,12 +6,14 @@ from dataclasses import dataclass, replace
 from PySide6.QtCore import QRectF
 
 from analyst_app import __version__
+from analyst_app.base.progress import silent
 from analyst_app.base.wording import counted
 from analyst_app.report import text_layout as styles
 from analyst_app.report.case.faces import panels, write_panels
 from analyst_app.report.figures import Figures
-from analyst_app.report.pages import LEFT, WIDTH, Pages, StyledCell
+from analyst_app.report.pages import LEFT, WIDTH, Margins, Pages, StyledCell
 from analyst_app.report.text_layout import TextLines
+from analyst_app.storage.case import Case
 from analyst_app.storage.case.examinations import Examination, seat
 from analyst_app.storage.case.history import History
 from analyst_app.storage.case.records import Reviewer
@@ -22,7 +24,9 @@ from analyst_app.workflows.findings import sightings, statements
 from analyst_app.workflows.findings.discretion import without_others
 from analyst_app.workflows.search.namesakes import particulars
 
-_FACES, _MOST_ROWS, _LONGEST, _SIGNATURE = 190.0, 8, 450, 36.0
+_FACES, _SIGNATURE, _MOST_PAGES = 190.0, 36.0, 2
+_LIMITS = ((8, 450), (4, 250), (2, 120))
+"""Rows in a list, and characters in a text. A lead takes the first with which it fits."""
 _BOLD = replace(styles.BODY, bold=True)
 _NOT_AN_IDENTIFICATION = (
     "This is a lead to look into. It is not an identification, and by itself it is no ground to "
@@ -37,17 +41,21 @@ _MEANING = (
 )
 
 
-def write(pages: Pages, figures: Figures, history: History, made: str) -> None:
+def write(pages: Pages, case: Case, history: History, made: str) -> None:
     leads = statements.leads(history)
     for place, review in enumerate(leads, 1):
         if place > 1:
             pages.turn()
-        sheet = _Sheet(pages, history, without_others(history, review.person))
-        sheet.open(f"Lead {place} of {len(leads)}" if leads[1:] else "Lead", made)
-        sheet.lead(figures, review)
-        sheet.close(review)
+        title = f"Lead {place} of {len(leads)}" if leads[1:] else "Lead"
+        discreet = without_others(history, review.person)
+        for limits in _LIMITS:
+            trial = Pages(Margins("", "", ""), silent)
+            _Sheet(trial, history, discreet, *limits).lead(case, review, title, made)
+            if trial.number <= _MOST_PAGES:
+                break
+        _Sheet(pages, history, discreet, *limits).lead(case, review, title, made)
     if not leads:
-        sheet = _Sheet(pages, history, without_others(history, None))
+        sheet = _Sheet(pages, history, without_others(history, None), *_LIMITS[0])
         sheet.open("No lead", made)
         pages.notice(
             "No reviewer's opinion in this case is a lead. That does not show that the people in "
@@ -62,6 +70,8 @@ class _Sheet:
     pages: Pages
     history: History
     discreet: Callable[[str], str]
+    most_rows: int
+    longest: int
 
     def open(self, title: str, made: str) -> None:
         details = self.history.details
@@ -75,8 +85,9 @@ class _Sheet:
         reason = self._typed(details.reason) or NOT_STATED
         self.pages.paragraph(f"Reason or authority: {reason}", styles.CAPTION, after=2)
 
-    def lead(self, figures: Figures, review: Examination) -> None:
-        pages, history = self.pages, self.history
+    def lead(self, case: Case, review: Examination, title: str, made: str) -> None:
+        pages, history, figures = self.pages, self.history, Figures(case, self.pages)
+        self.open(title, made)
         pages.notice(_NOT_AN_IDENTIFICATION, _BOLD)
         cautions = [log_text.dispute(review), *statements.cautions(history, review)]
         if told := "\n".join(filter(None, cautions)):
@@ -87,9 +98,10 @@ class _Sheet:
         pages.facts(self._facts(review))
         self._opinions(review)
         self._sightings(review)
-        pages.subheading("What a lead does not mean")
+        pages.subheading("What a lead does not mean", keep=75)
         for sentence in _MEANING:
             pages.paragraph(f"•  {sentence}", after=1)
+        self.close(review)
 
     def close(self, review: Examination | None) -> None:
         pages, history = self.pages, self.history
@@ -99,8 +111,8 @@ class _Sheet:
             pages.paragraph(f"Elsewhere in this case: {told}", styles.NOTICE)
         if withdrawn := sightings.withdrawn_exhibits(history):
             pages.subheading("Withdrawn exhibits, on which no lead rests")
-            for each in withdrawn[:_MOST_ROWS]:
-                reason = self._typed(each.withdrawn or "", 200)
+            for each in withdrawn[: self.most_rows]:
+                reason = self._typed(each.withdrawn or "")
                 pages.paragraph(f"Exhibit {each.number}: {reason}", styles.CELL, after=1)
             self._more(len(withdrawn), "exhibit")
         signers = (
@@ -117,8 +129,8 @@ class _Sheet:
     def _facts(self, review: Examination) -> Iterator[tuple[str, StyledCell]]:
         history, basis, person = self.history, review.basis, review.person
         assert person
-        yield "Person to look into", (person.subject[:_LONGEST], _BOLD)
-        yield "Their record", " · ".join(particulars(person))[:_LONGEST]
+        yield "Person to look into", (self._cut(person.subject), _BOLD)
+        yield "Their record", self._cut(" · ".join(particulars(person)))
         yield "Lead for", self._typed(log_text.unknown_name(history, basis))
         yield "Quality of the probe", " ".join(next(iter(review.compared().values())).quality)
         if isinstance(basis, Pairing):
@@ -158,11 +170,11 @@ class _Sheet:
     def _sightings(self, review: Examination) -> None:
         lines = sightings.sighting_lines(self.history, review.basis.unknown or 0, [review])
         self.pages.subheading(
-            "Where the unknown person was seen", keep=45 + 20 * len(lines[:_MOST_ROWS])
+            "Where the unknown person was seen", keep=45 + 20 * len(lines[: self.most_rows])
         )
         rows = (
-            ((it.status, styles.STRONG if it.compared else styles.ASIDE), self._typed(it.where))
-            for it in lines[:_MOST_ROWS]
+            ((it.status, styles.STRONG if it.compared else styles.ASIDE), self.discreet(it.where))
+            for it in lines[: self.most_rows]
         )
         self.pages.table(("Sighting", "Exhibit, camera and time"), (16, 84), rows)
         self._more(len(lines), "sighting")
@@ -181,13 +193,16 @@ class _Sheet:
             pages.y += 13
 
     def _more(self, count: int, noun: str) -> None:
-        if count > _MOST_ROWS:
-            more = counted(count - _MOST_ROWS, f"more {noun}")
+        if count > self.most_rows:
+            more = counted(count - self.most_rows, f"more {noun}")
             self.pages.paragraph(f"The full report lists {more}.", styles.CAPTION, after=1)
 
-    def _typed(self, text: str, longest: int = _LONGEST) -> str:
+    def _typed(self, text: str) -> str:
         """Text that somebody typed may name anyone, and be of any length."""
-        text = " ".join(self.discreet(text).split())
+        return self._cut(" ".join(self.discreet(text).split()))
+
+    def _cut(self, text: str) -> str:
+        longest = self.longest
         return text if len(text) <= longest else f"{text[:longest]}… [continued in the full report]"
 
 

@@ -1,6 +1,7 @@
 """Sentences about one examination, and about the case as a whole."""
 
 from collections.abc import Iterator, Sequence
+from itertools import islice
 
 from analyst_app.base.wording import counted
 from analyst_app.faces.quality_checks import FEW_PIXELS
@@ -134,13 +135,29 @@ def _weaknesses(history: History, review: Examination) -> Iterator[str]:
     pixels = round(max(it.view.landmarks.live().eye_distance for it in review.compared().values()))
     if pixels < FEW_PIXELS:
         yield f"The probe is very small: {pixels} pixels between the eyes, which show little."
-    if isinstance(pairing := review.basis, Pairing):
-        known = pairing.pair.known
-        for run in history.runs:
-            for listed in run.search.candidates if run.unknown == pairing.unknown else ():
-                if _one_person(listed, known) or listed.sha256 == known.view.source.origin.sha256:
-                    yield f"Search {run.number} lists this person too, at rank {listed.rank}."
-                    return
+    assert review.person
+    also = {
+        unknown_label(other.basis.unknown or 0)
+        for other in leads(history)
+        if other.basis.unknown != review.basis.unknown
+        and other.person
+        and _one_person(review.person, other.person)
+    }
+    if also:
+        yield f"The same person is also a lead for {', '.join(sorted(also))}."
+    if isinstance(review.basis, Pairing):
+        yield from islice(_listings(history, review.basis), 1)
+
+
+def _listings(history: History, pairing: Pairing) -> Iterator[str]:
+    known = pairing.pair.known
+    for run in history.runs:
+        for listed in run.search.candidates if run.unknown == pairing.unknown else ():
+            if _one_person(listed, known) or listed.sha256 == known.view.source.origin.sha256:
+                yield (
+                    f"Search {run.number} lists this person at rank {listed.rank}, so the two are "
+                    "not independent of each other."
+                )
 
 
 def _one_person(

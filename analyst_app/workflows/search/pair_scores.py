@@ -111,4 +111,5 @@ def _in_reference(
 def _poor(probe: Face, known: Face) -> Iterator[str]:
     for whose, face in (("The probe", probe), ("The known photo", known)):
         for check in filter(lambda check: check.poor, quality_checks(face)):
-            yield f"{whose}. {check.topic}: {check.text}"
+            fault = check.text.removesuffix(".").partition(", so")[0]  # The rest is about ranks.
+            yield f"{whose}. {check.topic}: {fault}."

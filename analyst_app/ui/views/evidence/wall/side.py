@@ -37,7 +37,7 @@ class SidePanel(Card):
             **{it: tool_button(it, True) for it in (steps.name, steps.split, steps.dismiss)},
             steps.bring_back: tool_button(steps.bring_back, True),
             steps.merge: action_button(steps.merge),
-            steps.compare: action_button(steps.compare, text="One to one…"),
+            steps.compare: tool_button(steps.compare),
             steps.open: action_button(steps.open, text="Search"),
         }
         self._pages = QStackedWidget()
