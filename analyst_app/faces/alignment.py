@@ -70,6 +70,14 @@ def normalise(crop: Pixels) -> Array:
     return vector
 
 
+def evenly_lit(crop: Pixels) -> Array:
+    """The detail of a grey crop with about 28 pixels between the eyes, less its lighting."""
+    light = np.log(crop.astype(np.float32) + 10)
+    detail = cv2.GaussianBlur(light, (0, 0), 1) - cv2.GaussianBlur(light, (0, 0), 4)
+    even: Array = detail / (np.sqrt(cv2.GaussianBlur(detail * detail, (0, 0), 6)) + 0.03)
+    return even
+
+
 def unmask(vector: Array, fill: float = math.nan) -> Array:
     """A vector of masked pixels as a (150, 130) picture."""
     picture = np.full(MASK.shape, fill, np.float32)

@@ -1,9 +1,10 @@
 """How much detail a face really holds, however many pixels it has been enlarged to."""
 
+import cv2
 import numpy as np
 
 from analyst_app.base.arrays import Array
-from analyst_app.faces.alignment import frontal, three_point, warp
+from analyst_app.faces.alignment import evenly_lit, frontal, three_point, warp
 from analyst_app.faces.face import Face
 
 GOOD_RESOLUTION = 26.0
@@ -30,6 +31,13 @@ def resolution(face: Face) -> float:
     faded_at = _FIRST_RING + float(np.interp(-_FADED, -falling, np.arange(len(falling))))
     # The line that fits generic photos shrunk to known sizes.
     return min(face.landmarks.size, 2.2 * (faded_at - 2.5))
+
+
+def symmetry(face: Face) -> float:
+    """The correlation of the face with its mirror image: about 0.7 from the front, 0.2 turned."""
+    crop = warp(face.grey, three_point(face.landmarks, frontal(31.5, 34, 28)), (64, 80))
+    inner = cv2.GaussianBlur(evenly_lit(crop), (0, 0), 1.5)[22:72, 10:54]
+    return float(np.vdot(inner, inner[:, ::-1]) / (np.vdot(inner, inner) + 1e-6))
 
 
 def _ring_power(face: Face) -> Array:

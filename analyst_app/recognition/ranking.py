@@ -1,8 +1,8 @@
 """Score a probe against a gallery with any methods, and rank the people."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
-from functools import cached_property
+from collections.abc import Callable, Collection, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property, partial
 
 import numpy as np
 
@@ -28,15 +28,26 @@ class Ranking:
     people: People
     row_scores: Mapping[str, Array]
     """(rows,) by method; -inf where a shortlisted method did not score."""
-    scores: Mapping[str, Array]
-    """(people,) the same, of each person's closest photo."""
-    shortlisted: frozenset[str]
+    deferred: Mapping[str, Callable[[], Array]]
+    """The methods that only `completed` scores."""
+    shortlisted: Mapping[str, int]
+    """The methods that score only the leaders, and how many people those are."""
     unavailable: Mapping[str, str]
     """Why each method that was asked for and is not in `scores` cannot apply."""
     disagreeing: tuple[int, ...]
     """The views, from 0, that seem to show somebody else."""
     probe: PooledProbe
     fused: FusedMatcher | None
+
+    @cached_property
+    def scores(self) -> Mapping[str, Array]:
+        """(people,) by method, of each person's closest photo."""
+        return {name: self.people.best(scores) for name, scores in self.row_scores.items()}
+
+    @one_blas_thread()
+    def completed(self) -> "Ranking":
+        late = {name: score() for name, score in self.deferred.items()}
+        return replace(self, row_scores={**self.row_scores, **late}, deferred={})
 
     @cached_property
     def by_chance(self) -> ByChance | None:
@@ -77,6 +88,7 @@ class Ranker:
         *,
         shortlist: int = SHORTLIST,
         whole: bool = False,
+        may_wait: Collection[str] = (),
         among: Rows | None = None,
         pool_all: bool = False,
         progress: Progress = silent,
@@ -84,8 +96,9 @@ class Ranker:
         """Score views of one person.
 
         In a gallery beyond its `max_exhaustive`, a costly method scores only the `shortlist` best
-        people under `fused`, unless `whole` is set. `among` holds the ids of the only people to
-        search. A view that seems to show somebody else is left out, unless `pool_all` is set.
+        people under `fused`, unless `whole` is set; if it `may_wait`, it is deferred. `among` holds
+        the ids of the only people to search. A view that seems to show somebody else is left out,
+        unless `pool_all` is set.
         """
         people = self.people if among is None else self.people.only(among)
         if not len(people.ids):
@@ -103,18 +116,19 @@ class Ranker:
         _scan_side_by_side(probe, matchers)
         if not self.models.network:  # `fused` then has `gabor` score this many in any case.
             shortlist = max(shortlist, SHORTLIST)
-        rows = {
-            name: _of_shortlist(probe, matchers[name], matchers[FUSED], shortlist)
+        scorers = {
+            name: partial(_of_shortlist, probe, matchers[name], matchers[FUSED], shortlist)
             if name in costly
-            else matchers[name].scan(probe)
+            else partial(matchers[name].scan, probe)
             for name in methods
             if name in matchers
         }
+        deferred = {name: scorers[name] for name in scorers if name in costly and name in may_wait}
         return Ranking(
             people,
-            rows,
-            {name: people.best(scores) for name, scores in rows.items()},
-            frozenset(costly & rows.keys()),
+            {name: score() for name, score in scorers.items() if name not in deferred},
+            deferred,
+            {name: min(shortlist, len(people.ids)) for name in scorers if name in costly},
             {name: reasons[name] for name in methods if name in reasons},
             tuple(index for index, each in enumerate(samples) if each not in agreeing),
             probe,

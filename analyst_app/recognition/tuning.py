@@ -16,8 +16,8 @@ class Graded:
     poor: float
     good: float
 
-    def at(self, resolution: float) -> float:
-        return float(np.interp(resolution, (13, 28), (self.poor, self.good)))
+    def at(self, resolution: float, good_from: float = 28) -> float:
+        return float(np.interp(resolution, (13, good_from), (self.poor, self.good)))
 
 
 @dataclass(frozen=True)
@@ -29,18 +29,25 @@ class Tuning:
     """How much of what the decoys take from each method's standard score counts against a lead."""
     hub_share: Graded
     """The same, of its unusual likeness to another person of the gallery."""
+    foreignness: Graded
+    """The same, of how much of the probe lies where the gallery's faces do not differ."""
     bar: Graded
     """The checked standard score that people who only share a trait with the probe seldom reach."""
+    strict_from: float
+    """The resolution from which those five are a good probe's. A network sees origin and sex in a
+    soft photo as well as in a sharp one."""
     agreement: Graded
     """The standard score below which two views of a probe are taken for two people."""
 
 
 WITH_NETWORK = Tuning(
-    texture_share=Graded(0.28, 0.1),
-    network_loss=Graded(0.3, 0.5),
+    texture_share=Graded(0.28, 0.07),
+    network_loss=Graded(0.7, 0.5),
     texture_loss=Graded(0.5, 0.3),
-    hub_share=Graded(0.2, 0.4),
-    bar=Graded(3.59, 4.91),
+    hub_share=Graded(0.2, 0.6),
+    foreignness=Graded(0, 0.7),
+    bar=Graded(3.25, 4.71),
+    strict_from=20,
     agreement=Graded(1.5, 2.5),
 )
 WITHOUT_NETWORK = Tuning(
@@ -48,6 +55,8 @@ WITHOUT_NETWORK = Tuning(
     network_loss=Graded(0, 0),
     texture_loss=Graded(0.8, 1.2),
     hub_share=Graded(0.4, 0.2),
+    foreignness=Graded(0, 0),
     bar=Graded(2.44, 5.58),
+    strict_from=28,
     agreement=Graded(1.4, 1.5),
 )

@@ -44,7 +44,7 @@ class LiveSearch:
     options_changed = Signal()
     result_changed = Signal()
     checked = Signal()
-    """`result` is now one with its by-chance figures, and the very same candidates."""
+    """`result` is now one with its by-chance figures and every column, for the same people."""
     started_over = Signal()
     """The next list is for another person, or from another gallery."""
 

@@ -28,10 +28,15 @@ from tests.benchmarks.populations import (
     tuning_sets,
 )
 
-_SHARES = (0.05, 0.1, 0.15, 0.22, 0.28)
+_SHARES = (0.04, 0.07, 0.1, 0.15, 0.22, 0.28)
 """No higher: the real sets each share a camera, which flatters texture. Refitted on half of the
 generic people, it lost four points on the other half at 0.38."""
-_WEIGHTS = list(product((0, 0.3, 0.5, 0.7), (0.3, 0.5, 0.8, 1.2, 1.6, 2.2), (0.2, 0.4, 0.6, 0.8)))
+_WEIGHTS = {
+    "network_loss": (0, 0.3, 0.5, 0.7),
+    "texture_loss": (0.3, 0.5, 0.8, 1.2, 1.6, 2.2),
+    "hub_share": (0.2, 0.4, 0.6, 0.8),
+    "foreignness": (0, 0.4, 0.7),
+}
 _STUDIO_MARGIN = 0.8
 """On the bar for clear probes with no network. No set here is a small studio's, and those gave
 the most false leads."""
@@ -39,7 +44,7 @@ _DRAWS = 4
 _MATED = ("poor probes", "good probes")
 _TOLD_APART = {True: (0.9, 0.99), False: (0.8, 0.9)}
 """How many poor views of two people, and good ones, to notice. More would part one's own."""
-_TRUE_LEADS = {True: (0.32, 0.885), False: (0.06, 0.35)}
+_TRUE_LEADS = {True: (0.32, 0.89), False: (0.06, 0.35)}
 """What the checks must leave of poor probes and of good ones, with a network and without.
 
 The constants then minimise false leads. A limit on those could not serve instead: the strangers'
@@ -131,12 +136,13 @@ def checks(searches, start, floors):
         keys, evidence = zip(*((key, each) for key, end, each in kept if end == poor), strict=True)
         evidence, true = np.array(evidence), np.array([key == mated for key in keys])
         needed = int(floor * counts[mated])
-        _, weights, bar = min(_tried(evidence, true, needed, each) for each in _WEIGHTS)
+        grid = product(*_WEIGHTS.values())
+        _, weights, bar = min(_tried(evidence, true, needed, each) for each in grid)
         checked = evidence[:, 0] - evidence[:, 1:] @ weights
         flagged = Counter(key for key, score in zip(keys, checked, strict=True) if score >= bar)
         false = {key: flagged[key] / count for key, count in counts.items() if key not in _MATED}
         worst = sorted(false, key=false.get, reverse=True)[:4]
         print(f"{mated}: false leads at worst", *(f"{key} {false[key]:.1%}" for key in worst))
         ends.append((*weights, bar))
-    names = ("network_loss", "texture_loss", "hub_share", "bar")
+    names = (*_WEIGHTS, "bar")
     return replace(start, **{name: Graded(*end) for name, *end in zip(names, *ends, strict=True)})

@@ -7,7 +7,7 @@ import pytest
 
 from analyst_app.recognition.methods.embedding.onnx_network import OnnxNetwork
 from analyst_app.recognition.open_set import STANDS_OUT
-from analyst_app.recognition.probe import Sample
+from analyst_app.recognition.probe import Sample, may_be_turned
 from analyst_app.recognition.protocols import Settings
 from analyst_app.workflows.loaded_models import load_models
 from tests.benchmarks.measuring import loaded
@@ -55,9 +55,20 @@ def test_a_shared_trait_tops_the_list_and_does_not_stand_out(labs, news, with_ne
         assert sum(each.by_chance.non_mated.chance(top) < STANDS_OUT for each, top in found) > 8
 
 
+def test_a_kind_of_face_that_the_gallery_lacks_counts_against_a_lead(labs, news, later):
+    lab, others = labs[True], [(e.face, "") for e in loaded("real/strangers_indian_women", 10)]
+    ranker = lab.ranker(news)
+    own, foreign = (
+        np.mean(lab.search(ranker, some, lambda ranking: ranking.by_chance.evidence[0, -1]))
+        for some in (later[0][:10], others)
+    )
+    assert foreign > own + 0.3
+
+
 def test_two_turned_strangers_do_not_take_first_place_from_frontal_photos(labs):
     turned, frontal = photos("london_turned"), photos("london_gallery")
-    added = [turned[-1], turned[-6]]
+    added = [turned[-1], turned[259]]
+    assert not may_be_turned(added[1][0])  # Its points hide the turn.
     absent = {person for _, person in added}
     gallery = [each for each in frontal if each[1] not in absent]
     probes = thinned([each for each in turned if each[1] not in absent], 40)

@@ -37,7 +37,7 @@ def test_a_shortlist_changes_no_fused_score(ranker, monkeypatch):
     )
     for length in (SHORTLIST, 40):
         listed = ranker.rank(probe, COLUMNS, Settings(), shortlist=length)
-        assert (whole.shortlisted, listed.shortlisted) == (set(), {"gabor"})
+        assert (whole.shortlisted, listed.shortlisted) == ({}, {"gabor": length})
         np.testing.assert_allclose(listed.scores["fused"], whole.scores["fused"], atol=1e-4)
         scored = np.flatnonzero(np.isfinite(listed.scores["gabor"]))
         assert set(scored) == set(np.argsort(-listed.scores["fused"])[:length])

@@ -6,11 +6,13 @@ import numpy as np
 import pytest
 
 from analyst_app.base.errors import Refusal
+from analyst_app.recognition.registry import METHODS
 from analyst_app.workflows import network_setup
 from analyst_app.workflows.gallery.curate import remove_people
 from analyst_app.workflows.search.candidate_list import write_candidates
-from analyst_app.workflows.search.query import Query
+from analyst_app.workflows.search.query import ProbeView, Query
 from analyst_app.workflows.search.searcher import Searcher
+from tests.support import drawn
 from tests.support.sample import sample_entry, sample_gallery, sample_view
 
 
@@ -41,6 +43,18 @@ def test_a_candidate_stands_out_only_when_rarer_than_one_search_in_a_hundred(sea
     figures = ({first.person_id: 0.009}, {first.person_id: 0.011}, {})
     marked = [replace(result, chances=chances).stands_out(first) for chances in figures]
     assert marked == [True, False, False]
+
+
+def test_a_costly_column_follows_the_list_unless_it_ranks(tmp_path, monkeypatch):
+    monkeypatch.setitem(METHODS, "gabor", replace(METHODS["gabor"], max_exhaustive=10))
+    with drawn.build_gallery(tmp_path, 30) as gallery:
+        photo = drawn.save_photo(tmp_path / "probes", 2, 1)
+        asked, searcher = Query((ProbeView(photo.read(), photo.landmarks),)), Searcher(gallery)
+        ranked, by_gabor = searcher.rank(asked), searcher.rank(replace(asked, rank_by="gabor"))
+        early, late = ranked.result.candidates[0], ranked.checked().candidates[0]
+    assert ranked.result.methods == tuple(late.ranks) == tuple(ranked.checked().score_ranges)
+    assert "gabor" not in early.scores
+    assert late.scores == {**early.scores, "gabor": by_gabor.result.candidates[0].scores["gabor"]}
 
 
 def test_any_method_can_rank_and_one_that_cannot_says_why(searcher):

@@ -107,7 +107,7 @@ class Snapshot:
                 self._updated = (start, len(missing))
                 progress(_CALIBRATING, *self._updated)
                 rows = missing[start : start + _CALIBRATION_STEP]
-                made = map_batches(encoder.encode, self.faces(np.array(rows)), batch=8)
+                made = map_batches(lambda few: encoder.encode(self.faces(np.array(few))), rows)
                 kept |= zip(rows, np.concatenate(list(made)), strict=True)
                 if self._database.writable:
                     with self._database.write() as db:

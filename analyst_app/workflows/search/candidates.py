@@ -1,13 +1,13 @@
 """Turn a query into a list of candidates."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from itertools import chain
 
 import numpy as np
 
 from analyst_app import __version__
-from analyst_app.base.arrays import Array, Rows, best_first
+from analyst_app.base.arrays import Rows, best_first
 from analyst_app.base.errors import Refusal
 from analyst_app.base.parallel import map_batches
 from analyst_app.base.progress import Progress, silent
@@ -22,6 +22,7 @@ from analyst_app.storage.provenance import Provenance
 from analyst_app.workflows.locate import cut_face
 from analyst_app.workflows.search.cautions import too_few, warnings_for
 from analyst_app.workflows.search.checking import RankedSearch
+from analyst_app.workflows.search.columns import with_columns
 from analyst_app.workflows.search.query import (
     DEFAULT_TOP,
     MAX_TOP,
@@ -57,25 +58,22 @@ def run_query(
         (*asked, FUSED),  # How unusual a candidate is rests on `fused`.
         query.settings,
         shortlist=shortlist_for(query),
+        may_wait=set(asked) - {query.rank_by},
         among=among,
         pool_all=query.pool_all,
         progress=progress,
     )
     if query.rank_by in ranking.unavailable:
         raise Refusal(f"Cannot rank by {query.rank_by}. {ranking.unavailable[query.rank_by]}")
-    methods = tuple(name for name in asked if name in ranking.scores)
     order = best_first(ranking.scores[query.rank_by], query.top)
-    reached = {name: ranking.scores[name] > -np.inf for name in ranking.shortlisted & set(methods)}
     result = SearchResult(
         query=query,
         faces=tuple(sample.view for sample in samples),
-        candidates=tuple(_candidates(ranker, ranking, order, query.rank_by, methods, photos_in)),
-        methods=methods,
+        candidates=tuple(_candidates(ranker, ranking, order, query.rank_by, photos_in)),
+        methods=tuple(name for name in asked if name not in ranking.unavailable),
         ranked_by=query.rank_by,
-        score_ranges={
-            name: _score_range(ranking.scores[name], name in reached) for name in methods
-        },
-        shortlisted={name: int(np.count_nonzero(people)) for name, people in reached.items()},
+        score_ranges={},
+        shortlisted=ranking.shortlisted,
         unavailable=ranking.unavailable,
         provenance=provenance,
         people_searched=len(ranking.people.ids),
@@ -83,6 +81,7 @@ def run_query(
         masked=tuple(n for n, each in enumerate(samples) if each.covered != each.painted),
         why_no_figure=too_few(len(ranking.people.ids), len(ranker.people.ids)) or ranking.withheld,
     )
+    result = with_columns(result, ranking if result.checking else ranking.completed(), order)
     return RankedSearch(replace(result, warnings=tuple(warnings_for(result))), ranking, order)
 
 
@@ -127,17 +126,12 @@ def _candidates(
     ranking: Ranking,
     order: Rows,
     rank_by: str,
-    methods: Sequence[str],
     photos_in: Callable[[Rows], Sequence[Photo]],
 ) -> Iterator[Candidate]:
     rows = np.array([ranking.best_row(rank_by, each) for each in order])
-    places = {name: ranking.places(name, order) for name in methods}
-    photos = photos_in(rows)
     faces = map_batches(lambda some: ranker.gallery.faces(np.array(some)), rows.tolist())
-    for position, face in enumerate(chain.from_iterable(faces)):
-        photo, person = photos[position], order[position]
-        scores = {name: float(ranking.scores[name][person]) for name in methods}
-        scores = {name: score for name, score in scores.items() if score > -np.inf}
+    listed = zip(photos_in(rows), chain.from_iterable(faces), strict=True)
+    for position, (photo, face) in enumerate(listed):
         yield Candidate(
             rank=position + 1,
             person_id=photo.person_id,
@@ -151,13 +145,5 @@ def _candidates(
             sha256=photo.origin.sha256,
             origin=photo.origin,
             face=face,
-            score=scores[rank_by],
-            scores=scores,
-            ranks={name: int(places[name][position]) for name in scores},
+            score=float(ranking.scores[rank_by][order[position]]),
         )
-
-
-def _score_range(scores: Array, shortlisted: bool) -> tuple[float, float]:
-    if shortlisted:
-        return float(scores[scores > -np.inf].min()), float(scores.max())
-    return float(scores.mean(dtype=np.float64)), float(scores.max())

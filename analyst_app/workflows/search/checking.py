@@ -1,4 +1,7 @@
-"""The second step of a search: how unusual each score is. The window shows the list meanwhile."""
+"""The second step of a search: how unusual each score is, and the costly columns.
+
+The window shows the list meanwhile.
+"""
 
 from dataclasses import dataclass, field, replace
 
@@ -6,6 +9,7 @@ from analyst_app.base.arrays import Rows
 from analyst_app.base.errors import Refusal
 from analyst_app.base.memo import Memo
 from analyst_app.recognition.ranking import Ranking
+from analyst_app.workflows.search.columns import with_columns
 from analyst_app.workflows.search.query import SearchResult
 
 _TOO_ALIKE = "The people searched score too much alike to say how unusual a score is."
@@ -26,11 +30,12 @@ class RankedSearch:
 
     def _check(self) -> SearchResult:
         try:
+            result = with_columns(self.result, self.ranking.completed(), self.listed)
             found = self.ranking.by_chance
         except Refusal as refusal:  # The list has been seen, so it must still be recorded.
             return replace(self.result, why_no_figure=f"The scores could not be checked. {refusal}")
         if found is None:
-            return replace(self.result, why_no_figure=_TOO_ALIKE)
-        people = (each.person_id for each in self.result.candidates)
+            return replace(result, why_no_figure=_TOO_ALIKE)
+        people = (each.person_id for each in result.candidates)
         chances = dict(zip(people, found.chances[self.listed].tolist(), strict=True))
-        return replace(self.result, non_mated=found.non_mated, chances=chances)
+        return replace(result, non_mated=found.non_mated, chances=chances)

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from analyst_app.evidence.picture import Adjustments, Origin, Picture
 from analyst_app.faces.face import Disc, Face, Landmarks
-from analyst_app.recognition.open_set import FEWEST_PEOPLE, STANDS_OUT, NonMatedModel
+from analyst_app.recognition.open_set import STANDS_OUT, NonMatedModel
 from analyst_app.recognition.protocols import Settings
 from analyst_app.recognition.registry import FUSED
 from analyst_app.storage.gallery.details import Condition
@@ -64,9 +64,10 @@ class Candidate:
     face: Face
     score: float
     """The score of the method that ranked the list."""
-    scores: Mapping[str, float]
-    ranks: Mapping[str, int]
-    """A shortlisted method is absent from `scores` and `ranks` for a person off its shortlist."""
+    scores: Mapping[str, float] = field(default_factory=dict)
+    ranks: Mapping[str, int] = field(default_factory=dict)
+    """A shortlisted method is absent from `scores` and `ranks` for a person off its shortlist,
+    and may be for everyone while the result is `checking`."""
     person_uid: str = ""
     identifier: str = ""
     """The person's id as users see it. `subject` and `details` are those of this photo's record."""
@@ -105,13 +106,13 @@ class SearchResult:
 
     @property
     def checking(self) -> bool:
-        """Whether the by-chance figures are still to come. Such a result is never kept."""
+        """Whether By chance and the costly columns are still to come. It is not kept meanwhile."""
         return self.non_mated is None and not self.why_no_figure
 
     @property
     def has_room_for_chance(self) -> bool:
-        """The same before and after the check, so that nothing moves when it ends."""
-        return self.people_searched >= FEWEST_PEOPLE
+        """Also during the check, so that nothing moves when the figures arrive."""
+        return not self.why_no_figure
 
     @property
     def pooled(self) -> tuple[int, ...]:

@@ -56,7 +56,7 @@ TURNED = (
     Alignment(True, zoom=1.1),
 )
 """A turn hides one eye and narrows the face, so its points place it less well."""
-SMALL = (PLAIN, MIRRORED, Alignment(zoom=0.94), Alignment(True, zoom=1.06))
+SMALL = (PLAIN, Alignment(shift=(0, -4)), Alignment(zoom=0.94), Alignment(True, zoom=1.06))
 
 
 def embed(network: Network, faces: Sequence[Face], alignment: Alignment = PLAIN) -> Array:

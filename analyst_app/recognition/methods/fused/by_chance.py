@@ -2,8 +2,8 @@
 
 The scores of one search show what strangers get, but not what those few get who share a rare
 trait with the probe: a pose, a camera, a mask, an origin. So a leader's score is checked:
-it loses what the probe's decoys and its own look-alikes account for, and what is left is held
-against a handful of people who share a trait that neither shows. The less rare reading stands.
+it loses what the probe's decoys, the probe's foreignness and its own look-alikes account for. What
+is left is held against a handful of people who share an unseen trait. The less rare reading stands.
 """
 
 from dataclasses import dataclass
@@ -37,8 +37,8 @@ class ByChance:
     chances: Array
     """(people,) never rarer than that of anybody ranked above."""
     evidence: Array
-    """(leaders, 4) best first: the standard score, the network's and the texture's loss to the
-    decoys, and the likeness to another person."""
+    """(leaders, 5) best first: the standard score, the network's and the texture's loss to the
+    decoys, the likeness to another person, and the probe's foreignness."""
 
 
 class ChanceChecker:
@@ -83,14 +83,33 @@ class ChanceChecker:
             scanner.decoy_loss(probe, each)[rows] if each else np.zeros(len(rows))
             for each in (scanner.network, scanner.texture)
         )
-        evidence = np.column_stack([standard, *losses, self._hubness(rows)])
-        tuning, resolution = scanner.tuning, probe.resolution
-        against = (tuning.network_loss, tuning.texture_loss, tuning.hub_share)
-        checked = standard - evidence[:, 1:] @ [each.at(resolution) for each in against]
-        readings = (plain.chance(scores), _among_kin(checked, tuning.bar.at(resolution)))
+        foreign = np.full(len(rows), self._foreignness(probe))
+        evidence = np.column_stack([standard, *losses, self._hubness(rows), foreign])
+        tuning = scanner.tuning
+        against = (tuning.network_loss, tuning.texture_loss, tuning.hub_share, tuning.foreignness)
+        bar, *weights = (c.at(probe.resolution, tuning.strict_from) for c in (tuning.bar, *against))
+        readings = (plain.chance(scores), _among_kin(standard - evidence[:, 1:] @ weights, bar))
         chances = np.ones(len(among.ids))
         chances[leaders] = np.maximum.accumulate(np.maximum(*readings))
         return ByChance(plain, readings[1], chances, evidence)
+
+    def _foreignness(self, probe: PooledProbe) -> float:
+        """How much less the probe's cosines spread than a gallery face's, in standard scores.
+
+        What is missing lies in directions in which the gallery's people do not differ. Anybody of
+        the probe's kind would share it, and no stranger here shows what that scores.
+        """
+        faces, usual = self._usual_spread
+        own = sum(
+            share * _spread_below(faces @ self._scanner.strongest.terms(view)[0].direction)
+            for view, share in probe.shares.items()
+        )
+        return float((1 - own / usual) / usual)
+
+    @cached_property
+    def _usual_spread(self) -> tuple[Array, float]:
+        faces, _ = self._scanner.unrelated_pairs(_TAIL_SAMPLE)
+        return faces, max(float(np.median(_spread_below(faces @ faces.T))), 1e-6)
 
     def _hubness(self, rows: Rows) -> Array:
         """How much closer each face's nearest other person is than is usual, in standard scores."""
@@ -113,6 +132,13 @@ def _standard(cosines: Array) -> Array:
     strangers = rough[rough < ONE_PERSON - 1]
     standard: Array = (rough - strangers.mean()) / max(strangers.std(), 1e-6)
     return standard
+
+
+def _spread_below(cosines: Array) -> Array:
+    """The deviation of (..., faces) cosines, from the lower half: kin would widen the upper."""
+    below = np.minimum(cosines - cosines.mean(-1, keepdims=True), 0)
+    deviation: Array = np.sqrt(2 * np.square(below).mean(-1))
+    return deviation
 
 
 def _among_kin(checked: Array, bar: float) -> Array:

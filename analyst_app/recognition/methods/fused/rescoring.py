@@ -8,6 +8,7 @@ import numpy as np
 from analyst_app.base.arrays import Array, Rows, unit
 from analyst_app.faces.covering import Covering, Region
 from analyst_app.faces.face import Face
+from analyst_app.faces.quality import symmetry
 from analyst_app.recognition.matchers import CosineMatcher
 from analyst_app.recognition.method import Matcher
 from analyst_app.recognition.methods.embedding.bad_footage import small_encoder
@@ -16,18 +17,21 @@ from analyst_app.recognition.methods.fused.scan import Scanner, spread
 from analyst_app.recognition.models import Models
 from analyst_app.recognition.probe import POOR_RESOLUTION, PooledProbe, Sample, may_be_turned
 from analyst_app.recognition.protocols import Encoder, recipe, sample
+from analyst_app.recognition.tuning import Graded
 
 SHORTLIST = 32
 """The people who are rescored: always as many, so that a longer list changes no score."""
-_LOOKED_AT, _LOOKED_AT_IF_POOR = 4, 8
+_LOOKED_AT = 4
 """Of those, how many go through the network again."""
-_SECOND_SHARE = 0.42
+_SECOND_SHARE = Graded(0.35, 0.42)
 _REFERENCES = 32
 """Gallery faces that show what a treatment does to anybody."""
 _MOST_COVERED = 3
 _USUAL_LOSS, _LOSS_DEVIATION = (0.14, 0.55), 0.94
 """What the true matches of the aged faces lose to the decoys, as a line in their score."""
 _POSE_PENALTY = 4.0
+_LOPSIDED = 0.4
+"""The symmetry that a tenth of the generic news photos fall below."""
 
 
 class Rescorer:
@@ -63,7 +67,7 @@ class Rescorer:
         face = self._covering.filled(view.face, view.covered)
         direction = space.direction(matcher.careful_template(face) - drift)
         cosines = space.seen(self._gallery.templates(encoder, leaders) - drift) @ direction
-        mean, deviation = spread(matcher.scan(probe), probe.among.rows)
+        mean, deviation = spread(matcher, probe)
         gain: Array = (cosines - matcher.score_sample(view, leaders) + mean) / deviation
         # A mask's edge is only a guess, and what shows around it still counts for half.
         return gain * (0.75 if view.painted else 0.5)
@@ -78,7 +82,7 @@ class Rescorer:
         if network is None or any(each.covered for each in probe.shares):
             return gain
         poor = probe.resolution < POOR_RESOLUTION
-        leaders = self._leaders(probe)[: _LOOKED_AT_IF_POOR if poor else _LOOKED_AT]
+        leaders = self._leaders(probe)[:_LOOKED_AT]
         space = network.matched if poor else network.main
         first = self._gallery.templates(space.encoder, leaders)
         if poor:
@@ -86,12 +90,13 @@ class Rescorer:
             second = self._gallery.templates(encoder, leaders) - self._drift(space, encoder)
         else:
             second = self._gallery.templates(mirrored_encoder(network.network), leaders)
-        change = space.seen(first + _SECOND_SHARE * (second - first)) - space.seen(first)
+        both = first + _SECOND_SHARE.at(probe.resolution) * (second - first)
+        change = space.seen(both) - space.seen(first)
         for each, share in probe.shares.items():
             for term in network.terms(each):
                 if term.space is space:
                     gain[leaders] += share * term.share * (change @ term.direction)
-        _, deviation = spread(network.scan(probe), probe.among.rows)
+        _, deviation = spread(network, probe)
         return gain * np.float32(self._scanner.shares(probe.resolution)[network] / deviation)
 
     def _leaders(self, probe: PooledProbe) -> Rows:
@@ -109,9 +114,9 @@ class Rescorer:
 
     def _shared_pose(self, probe: PooledProbe, leaders: Rows) -> Array | float:
         """Texture takes a rare pose for identity, but then the probe's decoys score high too."""
-        if not any(may_be_turned(each.face) for each in probe.shares):
+        if not any(_looks_turned(each.face) for each in probe.shares):
             return 0.0
-        turned = np.array([may_be_turned(face) for face in self._gallery.faces(leaders)])
+        turned = np.array([_looks_turned(face) for face in self._gallery.faces(leaders)])
         if not turned.any():
             return 0.0
         lost = self._scanner.decoy_loss(probe, self._scanner.texture)[leaders]
@@ -133,6 +138,11 @@ class Rescorer:
         )
         drift: Array = (after - before).sum(0) / (len(before) + 1)
         return drift
+
+
+def _looks_turned(face: Face) -> bool:
+    """By its points, or by its pixels: a detector often marks a turned head as a frontal one."""
+    return may_be_turned(face) or symmetry(face) < _LOPSIDED
 
 
 def _covered(encoder: Encoder, covering: Covering, region: Region) -> Encoder:

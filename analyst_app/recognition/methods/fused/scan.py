@@ -2,9 +2,10 @@
 
 import numpy as np
 
-from analyst_app.base.arrays import Array, Rows
+from analyst_app.base.arrays import Array
 from analyst_app.recognition import tuning
 from analyst_app.recognition.blends import BlendMatcher
+from analyst_app.recognition.method import Matcher
 from analyst_app.recognition.methods.embedding.method import EmbeddingMatcher
 from analyst_app.recognition.open_set import stranger_spread
 from analyst_app.recognition.probe import PooledProbe
@@ -14,15 +15,19 @@ _NETWORK_DECOYS, _TEXTURE_DECOYS = 1.0, 3.0
 """How much of the decoys' direction is taken out. Texture's are bent further, and share less."""
 
 
-def spread(scores: Array, rows: Rows) -> tuple[float, float]:
-    """The mean and deviation of some rows' scores, summed so finely that order cannot matter."""
-    seen = scores.take(rows).astype(np.float64)
-    return float(seen.mean()), max(float(seen.std()), 1e-6)
+def spread(matcher: Matcher, probe: PooledProbe) -> tuple[float, float]:
+    """The mean and deviation of a method's scan, summed so finely that order cannot matter."""
+
+    def measure() -> tuple[float, float]:
+        seen = matcher.scan(probe).take(probe.among.rows).astype(np.float64)
+        return float(seen.mean()), max(float(seen.std()), 1e-6)
+
+    return probe.memo.get((spread, matcher), measure)
 
 
-def standardised(scores: Array, rows: Rows) -> Array:
-    mean, deviation = spread(scores, rows)
-    return (scores - mean) / deviation
+def _standardised(matcher: Matcher, probe: PooledProbe) -> Array:
+    mean, deviation = spread(matcher, probe)
+    return (matcher.scan(probe) - mean) / deviation
 
 
 class Scanner:
@@ -66,6 +71,6 @@ class Scanner:
 
     def _blend(self, probe: PooledProbe) -> Array:
         shares = self.shares(probe.resolution).items()
-        parts = [share * standardised(each.scan(probe), probe.among.rows) for each, share in shares]
+        parts = [share * _standardised(each, probe) for each, share in shares]
         blended: Array = np.add.reduce(parts)
         return blended

@@ -10,6 +10,7 @@ import cv2
 import numpy as np
 
 from analyst_app.base.arrays import Array
+from analyst_app.faces.alignment import evenly_lit
 from analyst_app.faces.face import Face, Landmarks
 from analyst_app.recognition.methods.gabor_subspace.texture import Texture
 
@@ -20,16 +21,8 @@ _FARTHEST = 0.12
 _ITERATIONS = (cv2.TERM_CRITERIA_COUNT | cv2.TERM_CRITERIA_EPS, 4, 1e-3)
 
 
-def _features(texture: Texture, face: Face) -> Array:
-    """The crop with its lighting evened out."""
-    light = np.log(texture.crop(face).astype(np.float32) + 10)
-    detail = cv2.GaussianBlur(light, (0, 0), 1) - cv2.GaussianBlur(light, (0, 0), 4)
-    even: Array = detail / (np.sqrt(cv2.GaussianBlur(detail * detail, (0, 0), 6)) + 0.03)
-    return even
-
-
 def average_features(texture: Texture, faces: Iterable[Face]) -> Array:
-    mean = np.mean([_features(texture, face) for face in faces], axis=0)
+    mean = np.mean([evenly_lit(texture.crop(face)) for face in faces], axis=0)
     symmetric: Array = (mean + mean[:, ::-1]) / 2
     return symmetric
 
@@ -42,7 +35,7 @@ def ecc_aligned(face: Face, texture: Texture, average: Array) -> Face:
     right, bottom = np.rint(layout.max(0) + 0.31 * texture.eye_distance).astype(int)
     inner = np.ascontiguousarray(average[top:bottom, left:right])
     start = np.array([[1, 0, left], [0, 1, top]], np.float32)
-    features = _features(texture, face)
+    features = evenly_lit(texture.crop(face))
     everywhere = np.ones(features.shape, np.uint8)
     try:
         _, fit = cv2.findTransformECC(

@@ -46,7 +46,7 @@ def badge(outcomes: frozenset[Outcome]) -> tuple[str, str]:
 def rank_text(result: SearchResult, candidate: Candidate, method: str) -> str:
     """An asterisk marks a rank that counts only the method's shortlist."""
     if method not in candidate.ranks:
-        return "–"
+        return "…" if result.checking else "–"
     return f"#{candidate.ranks[method]}{'*' if method in result.shortlisted else ''}"
 
 
@@ -62,7 +62,7 @@ def describe(result: SearchResult, candidate: Candidate, outcomes: frozenset[Out
             within = " within its shortlist" if method in result.shortlisted else ""
             score, rank = score_text(candidate.scores[method]), candidate.ranks[method]
             lines.append(f"{both_names(method)}: {score}, rank {rank}{within}")
-        else:
+        elif not result.checking:
             lines.append(f"{both_names(method)}: not on its shortlist")
     return "\n".join(lines)
 
@@ -93,10 +93,7 @@ def _which_one(result: SearchResult, candidate: Candidate) -> str:
 def chance_lines(result: SearchResult, candidate: Candidate) -> tuple[str, str]:
     if (chance := result.chance(candidate)) is not None:
         return STRANGERS_SCORE, f"in {in_words(chance)}"
-    return (
-        "Checking how unusual" if result.checking else "No figure for how unusual",
-        "this score is",
-    )
+    return "Checking how unusual", "this score is"
 
 
 @dataclass(frozen=True)

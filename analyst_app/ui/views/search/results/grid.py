@@ -24,7 +24,7 @@ from analyst_app.ui.views.search.results.detail_choice import DetailChoice
 from analyst_app.ui.widgets.listening import listen
 from analyst_app.ui.widgets.table import Index
 from analyst_app.ui.widgets.text import tooltip
-from analyst_app.workflows.search.query import SearchResult
+from analyst_app.workflows.search.query import Candidate, SearchResult
 
 _NARROWEST = 162
 _INSET = 4
@@ -42,12 +42,16 @@ class _Candidates(QAbstractListModel):
         self.result, self.rows = presented.result, presented.shown
         self.endResetModel()
 
+    def known(self, row: int) -> Candidate | None:
+        """From the latest result, since the check fills in the costly columns."""
+        listed = self.rows[row].known
+        return self.result.candidates[listed.rank - 1] if self.result and listed else None
+
     def rowCount(self, parent: Index | None = None) -> int:
         return len(self.rows)
 
     def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> str | None:
-        candidate = self.rows[index.row()]
-        known, name = candidate.known, candidate.label
+        known, name = self.known(index.row()), self.rows[index.row()].label
         if role == Qt.ItemDataRole.DisplayRole:
             return name
         if role in (Qt.ItemDataRole.ToolTipRole, Qt.ItemDataRole.AccessibleTextRole):
@@ -84,7 +88,7 @@ class _Cards(QStyledItemDelegate):
             focused=self._grid.hasFocus(),
             hovered=state.State_MouseOver in option.state,
         )
-        known = candidate.known
+        known = model.known(index.row())
         card.name(known.subject if known else candidate.label, known.rank if known else None)
         if model.result and known:
             card.decision(model.outcomes(known.person_id))
