@@ -1,5 +1,6 @@
 """Keeps a `Board` of the open case up to date while somebody looks at it."""
 
+import time
 from collections.abc import Callable
 from functools import partial
 from typing import Any
@@ -14,6 +15,8 @@ from analyst_app.workflows.evidence.look_alikes import alike_within
 from analyst_app.workflows.loaded_models import load_models
 
 _PREPARING, _COMPARING = "evidence-board", "evidence-alike"
+_LARGE, _HEAD_START = 500, 0.3
+"""Comparing so many keeps the interpreter busy, so the wall is painted ahead of it."""
 
 
 class LiveBoard:
@@ -94,6 +97,8 @@ class LiveBoard:
         self._compared = board.grouping
 
         def work(progress: Progress) -> tuple[list[tuple[int, int]], bool]:
+            if len(board.entries) > _LARGE:
+                time.sleep(_HEAD_START)
             pairs = alike_within(case, progress) if board.presented.is_whole else []
             numbers = [(one.unknown.number, other.unknown.number) for one, other in pairs]
             return numbers, load_models().network is None

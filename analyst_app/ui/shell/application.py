@@ -4,6 +4,7 @@ import gc
 import os
 import signal
 import sys
+import time
 from functools import cache, partial
 
 from PySide6.QtCore import QObject, Qt, QTimer, Signal, Slot
@@ -14,7 +15,9 @@ from analyst_app.storage import sql
 from analyst_app.ui import theme
 from analyst_app.ui.shell.window import MainWindow
 
-_COLLECT_MS = 1000
+_COLLECT_MS = 100
+_LONGEST_COLLECTION = 0.004
+"""Seconds. Counting with `gc.get_objects` instead would break a tuple that a worker is filling."""
 _FOLLOW_MS = 5000
 _PAINTED_MS = 150
 _SWITCH_SECONDS = 0.0005
@@ -84,9 +87,21 @@ def keep_responsive(window: MainWindow) -> None:
     collector = QTimer(window, interval=_COLLECT_MS)
     collector.timeout.connect(_collect)
     collector.start()
+    application().applicationStateChanged.connect(_collect_all)
 
 
 def _collect() -> None:
-    """The oldest generation that is due, as Python would."""
-    counts, thresholds = gc.get_count(), gc.get_threshold()
-    gc.collect(max((age for age in (1, 2) if counts[age] > thresholds[age]), default=0))
+    """Survivors are set aside once they are many, or a large case would make each run a pause."""
+    if gc.get_count()[0] > gc.get_threshold()[0]:
+        began = time.perf_counter()
+        gc.collect()
+        if time.perf_counter() - began > _LONGEST_COLLECTION:
+            gc.freeze()
+
+
+def _collect_all(state: Qt.ApplicationState) -> None:
+    """What was set aside may have died since. Nobody feels the pause while they work elsewhere."""
+    if state != Qt.ApplicationState.ApplicationActive:
+        gc.unfreeze()
+        gc.collect()
+        gc.freeze()

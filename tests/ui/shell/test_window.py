@@ -63,6 +63,9 @@ def test_the_demo_ends_on_a_finished_search(analyst):
     analyst.wait()
     assert analyst.window.page == "search"
     assert analyst.session.probe.current.picture.origin.name.startswith(f"{analyst.first}-")
+    history = analyst.session.case.current.history
+    assert [len(each.tracks) for each in history.sorting.active] == [2, 1, 1, 1]
+    assert len({run.unknown for run in history.runs}) == 4 and not history.findings
 
 
 def test_a_folder_that_is_no_gallery_is_named(analyst, tmp_path):

@@ -27,9 +27,9 @@ from analyst_app.workflows.evidence import curating
 UNKNOWNS, EXHIBITS, ALERTS = range(3)
 _HOW = (
     "Drop clips, stills, folders or zips here. Each file becomes an exhibit of the case, and its "
-    "faces are sorted into unknown people. A folder's name is taken for its camera."
+    "faces are sorted into unknown people. A subfolder's name is taken for its camera."
 )
-_REVIEW = "During a review, names, leads and who stands out are hidden, and nothing can be changed."
+_REVIEW = "During a review, names, leads and who stands out are hidden, and faces stay as sorted."
 
 
 class EvidenceView(QWidget):
