@@ -46,6 +46,7 @@ def unreachable(address: ServerAddress, error: psycopg.Error) -> Refusal:
     said = _said(error).rpartition("failed: ")[2].removeprefix("FATAL:").strip()
     advice = ""
     if wants_password(error):
+        said = "it needs a password" if "no password" in said else said
         advice = (
             f" Keep the password of {address.account} in the system's keyring, "
             "or in PostgreSQL's password file."

@@ -31,6 +31,7 @@ class ServerDialog(FormDialog):
         self.set_up = QCheckBox("If the database is empty, set up a new gallery in it")
         self.rows.addRow("", self.set_up)
         self.rejected.connect(lambda: session.jobs.cancel(_CONNECTING))
+        self.resize(620, 340)  # With room for the reason of a failure.
         self.ask(self._connect, stay=True)
 
     def _connect(self) -> None:
@@ -53,4 +54,3 @@ class ServerDialog(FormDialog):
     def _failed(self, problem: str) -> None:
         self.problem.setText(problem)
         self.agree.setEnabled(True)
-        self.adjustSize()
