@@ -182,7 +182,7 @@ def check_shown(analyst):
     shown = session.candidates.shown
     assert session.candidates.selected in (shown or (None,))
     assert analyst.results.grid.candidates.rows == shown
-    assert {each.unscreened[1] for each in shown} == set(listed)
+    assert {id(each.face) for each in shown} == {id(each.face) for each in listed}
     assert analyst.results.grid.candidates.result is session.candidates.result
     assert analyst.results.filter.conditions == session.search.options.where
     if view := analyst.window.views.get("evidence"):
