@@ -73,6 +73,7 @@ class Pair:
 
 
 def face_of(view: ProbeView) -> Face:
+    view.picture.refuse_lost(view.adjustments.to_original(view.landmarks, view.picture.size))
     return view.painted(cut_face(view.adjustments.apply(view.picture.pixels), view.landmarks))
 
 

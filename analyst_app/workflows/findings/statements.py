@@ -7,7 +7,7 @@ from analyst_app.base.wording import counted
 from analyst_app.faces.quality_checks import FEW_PIXELS
 from analyst_app.recognition.open_set import STANDS_OUT, in_words
 from analyst_app.storage.case import records
-from analyst_app.storage.case.examinations import Examination, Seat
+from analyst_app.storage.case.examinations import Examination, Seat, seat
 from analyst_app.storage.case.history import History
 from analyst_app.storage.case.runs import Pairing, Run
 from analyst_app.storage.case.unknowns import unknown_label
@@ -104,9 +104,11 @@ def conditions(review: Examination, number: int, who: records.Reviewer) -> str:
     """What a reviewer knew at the log entry `number`."""
     if isinstance(review.basis, Run):
         return "Blind to names and scores" if who.blind else "Saw names and scores"
-    asked = any(each.number < number for each in review.scores) and not who.blind
+    asked = any(
+        it.number < number and seat(it.record.reviewer) == seat(who) for it in review.scores
+    )
     name = "Blind to the name" if who.blind else "Saw the name"
-    return f"{name}; {'scores had been shown' if asked else 'saw no scores'}"
+    return f"{name}; {'had seen the scores' if asked else 'saw no scores'}"
 
 
 def cautions(history: History, review: Examination) -> Iterator[str]:

@@ -157,7 +157,7 @@ def _cells(board: Board | None, at: int) -> tuple[str, ...]:
     state = "Scanned" if exhibit.scanned else "Opened by hand, not scanned"
     return (
         str(exhibit.number),
-        exhibit.file.name,
+        board.presented.exhibit_label(exhibit.file),
         exhibit.file.sha256,
         *_stated(exhibit).values(),
         f"{board.faces_in[exhibit.file.sha256]:,}",
