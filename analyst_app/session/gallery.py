@@ -64,15 +64,25 @@ class OpenGallery:
             self._jobs.start("", lambda progress: gallery.state(), self._counted, key=_COUNTING)
 
     def follow_others(self) -> None:
-        """Call now and then. The list on screen stays, and is marked as out of date."""
+        """Call now and then."""
+        if self.current and self.current.shared and self._jobs.idle:
+            self.catch_up()
+
+    def catch_up(self) -> None:
+        """With what another process has changed.
+
+        A server's gallery may go on changing for hours. So there the list on screen stays, marked
+        as out of date, and a failure is left for whatever the analyst does next to report.
+        """
 
         def seen(state: GalleryState) -> None:
-            if state != self.state and gallery is self.current:
+            if state != self.state:
                 self.state = state
                 self.updated.emit()
 
-        # A failure is left for whatever the analyst does next to report.
-        if (gallery := self.current) and gallery.shared and self._jobs.idle:
+        if not (gallery := self.current) or not gallery.shared:
+            self.recount()
+        elif not self._jobs.running(_COUNTING):
             self._jobs.start("", lambda _: gallery.state(), seen, lambda _: None, key=_COUNTING)
 
     def count_growth(self) -> None:

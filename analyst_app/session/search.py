@@ -203,7 +203,7 @@ class LiveSearch:
         self._check()
         self.record()
         if not self.is_current:  # Another process has changed the gallery.
-            self._gallery.recount()
+            self._gallery.catch_up()
 
     def _check(self) -> None:
         """Also called as a check ends, since Cancel must not leave a list without its figures."""

@@ -7,7 +7,7 @@ import pytest
 from analyst_app.base.progress import Cancelled, silent
 from analyst_app.recognition.protocols import sample
 from analyst_app.storage.gallery import Gallery
-from analyst_app.storage.gallery.templates import BLOCK
+from analyst_app.storage.gallery.templates.files import BLOCK
 from tests.support import crowd
 
 FACES = 2 * BLOCK + 50

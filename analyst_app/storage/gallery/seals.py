@@ -16,13 +16,15 @@ SEALED: dict[RowKind, list[str]] = {
     "change": ["salt", "action", "people", "earlier"],
     "probe": ["salt", "sha256"],
 }
+SEALED_SINCE_FORMAT_2 = ("person", "office_id", "source")
+"""Of a record."""
 
 
 def seal(kind: RowKind, row: Row) -> str:
     """Each person of format 1 became the record of the same number, and their seals still hold."""
     values = [row[column] for column in SEALED[kind]]
     if kind == "record":
-        added = [row["person"], row["office_id"], row["source"]]
+        added = [row[column] for column in SEALED_SINCE_FORMAT_2]
         # An id that the migration took from the details is sealed there.
         id_is_sealed = not row["office_id"] or to_json(str(row["office_id"])) in str(row["details"])
         as_migrated = id_is_sealed and row["person"] == row["id"] and row["source"] == ""

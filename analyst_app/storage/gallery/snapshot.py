@@ -18,7 +18,7 @@ from analyst_app.storage.connection import Connection
 from analyst_app.storage.gallery import crops
 from analyst_app.storage.gallery.records import read_state
 from analyst_app.storage.gallery.store import Store
-from analyst_app.storage.gallery.template_store import Kept, Stamp
+from analyst_app.storage.gallery.templates.protocol import Kept, Stamp
 
 _STEP = 256
 """Faces encoded between saves: the most that an interrupted update loses. It divides a block."""

@@ -12,8 +12,8 @@ from analyst_app.storage import sql
 from analyst_app.storage.connection import Connection, Transactions
 from analyst_app.storage.database import Database
 from analyst_app.storage.gallery.formats import DATABASE, FORMAT, TEMPLATES
-from analyst_app.storage.gallery.template_store import TemplateStore
-from analyst_app.storage.gallery.templates import TemplateCache
+from analyst_app.storage.gallery.templates.files import TemplateCache
+from analyst_app.storage.gallery.templates.protocol import TemplateStore
 from analyst_app.storage.model_file import read_model_file
 from analyst_app.storage.server.address import Location, ServerAddress
 

@@ -1,12 +1,13 @@
 """Set up a gallery in an empty database: the common tables, and what only a server has."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from importlib.resources import files
 
 import psycopg
 
 from analyst_app.base.errors import Refusal
 from analyst_app.storage.connection import Connection
+from analyst_app.storage.gallery.seals import SEALED, SEALED_SINCE_FORMAT_2
 from analyst_app.storage.server.address import ServerAddress
 from analyst_app.storage.server.connection import SCHEMA, ServerConnection
 from analyst_app.storage.sql import tables
@@ -15,7 +16,15 @@ TURN = int.from_bytes(b"FAga")
 """The advisory lock that writers take turns with."""
 _LONGEST_NAME = 52
 """Bytes. The roles are named after the database, and PostgreSQL cuts a name at 63."""
-_GUARDED = ("gallery", "people", "records", "photos", "crops", "probes", "changes", "dismissals")
+_GUARDED = {
+    **dict.fromkeys(("gallery", "people", "crops", "dismissals", "probes"), ()),
+    "changes": ("id", *SEALED["change"]),
+    "records": ("id", *SEALED["record"], *SEALED_SINCE_FORMAT_2),
+    "photos": ("id", *SEALED["photo"]),
+}
+"""With the columns whose change needs an entry about that very row."""
+_UNLOGGED = ("review", "listed_as")
+"""They only note how far a job has got."""
 
 _RIGHTS = f"""
 SELECT name FROM (VALUES
@@ -61,9 +70,21 @@ def set_up(
     db.set_version(version)
     fill(db)
     db.execute(_script("guards"))
+    for table, sealed in _GUARDED.items():
+        _guard(db, table, sealed)
     db.execute(_script("roles"))
     if db.execute(_MAY_MAKE_ROLES).fetchone()[0]:
         db.execute("CALL make_roles()")
+
+
+def _guard(db: ServerConnection, table: str, sealed: Sequence[str]) -> None:
+    (columns,) = (each.c for each in tables.ALL if each.name == table)
+    watched = ", ".join(each.name for each in columns if each.name not in _UNLOGGED)
+    db.execute(
+        f"CREATE CONSTRAINT TRIGGER logged AFTER INSERT OR DELETE OR UPDATE OF {watched} ON {table}"
+        " DEFERRABLE INITIALLY DEFERRED"
+        f" FOR EACH ROW EXECUTE FUNCTION require_entry({', '.join(sealed)})"
+    )
 
 
 def _require_suitable(db: ServerConnection, address: ServerAddress) -> None:

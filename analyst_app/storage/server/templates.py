@@ -10,7 +10,7 @@ from analyst_app.base.arrays import Array, Rows
 from analyst_app.base.progress import Progress
 from analyst_app.recognition.protocols import Encoder
 from analyst_app.storage.connection import Connection
-from analyst_app.storage.gallery.template_store import Kept, Stamp, key_of
+from analyst_app.storage.gallery.templates.protocol import Kept, Stamp, key_of
 from analyst_app.storage.server.connection import ServerConnection
 from analyst_app.storage.server.database import ServerDatabase
 

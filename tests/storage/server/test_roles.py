@@ -86,6 +86,14 @@ def test_an_administrator_gives_out_roles_and_a_stranger_has_none(server, lab, o
         gallery.state()
 
 
+def test_a_superuser_makes_the_roles_for_an_owner_who_may_not(server, opened):
+    name = server.database().name
+    server.sql(f"CREATE ROLE humble LOGIN; ALTER DATABASE {name} OWNER TO humble")
+    Gallery.create(address := server.address(name, "humble")).close()
+    server.sql("CALL face_analyst.make_roles()", name)
+    assert crowd.add(opened(server.member(address, "edit")), [1]).state().people == 1
+
+
 def test_an_entry_has_the_servers_time_and_user_in_any_script(server, lab, opened, monkeypatch):
     monkeypatch.setattr("analyst_app.storage.audit.datetime", None)
     gallery = opened(server.member(lab["own"], "search", "Zoë 李 \U0001f600"))

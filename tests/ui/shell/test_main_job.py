@@ -94,6 +94,7 @@ def display():
 
 
 @needs_xvfb
+@pytest.mark.in_folder
 def test_the_real_window_opens_a_gallery_and_closes_cleanly(display, gallery, home):
     command = [sys.executable, "-m", "analyst_app", str(gallery)]
     with subprocess.Popen(command, env=display, stderr=subprocess.PIPE, text=True) as app:

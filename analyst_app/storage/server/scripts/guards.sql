@@ -42,28 +42,3 @@ BEGIN
     END IF;
     RETURN NULL;
 END $$;
-
-DO $$
-DECLARE
-    guard record;
-BEGIN
-    FOR guard IN SELECT * FROM (VALUES
-        ('gallery', '', ''), ('people', '', ''), ('crops', '', ''), ('dismissals', '', ''),
-        ('probes', '', ''),
-        ('changes', '', 'id, salt, action, people, earlier'),
-        ('records', '', 'id, salt, name, details, person, office_id, source'),
-        (
-            'photos',
-            -- All but `review` and `listed_as`, which only note how far a job has got.
-            'OF id, record, person, enrolled_as, sha256, origin, salt, landmarks, placed_by, slot,
-            geometry, crop_sha256, face_key',
-            'id, salt, record, sha256, origin, landmarks, placed_by, slot, geometry, crop_sha256'
-        )
-    ) AS guards (relation, watched, sealed) LOOP
-        EXECUTE format(
-            'CREATE CONSTRAINT TRIGGER logged AFTER INSERT OR DELETE OR UPDATE %s ON %I
-            DEFERRABLE INITIALLY DEFERRED FOR EACH ROW EXECUTE FUNCTION require_entry(%s)',
-            guard.watched, guard.relation, guard.sealed
-        );
-    END LOOP;
-END $$;

@@ -25,8 +25,8 @@ from analyst_app.base.progress import Progress
 from analyst_app.recognition.protocols import Encoder
 from analyst_app.storage import sql
 from analyst_app.storage.connection import Connection, Transactions
-from analyst_app.storage.gallery.calibration import CALIBRATION_SUFFIX, CalibrationFile
-from analyst_app.storage.gallery.template_store import Kept, Stamp, key_of
+from analyst_app.storage.gallery.templates.calibration import CALIBRATION_SUFFIX, CalibrationFile
+from analyst_app.storage.gallery.templates.protocol import Kept, Stamp, key_of
 
 BLOCK = 1024
 FLOAT = np.dtype("<f4")

@@ -1,0 +1,1 @@
+"""Where templates are kept: what a gallery asks of that place, and a folder's files."""
