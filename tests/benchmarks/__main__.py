@@ -37,7 +37,7 @@ OTHERS = (
     *(wrong_person.real, wrong_person.false_leads, wrong_person.other_networks, wrong_person.pose),
     *(wrong_person.small_galleries, wrong_person.aliases, wrong_person.views, constants.constants),
     *(pairs.pair_scores_alone, pairs.stranger_chance),
-    *(triage.unknowns, triage.grouping),
+    *(wrong_person.recurring, triage.unknowns, triage.grouping),
 )
 
 
@@ -59,8 +59,9 @@ def main():
     if unknown := set(options.parts) - set(parts):
         parser.error(f"no such part: {', '.join(unknown)}")
     chosen = [parts[name] for name in options.parts] or SPEED
-    if not options.peer_python and {peers.enroll, peers.scoring, triage.triage} & set(chosen):
-        parser.error("enroll, scoring and triage need --peer-python")
+    with_peer = {peers.enroll, peers.scoring, triage.triage, wrong_person.recurring} & set(chosen)
+    if with_peer and not options.peer_python:
+        parser.error(f"{', '.join(part.__name__ for part in with_peer)}: give --peer-python")
     sys.stdout.reconfigure(line_buffering=True)
     with tempfile.TemporaryDirectory() as scratch:
         options.folder = options.folder or Path(scratch)

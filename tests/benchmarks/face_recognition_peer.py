@@ -1,4 +1,4 @@
-"""The peer's side of a benchmark. It runs in the peer's own Python, and prints its time."""
+"""The peer's side of a benchmark. It runs in the peer's own Python, and prints its result."""
 
 import os
 import shlex
@@ -51,5 +51,15 @@ def score():
     return statistics.median(times)
 
 
+def describe(path):
+    """A vector for each of the portraits in a .npy file."""
+    portraits = np.load(path)
+    height, width = portraits.shape[1:3]
+    boxes = [(int(0.26 * height), int(0.9 * width), int(0.9 * height), int(0.1 * width))]
+    return [face_recognition.face_encodings(p, boxes, 1, "large")[0].tolist() for p in portraits]
+
+
 if __name__ == "__main__":
-    print({"enroll": enroll, "score": score, "triage": triage}[sys.argv[1]](*sys.argv[2:]))
+    print(
+        {job.__name__: job for job in (enroll, score, triage, describe)}[sys.argv[1]](*sys.argv[2:])
+    )

@@ -1,17 +1,21 @@
 """Real hard faces, and the ways in which a search could point at the wrong person."""
 
+import math
 from dataclasses import dataclass, replace
 from functools import partial
 
 import numpy as np
+from scipy.spatial.distance import pdist
 
 from analyst_app.base.arrays import unit
+from analyst_app.faces.alignment import portrait
 from analyst_app.recognition.methods.embedding.method import EMBEDDING
 from analyst_app.recognition.open_set import STANDS_OUT
 from analyst_app.recognition.probe import Sample
 from analyst_app.recognition.protocols import Settings
 from analyst_app.workflows.loaded_models import load_models
 from tests.benchmarks.measuring import home
+from tests.benchmarks.peers import face_recognition
 from tests.benchmarks.populations import (
     ADDED,
     GROUPS,
@@ -24,6 +28,7 @@ from tests.benchmarks.populations import (
 )
 
 _DRAWS = 4
+_CLOSEST_PAIRS = 0.005
 
 
 def _labs(options):
@@ -60,6 +65,42 @@ def false_leads(options):
     """Percent of searches for a set's other people, with 1, 3 and 10 of the set enrolled."""
     for lab in _labs(options):
         print_false_leads(lab, tuning_sets() | held_out_sets())
+
+
+def _false_lead_pairs(lab, strangers, added):
+    """(probe, lead) of each search in which somebody stands out, and the number of searches."""
+    pairs, searches = [], 0
+    for ranker, probes in lab.mixed(strangers, added, _DRAWS):
+        leads = zip(probes, lab.search(ranker, probes, _lead_rows), strict=True)
+        pairs += [(face, lead) for (face, _), rows in leads for lead in ranker.gallery.faces(rows)]
+        searches += len(probes)
+    return pairs, searches
+
+
+def _lead_rows(ranking):
+    return [ranking.row_scores["fused"].argmax()] if stands_out(ranking) else []
+
+
+def recurring(options):
+    """The four groups' false leads, less those that dlib takes for one person twice."""
+    with home(options.folder, True):
+        lab = Lab()
+    for group in GROUPS:
+        strangers = photos(f"real/strangers_{group}")
+        cells = [_false_lead_pairs(lab, strangers, added) for added in ADDED]
+        leads = (lead for pairs, _ in cells for _, lead in pairs)
+        faces = list(dict.fromkeys([*(face for face, _ in strangers), *leads]))
+        np.save(saved := options.folder / "portraits.npy", [portrait(f, 160, 200) for f in faces])
+        vectors = np.array(face_recognition(options, "describe", saved))
+        # Its usual limit of 0.6 joins many strangers of one group, so each group sets its own.
+        limit = np.quantile(pdist(vectors[: len(strangers)]), _CLOSEST_PAIRS)
+        of = dict(zip(faces, vectors, strict=True))
+        rates = (
+            f"{len(pairs) / count:.1%} to "
+            f"{sum(math.dist(of[one], of[other]) > limit for one, other in pairs) / count:.1%}"
+            for pairs, count in cells
+        )
+        print(f"{group}, one person under {limit:.2f}: {', '.join(rates)}")
 
 
 def small_galleries(options):
