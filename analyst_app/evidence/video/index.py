@@ -21,6 +21,8 @@ from analyst_app.evidence.video.display import Colours, Display
 from analyst_app.evidence.video.stream import RAW_FORMATS, Bookmark, Numbered, Stream
 
 MAX_FRAMES = 10_000_000
+EARLIER_STARTS = 2
+"""To go back by, since some key frames give a whole picture only some frames later."""
 _USUAL_RATE = 25.0
 _LISTED = ("mov", "matroska")
 """Containers that list their frames, and may state their colours."""

@@ -26,7 +26,7 @@ from analyst_app.evidence.picture import (
     Viewing,
 )
 from analyst_app.evidence.video.display import Display
-from analyst_app.evidence.video.index import FrameIndex, index_frames
+from analyst_app.evidence.video.index import EARLIER_STARTS, FrameIndex, index_frames
 from analyst_app.evidence.video.sequence import PassingFrame, pass_through
 from analyst_app.evidence.video.stream import Stream
 
@@ -34,7 +34,6 @@ _KEPT_PIXELS = 40_000_000
 """Of frames just decoded, so that stepping back seldom decodes again."""
 _REORDERING = 40
 """No codec shows a frame after one that is stored this many packets later."""
-_EARLIER_STARTS = 2
 
 _recent: deque[tuple[tuple[Version, int], FrameIndex]] = deque(maxlen=4)
 
@@ -179,8 +178,7 @@ class Video:
 
     def _decode(self, frame: int, progress: Progress) -> VideoFrame:
         nearest = bisect_right(self._index.starts, frame, key=lambda start: start[0]) - 1
-        # Some key frames give a whole picture only some frames later.
-        for start in range(nearest, -1, -1)[: _EARLIER_STARTS + 1]:
+        for start in range(nearest, -1, -1)[: EARLIER_STARTS + 1]:
             if (decoded := self._decode_from(start, frame, progress)) is not None:
                 return decoded
         raise DamagedFrame(f"Frame {frame} of {self.path} is damaged and cannot be decoded.")

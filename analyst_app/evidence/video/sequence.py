@@ -16,7 +16,7 @@ from av.video.reformatter import VideoReformatter
 from analyst_app.base.arrays import Pixels
 from analyst_app.evidence.picture import Adjustments, Viewing
 from analyst_app.evidence.video.display import Colours, Display, samples_of
-from analyst_app.evidence.video.index import FrameIndex
+from analyst_app.evidence.video.index import EARLIER_STARTS, FrameIndex
 from analyst_app.evidence.video.stream import Stream
 from analyst_app.faces.tracking.motion import Window
 
@@ -130,8 +130,8 @@ def _decoded(
 ) -> Iterator[tuple[int, VideoFrame]]:
     frame_of = np.full(int(index.packets.max()) + 2, -1, np.int32)
     frame_of[index.packets] = np.arange(len(index.packets))
-    # From one key frame earlier, since some give a whole picture only some frames later.
-    _, bookmark = index.starts[max(0, bisect_right(index.starts, start, key=lambda s: s[0]) - 2)]
+    nearest = bisect_right(index.starts, start, key=lambda each: each[0]) - 1
+    _, bookmark = index.starts[max(0, nearest - EARLIER_STARTS)]
     decoder = stream.new_decoder()
     decoder.thread_type, decoder.thread_count = "AUTO", _DECODING_THREADS
     for number, packet in chain(stream.packets(bookmark), [(0, None)]):

@@ -121,10 +121,12 @@ def test_only_what_changed_is_searched():
 )
 def test_a_pass_gives_the_pixels_that_seeking_does(tmp_path, viewing):
     with (
-        Video(write_video(tmp_path / "clip.mp4", counting(40))) as video,
-        closing(video.pass_through(range(33, 38), viewing, lambda _: True)) as passing,
+        Video(
+            write_video(tmp_path / "clip.mp4", counting(50), "mp4 with gradual refresh")
+        ) as video,
+        closing(video.pass_through(range(37, 42), viewing, lambda _: True)) as passing,
     ):
-        for number, frame in zip(range(33, 38), passing, strict=True):
+        for number, frame in zip(range(37, 42), passing, strict=True):
             picture = video.picture(number, viewing.field, viewing.aspect)
             pixels = viewing.adjustments.apply(picture.pixels)
             assert (frame.number, frame.grey.shape) == (number, pixels.shape[:2])
