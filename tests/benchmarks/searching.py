@@ -113,7 +113,7 @@ def search(options):
         print(f"With the {network}:")
         for name, (ours, later) in _measure(options, options.faces, network).items():
             compare(f"marker released to grid filled, {name}", ours, theirs, "target 10x")
-            print(f"    By chance follows {later:.0f} ms later")
+            print(f"    By chance and `gabor` follow {later:.0f} ms later")
 
 
 def million(options):

@@ -30,8 +30,8 @@ class RankedSearch:
 
     def _check(self) -> SearchResult:
         try:
+            found = self.ranking.by_chance  # First, as it leaves a core for painting the list.
             result = with_columns(self.result, self.ranking.completed(), self.listed)
-            found = self.ranking.by_chance
         except Refusal as refusal:  # The list has been seen, so it must still be recorded.
             return replace(self.result, why_no_figure=f"The scores could not be checked. {refusal}")
         if found is None:

@@ -56,6 +56,7 @@ def test_the_grid_comes_first_and_the_figure_moves_nothing(analyst, held_check, 
     analyst.wait()
     assert layout() == before and results.export.isEnabled()
     assert results.detail.chance.text().startswith("Strangers")
+    assert results.grid.candidates.known(0) is presented.result.candidates[0]
     assert results.grid.candidates.result.chances and "Checking" not in results.outlook.text()
 
 
