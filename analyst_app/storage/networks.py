@@ -194,7 +194,7 @@ def checked_content(network: Installed) -> bytes:
     if hashlib.sha256(content).hexdigest() != network.sha256:
         raise Refusal(
             f"The installed copy of {network.name} is missing or damaged ({network.path}). "
-            "Install it again or remove it, under Networks or with “analyst-app models”."
+            "Install it again, or remove it from the installed networks."
         )
     return content
 

@@ -108,16 +108,15 @@ def likeness_scale(network: Network) -> LikenessScale:
 @cache
 def _fault(network: Installed) -> str | None:
     content = networks.checked_content(network)
-    where = "under Networks or with “analyst-app models”"
     try:
         preset = best_preset(network.name, content, shipped_model(), network.preset)
     except Refusal as refusal:
-        return f"{refusal} Remove it, {where}."
+        return f"{refusal} Remove it from the installed networks."
     if preset == network.preset:
         return None
     return (
         f"{network.name} was installed with the {network.preset} preset, but it needs {preset}, so "
-        f"searches made with it may have missed people. To correct it, use it again, {where}."
+        f"searches made with it may have missed people. To correct it, choose to use it again."
     )
 
 

@@ -160,9 +160,9 @@ def _entries(
 
 def _entry(presented: PresentedCase, standing: Standing, stays: list[Stay]) -> WallEntry:
     history, unknown = presented.history, standing.unknown
-    faces = search_all.best_faces(history, unknown.number, _FACES)
-    lesser = (kept for stay in stays for kept in stay.track.faces if kept not in faces)
-    faces += list(islice(lesser, _FACES - len(faces)))
+    shown = [kept for stay in stays for kept in stay.track.faces]
+    faces = [it for it in search_all.best_faces(history, unknown.number, _FACES) if it in shown]
+    faces += list(islice((kept for kept in shown if kept not in faces), _FACES - len(faces)))
     sightings = sum(len(each.track.sightings) for each in stays)
     seen = f"{counted(sightings, 'sighting')} in {whereabouts.summary(history, unknown)}"
     status: tuple[str, Emphasis] = counted(sightings, "sighting"), "plain"

@@ -46,7 +46,7 @@ class Stay:
 def stays_in(history: History) -> dict[int, Stay]:
     """By track number, in the order of time where that is known, and then of the exhibits."""
     sorting = history.sorting
-    tracks = {number: sorting.tracks[number] for number in sorting.owners}
+    tracks = {number: sorting.tracks[number] for number in sorting.distinct(sorting.owners)}
     times = {number: began(history, track) for number, track in tracks.items()}
     first, last = _clock_range(history, (tracks[n] for n, time in times.items() if time))
     lanes: dict[object, Lane] = {}

@@ -165,12 +165,14 @@ def _summary(history: History, entry: Logged[records.Record]) -> str:
             now = adjustments.live().label or "adjustments removed"
             return f"{picture_name(history, source.origin)}: {now}"
         case records.Search():
-            return f"Search {history.inquiry_numbers[entry.number]} in {_search(said)}"
+            run = history.run(history.inquiry_numbers[entry.number])
+            return f"{inquiry_name(run)}{_for_whom(run)} in {_search(said)}"
         case records.Repeated():
             return repetition(said)
         case records.OneToOne():
             pairing = history.pairings[history.inquiry_numbers[entry.number] - 1]
-            return f"{inquiry_name(pairing)}: {probe_name(history, pairing)}; {said.known.subject}"
+            sides = f"{probe_name(history, pairing)}; {said.known.subject}"
+            return f"{inquiry_name(pairing)}{_for_whom(pairing)}: {sides}"
         case records.ReviewStep():
             return _judgement(history, said)
         case records.SecondReview(reviewer, begun, blind):
@@ -189,6 +191,12 @@ def _summary(history: History, entry: Logged[records.Record]) -> str:
             return _recheck(history, said)
         case _:
             return evidence_text.summary(history, said)
+
+
+def _for_whom(inquiry: Inquiry) -> str:
+    """As it was logged, whatever was merged or split since. Format 1 did not say."""
+    logged = inquiry.record.unknown
+    return f" for {unknown_label(logged)}" if logged else ""
 
 
 def _recheck(history: History, said: records.Rechecked) -> str:

@@ -8,8 +8,8 @@ from analyst_app.faces.tracking.track import quality_of
 from analyst_app.storage.case import Case, records
 from analyst_app.storage.case.history import History
 from analyst_app.storage.case.records import Move, Record, Regrouped, StoredSighting, StoredTrack
-from analyst_app.storage.case.tracks import marked_track
-from analyst_app.storage.case.unknowns import Unknown, unknown_label
+from analyst_app.storage.case.tracks import marked_track, shows
+from analyst_app.storage.case.unknowns import Sorting, Unknown, unknown_label
 from analyst_app.workflows.case import evidence_text
 from analyst_app.workflows.case.joining import checked
 from analyst_app.workflows.case.placing import merger, survivor
@@ -48,9 +48,12 @@ def split(case: Case, tracks: Sequence[int]) -> int:
     def step(history: History) -> Record:
         sorting = history.sorting
         owner = sorting.owner_of(tracks)
-        if owner is None or set(tracks) == set(sorting.unknowns[owner].tracks):
+        own = sorting.unknowns[owner].tracks if owner else ()
+        chosen = [sorting.tracks[number] for number in own if number in tracks]
+        moved = {*tracks, *_marked_on(sorting, own, chosen)}
+        if moved >= set(own):
             raise Refusal("Choose some of one unknown's faces to split off, but not all of them.")
-        return Regrouped("split", (Move(tuple(tracks), sorting.last_unknown + 1),))
+        return Regrouped("split", (Move(tuple(sorted(moved)), sorting.last_unknown + 1),))
 
     return _given_to(_take(case, step))
 
@@ -69,10 +72,23 @@ def cut(case: Case, track: int, frame: int, progress: Progress = silent) -> int:
         sorting = history.sorting
         if track not in sorting.owners or sorting.tracks[track] != whole:
             raise Refusal("That track has changed meanwhile. Look at it again.")
-        later = Move((len(sorting.tracks),), sorting.last_unknown + 1)
+        owner = sorting.owners[track]
+        marked = _marked_on(sorting, sorting.unknowns[owner].tracks if owner else (), [whole])
+        along = (n for n in marked if (sorting.tracks[n].origin.frame or 0) >= frame)
+        later = Move((len(sorting.tracks), *along), sorting.last_unknown + 1)
         return Regrouped("split", (later,), cut=records.Cut(track, frame, faces))
 
     return _given_to(_take(case, step))
+
+
+def _marked_on(sorting: Sorting, own: Sequence[int], scanned: Sequence[StoredTrack]) -> list[int]:
+    """The analyst's own markings of faces in these tracks, which go wherever the tracks do."""
+    marked = ((n, sorting.tracks[n].faces[0]) for n in own)
+    return [
+        number
+        for number, kept in marked
+        if kept.quality is None and any(shows(track, kept.view) for track in scanned)
+    ]
 
 
 def add_face(case: Case, view: ProbeView, unknown: int | None = None) -> int:

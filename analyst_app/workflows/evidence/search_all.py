@@ -62,18 +62,18 @@ def by_chance_statement(searched: Sequence[Standing]) -> str:
         return ""
     found = sum(each.candidate is not None for each in searched)
     unknowns = counted(figures, "unknown")
+    if not found:
+        return f"Nobody stands out for the {unknowns} searched. {expected(figures)}"
     return f"A candidate stands out for {found:,} of {unknowns}. {expected(figures)}"
 
 
 def expected(searches: int) -> str:
     """How many false leads so many searches give."""
     mean, some = searches * STANDS_OUT, 1 - (1 - STANDS_OUT) ** searches
-    about = f"{mean:.2g}" if mean < 10 else f"{mean:,.0f}"
-    odds = f": one or more, about 1 time in {1 / some:.0f}" if some < 0.5 else ""
-    return (
-        f"If none of them were in the gallery, {counted(searches, 'search', 'searches')} would "
-        f"give about {about} by chance{odds}."
-    )
+    made = f"In {counted(searches, 'search', 'searches')}, chance alone makes"
+    if some < 0.5:
+        return f"{made} a stranger stand out about 1 time in {1 / some:.0f}."
+    return f"{made} about {counted(round(mean), 'stranger')} stand out."
 
 
 def best_faces(history: History, unknown: int, count: int = BEST_VIEWS) -> list[KeptFace]:

@@ -21,15 +21,18 @@ def warnings_for(result: SearchResult) -> Iterator[str]:
     for index in result.disagreeing:
         name = f"View {index + 1}, {views[index].picture.origin.label},"
         yield f"{name} seems to show somebody else. It was {fate}."
+    faults: dict[str, list[str]] = {}
     for index in result.pooled:
         origin = views[index].picture.origin
-        whose = f"{origin.label}: " if len(views) > 1 else ""
-        if origin.damage:
-            yield f"{whose}{origin.damage.sentence}"
-        poor = (note for note in view_notes(result, index) if note.poor)
-        yield from (f"{whose}{note.topic}: {note.text}" for note in poor)
         if any(candidate.sha256 == origin.sha256 for candidate in result.candidates):
             yield f"{origin.name} is itself in the gallery, so its own scores say nothing."
+        damage = [origin.damage.sentence] if origin.damage else []
+        poor = (f"{note.topic}: {note.text}" for note in view_notes(result, index) if note.poor)
+        for fault in (*damage, *poor):
+            faults.setdefault(fault, []).append(str(index + 1))
+    for fault, numbers in faults.items():
+        whose = f"View{'s' * bool(numbers[1:])} {', '.join(numbers)}. " if views[1:] else ""
+        yield whose + fault
 
 
 def may_be_several(result: SearchResult, doubted: Container[int]) -> Iterator[str]:

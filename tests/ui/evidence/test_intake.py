@@ -102,15 +102,21 @@ def test_a_probe_enters_a_case_only_at_the_analysts_word(analyst, take, tmp_path
     assert bool(analyst.session.probe.drafts) == take
 
 
-def test_the_demo_and_real_evidence_never_meet_in_a_case(analyst, tmp_path):
+@pytest.mark.parametrize("way", ["drop", "add a view"])
+def test_the_demo_and_real_evidence_never_meet_in_a_case(analyst, way, tmp_path, monkeypatch):
     session, real = analyst.session, drawn.save_photo(tmp_path, 1)
     demo_folder().mkdir()
     sample = shutil.copy(real.path, demo_folder())
     analyst.open(photo=demo_folder() / sample, landmarks=real.landmarks)
     session.adopt_case(case := Case.create(demo_folder() / "case"), take_probe=True)
-    analyst.drop(real.path)
+    if way == "drop":
+        analyst.drop(real.path)
+    else:
+        monkeypatch.setattr(dialogs, "open_files", lambda *_: [real.path])
+        intake.choose(session, analyst.window, add=True)
     analyst.wait()
     assert session.case.current is None and not case.history.exhibits
+    assert [each.picture.origin.path for each in session.probe.drafts] == [real.path]
 
 
 def test_faces_found_in_a_clip_in_search_stay_in_the_case(analyst, disk, tmp_path):

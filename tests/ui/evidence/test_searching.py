@@ -1,5 +1,7 @@
 """Searching for everybody, finding one person, and rechecking, and what a review hides of them."""
 
+import shutil
+
 from PySide6.QtWidgets import QWidget
 
 from analyst_app.storage.case import Case, records
@@ -9,7 +11,7 @@ from analyst_app.ui.views.evidence import wanted
 from analyst_app.ui.views.evidence.view import ALERTS
 from analyst_app.ui.widgets import dialogs, preferences
 from analyst_app.workflows.case.review import begin_second_review
-from analyst_app.workflows.evidence import curating, exhibits
+from analyst_app.workflows.evidence import curating, exhibits, look_alikes
 from analyst_app.workflows.search.searcher import Searcher
 from tests.support.sample import sample_entry
 from tests.ui.shell.test_every_view import words
@@ -42,7 +44,10 @@ def test_search_all_sorts_the_wall_and_a_review_sees_none_of_it(
     analyst.wait()
     first, second = view.wall.cards.items
     assert (first.spoken, second.title) == (f"Unknown C. Stands out: {name}", "Unknown B")
-    assert "2 searches would give about" in view.wall.by_chance.text()
+    assert (
+        "In 2 searches, chance alone makes a stranger stand out about 1 time in 50"
+        in view.wall.by_chance.text()
+    )
     assert "filter does not apply" in view.search_all.text()
     assert [run.search.where for run in session.case.current.history.runs] == [(), ()]
 
@@ -86,6 +91,7 @@ def test_an_unsearched_unknown_is_searched_and_a_withdrawal_sets_that_aside(anal
     session.show_view("case")
     tabs = analyst.window.view("case").tabs
     assert tabs.searches.rows.row(0)[1] == "Set aside"
+    assert tabs.log.rows.row(1)[-1].startswith("Search 1 for Unknown C in")
     assert tabs.evidence.rows.row(1)[:3] == ["2", "pair.png", "Withdrawn: Another shop"]
 
 
@@ -111,6 +117,45 @@ def test_a_person_is_found_by_a_chosen_face_or_from_the_gallery(
     assert closest(2) == {"A", "C"} and sample_entry(1).subject in view.wall.sought.text()
     analyst.session.review.set_blind(True)
     assert view.wall.sought.text() == ""
+
+
+def test_the_gallery_view_finds_its_chosen_person_in_the_evidence(analyst, view, gallery):
+    analyst.session.gallery.open(gallery)
+    analyst.session.show_view("gallery")
+    analyst.wait()
+    actions = analyst.window.view("gallery").menu_actions
+    (seek,) = (each for each in actions if "case’s evidence" in each.text())
+    seek.trigger()
+    analyst.wait()
+    assert analyst.window.page == "evidence" and "The closest to" in view.wall.sought.text()
+    assert len(view.wall.cards.items) == 4
+
+
+def test_look_alikes_are_pointed_out_within_a_case_and_across_cases(
+    analyst, view, case_folder, gallery, tmp_path, monkeypatch
+):
+    def a_is_like_c(sets, progress):
+        people = [each for own in sets for each in own]
+        lettered = [[it for it in people if it.unknown.letters == letter] for letter in "AC"]
+        return [(lettered[0][0], lettered[1][-1])]
+
+    monkeypatch.setattr(look_alikes, "_alike", a_is_like_c)
+    session = analyst.session
+    session.case.record(lambda case: curating.dismiss(case, [2, 4]))
+    analyst.wait()
+    other = shutil.copytree(case_folder, tmp_path / "other")
+    session.adopt_case(Case.open(other))
+    analyst.do("Ctrl+L")
+    assert [each.title for each in view.wall.cards.chosen] == ["Unknown A", "Unknown C"]
+
+    session.gallery.open(gallery)
+    analyst.do("Ctrl+R")
+    alike = {line.folder: line for line in session.rechecks.lines if not line.search}
+    assert set(alike) == {case_folder, other}
+    view.alerts.table.selectRow(session.rechecks.lines.index(alike[case_folder]))
+    analyst.do("Ctrl+D")
+    assert session.case.current.folder == case_folder
+    assert view.wall.side.who.text() == alike[case_folder].who
 
 
 def test_an_enrolment_raises_an_alert_in_a_case_that_is_not_on_screen(

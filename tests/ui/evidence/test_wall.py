@@ -1,8 +1,11 @@
 """Sorting faces on the wall, and stating what is known of the exhibits."""
 
-from analyst_app.storage.case import records
+from analyst_app.storage.case import Case, records
 from analyst_app.ui.views.evidence import exhibits
 from analyst_app.ui.views.evidence.view import EXHIBITS, UNKNOWNS
+from analyst_app.workflows.evidence import curating
+from analyst_app.workflows.evidence.pictures import ExhibitReader
+from analyst_app.workflows.evidence.triage import triage
 from tests.support import wall
 
 
@@ -68,6 +71,27 @@ def test_a_frame_is_stepped_cut_and_marked(analyst, view):
     analyst.wait()
     assert view.wall.side.who.text() == "Unknown F" and not canvas.marking
     assert {each.tag for each in canvas.faces} == {"A", "E", "F"}
+
+
+def test_a_face_that_was_marked_and_then_scanned_shows_once_and_moves_as_one(
+    analyst, view, disk, tmp_path
+):
+    with ExhibitReader(scanned := analyst.session.case.current) as reader:
+        track = scanned.history.sorting.tracks[0]
+        marked = reader.view_at(track, track.sightings[-1])
+    case = Case.create(tmp_path / "marked")
+    curating.add_face(case, marked)
+    triage(case, [disk], also=list(case.history.exhibits))
+    analyst.session.adopt_case(case)
+    analyst.wait()
+    assert view.wall.side.seen.text().startswith(f"{wall.FRAMES} sightings")
+    (stay,) = view.wall.cards.items[0].stays
+    assert len(view.wall.side.one.viewer.canvas.faces) == 2
+
+    assert curating.cut(case, stay.number, 3) == case.history.sorting.owners[0]
+    curating.undo(case)
+    curating.merge(case, [1, 3])
+    assert curating.split(case, [stay.number]) == case.history.sorting.owners[0]
 
 
 def test_exhibits_are_described_together_withdrawn_and_reinstated(analyst, view):

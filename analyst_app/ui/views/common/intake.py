@@ -31,7 +31,8 @@ def choose(session: Session, parent: QWidget, add: bool = False) -> None:
     beside = current.picture.origin.path if current else None
     paths = dialogs.open_files(parent, title, dialogs.ANY_FILE, beside and beside.parent)
     if paths and add:
-        session.probe.open(paths, add=True)
+        _leave_demo(session, paths[0])  # It takes the demo's probe with it.
+        session.probe.open(paths, add=bool(session.probe.drafts))
     elif paths:
         open_paths(session, parent, paths)
 

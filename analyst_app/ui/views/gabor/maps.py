@@ -16,6 +16,7 @@ from analyst_app.ui.widgets.text import label
 from analyst_app.workflows.explain import shading
 from analyst_app.workflows.explain.gabor_pictures import ABOUT_SIMILARITY
 from analyst_app.workflows.explain.occlusion import ABOUT_OCCLUSION
+from analyst_app.workflows.search.score_text import plain_name
 
 _JOB = "occlusion"
 _WORDS = QSize(215, 125)
@@ -103,4 +104,4 @@ class OcclusionPanel(_MapCard):
         self._answered = True
         method, image = found
         self.figure.display(image)
-        self.say(f"{ABOUT_OCCLUSION} By {method}.", mapped=True)
+        self.say(f"{ABOUT_OCCLUSION} Method: {plain_name(method)}.", mapped=True)

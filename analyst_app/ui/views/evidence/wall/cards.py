@@ -21,10 +21,13 @@ def paint_entry(faces: Thumbnails, painter: QPainter, area: QRectF, entry: WallE
     painter.setOpacity(0.45 if entry.dismissed else 1)
     inside = area.adjusted(_PAD, _PAD, -_PAD, -_PAD)
     large = QRectF(inside.left(), inside.top(), *SIZE)
+    if not entry.faces[1:]:
+        large.moveLeft(inside.center().x() - large.width() / 2)
     width, height = inside.width() - large.width() - _SEAM, (large.height() - _SEAM) / 2
     upper = QRectF(large.right() + _SEAM, large.top(), width, height)
-    for at, place in enumerate((large, upper, upper.translated(0, height + _SEAM))):
-        _paint_face(faces, painter, place, entry.faces[at] if at < len(entry.faces) else None)
+    places = large, upper, upper.translated(0, height + _SEAM)
+    for place, crop in zip(places, entry.faces, strict=False):
+        _paint_face(faces, painter, place, crop)
     line = QRectF(inside.left() + 1, large.bottom() + 4, inside.width() - 2, _LINE)
     taken = write(painter, line, entry.title, theme.TEXT, 13, bold=True)
     write(painter, line.adjusted(taken + 6, 0, 0, 0), entry.name, theme.TEXT, 12)
@@ -83,10 +86,7 @@ def write(
     return metrics.horizontalAdvance(shown)
 
 
-def _paint_face(
-    faces: Thumbnails, painter: QPainter, place: QRectF, crop: StoredFace | None
-) -> None:
+def _paint_face(faces: Thumbnails, painter: QPainter, place: QRectF, crop: StoredFace) -> None:
     painter.fillRect(place, theme.colour(theme.BACKGROUND))
-    if crop:
-        painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
-        painter.drawImage(place, faces.of(crop))
+    painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
+    painter.drawImage(place, faces.of(crop))

@@ -59,5 +59,5 @@ class ViewStrip(QListWidget):
             fate = "pooled" if self._search.options.pool_all else "left out"
             word, words = f"▲ {fate}", f"{words} seems to show somebody else, and is {fate}."
         item.setText(word)
-        item.setToolTip(tooltip(words))
+        item.setToolTip(tooltip(f"View {self.row(item) + 1}, {words}"))
         item.setData(Qt.ItemDataRole.AccessibleTextRole, words)
