@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from datetime import datetime
 from itertools import islice
 from pathlib import Path
 from typing import Literal
@@ -79,6 +80,8 @@ class Board:
     dismissed: int = 0
     exhibits: list[ExhibitState] = field(default_factory=list)
     faces_in: dict[str, int] = field(default_factory=dict)
+    clocks: dict[str, datetime] = field(default_factory=dict)
+    """At the start of each exhibit with a face: as stated, or else as its file has it."""
     refused: list[tuple[str, str]] = field(default_factory=list)
     unfinished: bool = False
     """Whether a scan or a grouping is owed, which needs nothing outside the case."""
@@ -112,6 +115,7 @@ class Board:
             status=f"{rank}. {'Unusually close' if found.stands_out else stay.lane.title}",
             emphasis="stands out" if found.stands_out else "plain",
             faces=tuple(each.crop for each in stay.track.faces[:_FACES]),
+            bars=bars([stay]),
             best=stay,
         )
 
@@ -132,6 +136,7 @@ def prepare(presented: PresentedCase, progress: Progress) -> Board:
         sum(entry.dismissed for entry in entries),
         exhibits,
         faces_in,
+        _clocks(history, stays),
         list(intake.refused_files(history).items()),
         any(each.owes_a_scan for each in exhibits) or bool(history.sorting.waiting),
         intake.interrupted_sources(history),
@@ -139,6 +144,15 @@ def prepare(presented: PresentedCase, progress: Progress) -> Board:
         search_all.by_chance_statement(standings),
         hash(tuple((each.number, each.tracks) for each in history.sorting.active)),
     )
+
+
+def _clocks(history: History, stays: dict[int, Stay]) -> dict[str, datetime]:
+    origins = {it.track.origin.sha256: it.track.origin for it in reversed(stays.values())}
+    return {
+        sha256: start
+        for sha256, origin in origins.items()
+        if (start := replace(history.exhibits[sha256], clock_offset=0).true_time(origin, 0))
+    }
 
 
 def _entries(

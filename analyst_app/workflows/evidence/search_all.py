@@ -70,10 +70,12 @@ def by_chance_statement(searched: Sequence[Standing]) -> str:
 def expected(searches: int) -> str:
     """How many false leads so many searches give."""
     mean, some = searches * STANDS_OUT, 1 - (1 - STANDS_OUT) ** searches
-    made = f"In {counted(searches, 'search', 'searches')}, chance alone makes"
+    rate = f"A stranger stands out in about 1 search in {1 / STANDS_OUT:.0f}"
+    if searches == 1:
+        return f"{rate}."
     if some < 0.5:
-        return f"{made} a stranger stand out about 1 time in {1 / some:.0f}."
-    return f"{made} about {counted(round(mean), 'stranger')} stand out."
+        return f"{rate}, so these {searches} have about a 1 in {1 / some:.0f} chance of one."
+    return f"{rate}, so expect about {round(mean):,} in these {searches:,}."
 
 
 def best_faces(history: History, unknown: int, count: int = BEST_VIEWS) -> list[KeptFace]:

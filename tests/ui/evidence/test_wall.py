@@ -1,11 +1,15 @@
 """Sorting faces on the wall, and stating what is known of the exhibits."""
 
+from contextlib import closing
+
+from analyst_app.evidence.video import Video
 from analyst_app.storage.case import Case, records
 from analyst_app.ui.views.evidence import exhibits
 from analyst_app.ui.views.evidence.view import EXHIBITS, UNKNOWNS
 from analyst_app.workflows.evidence import curating
 from analyst_app.workflows.evidence.pictures import ExhibitReader
 from analyst_app.workflows.evidence.triage import triage
+from analyst_app.workflows.search.query import ProbeView
 from tests.support import wall
 
 
@@ -117,6 +121,16 @@ def test_exhibits_are_described_together_withdrawn_and_reinstated(analyst, view)
     view.tabs.setCurrentIndex(EXHIBITS)
     analyst.do("Shift+Del")
     assert len(titles(view)) == 4 and history().every(records.Reinstated)
+
+
+def test_a_recorders_own_clock_is_listed(analyst, view, inputs):
+    with ExhibitReader(case := analyst.session.case.current) as reader:
+        marks = reader.view(case.history.sorting.tracks[0].faces[0]).landmarks
+    with closing(Video(inputs / "video" / "dahua.dav")) as video:
+        face = ProbeView(video.picture(40), marks)
+    analyst.session.case.record(lambda case: curating.add_face(case, face))
+    analyst.wait()
+    assert view.exhibits.table.rows.row(2)[5].startswith("2024-03-09 21:1")
 
 
 def test_a_large_wall_reads_only_the_faces_in_sight(analyst, view, monkeypatch):

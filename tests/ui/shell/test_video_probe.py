@@ -50,6 +50,11 @@ def test_another_frame_is_pooled_when_asked_for(watching):
     mark(watching, 1)
     assert (watching.first, searched_frames(watching)) == (drawn.subject(1), [0, 1])
 
+    watching.wheel(watching.canvas.to_widget((2, 2)), 20)
+    watching.session.probe.choose(0)
+    eye = watching.canvas.to_widget(watching.canvas.points[0])
+    assert watching.canvas.rect().contains(eye.toPoint())
+
 
 def test_undo_returns_to_the_marked_frame(watching):
     mark(watching, 1)

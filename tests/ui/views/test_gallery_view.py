@@ -150,7 +150,10 @@ def test_correcting_the_eyes_replaces_the_face(qtbot, gallery, view, done):
     assert gallery.face(1).photo_landmarks.right_eye == pytest.approx((80, 122), abs=0.5)
 
 
-def test_two_clicks_finish_a_photo_and_bring_up_the_next(qtbot, gallery, view, queue, done):
+def test_two_clicks_finish_a_photo_and_bring_up_the_next(
+    qtbot, gallery, view, session, queue, done, monkeypatch
+):
+    monkeypatch.setattr(session.rechecks, "run", (rechecked := []).append)
     for entry in queue:
         assert view.review.name.text() == entry.subject
         for eye in (entry.landmarks.left_eye, entry.landmarks.right_eye):
@@ -160,6 +163,7 @@ def test_two_clicks_finish_a_photo_and_bring_up_the_next(qtbot, gallery, view, q
         assert photo.landmarks.right_eye == pytest.approx(entry.landmarks.right_eye, abs=0.5)
         assert photo.placed_by == "analyst"
     assert (gallery.waiting(), view.tabs.tabText(REVIEW)) == ([], "Review queue")
+    qtbot.waitUntil(lambda: rechecked == [gallery.location])
 
 
 def test_the_first_click_survives_reopening(qtbot, gallery, view, session, queue, done):

@@ -155,11 +155,14 @@ def _cells(board: Board | None, at: int) -> tuple[str, ...]:
     assert board
     exhibit = board.exhibits[at]
     state = "Scanned" if exhibit.scanned else "Opened by hand, not scanned"
+    shown = _stated(exhibit)
+    if start := board.clocks.get(exhibit.file.sha256):
+        shown[START] = f"{start:%Y-%m-%d %H:%M:%S}"
     return (
         str(exhibit.number),
         board.presented.exhibit_label(exhibit.file),
         exhibit.file.sha256,
-        *_stated(exhibit).values(),
+        *shown.values(),
         f"{board.faces_in[exhibit.file.sha256]:,}",
         board.presented.reason_withdrawn(exhibit)
         or ("Not scanned to its end" if exhibit.owes_a_scan else state),

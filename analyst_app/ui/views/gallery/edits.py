@@ -22,13 +22,20 @@ _UNDONE = {
 }
 
 
-def save(session: Session, title: str, change: Callable[[], object], told: str = "") -> None:
+def save(
+    session: Session,
+    title: str,
+    change: Callable[[], object],
+    told: str = "",
+    then: Callable[[], object] = lambda: None,
+) -> None:
     """Run a change in turn with the others. Saved or refused, every view then shows the truth."""
 
     def saved(_: object) -> None:
         if told:
             session.report(told, "info")
         session.gallery.recount()
+        then()
 
     def failed(problem: str) -> None:
         session.report(problem)

@@ -2,8 +2,9 @@
 
 from bisect import bisect_left
 from dataclasses import dataclass
+from functools import partial
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QPainter, QPen
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
@@ -14,7 +15,7 @@ from analyst_app.faces.alignment import portrait
 from analyst_app.faces.face import Landmarks, Points
 from analyst_app.faces.placers import ANALYST
 from analyst_app.session import Session
-from analyst_app.storage.gallery import Gallery, Photo
+from analyst_app.storage.gallery import Gallery, Location, Photo
 from analyst_app.ui import theme
 from analyst_app.ui.views.gallery import edits
 from analyst_app.ui.views.gallery.eyes_dialog import correct_eyes
@@ -29,6 +30,8 @@ from analyst_app.workflows.gallery.originals import read_original
 
 _LISTING, _READING = "review-list", "review-photo"
 _STEPS = ("Click the centre of one pupil.", "Click the other pupil to save and go on.")
+_PAUSE_MS = 15_000
+"""After this long with no photo finished, the rest of the queue is not waited for."""
 
 
 @dataclass(frozen=True)
@@ -65,6 +68,9 @@ class ReviewTab(QWidget):
         self._wanted = 0
         self._saving: set[int] = set()
         self._last: int | None = None
+        self._grown: Location | None = None
+        self._rechecking = QTimer(self, singleShot=True)
+        self._rechecking.timeout.connect(lambda: session.rechecks.run(self._grown))
         self.canvas = _ReviewCanvas("The photo to review")
         self.canvas.edited.connect(self._clicked)
         self.accept = action(self, "Accept proposed eyes", self._accept, "Ctrl+Return", "check")
@@ -210,7 +216,12 @@ class ReviewTab(QWidget):
         saving.add(photo_id)
         self.queue.remove(photo_id)
         self._open_nearest()
-        edits.save(self._session, "Saving the eyes", place)
+        edits.save(self._session, "Saving the eyes", place, then=partial(self._saved, gallery))
+
+    def _saved(self, gallery: Gallery) -> None:
+        """Only now can the person be found, so the recheck after their enrolment missed them."""
+        self._grown = gallery.location
+        self._rechecking.start(_PAUSE_MS if self.queue else 0)
 
     def _discard(self) -> None:
         if self.item and (gallery := self._session.gallery.current):

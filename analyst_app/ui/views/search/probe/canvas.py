@@ -58,11 +58,20 @@ class ProbeCanvas(MarkingCanvas):
         if draft is None:
             self.set_photo(None)
         elif draft is not earlier:  # Or a late proposal would snatch a marker in mid-drag.
-            if earlier is None or earlier.picture is not draft.picture:
+            is_new = earlier is None or earlier.picture is not draft.picture
+            if is_new:
                 self.set_photo(draft.picture.pixels, keep_viewport=_same_scene(earlier, draft))
             self.set_adjustments(draft.adjustments)
             self.set_points(draft.points)
+            if is_new and draft.landmarks:
+                self._keep_in_sight(draft.landmarks)
         self.update()
+
+    def _keep_in_sight(self, face: Landmarks) -> None:
+        """The zoom of another frame could show a bare wall, or somebody else."""
+        eyes = (self.to_widget(eye).toPoint() for eye in (face.right_eye, face.left_eye))
+        if not all(map(self.rect().contains, eyes)):
+            self.frame_face(face, self.viewport.angle)
 
     def _offered(self) -> list[tuple[int, Proposal]]:
         """The numbered proposals, apart from the face that is being marked."""
