@@ -11,6 +11,8 @@ from analyst_app.faces.quality import GOOD_RESOLUTION, resolution
 
 FEW_PIXELS, _ENOUGH_PIXELS = 20, 40
 SLIGHT_TURN, _WIDE_TURN = 25, 35
+NARROWED = 0.93
+"""The eye distance as a share of the face's size, below which the head may be turned."""
 _MOUTH_AHEAD = 0.2
 """How far the lips stand in front of the eyes, in frontal eye distances."""
 
@@ -84,7 +86,8 @@ def _pose(face: Face) -> QualityCheck:
     turn, across = turn_of(marks), complex(*marks.left_eye) - complex(*marks.right_eye)
     tilt = abs(math.degrees(math.atan2(across.imag, across.real)))
     if turn < SLIGHT_TURN:
-        text = "No clear turn of the head"
+        narrowed = marks.eye_distance < NARROWED * marks.size
+        text = "May be turned" if narrowed else "No clear turn of the head"
     else:
         text = "Turned well to one side" if turn > _WIDE_TURN else "Turned a little"
     tilted = f"; tilted {tilt:.0f}°, which is corrected" if tilt >= 10 else ""

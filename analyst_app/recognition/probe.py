@@ -12,7 +12,7 @@ from analyst_app.base.progress import Progress, silent
 from analyst_app.faces.covering import BELOW_THE_EYES, Region
 from analyst_app.faces.face import Face, Landmarks
 from analyst_app.faces.quality import resolution
-from analyst_app.faces.quality_checks import SLIGHT_TURN, turn_of
+from analyst_app.faces.quality_checks import NARROWED, SLIGHT_TURN, turn_of
 from analyst_app.faces.stacking import stacks
 from analyst_app.recognition.models import Models
 from analyst_app.recognition.people import People
@@ -21,11 +21,11 @@ from analyst_app.recognition.protocols import Encoder
 POOR_RESOLUTION = 20.0
 """Below this a probe is treated as bad footage."""
 _LEAST_FIT = 0.4
-_TURNED, _PROFILE = 0.93, 0.75
-"""The eye distance as a share of the face's size, below which the head counts as these."""
+_PROFILE = 0.75
+"""The eye distance as a share of the face's size, below which the head counts as a profile."""
 
 
-def is_turned(face: Face, beyond: float = _TURNED) -> bool:
+def is_turned(face: Face, beyond: float = NARROWED) -> bool:
     return face.landmarks.eye_distance < beyond * face.landmarks.size
 
 

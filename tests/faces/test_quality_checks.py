@@ -70,6 +70,8 @@ def test_each_fault_is_named(pixels, topic, words):
 def test_pose_tells_a_turn_from_a_tilt():
     turned = Landmarks((100, 130), (140, 130), (129, 195))
     assert "Turned well" in faults(PIXELS, turned)["Pose"]
+    narrowed = Landmarks((100, 130), (140, 130), (120, 185))
+    assert notes(PIXELS, narrowed)["Pose"].text == "May be turned."
     tilted = Landmarks((90, 120), (142, 150))
     assert "mouth" in notes(PIXELS, tilted)["Pose"].text
     note = notes(PIXELS, replace(tilted, mouth=tilted.mouth_or_typical))["Pose"]

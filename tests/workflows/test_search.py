@@ -79,6 +79,13 @@ def test_a_gallery_photo_as_the_probe_is_pointed_out(searcher):
     assert any("itself in the gallery" in each for each in searcher.search(query(photo=0)).warnings)
 
 
+def test_pooled_views_share_a_warning(searcher):
+    views = (sample_view(3, photo) for photo in (1, 3))
+    dark = (replace(it, picture=replace(it.picture, pixels=it.picture.pixels // 4)) for it in views)
+    warnings = searcher.search(Query(tuple(dark))).warnings
+    assert [each[:11] for each in warnings if "Too dark" in each] == ["Views 1, 2."]
+
+
 def test_a_removed_person_is_gone_from_the_next_search(searcher):
     before = searcher.search(query())
     remove_people(searcher.gallery, [before.candidates[0].person_id])

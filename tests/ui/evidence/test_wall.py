@@ -133,6 +133,14 @@ def test_a_recorders_own_clock_is_listed(analyst, view, inputs):
     assert view.exhibits.table.rows.row(2)[5].startswith("2024-03-09 21:1")
 
 
+def test_a_read_only_case_says_why_nothing_can_be_sorted(analyst, view, case_folder, monkeypatch):
+    assert not view.locked.text()
+    monkeypatch.setattr(Case, "writable", False)
+    analyst.session.adopt_case(Case.open(case_folder))
+    analyst.wait()
+    assert "read-only" in view.locked.text() and not view.wall.side.steps.name.isEnabled()
+
+
 def test_a_large_wall_reads_only_the_faces_in_sight(analyst, view, monkeypatch):
     case, read = analyst.session.case.current, []
     derived = case.files.derived

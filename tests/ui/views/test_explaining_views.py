@@ -71,7 +71,7 @@ def test_every_eigenface_is_shown_and_the_selected_are_numbered(searched, opened
     view.used_first.setChecked(True)
     assert view.tiles.axes[1 : 1 + len(chosen)] == chosen
     assert (
-        f"Rank {searched.candidates.selected.known.ranks['selected']} of 6 by selected"
+        f"Rank {searched.candidates.selected.known.ranks['selected']} of 6 by Shading"
         in words_in(view)
     )
 
@@ -169,7 +169,7 @@ def test_each_gabor_level_is_drawn_with_the_methods_own_score(searched, opened, 
         assert [len(pictures) for pictures in sheet.sheet] == [4, 4, 4]
         assert sheet.sheet[2][1] != first[2][1]
     assert not view.occlusion.figure.image.isNull()
-    assert "gabor-subspace" in view.occlusion.note.text()
+    assert "Texture" in view.occlusion.note.text()
 
 
 def test_the_cursor_is_linked_on_patches_and_on_an_opened_response(qtbot, searched, opened, settle):

@@ -16,10 +16,7 @@ from analyst_app.recognition.methods.gabor_subspace.method import GABOR_SUBSPACE
 from analyst_app.recognition.probe import PooledProbe, Sample, may_be_turned
 from analyst_app.recognition.protocols import Settings
 
-_TURNED = (
-    "The head may be turned. With no face network a shared pose can look like a likeness, so "
-    "nothing is said about how unusual a score is."
-)
+_TURNED = "The head may be turned, so it takes a face network to say how unusual a score is."
 
 
 class FusedMatcher(Matcher):

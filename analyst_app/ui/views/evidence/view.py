@@ -30,6 +30,7 @@ _HOW = (
     "faces are sorted into unknown people. A subfolder's name is taken for its camera."
 )
 _REVIEW = "During a review, names, leads and who stands out are hidden, and faces stay as sorted."
+_READ_ONLY = "This case is read-only. You can look through it, but not add to it or sort its faces."
 
 
 class EvidenceView(QWidget):
@@ -106,8 +107,8 @@ class EvidenceView(QWidget):
         self._find = menu_button("Find this person", finding, "Rank the sightings against somebody")
         tools = (tool_button(each, True) for each in (self.undo, self.add_folder, self.add_files))
         top = row(self.tabs, None, *tools, self._find, self.search_all.button)
-        self.review = Banner()
-        parts = top, self.review, self.scan, self.search_all, self._pages
+        self.locked = Banner()
+        parts = top, self.locked, self.scan, self.search_all, self._pages
         self.setLayout(column(*parts, grow=self._pages, margin=theme.MARGIN))
 
     def _refresh(self) -> None:
@@ -122,7 +123,8 @@ class EvidenceView(QWidget):
         self._pages.setCurrentWidget(part if listed or part is self.alerts else self.empty)
         self.empty.set_text(*self._why_empty())
         self._open.setVisible(session.case.current is None)
-        self.review.say(_REVIEW if board and not board.presented.is_whole else "")
+        locked = _READ_ONLY if board and board.presented.is_whole else _REVIEW
+        self.locked.say(locked if board and not self.live.editable else "")
         for each in self._parts:
             for command in each.commands:
                 command.setVisible(each is self._pages.currentWidget())
