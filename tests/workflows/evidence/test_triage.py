@@ -358,7 +358,7 @@ def test_search_all_then_recheck_raises_a_new_booking_once(run, folder, triaged,
     printed = json.loads(run("triage", folder, "--gallery", gallery, "--json").stdout)
     best = printed["unknowns"][0]
     assert (best["label"], best["candidates"][0]["subject"]) == ("C", third.subject)
-    assert "1 of 3 unknowns" in printed["by_chance"] and "0.03 by chance" in printed["by_chance"]
+    assert "1 of 3 unknowns" in printed["by_chance"] and "1 in 34 chance" in printed["by_chance"]
     with Gallery.open(gallery) as opened:
         drawn.fill(opened, [second])
     assert alerts(folder)[0] == [("B", second.subject)]
