@@ -42,16 +42,15 @@ def triage(options):
     with home(options.folder, True, STAND_IN):
         compare("The doorway, with the stand-in", _cost(DOORWAY)[0], peer, "no floor", "s")
     with home(options.folder, True):
-        compare("The doorway", _cost(DOORWAY, _RUNS)[0], peer, "floor 3x", "s")
+        usual = _cost(DOORWAY, _RUNS)
+        compare("The doorway", usual[0], peer, "floor 3x", "s")
         for name, b_frames in _ENCODINGS.items():
             path = _quiet_footage(options.folder, b_frames)
             command = ["ffmpeg", "-nostdin", "-v", "error", "-i", path, "-f", "null", "-"]
             decoding = timed(lambda command=command: subprocess.run(command, check=True)) / 1000
             compare(f"Mostly empty 1080p {name}", _cost(path)[0], decoding, "floor 0.67x", "s")
-        usual, tenfold = (
-            _joined(options.folder / f"doorway-{times}.mp4", [DOORWAY] * times) for times in (2, 20)
-        )
-        growth("The doorway twice over", _cost(usual), _cost(tenfold))
+        tenfold = _joined(options.folder / "doorway-10.mp4", [DOORWAY] * 10)
+        growth("The doorway", usual, _cost(tenfold))
 
 
 def unknowns(options):

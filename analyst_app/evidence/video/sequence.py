@@ -14,14 +14,14 @@ from av import VideoFrame
 from av.video.reformatter import VideoReformatter
 
 from analyst_app.base.arrays import Pixels
-from analyst_app.evidence.picture import Adjustments, Viewing
+from analyst_app.evidence.picture import Viewing
 from analyst_app.evidence.video.display import Colours, Display, samples_of
 from analyst_app.evidence.video.index import EARLIER_STARTS, FrameIndex
 from analyst_app.evidence.video.stream import Stream
 from analyst_app.faces.tracking.motion import Window
 
-_DECODING_THREADS = 8
-"""Also how many frames are decoded ahead while the reader works, so it suits few cores too."""
+_DECODING_THREADS = 4
+"""The same on any machine, since it is also how many frames ahead `is_needed` is asked."""
 _GREY_FIRST = ("420p", "422p", "444p", "nv12", "gray")
 """Endings of the formats whose first plane is 8-bit grey."""
 _RIM = 16
@@ -34,8 +34,13 @@ class PassingFrame:
     number: int
     seconds: float
     _decoded: VideoFrame
-    _display: Display
-    _adjustments: Adjustments
+    _index: FrameIndex
+    _viewing: Viewing
+
+    @cached_property
+    def _display(self) -> Display:
+        viewing = self._viewing
+        return self._index.display_of(self.number, self._decoded, viewing.field, viewing.aspect)
 
     @cached_property
     def grey(self) -> Pixels:
@@ -46,7 +51,7 @@ class PassingFrame:
         grey = samples_of(decoded.planes[0])
         if display.field and len(grey) > 1:
             grey = cv2.resize(grey[int(display.field == "bottom") :: 2], grey.shape[::-1])
-        return self._adjustments.apply(grey if display.is_plain else display.shaped(grey))
+        return self._viewing.adjustments.apply(grey if display.is_plain else display.shaped(grey))
 
     def part(self, window: Window) -> Pixels:
         """RGB, exactly as `Video.picture` has it."""
@@ -66,7 +71,7 @@ class PassingFrame:
     def _can_be_cut(self) -> bool:
         decoded = self._decoded
         is_even = decoded.width % 2 == decoded.height % 2 == 0
-        in_place = self._display.is_plain and not self._adjustments.quarter_turns
+        in_place = self._display.is_plain and not self._viewing.adjustments.quarter_turns
         return decoded.format.name in ("yuv420p", "yuvj420p") and is_even and in_place
 
     @cached_property
@@ -74,7 +79,7 @@ class PassingFrame:
         return self._rendered(self._decoded)
 
     def _rendered(self, decoded: VideoFrame) -> Pixels:
-        return self._adjustments.apply(self._display.render(decoded, VideoReformatter()))
+        return self._viewing.adjustments.apply(self._display.render(decoded, VideoReformatter()))
 
 
 def _cut(frame: VideoFrame, window: Window) -> VideoFrame:
@@ -117,8 +122,7 @@ def pass_through(
                 return
             spared.difference_update(passed, [number])
             expected, seconds = number + 1, float(index.seconds[number])
-            display = index.display_of(number, decoded, viewing.field, viewing.aspect)
-            yield PassingFrame(number, seconds, decoded, display, viewing.adjustments)
+            yield PassingFrame(number, seconds, decoded, index, viewing)
 
 
 def _decoded(
