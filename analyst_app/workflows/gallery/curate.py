@@ -30,6 +30,7 @@ def place_eyes(
 
 def remove_people(gallery: Gallery, person_ids: Iterable[int]) -> None:
     """Erase their names, details, paths, crops and templates. Their originals are not touched."""
+    gallery.store.require_eraser()
     with gallery.edit() as editor:
         for person_id in dict.fromkeys(person_ids):
             editor.remove_person(person_id)

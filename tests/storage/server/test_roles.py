@@ -36,7 +36,7 @@ def test_each_role_does_its_own_work_and_that_of_those_below(lab, opened, tmp_pa
     for role, job in list(zip(ROLES, jobs, strict=True))[rank + 1 :]:
         with pytest.raises(Refusal, match=r"You may not .* give you the role") as refused:
             job()
-        assert str(refused.value).endswith((f"_{role}.", "_edit."))
+        assert str(refused.value).endswith(f"_{role}.")
     assert gallery.latest_events(1)[0].user == lab[ROLES[rank]].user
     assert problems_of(gallery.database, silent) == []
 
