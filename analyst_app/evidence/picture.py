@@ -1,5 +1,6 @@
 """A picture, where it came from, and the adjustments that an analyst may view it through."""
 
+import dataclasses
 import math
 from contextlib import suppress
 from dataclasses import dataclass
@@ -118,6 +119,8 @@ class Origin:
     """`aspect` is the usual one for the frame's size, since the file states none."""
     revision: int = 1
     """The earliest `REVISION` that gives these pixels."""
+    copy_of: str | None = dataclasses.field(default=None, compare=False)
+    """The original's name, when `path` is a case's copy. It is not stored."""
 
     @property
     def is_plain_photo(self) -> bool:
@@ -136,7 +139,7 @@ class Origin:
 
     @property
     def name(self) -> str:
-        return self.path.name if self.path else "Pasted picture"
+        return self.copy_of or (self.path.name if self.path else "Pasted picture")
 
     @property
     def place(self) -> str:

@@ -1,5 +1,6 @@
 """A picture as a reviewer had it on screen: adjusted, turned, and perhaps mirrored."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -17,7 +18,7 @@ from analyst_app.report.text_layout import Style, TextLines
 from analyst_app.storage.case.records import Look
 from analyst_app.workflows.locate import Locator
 
-_HEAD, _FACE = (1.6, 2.25), (1.15, 1.5)
+_HEAD, _FACE, _FEATURES = (1.6, 2.25), (1.15, 1.5), (0.85, 1.2)
 """Half the width and height of an oval, in eye distances."""
 _BLANK = tuple(bytes.fromhex(styles.TINT[1:]))
 
@@ -62,18 +63,21 @@ def draw_seen(painter: QPainter, area: QRectF, seen: AsSeen) -> None:
 
 
 def _alone(pixels: Pixels, at: Landmarks) -> tuple[Pixels, QRect]:
-    """Only an oval round the head is kept, less any other face that reaches into it."""
+    """Only an oval round the head is kept, less any other head that reaches into it."""
     keep = np.zeros(pixels.shape[:2], np.uint8)
     _oval(keep, at, _HEAD, 1)
     part = QRect(*cv2.boundingRect(keep))
     reach = round(4.5 * at.size)
     left, top = (max(0, round(each) - reach) for each in at.eye_centre)
     around = np.ascontiguousarray(pixels[top : top + 2 * reach, left : left + 2 * reach])
-    for found in Locator.load().find(around, smallest=at.size / 2):
-        other = found.landmarks.moved(1, (left, top))
-        if np.hypot(*np.subtract(other.eye_centre, at.eye_centre)) > 0.8 * at.size:
-            _oval(keep, other, _FACE, 0)
-    _oval(keep, at, (0.85, 1.2), 1)
+    found = Locator.load().find(around, smallest=at.size / 2)
+    faces = (each.landmarks.moved(1, (left, top)) for each in found)
+    others = [it for it in faces if math.dist(it.eye_centre, at.eye_centre) > 0.8 * at.size]
+    # Where two heads overlap, the pixel goes to whoever's features are nearer.
+    for theirs, own in ((_HEAD, _FACE), (_FACE, _FEATURES)):
+        for other in others:
+            _oval(keep, other, theirs, 0)
+        _oval(keep, at, own, 1)
     alone: Pixels = np.where(keep[..., None], pixels, np.array(_BLANK, np.uint8))
     return alone, part
 

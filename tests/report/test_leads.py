@@ -14,6 +14,7 @@ from analyst_app.storage.case import Case
 from analyst_app.storage.case.vocabulary import Outcome
 from analyst_app.storage.gallery import Gallery
 from analyst_app.workflows.case import log_text, recording, review
+from analyst_app.workflows.case.comparison import Shown
 from analyst_app.workflows.case.judging import ReviewSession
 from analyst_app.workflows.evidence import exhibits
 from tests.support.cases import probe_view, search
@@ -29,6 +30,7 @@ def folder(tmp_path_factory):
     folder = tmp_path_factory.mktemp("leads")
     photos = save_photos(folder / "photos", len(NAMES))
     entries = [replace(entry, subject=name) for entry, name in zip(photos, NAMES, strict=True)]
+    entries[2] = replace(entries[2], details={"Eyes": "Brown", "Knows": "Ada Quill"})
     gallery = fill(Gallery.create(folder / "gallery"), entries)
     with gallery, closing(Case.create(folder / "case", "7", "Ann", "Warrant")) as case:
         for person in (2, 0):
@@ -36,7 +38,7 @@ def folder(tmp_path_factory):
         kept, gone = case.history.exhibits
         exhibits.describe(case, [kept], camera="Till")
         lead = ReviewSession(1, 3, False)
-        lead.decide(case, Outcome.LEAD, "Closer than ada_quill or Brown, with brown hair")
+        lead.decide(case, Outcome.LEAD, "Closer than ada_quill or BROWN, with brown hair")
         ReviewSession(1, 2, False).decide(case, Outcome.EXCLUDED)
         ReviewSession(2, 1, False).decide(case, Outcome.LEAD, "A scar")
         exhibits.withdraw(case, gone, "Wrong shop")
@@ -46,6 +48,7 @@ def folder(tmp_path_factory):
         review.begin_second_review(case, "Bo")
         lead.decide(case, Outcome.INCONCLUSIVE, "Hard to say. " * 300)
         review.end_second_review(case)
+        lead.look_at(case, Shown.of_probe(probe_view(folder, 2, 0)))
     return folder / "case"
 
 
@@ -66,11 +69,12 @@ def test_a_lead_has_two_pages_at_most_and_names_nobody_else(pages):
     printed = pages("--leads")
     text = " ".join(printed)
     assert len(printed) <= 2
-    assert not any(word in text for word in ("Ada", "uill", "Ben", "Brown", "Lead 1 of"))
+    assert not any(word in text for word in ("Ada", "uill", "Ben", "BROWN", "Lead 1 of"))
     for words in (
         *("Cy Lead", "Exhibit 1", "(Till)", "Rank 1 among 3", "Eye distance", "brown hair"),
         *(log_text.DISPUTED, "No feature comparison", "2 unknown people", "Exhibit 2: Wrong shop"),
-        "Bo, second reviewer Date",
+        *("Bo, second reviewer Date", "Eyes: Brown", "No original photo had been opened"),
+        "1 earlier lead was set aside (search 2), because an exhibit was withdrawn",
     ):
         assert words in text
 
@@ -80,7 +84,8 @@ def test_the_full_report_opens_with_the_findings_and_claims_no_feature_compariso
     assert all(it in first for it in ("Lead: Cy Lead", log_text.DISPUTED, "Wrong shop"))
     assert "Ada Quill" not in first
     text = " ".join(rest)
-    assert "Set aside and Ada Quill" in text and "Probe: patches" in text
+    assert "Set aside: the comparison with Ada Quill" in text and "Probe: patches" in text
+    assert text.count("Plain pixels") > len(NAMES) and "Plain pixels (pixels)" in text
     assert "by eye" not in text
 
 

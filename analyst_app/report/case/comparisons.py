@@ -19,7 +19,7 @@ from analyst_app.workflows.case.log_text import moment
 from analyst_app.workflows.evidence import whereabouts
 from analyst_app.workflows.findings import statements
 from analyst_app.workflows.search.namesakes import particulars
-from analyst_app.workflows.search.score_text import score_text
+from analyst_app.workflows.search.score_text import plain_name, score_text
 
 _HEIGHT, _FIGURE = 190.0, 120.0
 
@@ -35,7 +35,8 @@ def write(pages: Pages, figures: Figures, history: History, explain: bool) -> No
     for review in judged:
         whom = log_text.unknown_name(history, review.basis)
         if review.person:
-            pages.subheading(f"{whom} and {log_text.person_name(review)}", keep=_HEIGHT + 170)
+            joint = " and" if review.basis.unknown else ": the comparison with"
+            pages.subheading(f"{whom}{joint} {log_text.person_name(review)}", keep=_HEIGHT + 170)
             pages.facts(_facts(history, review))
             _features(pages, figures, history, review)
         else:
@@ -80,7 +81,8 @@ def _facts(history: History, review: Examination) -> Iterator[tuple[str, StyledC
         who = f"{log_text.signature(said.reviewer)}, {when} opening a known face in Compare."
         yield "Probe analysed", f"{who} {log_text.analysis(said)} {said.note}"
     for entry in review.scores:
-        scores = ", ".join(f"{name} {score_text(it)}" for name, it in entry.record.scores.items())
+        each_score = entry.record.scores.items()
+        scores = "; ".join(f"{plain_name(name)} {score_text(it)}" for name, it in each_score)
         figure = " ".join((statements.scores_seen(entry.record), *entry.record.warnings))
         yield "Scores shown", f"{moment(entry.time)} UTC: {scores}. {figure}"
 
@@ -92,14 +94,15 @@ def _features(pages: Pages, figures: Figures, history: History, review: Examinat
     for chair, looks in review.judged_looks.items():
         noted = review.noted(chair)
         adjusted = {key: look for key, look in looks.items() if log_text.look(look)}
-        fresh = adjusted != printed or any(each.marks for each in noted.values())
+        seen = adjusted, list(review.judged_photos[chair])
+        fresh = seen != printed or any(each.marks for each in noted.values())
         who = f"{chair}, second reviewer" if chair else "The examiner"
         pages.need(60 + _HEIGHT * fresh)
         pages.paragraph(who, styles.COLUMN, after=3)
         if fresh:
             probes, known = panels(figures, history, review, chair)
             write_panels(pages, [*probes, *known], _HEIGHT)
-            printed = adjusted
+            printed = seen
         if noted:
             _observations(pages, noted)
         else:

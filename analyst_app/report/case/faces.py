@@ -22,7 +22,7 @@ from analyst_app.workflows.case import log_text
 from analyst_app.workflows.evidence import whereabouts
 
 _SIDE = (WIDTH - 8) / 2
-_CROP_ONLY = "Known: the gallery's crop. The original is not in the case."
+_CROP_ONLY = "Known: the gallery's crop. No original photo had been opened."
 
 Panel = tuple[str, Callable[[QRectF], None]]
 """A caption, and how to draw its picture."""
@@ -55,7 +55,9 @@ def panels(
         return caption, partial(figures.seen, shown=shown, marks=own, look=look, alone=alone)
 
     views = {key: each.view for key, each in review.compared(chair).items()}
-    photos: dict[str, records.MarkedView | records.PhotoReviewed] = dict(review.photos)
+    photos: dict[str, records.MarkedView | records.PhotoReviewed] = dict(
+        review.judged_photos[chair]
+    )
     if isinstance(review.basis, Pairing):
         chosen = review.basis.pair.known.view
         photos = {picture_key(chosen.source.origin): chosen} | photos

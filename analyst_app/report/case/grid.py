@@ -12,7 +12,12 @@ from analyst_app.report.pages import BOTTOM, LEFT, TOP, WIDTH, Pages
 from analyst_app.report.text_layout import Style, TextLines
 from analyst_app.storage.case import records
 from analyst_app.workflows.search.namesakes import told_apart
-from analyst_app.workflows.search.score_text import STRANGERS_SCORE, bar_length, score_text
+from analyst_app.workflows.search.score_text import (
+    STRANGERS_SCORE,
+    bar_length,
+    plain_name,
+    score_text,
+)
 
 _LEGEND_HEIGHT = 45.0
 _GAP = 9.0
@@ -148,7 +153,7 @@ def _score(
     place = "–" if rank is None else f"#{rank}"
     rank_room = 0.62 * size.type * max(len(place), 4)
     figure = "–" if score is None else score_text(score)
-    pages.put(TextLines(method, style, size.width, 1), x, y)
+    pages.put(TextLines(plain_name(method), style, size.width, 1), x, y)
     pages.put(TextLines(figure, replace(style, right=True), size.width - rank_room, 1), x, y)
     pages.put(TextLines(place, Style(size.type, styles.MUTED, right=True), size.width, 1), x, y)
     if size.detailed:

@@ -14,7 +14,7 @@ from analyst_app.report.figures import Figures
 from analyst_app.report.pages import LEFT, WIDTH, Margins, Pages, StyledCell
 from analyst_app.report.text_layout import TextLines
 from analyst_app.storage.case import Case
-from analyst_app.storage.case.examinations import Examination, seat
+from analyst_app.storage.case.examinations import Examination, Seat, seat
 from analyst_app.storage.case.history import History
 from analyst_app.storage.case.records import Reviewer
 from analyst_app.storage.case.runs import Pairing, Run
@@ -58,8 +58,8 @@ def write(pages: Pages, case: Case, history: History, made: str) -> None:
         sheet = _Sheet(pages, history, without_others(history, None), *_LIMITS[0])
         sheet.open("No lead", made)
         pages.notice(
-            "No reviewer's opinion in this case is a lead. That does not show that the people in "
-            "the evidence are absent from the gallery."
+            "No lead stands in this case. That does not show that the people in the evidence are "
+            "absent from the gallery."
         )
         pages.paragraph(statements.searches_statement(history))
         sheet.close(None)
@@ -92,10 +92,11 @@ class _Sheet:
         cautions = [log_text.dispute(review), *statements.cautions(history, review)]
         if told := "\n".join(filter(None, cautions)):
             pages.notice(told, replace(_BOLD, colour=styles.CAUTION))
-        probes, known = panels(figures, history, review, next(iter(review.judged_looks)), True)
+        chair = next(iter(review.judged_looks))
+        probes, known = panels(figures, history, review, chair, alone=True)
         shown = [(self.discreet(caption), draw) for caption, draw in (probes[0], known[0])]
         write_panels(pages, shown, _FACES)
-        pages.facts(self._facts(review))
+        pages.facts(self._facts(review, chair))
         self._opinions(review)
         self._sightings(review)
         pages.subheading("What a lead does not mean", keep=75)
@@ -105,10 +106,12 @@ class _Sheet:
 
     def close(self, review: Examination | None) -> None:
         pages, history = self.pages, self.history
-        if elsewhere := [each for each in history.disputes if each is not review]:
-            pages.skip(6)
-            told = statements.disputes_statement(elsewhere)
-            pages.paragraph(f"Elsewhere in this case: {told}", styles.NOTICE)
+        disputes = statements.disputes_statement(
+            [it for it in history.disputes if it is not review]
+        )
+        if told := " ".join(filter(None, (disputes, statements.set_aside_statement(history)))):
+            pages.subheading("Elsewhere in this case")
+            pages.paragraph(self._cut(told), styles.NOTICE)
         if withdrawn := sightings.withdrawn_exhibits(history):
             pages.subheading("Withdrawn exhibits, on which no lead rests")
             for each in withdrawn[: self.most_rows]:
@@ -126,13 +129,14 @@ class _Sheet:
             signers or [log_text.signature(Reviewer(history.details.examiner, False, False))],
         )
 
-    def _facts(self, review: Examination) -> Iterator[tuple[str, StyledCell]]:
+    def _facts(self, review: Examination, chair: Seat) -> Iterator[tuple[str, StyledCell]]:
         history, basis, person = self.history, review.basis, review.person
         assert person
         yield "Person to look into", (self._cut(person.subject), _BOLD)
-        yield "Their record", self._cut(" · ".join(particulars(person)))
+        record = " · ".join(particulars(person))
+        yield "Their record", self._cut(without_others(history, person, in_part=False)(record))
         yield "Lead for", self._typed(log_text.unknown_name(history, basis))
-        yield "Quality of the probe", " ".join(next(iter(review.compared().values())).quality)
+        yield "Quality of the probe", " ".join(next(iter(review.compared(chair).values())).quality)
         if isinstance(basis, Pairing):
             yield "Quality of their photo", " ".join(basis.pair.known.quality)
         yield "How the lead arose", statements.provenance(review)

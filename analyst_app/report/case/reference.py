@@ -15,6 +15,7 @@ from analyst_app.storage.case.history import History
 from analyst_app.workflows.case import log_text
 from analyst_app.workflows.case.log_text import moment
 from analyst_app.workflows.findings.sightings import clock_note
+from analyst_app.workflows.search.score_text import both_names
 
 _CHART_HEIGHT = 250.0
 _BY_EYE = (
@@ -76,8 +77,8 @@ def write_methods(pages: Pages, history: History) -> None:
     scored = (name for each in history.every(records.Scored) for name in each.record.scores)
     used = {name: registry.summary(name) for name in scored if name in registry.METHODS} | used
     if used:
-        rows = (((name, styles.STRONG), words) for name, words in used.items())
-        pages.table(("Method", "What it does"), (20, 80), rows)
+        rows = (((both_names(name), styles.STRONG), words) for name, words in used.items())
+        pages.table(("Method", "What it does"), (28, 72), rows)
 
 
 def write_validation(pages: Pages, figures: Figures, history: History) -> None:

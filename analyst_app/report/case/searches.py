@@ -18,6 +18,7 @@ from analyst_app.workflows.case import log_text
 from analyst_app.workflows.case.log_text import moment
 from analyst_app.workflows.evidence import whereabouts
 from analyst_app.workflows.search.namesakes import particulars
+from analyst_app.workflows.search.score_text import both_names
 
 _PROBE_HEIGHT, _VIEW_HEIGHT, _FACTS_HEIGHT = 200.0, 100.0, 230.0
 _FEW = 3
@@ -189,13 +190,13 @@ def _parameters(run: Run) -> Iterator[tuple[str, StyledCell]]:
     yield "Network", f"{ran.network} ({ran.network_fingerprint})" if ran.network else "None"
     yield (
         "Parameters",
-        f"Top {search.top} by {search.ranked_by}; m = {settings.features}, eta = {settings.eta:g}, "
-        f"{counted(settings.drop, 'leading eigenface')} dropped",
+        f"Top {search.top} by {both_names(search.ranked_by)}; m = {settings.features}, "
+        f"eta = {settings.eta:g}, {counted(settings.drop, 'leading eigenface')} dropped",
     )
     for method, people_kept in search.shortlisted.items():
-        yield "Shortlist", f"{method} ranks within a shortlist of {people_kept:,} people"
+        yield "Shortlist", f"{both_names(method)} ranks only {people_kept:,} people"
     for method, reason in search.unavailable.items():
-        yield "Not available", f"{method}: {reason}"
+        yield "Not available", f"{both_names(method)}: {reason}"
     for warning in search.warnings:
         yield "Warning", (warning, styles.NOTICE)
 

@@ -98,8 +98,8 @@ def _who(review: Examination) -> str:
 def _opinions(history: History, review: Examination) -> list[str]:
     said = [
         f"{log_text.signature(it.reviewer)}: {log_text.conclusion(it)} "
-        f"({log_text.mode(it.reviewer)})."
-        for it in (each.record for each in review.standing)
+        f"({statements.conditions(review, number, it.reviewer).lower()})."
+        for number, it in ((each.number, each.record) for each in review.standing)
     ]
     cautions = statements.cautions(history, review)
     return [*(said or ["No opinion yet."]), log_text.dispute(review), *cautions]
@@ -121,6 +121,7 @@ def _the_rest(pages: Pages, history: History) -> None:
     ]
     if aside:
         facts.append(("Set aside", f"{', '.join(aside)}. No finding rests on these."))
+        facts.append(("Former leads", statements.set_aside_statement(history)))
     facts += [("Withdrawn", f"{it.label}: {it.withdrawn}") for it in withdrawn_exhibits(history)]
     if facts:
         pages.subheading("Not examined, or set aside")

@@ -55,6 +55,10 @@ class Examination:
     """As each reviewer left them."""
     judged_looks: dict[Seat, Looks] = field(default_factory=dict)
     """As they were at each reviewer's last finding or opinion."""
+    judged_photos: dict[Seat, dict[str, records.PhotoReviewed]] = field(default_factory=dict)
+    """Those that had been opened by then."""
+    unblind_since: dict[Seat, int] = field(default_factory=dict)
+    """Each reviewer's first log entry with the name in sight."""
     offered: dict[str, ProbePicture] = field(default_factory=dict)
     """The probe's pictures in every inquiry that shares this examination."""
 
@@ -135,6 +139,8 @@ class Examination:
         assert isinstance(said, records.ReviewStep)
         chair = seat(said.reviewer)
         self.offered |= about.basis.pictures
+        if not (said.reviewer.blind or isinstance(said, records.Resolution)):
+            self.unblind_since.setdefault(chair, entry.number)
         match said:
             case records.PhotoReviewed():
                 self.photos.setdefault(picture_key(said.source.origin), said)
@@ -151,6 +157,7 @@ class Examination:
         if isinstance(said, records.Observation | records.Opinion):
             self.basis, self.candidate = about.basis, about.candidate
             self.judged_looks[chair] = dict(self.looks.get(chair, {}))
+            self.judged_photos[chair] = dict(self.photos)
 
 
 @dataclass(frozen=True)

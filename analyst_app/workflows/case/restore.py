@@ -94,7 +94,14 @@ def restore_picture(case: Case, source: records.Source) -> Picture:
         pixels = case.files.derived(source.still)
     else:
         pixels = case.files.pixels(exhibit.file, exhibit.sha256)
-    return Picture(pixels, replace(source.origin.live(), path=case.files.path(exhibit.file)))
+    copy = replace(source.origin.live(), path=case.files.path(exhibit.file))
+    return named_as_kept(case, Picture(pixels, copy))
+
+
+def named_as_kept(case: Case, picture: Picture) -> Picture:
+    """What is read from a case's copy goes by its exhibit's name."""
+    name = case.history.kept_files[picture.origin.sha256].name
+    return replace(picture, origin=replace(picture.origin, copy_of=name))
 
 
 def _candidate(case: Case, listed: records.ListedCandidate) -> Candidate:
@@ -133,4 +140,4 @@ def _opened_again(case: Case, exhibit: records.Exhibit) -> Picture:
     path = case.files.path(exhibit.file)
     if hash_file(path) != exhibit.sha256:
         raise Refusal(changed(path))
-    return pictures_to_open([path])[0]
+    return named_as_kept(case, pictures_to_open([path])[0])

@@ -15,7 +15,7 @@ from analyst_app.storage.case.files import changed
 from analyst_app.storage.case.records import StoredSighting, StoredTrack
 from analyst_app.storage.case.tracks import origin_of
 from analyst_app.storage.stored import StoredOrigin
-from analyst_app.workflows.case.restore import restore_picture
+from analyst_app.workflows.case.restore import named_as_kept, restore_picture
 from analyst_app.workflows.search.query import ProbeView
 
 if TYPE_CHECKING:
@@ -70,8 +70,8 @@ class ExhibitReader:
     def picture(self, origin: StoredOrigin) -> Picture:
         """A frame comes as the scan saw it: with its own field and aspect."""
         if origin.frame is None:
-            return reread(origin.live(), self._path(origin))
-        return self._footage(origin).picture(origin.frame)
+            return named_as_kept(self._case, reread(origin.live(), self._path(origin)))
+        return named_as_kept(self._case, self._footage(origin).picture(origin.frame))
 
     def _path(self, origin: StoredOrigin) -> Path:
         return self._case.files.path(self._case.history.kept_files[origin.sha256].file)

@@ -12,7 +12,7 @@ from analyst_app.storage.case.files import changed, open_kept
 from analyst_app.storage.case.history import History
 from analyst_app.workflows.export.destination import Destination
 from analyst_app.workflows.export.writing import BUNDLE, REPORT, ExportKind, exporting
-from analyst_app.workflows.findings.statements import disputes_statement
+from analyst_app.workflows.findings.statements import disputes_statement, set_aside_statement
 from analyst_app.workflows.verify import file_problems
 
 
@@ -89,4 +89,5 @@ def _checked(case: Case, progress: Progress) -> History:
 def _omissions(history: History) -> list[str]:
     missing = history.details.unstated
     unstated = f"The case does not state its {' or '.join(missing)}." if missing else ""
-    return [each for each in (unstated, disputes_statement(history.disputes)) if each]
+    told = unstated, disputes_statement(history.disputes), set_aside_statement(history)
+    return [each for each in told if each]

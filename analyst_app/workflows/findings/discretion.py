@@ -8,23 +8,29 @@ from analyst_app.workflows.search.namesakes import Named
 
 _INSTEAD = "[another person]"
 _SHORTEST_PART = 3
+_NOT_IN_A_DATE = r"(?<!\d[-/.]){}(?![-/.]\d)"
 
 
-def without_others(history: History, own: Named | None) -> Callable[[str], str]:
-    """Takes out the whole name or id of anybody listed, and any part of an examined one's name."""
+def without_others(
+    history: History, own: Named | None, in_part: bool = True
+) -> Callable[[str], str]:
+    """Takes out the whole name or id of anybody listed, and any part of an examined one's name.
+
+    Turn `in_part` off for a record, whose "Eyes: Brown" is no Mr Brown.
+    """
     known = [each.pair.known for each in history.pairings]
     listed = [each for run in history.runs for each in run.search.candidates]
-    examined = [each.person for each in history.reviews.values() if each.person]
+    examined = [each.person for each in history.reviews.values() if each.person and in_part]
     kept = _names([own] if own else [])
     spared = {word.casefold() for name in kept for word in _words(name)}
     whole = {
-        r"[\W_]+".join(map(re.escape, words))
+        _NOT_IN_A_DATE.format(name) if name.isdigit() else r"[\W_]+".join(map(re.escape, words))
         for name in _names([*listed, *known]) - kept
         if (words := _words(name)) and not spared.issuperset(map(str.casefold, words))
     }
     # With its capital only, or a Mr Brown would take every brown hair with him.
     parts = {
-        re.escape(word.capitalize())
+        f"{re.escape(word[0].upper())}(?i:{re.escape(word[1:])})"
         for name in _names(examined)
         for word in _words(name)
         if len(word) >= _SHORTEST_PART and word.isalpha() and word.casefold() not in spared

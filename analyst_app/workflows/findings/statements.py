@@ -16,6 +16,11 @@ from analyst_app.workflows.case import log_text
 from analyst_app.workflows.search.pair_scores import strangers_sentence
 
 NO_FEATURES = "No feature comparison was recorded."
+_UNCHECKED_VERSION = "0.1.0"
+_UNCHECKED = (
+    f"That figure is from version {_UNCHECKED_VERSION}, in which a stranger who shared the probe's "
+    "pose, camera or origin could stand out. Search again before relying on it."
+)
 _REFILED = "A photo that was judged has since been filed under someone else, or erased."
 
 
@@ -48,6 +53,24 @@ def disputes_statement(disputes: Sequence[Examination]) -> str:
     return f"The reviewers disagree about {', '.join(whom)}, with no resolution." * bool(whom)
 
 
+def set_aside_statement(history: History) -> str:
+    """Whoever was handed such a lead must learn that it has gone. Empty with none."""
+    gone = [
+        each.basis
+        for each in history.reviews.values()
+        if Outcome.LEAD in each.outcomes and not each.basis.unknown
+    ]
+    where = ", ".join(dict.fromkeys(log_text.inquiry_name(each).lower() for each in gone))
+    causes = dict.fromkeys(
+        "an exhibit was withdrawn" if each.withdrawn else "the faces were not all one person's"
+        for each in gone
+    )
+    return (
+        f"{counted(len(gone), 'earlier lead was', 'earlier leads were')} set aside ({where}), "
+        f"because {' or '.join(causes)}."
+    ) * bool(gone)
+
+
 def provenance(review: Examination) -> str:
     """How the person came to be examined."""
     run, listed = review.basis, review.candidate
@@ -68,7 +91,9 @@ def by_chance(review: Examination) -> str:
     if listed.chance is None:
         why = run.search.outlook or "No figure was recorded."
         return f"It is not known whether the score stood out. {why}"
-    return f"{_verdict(listed.chance)}: a stranger scores this high in {in_words(listed.chance)}."
+    told = f"{_verdict(listed.chance)}: a stranger scores this high in {in_words(listed.chance)}."
+    unchecked = run.search.provenance.software == _UNCHECKED_VERSION and listed.chance < STANDS_OUT
+    return f"{told} {_UNCHECKED}" if unchecked else told
 
 
 def _among_strangers(scored: Sequence[records.Scored]) -> str:
@@ -102,12 +127,15 @@ def features(review: Examination, chair: Seat) -> str:
 
 def conditions(review: Examination, number: int, who: records.Reviewer) -> str:
     """What a reviewer knew at the log entry `number`."""
+    knew = review.unblind_since.get(seat(who), number) < number
+    earlier = "Blind, but had seen the name earlier"
     if isinstance(review.basis, Run):
-        return "Blind to names and scores" if who.blind else "Saw names and scores"
+        blind = earlier if knew else "Blind to names and scores"
+        return blind if who.blind else "Saw names and scores"
     asked = any(
         it.number < number and seat(it.record.reviewer) == seat(who) for it in review.scores
     )
-    name = "Blind to the name" if who.blind else "Saw the name"
+    name = (earlier if knew else "Blind to the name") if who.blind else "Saw the name"
     return f"{name}; {'had seen the scores' if asked else 'saw no scores'}"
 
 
@@ -149,6 +177,16 @@ def _weaknesses(history: History, review: Examination) -> Iterator[str]:
         yield f"The same person is also a lead for {', '.join(sorted(also))}."
     if isinstance(review.basis, Pairing):
         yield from islice(_listings(history, review.basis), 1)
+    else:
+        yield from islice(_others_who_stood_out(history, review.basis, review), 1)
+
+
+def _others_who_stood_out(history: History, run: Run, review: Examination) -> Iterator[str]:
+    for listed in run.search.candidates:
+        if listed != review.candidate and listed.chance is not None and listed.chance < STANDS_OUT:
+            said = " or ".join(sorted(history.review(run.number, listed.person_id).outcomes))
+            fate = f"The opinion on them is: {said}." if said else "No opinion on them is recorded."
+            yield f"Another candidate stood out in this search, at rank {listed.rank}. {fate}"
 
 
 def _listings(history: History, pairing: Pairing) -> Iterator[str]:

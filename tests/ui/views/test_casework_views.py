@@ -18,6 +18,7 @@ from analyst_app.ui.views.one_to_one.choosing import PairDialog
 from analyst_app.ui.views.one_to_one.scores import ScoresDialog
 from analyst_app.ui.widgets import dialogs as file_dialogs
 from analyst_app.ui.widgets.form import FormDialog
+from analyst_app.workflows.evidence import exhibits
 from analyst_app.workflows.search.query import ProbeView
 from tests.support.cases import build_case, overwrite, probe_view, search
 from tests.support.drawn import build_gallery
@@ -218,6 +219,16 @@ def test_one_to_one_from_the_probes_features_to_a_graded_opinion_and_scores(
     assert view.candidate.title.text() == "Known person" and not view.scores.isEnabled()
     session.adopt_case(None)
     assert session.comparing.pair is None
+
+
+def test_what_is_set_aside_asks_for_no_opinion(session, case, shown, settle):
+    view = shown(CompareView)
+    (exhibit,) = case.history.exhibits
+    session.case.record(lambda case: exhibits.withdraw(case, exhibit, "Wrong shop"))
+    settle(session.jobs)
+    assert view.findings.opinion.text().startswith("Set aside")
+    asking = *view.findings.buttons.values(), view.search_outcome
+    assert not any(each.isEnabled() for each in asking)
 
 
 def test_a_missing_original_is_said_and_cannot_be_marked(session, case, shown):

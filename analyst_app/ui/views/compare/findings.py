@@ -88,15 +88,18 @@ class FindingsPanel(QStackedWidget):
         if judging != self.judging:
             self._save_note()
         self.judging, self.observations = judging, {}
-        if case and judging:
-            self._show_review(case.history, judging.review(case.history))
+        review = judging.review(case.history) if case and judging else None
+        if case and review:
+            self._show_review(case.history, review)
         else:
             self.opinion.setText("Nothing is recorded until this is saved in the case.")
             self.checklist.show_states({})
             self._show_own(None)
-        open_to_opinion = judging is not None and not analysing
+        open_to_opinion = bool(review and review.basis.unknown) and not analysing
         for source in self.decisions.values():
             source.setEnabled(open_to_opinion)
+        for each in (*self.buttons.values(), self.grades):
+            each.setEnabled(open_to_opinion)
         self.grade.setEnabled(open_to_opinion and pair is not None)
         self.grades.setVisible(pair is not None)
         self.setCurrentIndex(2 if analysing else case is not None)
@@ -123,7 +126,8 @@ class FindingsPanel(QStackedWidget):
         # The buttons show the reviewer's own, so the others' come first.
         visible = sorted(visible_opinions(history, review), key=lambda each: each is own)
         said = " · ".join(log_text.opinion(each.record) for each in visible)
-        self.opinion.setText(log_text.set_aside(review.basis) or said or "None recorded yet.")
+        aside = log_text.set_aside(review.basis)
+        self.opinion.setText(f"Set aside. {aside}" if aside else said or "None recorded yet.")
         self._show_own(own.record if own else None)
 
     def _show_own(self, own: Opinion | None) -> None:

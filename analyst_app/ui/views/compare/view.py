@@ -177,9 +177,10 @@ class CompareView(QStackedWidget):
         history = case.history if case else None
         said = visible_opinions(history, history.review(search, None)) if history and search else []
         self.search_outcome.setText(said[-1].record.outcome.capitalize() if said else _UNDECIDED)
-        self.search_outcome.setEnabled(bool(case and search))
+        stands = bool(history and search and history.run(search).unknown)
+        self.search_outcome.setEnabled(stands)
         for each in self.search_decisions.values():
-            each.setEnabled(bool(case and search))
+            each.setEnabled(stands)
 
     def _describe_dispute(self, judging: ReviewSession | None) -> None:
         """About this person, or else about the search as a whole."""
