@@ -22,7 +22,7 @@ SCAN_LOG = "analyst_app.workflows.evidence.scan_log"
 def saving(say, folder, results):
     """Record each search and a decision on it, going on from wherever an earlier run stopped."""
     gallery = SimpleNamespace(
-        folder=folder.with_name("gallery"),
+        location=folder.with_name("gallery"),
         uid=lambda: "0" * 32,
         photos_of_file=lambda sha256: [],
         photos_of=lambda person: [],
