@@ -114,9 +114,12 @@ class Rescorer:
 
     def _shared_pose(self, probe: PooledProbe, leaders: Rows) -> Array | float:
         """Texture takes a rare pose for identity, but then the probe's decoys score high too."""
-        if not any(_looks_turned(each.face) for each in probe.shares):
+        # Noise and coverings spoil a face's symmetry too.
+        clear = not any(each.is_poor or each.covered for each in probe.shares)
+        is_turned = _looks_turned if clear else may_be_turned
+        if not any(is_turned(each.face) for each in probe.shares):
             return 0.0
-        turned = np.array([_looks_turned(face) for face in self._gallery.faces(leaders)])
+        turned = np.array([is_turned(face) for face in self._gallery.faces(leaders)])
         if not turned.any():
             return 0.0
         lost = self._scanner.decoy_loss(probe, self._scanner.texture)[leaders]
