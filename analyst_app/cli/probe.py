@@ -103,13 +103,17 @@ def _views(
             raise click.UsageError(f"Give --{name} once for all photos, or once for each.")
         return given * (len(photos) // len(given))
 
-    if not any(map(is_video, photos)):
+    videos = [is_video(path) for path in photos]
+    if not any(videos):
         for name in filter(options.get, ("field", "aspect")):
             warn(f"--{name} applies only to a video, and was not used.")
     aspect = options["aspect"] and parse_aspect(options["aspect"])
     read = partial(read_pictures, field=options["field"], aspect=aspect, progress=progress)
     given = zip(*map(for_each, PLACES), strict=True)
-    places = (dict(zip(PLACES, each, strict=True)) for each in given)
+    places = [dict(zip(PLACES, each, strict=True)) for each in given]
+    for place, video in zip(places, videos, strict=True):
+        if any(videos) and not video:  # Among clips and stills, one frame is meant for the clips.
+            place |= {name: None for name in ("frame", "stream") if len(options[name]) == 1}
     return tuple(
         _view(picture_with_face(read(path, **place), progress), eyes, mouth, face)
         for path, place, eyes, mouth, face in zip(

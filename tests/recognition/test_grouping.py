@@ -57,6 +57,14 @@ def test_the_bar_rises_with_the_number_of_strangers(world):
     assert len(set(world.grouped([*pair, *map(world.track, range(2, 600))]))) == 600
 
 
+def test_small_faces_must_be_closer_than_clear_ones(world):
+    """On real footage, two men at 12 pixels came as close as this."""
+    pair = [world.track(0, noise=0), world.track(1, noise=0, trait=0.55 * world.people[0])]
+    others = [*map(world.track, range(2, 10))]
+    assert world.grouped([*pair, *others])[:2] == [0, 0]
+    assert world.grouped([*(replace(each, quality=12.7) for each in pair), *others])[:2] == [0, 1]
+
+
 def test_strangers_who_share_a_trait_stay_apart(world):
     mask = 0.7 * world.random()
     assert len(set(world.grouped([world.track(n, trait=mask) for n in range(40)]))) == 40

@@ -2,6 +2,7 @@
 
 import shutil
 from contextlib import closing
+from datetime import datetime
 from pathlib import Path
 
 import pytest
@@ -12,7 +13,9 @@ from analyst_app.storage.case.vocabulary import FacialComponent, Finding, Outcom
 from analyst_app.storage.gallery import Gallery, PendingEyes
 from analyst_app.storage.gallery.integrity import problems_of
 from analyst_app.storage.model_file import load_model
+from analyst_app.workflows.case import log_text
 from analyst_app.workflows.case.restore import restore_picture, resume
+from analyst_app.workflows.evidence.pictures import ExhibitReader
 from analyst_app.workflows.validation.evaluation import evaluate
 from analyst_app.workflows.validation.trial import Sources, Trial
 from analyst_app.workflows.verify import verify
@@ -96,3 +99,23 @@ def test_findings_of_format_1_are_separated_by_the_face_that_was_searched(tmp_pa
     assert outcomes == [{Outcome.LEAD}, {Outcome.EXCLUDED}, {Outcome.LEAD}]
     assert history.review(1, person).noted(None) and not history.review(2, person).noted(None)
     assert verify(folder).problems == []
+
+
+def test_the_evidence_and_examinations_of_format_2_open_whole(tmp_path):
+    folder = shutil.copytree(FIXTURES / "case-2-evidence", tmp_path / "case")
+    assert verify(folder).problems == []
+    with closing(Case.open(folder)) as case, ExhibitReader(case) as reader:
+        history = case.history
+        first = history.sorting.tracks_of(1)[0]
+        assert reader.view(first.faces[0]).picture.size == (128, 96)
+    people = [(it.label, it.tracks, it.dismissed) for it in history.sorting.unknowns.values()]
+    assert people == [
+        ("Unknown A (red cap)", (0, 3), False),
+        ("Unknown B", (1,), False),
+        ("Unknown C", (2,), True),
+    ]
+    clip, _, late = history.exhibits.values()
+    assert (clip.camera, late.withdrawn, history.closed) == ("door", "Another case's", True)
+    assert clip.true_time(first.origin, 0) == datetime(2024, 3, 9, 21, 13, 30)
+    assert [each.number for each in history.unsolved] == [2]
+    assert all(log_text.log_row(history, each)[-1] for each in history.entries)

@@ -38,7 +38,7 @@ _SURELY_OWN = 0.8
 _CHANCE_CROWDING, _CROWDING_GAIN, _MOST_CROWDING = 0.6, 2.2, 3.0
 """Strangers who score higher on average also scatter more, hence the gain."""
 _UNKNOWN_CROWDING, _UNKNOWN_WEIGHT = 0.8, 2
-_POOR, _POOR_ALLOWANCE = (10, 15), 1.2
+_POOR, _POOR_ALLOWANCE = (12, 18), 2.0
 """Between these qualities, what two poor faces share fades from so many deviations to none."""
 
 

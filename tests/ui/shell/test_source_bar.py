@@ -79,7 +79,7 @@ def test_a_face_in_the_lost_part_is_not_searched(analyst, gallery, tmp_path):
 def test_no_message_that_the_window_may_show_names_an_option():
     package = Path(analyst_app.__file__).parent
     # A report and a bundle tell their reader how to check them at a terminal.
-    exempt = re.compile(r"cli/|report/reference|storage/case/bundle")
+    exempt = re.compile(r"cli/|report/case/reference|storage/case/bundle")
     named = [
         (path.name, node.value)
         for path in package.rglob("*.py")

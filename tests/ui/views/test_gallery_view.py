@@ -205,6 +205,9 @@ def test_random_actions_leave_both_galleries_sound(tmp_path, qtbot, view, sessio
 
     def finish_dialog():
         if dialog := QApplication.activeModalWidget():
+            if not hasattr(dialog, "save"):  # One to one leaves the gallery as it is.
+                dialog.reject()
+                return
             for grid in dialog.findChildren(TileGrid):
                 grid.go_to(chance.randrange(12))
             chance.choice([done, done, lambda: None])()
