@@ -123,6 +123,8 @@ class Probe:
         if picture.origin in origins:
             self.choose(origins.index(picture.origin))
             return
+        if name := next((it.copy_of for it in origins if it.path == picture.origin.path), None):
+            picture = replace(picture, origin=replace(picture.origin, copy_of=name))
         draft = Draft(picture, current.adjustments) if current else Draft(picture)
         if current and current.view and len(self.drafts) == 1 and current.is_frame:
             self._past.append((self.drafts, self.index))

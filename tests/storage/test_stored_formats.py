@@ -114,7 +114,7 @@ def test_the_evidence_and_examinations_of_format_2_open_whole(tmp_path):
         ("Unknown B", (1,), False),
         ("Unknown C", (2,), True),
     ]
-    clip, _, late = history.exhibits.values()
+    clip, _, late, _ = history.exhibits.values()
     assert (clip.camera, late.withdrawn, history.closed) == ("door", "Another case's", True)
     assert clip.true_time(first.origin, 0) == datetime(2024, 3, 9, 21, 13, 30)
     assert [each.number for each in history.unsolved] == [2]

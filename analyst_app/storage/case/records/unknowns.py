@@ -91,7 +91,7 @@ class Scanned(CaseRecord, frozen=True, tag="faces found"):
     problems: tuple[str, ...]
     resume_at: tuple[int, int] | None
     """The part of the file, and the frame in it, from which to go on. None at the end."""
-    seconds: float = 0
+    seconds: float = 0.0
     """How far into its footage the scan has come."""
     damaged: int = 0
     """Frames since the last such entry that could not be decoded."""
