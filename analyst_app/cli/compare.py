@@ -6,8 +6,8 @@ from typing import Any
 
 import click
 
-from analyst_app.cli.probe import probe_options, probe_views
-from analyst_app.cli.terminal import (
+from analyst_app.cli.common.probe import probe_options, probe_views
+from analyst_app.cli.common.terminal import (
     GALLERY,
     PATH,
     json_option,
@@ -17,7 +17,7 @@ from analyst_app.cli.terminal import (
     warn,
 )
 from analyst_app.storage.gallery import Gallery, Location
-from analyst_app.workflows.case.one_to_one import face_of
+from analyst_app.workflows.case.examining.one_to_one import face_of
 from analyst_app.workflows.search.pair_scores import NO_VERDICT, score_pair, strangers_sentence
 from analyst_app.workflows.search.score_text import both_names, score_text
 from analyst_app.workflows.search.searcher import Searcher

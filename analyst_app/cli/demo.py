@@ -3,8 +3,8 @@
 import click
 
 from analyst_app import ui
-from analyst_app.cli.candidates import print_result
-from analyst_app.cli.terminal import progress_bar
+from analyst_app.cli.common.candidates import print_result
+from analyst_app.cli.common.terminal import progress_bar
 from analyst_app.workflows.demo import prepare_demo, sample_photos, search_demo
 
 

@@ -8,8 +8,8 @@ import click
 
 from analyst_app.base.errors import Refusal, describe
 from analyst_app.base.progress import tracked
-from analyst_app.cli.places import PLACES, naming_options, place_as_json, place_options
-from analyst_app.cli.terminal import PATH, json_option, print_json, print_table, progress_bar
+from analyst_app.cli.common.places import PLACES, naming_options, place_as_json, place_options
+from analyst_app.cli.common.terminal import PATH, json_option, print_json, print_table, progress_bar
 from analyst_app.evidence.picture import Origin, Picture
 from analyst_app.evidence.reading import read_pictures
 from analyst_app.faces.quality_checks import QualityCheck, quality_checks

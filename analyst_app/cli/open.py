@@ -6,7 +6,7 @@ import click
 
 from analyst_app import ui
 from analyst_app.base.errors import Refusal
-from analyst_app.cli.terminal import GALLERY
+from analyst_app.cli.common.terminal import GALLERY
 from analyst_app.storage.server.address import Location
 
 

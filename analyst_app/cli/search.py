@@ -7,12 +7,12 @@ from typing import Any
 import click
 
 from analyst_app.base.errors import Refusal
-from analyst_app.cli.candidates import print_result
 from analyst_app.cli.case.missing_network import advising_on_network, without_network_option
+from analyst_app.cli.common.candidates import print_result
+from analyst_app.cli.common.output import destination, force_option
+from analyst_app.cli.common.probe import probe_options, probe_views
+from analyst_app.cli.common.terminal import GALLERY, PATH, json_option, progress_bar
 from analyst_app.cli.methods.options import method_options
-from analyst_app.cli.output import destination, force_option
-from analyst_app.cli.probe import probe_options, probe_views
-from analyst_app.cli.terminal import GALLERY, PATH, json_option, progress_bar
 from analyst_app.recognition import registry
 from analyst_app.recognition.protocols import Settings
 from analyst_app.storage.gallery import Gallery

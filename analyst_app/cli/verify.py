@@ -4,7 +4,7 @@ from dataclasses import asdict
 
 import click
 
-from analyst_app.cli.terminal import GALLERY, json_option, print_json, progress_bar
+from analyst_app.cli.common.terminal import GALLERY, json_option, print_json, progress_bar
 from analyst_app.storage.server.address import Location
 from analyst_app.workflows.verify import verify
 

@@ -9,7 +9,7 @@ from analyst_app.session.case import OpenCase
 from analyst_app.session.review import ReviewMode
 from analyst_app.session.search import LiveSearch
 from analyst_app.storage.case.vocabulary import Outcome
-from analyst_app.workflows.case.judging import ReviewSession
+from analyst_app.workflows.case.examining.judging import ReviewSession
 from analyst_app.workflows.explain.probe_face import explained_caption
 from analyst_app.workflows.search.query import Candidate, ProbeView, SearchResult
 

@@ -14,9 +14,9 @@ from analyst_app.session.gallery import OpenGallery
 from analyst_app.session.jobs import Jobs
 from analyst_app.session.review import KNOWN_PERSON, ReviewMode
 from analyst_app.session.search import LiveSearch
-from analyst_app.workflows.case.comparison import Offered, offered_photos
-from analyst_app.workflows.case.judging import ReviewSession
-from analyst_app.workflows.case.one_to_one import Pair, known_photos, record_pair
+from analyst_app.workflows.case.examining.comparison import Offered, offered_photos
+from analyst_app.workflows.case.examining.judging import ReviewSession
+from analyst_app.workflows.case.examining.one_to_one import Pair, known_photos, record_pair
 from analyst_app.workflows.search.query import ProbeView
 
 _READING = "one-to-one"

@@ -13,8 +13,8 @@ from analyst_app.storage.case.runs import Inquiry, Logged, Run
 from analyst_app.storage.case.unknowns import Unknown, unknown_label
 from analyst_app.storage.case.vocabulary import Outcome
 from analyst_app.workflows.case import log_text
-from analyst_app.workflows.case.judging import ReviewSession
-from analyst_app.workflows.case.review import blind_label, blind_name, blind_order
+from analyst_app.workflows.case.examining.judging import ReviewSession
+from analyst_app.workflows.case.examining.review import blind_label, blind_name, blind_order
 from analyst_app.workflows.evidence.search_all import Standing, standings
 from analyst_app.workflows.search.namesakes import told_apart
 from analyst_app.workflows.search.query import Candidate, SearchResult

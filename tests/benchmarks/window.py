@@ -18,7 +18,7 @@ from analyst_app.evidence.lists.sources import read_source
 from analyst_app.session.reopen import reopen_case
 from analyst_app.storage.case import Case
 from analyst_app.ui.shell import application
-from analyst_app.workflows.evidence.triage import triage
+from analyst_app.workflows.evidence.taking_in.triage import triage
 from analyst_app.workflows.gallery.enroll import enroll
 from tests.benchmarks.measuring import home, listed
 from tests.support import drawn

@@ -13,9 +13,10 @@ from analyst_app.report import as_seen, figures
 from analyst_app.storage.case import Case
 from analyst_app.storage.case.vocabulary import Outcome
 from analyst_app.storage.gallery import Gallery
-from analyst_app.workflows.case import log_text, recording, review
-from analyst_app.workflows.case.comparison import Shown
-from analyst_app.workflows.case.judging import ReviewSession
+from analyst_app.workflows.case import log_text, recording
+from analyst_app.workflows.case.examining import review
+from analyst_app.workflows.case.examining.comparison import Shown
+from analyst_app.workflows.case.examining.judging import ReviewSession
 from analyst_app.workflows.evidence import exhibits
 from tests.support.cases import probe_view, search
 from tests.support.drawn import fill, save_photos

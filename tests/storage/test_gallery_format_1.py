@@ -20,9 +20,9 @@ from analyst_app.storage.case.vocabulary import Outcome
 from analyst_app.storage.database import Database
 from analyst_app.storage.gallery import Gallery, PendingEyes
 from analyst_app.storage.gallery.integrity import problems_of
-from analyst_app.workflows.case.comparison import offered_photos
+from analyst_app.workflows.case.examining.comparison import offered_photos
+from analyst_app.workflows.case.examining.judging import ReviewSession
 from analyst_app.workflows.case.galleries import find_gallery
-from analyst_app.workflows.case.judging import ReviewSession
 from analyst_app.workflows.case.recording import record_search
 from analyst_app.workflows.case.repeat import repeat
 from analyst_app.workflows.case.restore import restore, restore_query

@@ -11,12 +11,12 @@ from PIL import Image
 from analyst_app.storage.case import Case, records
 from analyst_app.storage.case.vocabulary import Outcome
 from analyst_app.workflows.case import recording
-from analyst_app.workflows.case.judging import ReviewSession
+from analyst_app.workflows.case.examining.judging import ReviewSession
 from analyst_app.workflows.case.restore import resume
 from analyst_app.workflows.export.case import export_bundle, export_report
 from analyst_app.workflows.export.destination import Destination
 
-SCAN_LOG = "analyst_app.workflows.evidence.scan_log"
+SCAN_LOG = "analyst_app.workflows.evidence.taking_in.scan_log"
 
 
 def saving(say, folder, results):
@@ -38,7 +38,7 @@ def saving(say, folder, results):
 
 
 def triaging(say, folder, source, home):
-    from analyst_app.workflows.evidence.triage import triage
+    from analyst_app.workflows.evidence.taking_in.triage import triage
 
     os.environ["ANALYST_APP_HOME"] = str(home)
     with closing(Case.open_or_create(folder)) as case, patch(f"{SCAN_LOG}._SECONDS", 0):

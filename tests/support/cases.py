@@ -7,8 +7,8 @@ from analyst_app.storage.case import Case
 from analyst_app.storage.case.records import Mark
 from analyst_app.storage.case.vocabulary import FacialComponent, Finding, Outcome
 from analyst_app.workflows.case import recording
-from analyst_app.workflows.case.comparison import Shown, offered_photos
-from analyst_app.workflows.case.judging import ReviewSession
+from analyst_app.workflows.case.examining.comparison import Shown, offered_photos
+from analyst_app.workflows.case.examining.judging import ReviewSession
 from analyst_app.workflows.search.query import ProbeView, Query
 from analyst_app.workflows.search.searcher import Searcher
 from tests.support.drawn import save_photo

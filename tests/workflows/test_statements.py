@@ -8,7 +8,7 @@ import pytest
 from analyst_app.storage.case import Case
 from analyst_app.storage.case.vocabulary import FacialComponent, Finding, Outcome
 from analyst_app.workflows.case import recording
-from analyst_app.workflows.case.judging import ReviewSession
+from analyst_app.workflows.case.examining.judging import ReviewSession
 from analyst_app.workflows.case.restore import restore
 from analyst_app.workflows.findings import statements
 from analyst_app.workflows.findings.discretion import without_others

@@ -6,7 +6,7 @@ from pathlib import Path
 import click
 from msgspec.structs import asdict
 
-from analyst_app.cli.terminal import PATH, print_table, warn
+from analyst_app.cli.common.terminal import PATH, print_table, warn
 from analyst_app.storage.case import Case, is_case
 from analyst_app.workflows.case import log_text
 from analyst_app.workflows.case.creation import create_case

@@ -7,7 +7,7 @@ import click
 from msgspec.structs import asdict
 
 from analyst_app.cli.case.missing_network import advising_on_network, without_network_option
-from analyst_app.cli.terminal import GALLERY, PATH, json_option, print_json, progress_bar
+from analyst_app.cli.common.terminal import GALLERY, PATH, json_option, print_json, progress_bar
 from analyst_app.storage.case import Case
 from analyst_app.storage.gallery import Gallery
 from analyst_app.storage.server.address import Location

@@ -6,8 +6,8 @@ from pathlib import Path
 
 import click
 
-from analyst_app.cli.output import destination, force_option
-from analyst_app.cli.terminal import PATH, progress_bar, warn
+from analyst_app.cli.common.output import destination, force_option
+from analyst_app.cli.common.terminal import PATH, progress_bar, warn
 from analyst_app.report.render import render_leads, render_report
 from analyst_app.report.text_layout import fonts_loaded
 from analyst_app.storage.case import Case

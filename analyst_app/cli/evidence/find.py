@@ -7,9 +7,8 @@ from typing import Any
 import click
 
 from analyst_app.base.progress import Progress
-from analyst_app.cli.evidence.sightings import sighting_as_json
-from analyst_app.cli.probe import probe_options, probe_views
-from analyst_app.cli.terminal import (
+from analyst_app.cli.common.probe import probe_options, probe_views
+from analyst_app.cli.common.terminal import (
     GALLERY,
     PATH,
     json_option,
@@ -17,6 +16,7 @@ from analyst_app.cli.terminal import (
     print_table,
     progress_bar,
 )
+from analyst_app.cli.evidence.sightings import sighting_as_json
 from analyst_app.storage.case import Case
 from analyst_app.storage.case.history import History
 from analyst_app.storage.case.tracks import sighting_of

@@ -6,9 +6,9 @@ from pathlib import Path
 import click
 
 from analyst_app.base.errors import Refusal
-from analyst_app.cli.candidates import CAUTION
 from analyst_app.cli.case.missing_network import advising_on_network, without_network_option
-from analyst_app.cli.terminal import (
+from analyst_app.cli.common.candidates import CAUTION
+from analyst_app.cli.common.terminal import (
     GALLERY,
     PATH,
     json_option,

@@ -7,10 +7,9 @@ import click
 
 from analyst_app.base.errors import Refusal
 from analyst_app.base.wording import counted
-from analyst_app.cli.candidates import CAUTION, candidate_as_json
 from analyst_app.cli.case.missing_network import advising_on_network, without_network_option
-from analyst_app.cli.evidence.sightings import sightings_as_json
-from analyst_app.cli.terminal import (
+from analyst_app.cli.common.candidates import CAUTION, candidate_as_json
+from analyst_app.cli.common.terminal import (
     GALLERY,
     PATH,
     json_option,
@@ -19,6 +18,7 @@ from analyst_app.cli.terminal import (
     progress_bar,
     warn,
 )
+from analyst_app.cli.evidence.sightings import sightings_as_json
 from analyst_app.recognition.open_set import in_words
 from analyst_app.storage.case import is_case
 from analyst_app.storage.case.history import History
@@ -29,15 +29,15 @@ from analyst_app.workflows.case.creation import open_or_create_case
 from analyst_app.workflows.case.log_text import candidate_name
 from analyst_app.workflows.evidence import whereabouts
 from analyst_app.workflows.evidence.exhibits import parse_clock_offset
-from analyst_app.workflows.evidence.intake import Stated, faults, interrupted_sources
 from analyst_app.workflows.evidence.search_all import (
     Standing,
     by_chance_statement,
     search_all,
     standings,
 )
-from analyst_app.workflows.evidence.sorting import NO_NETWORK
-from analyst_app.workflows.evidence.triage import triage
+from analyst_app.workflows.evidence.taking_in.intake import Stated, faults, interrupted_sources
+from analyst_app.workflows.evidence.taking_in.sorting import NO_NETWORK
+from analyst_app.workflows.evidence.taking_in.triage import triage
 from analyst_app.workflows.network_setup import network_in_use
 from analyst_app.workflows.search.query import Query
 from analyst_app.workflows.search.searcher import Searcher

@@ -1,6 +1,6 @@
 import click
 
-from analyst_app.cli.terminal import GALLERY, progress_bar, warn
+from analyst_app.cli.common.terminal import GALLERY, progress_bar, warn
 from analyst_app.storage.gallery import Gallery, Location
 from analyst_app.workflows.gallery.copying import copy_gallery
 

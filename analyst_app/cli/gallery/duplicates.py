@@ -2,7 +2,7 @@ from collections.abc import Iterator
 
 import click
 
-from analyst_app.cli.terminal import GALLERY, json_option, print_json, progress_bar, warn
+from analyst_app.cli.common.terminal import GALLERY, json_option, print_json, progress_bar, warn
 from analyst_app.storage.gallery import Gallery, Photo
 from analyst_app.storage.server.address import Location
 from analyst_app.workflows.gallery.duplicates import Duplicates, Suspect, find_duplicates

@@ -6,16 +6,23 @@ from pathlib import Path
 import click
 
 from analyst_app.base.wording import counted
-from analyst_app.cli.gallery.duplicates import duplicate_lines, duplicates_json
-from analyst_app.cli.lists import (
+from analyst_app.cli.common.lists import (
     asking_for_columns,
     check_columns,
     column_hints,
     column_option,
     encoding_option,
 )
-from analyst_app.cli.places import place_options
-from analyst_app.cli.terminal import GALLERY, PATH, json_option, print_json, progress_bar, warn
+from analyst_app.cli.common.places import place_options
+from analyst_app.cli.common.terminal import (
+    GALLERY,
+    PATH,
+    json_option,
+    print_json,
+    progress_bar,
+    warn,
+)
+from analyst_app.cli.gallery.duplicates import duplicate_lines, duplicates_json
 from analyst_app.evidence.lists.columns import ColumnChoice, UnmappedColumns
 from analyst_app.evidence.lists.folders import DEFAULT_NAMING, NAMINGS
 from analyst_app.evidence.lists.listed_photo import ListedPhoto

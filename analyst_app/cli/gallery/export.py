@@ -3,8 +3,8 @@ from pathlib import Path
 import click
 
 from analyst_app.base.wording import counted
-from analyst_app.cli.output import destination, force_option
-from analyst_app.cli.terminal import GALLERY, PATH, progress_bar, warn
+from analyst_app.cli.common.output import destination, force_option
+from analyst_app.cli.common.terminal import GALLERY, PATH, progress_bar, warn
 from analyst_app.storage.gallery import Gallery
 from analyst_app.storage.server.address import Location
 from analyst_app.workflows.export.face_list import export_face_list

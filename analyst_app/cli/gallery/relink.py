@@ -2,7 +2,7 @@ from pathlib import Path
 
 import click
 
-from analyst_app.cli.terminal import GALLERY, PATH, progress_bar
+from analyst_app.cli.common.terminal import GALLERY, PATH, progress_bar
 from analyst_app.storage.gallery import Gallery
 from analyst_app.storage.server.address import Location
 from analyst_app.workflows.gallery.originals import relink

@@ -1,7 +1,7 @@
 import click
 
 from analyst_app.base.wording import counted
-from analyst_app.cli.terminal import GALLERY, progress_bar
+from analyst_app.cli.common.terminal import GALLERY, progress_bar
 from analyst_app.storage.gallery import Gallery
 from analyst_app.storage.server.address import Location
 from analyst_app.workflows.gallery.curate import remove_people

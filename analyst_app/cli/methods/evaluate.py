@@ -6,10 +6,9 @@ from pathlib import Path
 import click
 
 from analyst_app.base.errors import Refusal
-from analyst_app.cli.lists import encoding_option
-from analyst_app.cli.methods.options import method_options
-from analyst_app.cli.output import destination, force_option
-from analyst_app.cli.terminal import (
+from analyst_app.cli.common.lists import encoding_option
+from analyst_app.cli.common.output import destination, force_option
+from analyst_app.cli.common.terminal import (
     GALLERY,
     PATH,
     json_option,
@@ -18,6 +17,7 @@ from analyst_app.cli.terminal import (
     progress_bar,
     warn,
 )
+from analyst_app.cli.methods.options import method_options
 from analyst_app.recognition import registry
 from analyst_app.recognition.protocols import Settings
 from analyst_app.storage.server.address import Location

@@ -5,7 +5,14 @@ from pathlib import Path
 import click
 
 from analyst_app.base.errors import Refusal
-from analyst_app.cli.terminal import PATH, json_option, print_json, print_table, progress_bar, warn
+from analyst_app.cli.common.terminal import (
+    PATH,
+    json_option,
+    print_json,
+    print_table,
+    progress_bar,
+    warn,
+)
 from analyst_app.recognition.methods.embedding.onnx_network import PRESETS
 from analyst_app.storage import networks
 from analyst_app.workflows import network_setup

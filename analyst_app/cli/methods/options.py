@@ -8,7 +8,7 @@ from typing import Any
 import click
 
 from analyst_app.base.errors import Refusal
-from analyst_app.cli.terminal import Command
+from analyst_app.cli.common.terminal import Command
 from analyst_app.recognition import registry
 from analyst_app.recognition.protocols import Settings
 

@@ -5,8 +5,8 @@ from pathlib import Path
 
 import click
 
-from analyst_app.cli.lists import encoding_option
-from analyst_app.cli.terminal import PATH, json_option, print_json, print_table, progress_bar
+from analyst_app.cli.common.lists import encoding_option
+from analyst_app.cli.common.terminal import PATH, json_option, print_json, print_table, progress_bar
 from analyst_app.workflows.validation.papers import SEEDS, cruz_llanas, wang
 
 

@@ -4,9 +4,9 @@ from pathlib import Path
 
 import click
 
-from analyst_app.cli.lists import encoding_option
-from analyst_app.cli.output import destination, force_option
-from analyst_app.cli.terminal import PATH, progress_bar, warn
+from analyst_app.cli.common.lists import encoding_option
+from analyst_app.cli.common.output import destination, force_option
+from analyst_app.cli.common.terminal import PATH, progress_bar, warn
 from analyst_app.workflows.training.generic_model import train
 
 

@@ -18,9 +18,10 @@ from analyst_app.storage.case.records import KeptFace, StoredFace
 from analyst_app.storage.case.unknowns import Unknown
 from analyst_app.storage.case.vocabulary import Outcome
 from analyst_app.workflows.case.log_text import candidate_name, person_name
-from analyst_app.workflows.evidence import curating, intake, search_all, whereabouts
+from analyst_app.workflows.evidence import curating, search_all, whereabouts
 from analyst_app.workflows.evidence.find import Appearance
 from analyst_app.workflows.evidence.search_all import Standing
+from analyst_app.workflows.evidence.taking_in import intake
 
 Emphasis = Literal["plain", "stands out", "lead"]
 _FACES = 4

@@ -12,7 +12,7 @@ from analyst_app.evidence.picture import Picture
 from analyst_app.session.case import OpenCase
 from analyst_app.session.jobs import Job, Jobs
 from analyst_app.workflows.case.recording import keep_evidence
-from analyst_app.workflows.evidence import intake
+from analyst_app.workflows.evidence.taking_in import intake
 
 _SCANNING = "triage"
 
@@ -67,7 +67,7 @@ class Scans:
                 raise Cancelled
 
         def work(progress: Progress) -> None:
-            from analyst_app.workflows.evidence.triage import triage
+            from analyst_app.workflows.evidence.taking_in.triage import triage
 
             triage(case, sources, progress, written, also=also, winding_up=winding_up)
 

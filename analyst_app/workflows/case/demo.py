@@ -19,7 +19,7 @@ from analyst_app.storage.gallery import Gallery
 from analyst_app.workflows.demo import CREDIT, Demo
 from analyst_app.workflows.evidence import curating, exhibits
 from analyst_app.workflows.evidence.search_all import search_all
-from analyst_app.workflows.evidence.triage import triage
+from analyst_app.workflows.evidence.taking_in.triage import triage
 from analyst_app.workflows.search.query import Query
 from analyst_app.workflows.search.searcher import Searcher
 

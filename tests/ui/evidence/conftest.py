@@ -3,7 +3,7 @@ import shutil
 import pytest
 
 from analyst_app.storage.case import Case
-from analyst_app.workflows.evidence.triage import triage
+from analyst_app.workflows.evidence.taking_in.triage import triage
 from analyst_app.workflows.gallery.templates import update_templates
 from tests.support import drawn, wall
 from tests.support.sample import sample_entries, sample_gallery

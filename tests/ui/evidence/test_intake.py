@@ -11,7 +11,7 @@ from analyst_app.storage.case import Case, records
 from analyst_app.ui.views.case import dialogs as case_dialogs
 from analyst_app.ui.views.common import commands, intake
 from analyst_app.ui.widgets import dialogs
-from analyst_app.workflows.evidence import intake as taking_in
+from analyst_app.workflows.evidence.taking_in import intake as taking_in
 from tests.support import drawn
 
 

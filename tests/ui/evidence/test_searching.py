@@ -10,7 +10,7 @@ from analyst_app.storage.gallery import Condition
 from analyst_app.ui.views.evidence import wanted
 from analyst_app.ui.views.evidence.view import ALERTS
 from analyst_app.ui.widgets import dialogs, preferences
-from analyst_app.workflows.case.review import begin_second_review
+from analyst_app.workflows.case.examining.review import begin_second_review
 from analyst_app.workflows.evidence import curating, exhibits, look_alikes
 from analyst_app.workflows.search.searcher import Searcher
 from tests.support.sample import sample_entry

@@ -8,7 +8,7 @@ from analyst_app.ui.views.evidence import exhibits
 from analyst_app.ui.views.evidence.view import EXHIBITS, UNKNOWNS
 from analyst_app.workflows.evidence import curating
 from analyst_app.workflows.evidence.pictures import ExhibitReader
-from analyst_app.workflows.evidence.triage import triage
+from analyst_app.workflows.evidence.taking_in.triage import triage
 from analyst_app.workflows.search.query import ProbeView
 from tests.support import wall
 

@@ -12,7 +12,7 @@ from analyst_app.storage.case.vocabulary import Outcome
 from analyst_app.ui.views.search.results import cards
 from analyst_app.ui.views.search.results.detail_choice import DetailChoice
 from analyst_app.ui.widgets import dialogs
-from analyst_app.workflows.case.review import begin_second_review, end_second_review
+from analyst_app.workflows.case.examining.review import begin_second_review, end_second_review
 from analyst_app.workflows.search.score_text import plain_name
 from tests.support import drawn
 

@@ -26,7 +26,7 @@ from analyst_app.ui.shell.pages import PAGES
 from analyst_app.ui.views.common import commands, intake
 from analyst_app.ui.widgets import dialogs
 from analyst_app.workflows import network_setup
-from analyst_app.workflows.evidence.triage import triage
+from analyst_app.workflows.evidence.taking_in.triage import triage
 from analyst_app.workflows.search import candidates
 from analyst_app.workflows.verify import verify
 from tests.support import drawn, offices, wall

@@ -10,9 +10,10 @@ from analyst_app.evidence.picture import Adjustments
 from analyst_app.evidence.reading import read_picture
 from analyst_app.storage.case import Case, records
 from analyst_app.storage.case.vocabulary import FacialComponent, Finding, Outcome
-from analyst_app.workflows.case import recording, review
-from analyst_app.workflows.case.comparison import offered_photos
-from analyst_app.workflows.case.judging import ReviewSession
+from analyst_app.workflows.case import recording
+from analyst_app.workflows.case.examining import review
+from analyst_app.workflows.case.examining.comparison import offered_photos
+from analyst_app.workflows.case.examining.judging import ReviewSession
 from analyst_app.workflows.case.repeat import repeat
 from analyst_app.workflows.case.restore import restore, resume
 from analyst_app.workflows.gallery.curate import remove_people

@@ -6,8 +6,8 @@ from analyst_app.evidence.lists.listed_photo import ListedPhoto
 from analyst_app.storage.case import Case
 from analyst_app.storage.case.vocabulary import Outcome
 from analyst_app.storage.gallery import Gallery
-from analyst_app.workflows.case.comparison import offered_photos
-from analyst_app.workflows.case.judging import ReviewSession
+from analyst_app.workflows.case.examining.comparison import offered_photos
+from analyst_app.workflows.case.examining.judging import ReviewSession
 from analyst_app.workflows.case.recording import record_search
 from analyst_app.workflows.case.restore import restore
 from analyst_app.workflows.gallery.people import split_person

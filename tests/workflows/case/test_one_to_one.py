@@ -10,9 +10,15 @@ from analyst_app.storage.case import Case
 from analyst_app.storage.case.records import Look
 from analyst_app.storage.case.vocabulary import FacialComponent, Finding, Outcome, Support
 from analyst_app.storage.stored import StoredAdjustments
-from analyst_app.workflows.case import log_text, review
-from analyst_app.workflows.case.judging import ReviewSession
-from analyst_app.workflows.case.one_to_one import KnownPerson, Pair, record_pair, restore_pair
+from analyst_app.workflows.case import log_text
+from analyst_app.workflows.case.examining import review
+from analyst_app.workflows.case.examining.judging import ReviewSession
+from analyst_app.workflows.case.examining.one_to_one import (
+    KnownPerson,
+    Pair,
+    record_pair,
+    restore_pair,
+)
 from analyst_app.workflows.evidence import curating, exhibits
 from analyst_app.workflows.findings.sightings import sighting_lines
 from analyst_app.workflows.verify import verify

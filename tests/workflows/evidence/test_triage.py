@@ -25,13 +25,14 @@ from analyst_app.storage.case.tracks import shows
 from analyst_app.storage.case.vocabulary import Outcome
 from analyst_app.storage.gallery import Gallery
 from analyst_app.workflows.case import log_text
-from analyst_app.workflows.case.judging import ReviewSession
+from analyst_app.workflows.case.examining.judging import ReviewSession
 from analyst_app.workflows.case.recording import record_search
-from analyst_app.workflows.evidence import curating, exhibits, intake, whereabouts
+from analyst_app.workflows.evidence import curating, exhibits, whereabouts
 from analyst_app.workflows.evidence.look_alikes import alike_across, alike_within
 from analyst_app.workflows.evidence.pictures import ExhibitReader
 from analyst_app.workflows.evidence.search_all import best_faces, best_views
-from analyst_app.workflows.evidence.triage import triage
+from analyst_app.workflows.evidence.taking_in import intake
+from analyst_app.workflows.evidence.taking_in.triage import triage
 from analyst_app.workflows.gallery.people import merge_people
 from analyst_app.workflows.search.query import ProbeView
 from analyst_app.workflows.verify import verify

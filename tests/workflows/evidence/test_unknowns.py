@@ -18,7 +18,7 @@ from analyst_app.storage.case import Case, records
 from analyst_app.storage.case.tracks import seen_together
 from analyst_app.storage.case.vocabulary import FacialComponent, Finding, Outcome
 from analyst_app.workflows.case import evidence_text, log_text
-from analyst_app.workflows.case.judging import ReviewSession
+from analyst_app.workflows.case.examining.judging import ReviewSession
 from analyst_app.workflows.case.recording import record_search
 from analyst_app.workflows.evidence import curating, exhibits
 from analyst_app.workflows.search.query import ProbeView, Query

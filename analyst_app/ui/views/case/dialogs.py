@@ -15,8 +15,9 @@ from analyst_app.ui.widgets import dialogs, preferences
 from analyst_app.ui.widgets.controls import button
 from analyst_app.ui.widgets.form import FormDialog
 from analyst_app.ui.widgets.text import literal
-from analyst_app.workflows.case import recording, review
+from analyst_app.workflows.case import recording
 from analyst_app.workflows.case.creation import create_case
+from analyst_app.workflows.case.examining import review
 
 NUMBER, EXAMINER, REASON = "Case number", "Examiner", "Reason or authority"
 FOLDER, REASONS, REVIEWER = "Folder", "Reasons", "Reviewer"

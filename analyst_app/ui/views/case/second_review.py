@@ -4,7 +4,7 @@ from analyst_app.session.case import OpenCase
 from analyst_app.ui.widgets.controls import button
 from analyst_app.ui.widgets.listening import listen
 from analyst_app.ui.widgets.notices import Banner
-from analyst_app.workflows.case.review import end_second_review
+from analyst_app.workflows.case.examining.review import end_second_review
 
 
 class SecondReviewBanner(Banner):

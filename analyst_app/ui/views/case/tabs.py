@@ -17,8 +17,8 @@ from analyst_app.ui.views.common.thumbnails import Thumbnails
 from analyst_app.ui.widgets.notices import EmptyState
 from analyst_app.ui.widgets.table import TextTable
 from analyst_app.workflows.case import log_text
+from analyst_app.workflows.case.examining.review import visible_opinions
 from analyst_app.workflows.case.log_text import moment
-from analyst_app.workflows.case.review import visible_opinions
 
 _TIME, _WITH_FACE = 152, 50
 _HIDDEN = "Hidden", "This would give away names or opinions. It returns when the review is over."

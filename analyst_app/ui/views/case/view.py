@@ -29,7 +29,7 @@ from analyst_app.ui.widgets.listening import listen
 from analyst_app.ui.widgets.notices import Banner, EmptyState
 from analyst_app.ui.widgets.text import ElidedLabel
 from analyst_app.workflows.case import log_text
-from analyst_app.workflows.case.one_to_one import restore_pair
+from analyst_app.workflows.case.examining.one_to_one import restore_pair
 from analyst_app.workflows.case.recording import set_closed
 from analyst_app.workflows.case.repeat import repeat
 from analyst_app.workflows.export.case import Exporter, Renderer, export_bundle, export_report

@@ -30,8 +30,8 @@ from analyst_app.ui.widgets.listening import listen
 from analyst_app.ui.widgets.notices import EmptyState
 from analyst_app.ui.widgets.text import ElidedLabel, label
 from analyst_app.workflows.case import log_text
-from analyst_app.workflows.case.judging import ReviewSession
-from analyst_app.workflows.case.review import own_analysis, visible_opinions
+from analyst_app.workflows.case.examining.judging import ReviewSession
+from analyst_app.workflows.case.examining.review import own_analysis, visible_opinions
 
 _PAUSE_MS = 2500
 """A note is saved after this long without typing, rather than letter by letter."""

@@ -14,8 +14,9 @@ from analyst_app.storage.case.vocabulary import (
 from analyst_app.ui.views.case.dialogs import EXAMINER, REASONS
 from analyst_app.ui.widgets.form import FormDialog
 from analyst_app.ui.widgets.text import label
-from analyst_app.workflows.case import log_text, recording, review
-from analyst_app.workflows.case.judging import ReviewSession
+from analyst_app.workflows.case import log_text, recording
+from analyst_app.workflows.case.examining import review
+from analyst_app.workflows.case.examining.judging import ReviewSession
 
 RESOLVER, OUTCOME, GRADE = "Resolved by", "Outcome", "Graded opinion"
 

@@ -15,7 +15,7 @@ from analyst_app.storage.case.vocabulary import FacialComponent
 from analyst_app.ui import theme
 from analyst_app.ui.widgets.canvas import HEAD_SPAN, PhotoCanvas
 from analyst_app.ui.widgets.viewport import Viewport
-from analyst_app.workflows.case.comparison import Shown
+from analyst_app.workflows.case.examining.comparison import Shown
 
 _RING = 8.0
 _ROOM = 1.3

@@ -21,7 +21,7 @@ from analyst_app.ui.widgets.controls import action
 from analyst_app.ui.widgets.layout import column, row
 from analyst_app.ui.widgets.notices import Banner, EmptyState
 from analyst_app.workflows.case import log_text
-from analyst_app.workflows.case.comparison import Offered, Shown
+from analyst_app.workflows.case.examining.comparison import Offered, Shown
 from analyst_app.workflows.search.query import ProbeView
 
 _READING = "compare-photo"

@@ -15,7 +15,7 @@ from analyst_app.ui.widgets.controls import action, tool_button
 from analyst_app.ui.widgets.images import photo_icon
 from analyst_app.ui.widgets.layout import column, row
 from analyst_app.ui.widgets.text import ElidedLabel
-from analyst_app.workflows.case.comparison import Shown
+from analyst_app.workflows.case.examining.comparison import Shown
 
 THUMBNAIL = (50, 60)
 

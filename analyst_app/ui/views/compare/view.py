@@ -24,8 +24,8 @@ from analyst_app.ui.widgets.listening import listen
 from analyst_app.ui.widgets.notices import Banner, EmptyState
 from analyst_app.ui.widgets.text import ElidedLabel
 from analyst_app.workflows.case import log_text
-from analyst_app.workflows.case.judging import ReviewSession
-from analyst_app.workflows.case.review import own_analysis, visible_opinions
+from analyst_app.workflows.case.examining.judging import ReviewSession
+from analyst_app.workflows.case.examining.review import own_analysis, visible_opinions
 
 _UNDECIDED = "Search outcome"
 _PROBE_FIRST = "Hide the other face until you have noted which features the probe shows"

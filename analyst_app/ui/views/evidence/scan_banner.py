@@ -12,7 +12,7 @@ from analyst_app.ui.widgets.controls import action, action_button, button
 from analyst_app.ui.widgets.layout import column
 from analyst_app.ui.widgets.listening import listen
 from analyst_app.ui.widgets.notices import Banner
-from analyst_app.workflows.evidence import intake
+from analyst_app.workflows.evidence.taking_in import intake
 
 _POLL_MS = 150
 _NAMED, _LISTED = 2, 20

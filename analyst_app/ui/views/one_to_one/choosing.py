@@ -20,7 +20,7 @@ from analyst_app.ui.widgets.controls import button
 from analyst_app.ui.widgets.images import ImageBox
 from analyst_app.ui.widgets.layout import Card, column, holder, row
 from analyst_app.ui.widgets.text import label
-from analyst_app.workflows.case.one_to_one import KnownPerson, Pair, face_of
+from analyst_app.workflows.case.examining.one_to_one import KnownPerson, Pair, face_of
 from analyst_app.workflows.case.restore import restore_face
 from analyst_app.workflows.evidence.pictures import ExhibitReader
 from analyst_app.workflows.evidence.search_all import best_faces, best_views

@@ -15,9 +15,9 @@ from analyst_app.ui.widgets.images import ImageBox
 from analyst_app.ui.widgets.layout import Card, column, row
 from analyst_app.ui.widgets.notices import Banner
 from analyst_app.ui.widgets.text import label, tooltip
-from analyst_app.workflows.case.comparison import Shown
-from analyst_app.workflows.case.judging import ReviewSession
-from analyst_app.workflows.case.one_to_one import face_of
+from analyst_app.workflows.case.examining.comparison import Shown
+from analyst_app.workflows.case.examining.judging import ReviewSession
+from analyst_app.workflows.case.examining.one_to_one import face_of
 from analyst_app.workflows.explain.pair_figures import FigureRow, pair_figures
 from analyst_app.workflows.locate import cut_face
 from analyst_app.workflows.search.pair_scores import (

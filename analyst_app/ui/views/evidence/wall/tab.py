@@ -22,7 +22,7 @@ from analyst_app.ui.widgets.listening import listen
 from analyst_app.ui.widgets.notices import Banner
 from analyst_app.ui.widgets.text import label
 from analyst_app.workflows.evidence.find import CAUTION
-from analyst_app.workflows.evidence.sorting import NO_NETWORK
+from analyst_app.workflows.evidence.taking_in.sorting import NO_NETWORK
 
 
 class WallTab(QWidget):

@@ -16,7 +16,7 @@ from analyst_app.storage.case.records import picture_key
 from analyst_app.storage.case.runs import numbered
 from analyst_app.storage.gallery import Gallery, Photo
 from analyst_app.workflows.case import recording
-from analyst_app.workflows.case.comparison import Offered, enrolled_with, offers_of
+from analyst_app.workflows.case.examining.comparison import Offered, enrolled_with, offers_of
 from analyst_app.workflows.case.placing import placed
 from analyst_app.workflows.case.restore import restore_view
 from analyst_app.workflows.gallery.originals import read_original

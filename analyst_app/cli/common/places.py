@@ -7,7 +7,7 @@ from typing import Any
 import click
 
 from analyst_app.base.errors import ChoiceNeeded, Refusal
-from analyst_app.cli.terminal import Command
+from analyst_app.cli.common.terminal import Command
 from analyst_app.evidence.picture import Origin
 
 _OPTIONS: dict[str, dict[str, Any]] = {

@@ -2,8 +2,8 @@
 
 import click
 
-from analyst_app.cli.places import place_as_json
-from analyst_app.cli.terminal import print_json, print_table, warn
+from analyst_app.cli.common.places import place_as_json
+from analyst_app.cli.common.terminal import print_json, print_table, warn
 from analyst_app.recognition.open_set import in_words
 from analyst_app.storage.case.records import ListedCandidate
 from analyst_app.workflows.search.cautions import filter_of

@@ -22,9 +22,9 @@ from analyst_app.storage.case.vocabulary import (
 )
 from analyst_app.storage.stored import StoredLandmarks, StoredProvenance
 from analyst_app.workflows.case import log_text
-from analyst_app.workflows.case.comparison import Shown
+from analyst_app.workflows.case.examining.comparison import Shown
+from analyst_app.workflows.case.examining.review import reviewer
 from analyst_app.workflows.case.recording import keep_picture
-from analyst_app.workflows.case.review import reviewer
 from analyst_app.workflows.search.pair_scores import PairScores
 
 Step = TypeVar("Step", bound=records.ReviewStep)

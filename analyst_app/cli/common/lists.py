@@ -7,7 +7,7 @@ from typing import Any
 import click
 
 from analyst_app.base.errors import Refusal
-from analyst_app.cli.terminal import Command
+from analyst_app.cli.common.terminal import Command
 from analyst_app.evidence.lists import columns
 from analyst_app.evidence.lists.columns import ColumnChoice, Roles, Table, UnmappedColumns
 from analyst_app.evidence.lists.nist_entries import likely_name_field

@@ -10,8 +10,8 @@ import click
 
 from analyst_app.base.errors import Refusal
 from analyst_app.base.progress import Progress
-from analyst_app.cli.places import PLACES, naming_options, place_options
-from analyst_app.cli.terminal import Command, warn
+from analyst_app.cli.common.places import PLACES, naming_options, place_options
+from analyst_app.cli.common.terminal import Command, warn
 from analyst_app.evidence.kinds import is_video
 from analyst_app.evidence.picture import Picture, parse_aspect
 from analyst_app.evidence.reading import read_pictures

@@ -17,12 +17,12 @@ from analyst_app.evidence.picture import Picture
 from analyst_app.storage.case import Case, records
 from analyst_app.storage.case.files import NoRoom, changed
 from analyst_app.storage.case.records import Scanned, StoredTrack
-from analyst_app.workflows.evidence import intake
-from analyst_app.workflows.evidence.footage import FootageScan
-from analyst_app.workflows.evidence.scan_log import ScanLog
 from analyst_app.workflows.evidence.scanning import Scanner
-from analyst_app.workflows.evidence.sorting import sort_faces
 from analyst_app.workflows.evidence.stored_tracks import store_track
+from analyst_app.workflows.evidence.taking_in import intake
+from analyst_app.workflows.evidence.taking_in.footage import FootageScan
+from analyst_app.workflows.evidence.taking_in.scan_log import ScanLog
+from analyst_app.workflows.evidence.taking_in.sorting import sort_faces
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,1 @@
+"""A reviewer at work: the photos, the findings and the opinions."""
