@@ -1,5 +1,6 @@
 """The search that follows the probe, the options and the gallery as they change."""
 
+import time
 from dataclasses import replace
 from enum import Enum, auto
 from functools import partial
@@ -7,6 +8,7 @@ from typing import Any
 
 from psygnal import Signal
 
+from analyst_app.base.progress import Progress
 from analyst_app.evidence.picture import Picture
 from analyst_app.session.case import OpenCase
 from analyst_app.session.draft import Draft
@@ -20,6 +22,8 @@ from analyst_app.workflows.search.missing_network import NetworkMissing, or_miss
 from analyst_app.workflows.search.query import Query, SearchResult
 
 _SEARCHING, _CHECKING = "search", "by-chance"
+_PAINTING_SECONDS = 0.025
+"""The check would take the cores, and the interpreter, from the grid that it follows."""
 
 
 class SearchState(Enum):
@@ -210,7 +214,7 @@ class LiveSearch:
         if (ranked := self._unchecked) and not self._jobs.running(_CHECKING):
             self._jobs.start(
                 "",
-                lambda _: ranked.checked(),
+                partial(_check_once_painted, ranked),
                 self._checked,
                 self._check_failed,
                 key=_CHECKING,
@@ -264,6 +268,11 @@ class LiveSearch:
         self._jobs.cancel(_CHECKING)
         self.result, self.number, self._unchecked = result, number, unchecked
         self.result_changed.emit()
+
+
+def _check_once_painted(ranked: RankedSearch, progress: Progress) -> SearchResult:
+    time.sleep(_PAINTING_SECONDS)
+    return ranked.checked()
 
 
 def _widened(options: Query) -> Query:

@@ -16,7 +16,7 @@ from analyst_app.workflows.loaded_models import load_models
 
 _PREPARING, _COMPARING = "evidence-board", "evidence-alike"
 _LARGE, _HEAD_START = 500, 0.3
-"""Comparing so many keeps the interpreter busy, so the wall is painted ahead of it."""
+"""Comparing so many tracks keeps the interpreter busy, so the wall is painted ahead of it."""
 
 
 class LiveBoard:
@@ -97,7 +97,7 @@ class LiveBoard:
         self._compared = board.grouping
 
         def work(progress: Progress) -> tuple[list[tuple[int, int]], bool]:
-            if len(board.entries) > _LARGE:
+            if len(board.stays) > _LARGE:
                 time.sleep(_HEAD_START)
             pairs = alike_within(case, progress) if board.presented.is_whole else []
             numbers = [(one.unknown.number, other.unknown.number) for one, other in pairs]

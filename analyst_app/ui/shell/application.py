@@ -20,7 +20,7 @@ _LONGEST_COLLECTION = 0.004
 """Seconds. Counting with `gc.get_objects` instead would break a tuple that a worker is filling."""
 _FOLLOW_MS = 5000
 _PAINTED_MS = 150
-_SWITCH_SECONDS = 0.0005
+_SWITCH_SECONDS = 0.0001
 """Each painted widget waits this long for a busy worker; Python's 5 ms adds up to a stutter."""
 
 

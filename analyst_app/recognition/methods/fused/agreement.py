@@ -5,14 +5,14 @@ from functools import cached_property
 import numpy as np
 
 from analyst_app.base.arrays import Array
-from analyst_app.recognition.methods.fused.scan import Scanner
+from analyst_app.recognition.methods.fused.scan import GalleryScanner
 from analyst_app.recognition.probe import Sample
 
 _MOST_SAMPLED, _FEWEST_SAMPLED = 500, 30
 
 
 class AgreementChecker:
-    def __init__(self, scanner: Scanner) -> None:
+    def __init__(self, scanner: GalleryScanner) -> None:
         self._scanner = scanner
 
     def agreeing(self, views: list[Sample]) -> list[Sample]:

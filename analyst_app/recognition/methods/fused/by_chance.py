@@ -12,7 +12,7 @@ from functools import cached_property
 import numpy as np
 
 from analyst_app.base.arrays import Array, Rows, best_first
-from analyst_app.recognition.methods.fused.scan import Scanner
+from analyst_app.recognition.methods.fused.scan import GalleryScanner
 from analyst_app.recognition.open_set import STANDS_OUT, NonMatedModel
 from analyst_app.recognition.probe import PooledProbe
 
@@ -42,7 +42,7 @@ class ByChance:
 
 
 class ChanceChecker:
-    def __init__(self, scanner: Scanner) -> None:
+    def __init__(self, scanner: GalleryScanner) -> None:
         self._scanner, self._space = scanner, scanner.strongest.main
 
     @cached_property

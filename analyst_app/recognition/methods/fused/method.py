@@ -10,7 +10,7 @@ from analyst_app.recognition.methods.embedding.method import EMBEDDING
 from analyst_app.recognition.methods.fused.agreement import AgreementChecker
 from analyst_app.recognition.methods.fused.by_chance import ByChance, ChanceChecker
 from analyst_app.recognition.methods.fused.rescoring import Rescorer
-from analyst_app.recognition.methods.fused.scan import Scanner
+from analyst_app.recognition.methods.fused.scan import GalleryScanner
 from analyst_app.recognition.methods.gabor_graph.method import GABOR
 from analyst_app.recognition.methods.gabor_subspace.method import GABOR_SUBSPACE
 from analyst_app.recognition.probe import PooledProbe, Sample, may_be_turned
@@ -22,7 +22,7 @@ _TURNED = "The head may be turned, so it takes a face network to say how unusual
 class FusedMatcher(Matcher):
     def __init__(self, preparer: Preparer, settings: Settings) -> None:
         network = preparer.matcher(EMBEDDING, settings) if preparer.models.network else None
-        self.scanner = Scanner(preparer.matcher(GABOR_SUBSPACE, settings), network)
+        self.scanner = GalleryScanner(preparer.matcher(GABOR_SUBSPACE, settings), network)
         self.rescorer = Rescorer(self.scanner, preparer.matcher(GABOR, settings), preparer.models)
         self.agreement = AgreementChecker(self.scanner)
         self.checker = ChanceChecker(self.scanner)

@@ -13,7 +13,7 @@ from analyst_app.recognition.matchers import CosineMatcher
 from analyst_app.recognition.method import Matcher
 from analyst_app.recognition.methods.embedding.bad_footage import small_encoder
 from analyst_app.recognition.methods.embedding.crops import mirrored_encoder
-from analyst_app.recognition.methods.fused.scan import Scanner, spread
+from analyst_app.recognition.methods.fused.scan import GalleryScanner, spread
 from analyst_app.recognition.models import Models
 from analyst_app.recognition.probe import POOR_RESOLUTION, PooledProbe, Sample, may_be_turned
 from analyst_app.recognition.protocols import Encoder, recipe, sample
@@ -35,7 +35,7 @@ _LOPSIDED = 0.4
 
 
 class Rescorer:
-    def __init__(self, scanner: Scanner, gabor: Matcher, models: Models) -> None:
+    def __init__(self, scanner: GalleryScanner, gabor: Matcher, models: Models) -> None:
         self._scanner, self._gabor, self._covering = scanner, gabor, models.covering
         self._gallery = scanner.strongest.main.gallery
         self._references = sample(self._gallery, _REFERENCES)

@@ -30,7 +30,7 @@ def _standardised(matcher: Matcher, probe: PooledProbe) -> Array:
     return (matcher.scan(probe) - mean) / deviation
 
 
-class Scanner:
+class GalleryScanner:
     def __init__(self, texture: BlendMatcher, network: EmbeddingMatcher | None) -> None:
         self.texture, self.network = texture, network
         self.strongest: BlendMatcher = network or texture

@@ -8,6 +8,7 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from analyst_app.base.errors import Refusal
+from analyst_app.base.parallel import map_ahead
 from analyst_app.base.progress import Progress
 from analyst_app.evidence.picture import REVISION, DamagedFrame, Origin
 from analyst_app.faces.tracking.track import Sighting
@@ -50,10 +51,10 @@ class FootageScan:
                 damaged += reached.damaged
                 if reached.tracks or time.monotonic() >= due:
                     picture_of = partial(_picture_of, video, formats)
-                    found = (
-                        store_track(self.case, it, picture_of, self.scanner)
-                        for it in reached.tracks
+                    store = partial(
+                        store_track, self.case, picture_of=picture_of, scanner=self.scanner
                     )
+                    found = map_ahead(store, reached.tracks)
                     resume_at = self.part, reached.resume_at
                     yield Scanned(sha256, tuple(found), (), resume_at, seconds, damaged)
                     damaged, due = 0, time.monotonic() + _QUIET_SECONDS
