@@ -73,6 +73,7 @@ def test_the_map_from_the_filmed_rows_carries_over_to_the_rest():
     assert cosines.argmax(0).tolist() == list(range(400))
 
 
+@pytest.mark.accuracy
 def test_matching_the_gallery_beats_the_plain_network_and_more_views_beat_one(faces, networks):
     network_setup.add(networks / "mobilefacenet.onnx", "imagenet")
     loaded = load_faces(read_source(faces / "generic_226x3.csv")[:180])

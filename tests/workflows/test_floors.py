@@ -18,7 +18,7 @@ from analyst_app.workflows.validation.trial import Sources, Trial
         ("yale_gallery", "yale_expression", 0.98),
         ("yale_gallery", "yale_lighting", 0.95),
         ("orl_gallery", "orl_probes", 0.94),
-        ("london_gallery", "london_turned", 0.45),
+        pytest.param("london_gallery", "london_turned", 0.45, marks=pytest.mark.accuracy),
     ],
 )
 def test_fused_meets_its_floor_and_its_best_member(faces, gallery, probes, floor):
@@ -40,6 +40,7 @@ def quick_trial(faces, probes, strangers, count=96):
     return Trial(sources, gallery, next(some), strangers=next(some))
 
 
+@pytest.mark.accuracy
 @pytest.mark.parametrize(
     ("with_network", "probes", "strangers", "rank_one", "true_leads"),
     [
