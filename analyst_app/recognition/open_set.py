@@ -87,6 +87,11 @@ class NonMatedModel:
         return survival
 
 
+def any_false_lead(searches: int) -> float:
+    """The chance that a stranger stands out in at least one of so many searches."""
+    return 1 - (1 - STANDS_OUT) ** searches
+
+
 def stranger_spread(scores: Array) -> tuple[float, float]:
     """The mean and deviation of (people,) scores, which the best few cannot widen."""
     untrusted = _untrusted(min(_TAIL, len(scores) // 2))

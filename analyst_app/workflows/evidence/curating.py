@@ -93,7 +93,7 @@ def _marked_on(sorting: Sorting, own: Sequence[int], scanned: Sequence[StoredTra
 
 def add_face(case: Case, view: ProbeView, unknown: int | None = None) -> int:
     """A face that the scan missed, for this unknown or a new one."""
-    face = cut_face(view.adjustments.apply(view.picture.pixels), view.landmarks)
+    face = view.cut()
     marked = record_points(case, view)
     track = marked_track(marked, keep_face(case, face))
 

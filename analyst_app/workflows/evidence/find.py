@@ -23,7 +23,6 @@ from analyst_app.workflows.case.restore import restore_face
 from analyst_app.workflows.evidence.scanning import Scanner
 from analyst_app.workflows.evidence.stored_tracks import summaries
 from analyst_app.workflows.loaded_models import load_models
-from analyst_app.workflows.locate import cut_face
 from analyst_app.workflows.search.query import DEFAULT_TOP, ProbeView
 
 CAUTION = (
@@ -42,10 +41,7 @@ class Wanted:
 
     @classmethod
     def in_views(cls, views: Sequence[ProbeView]) -> "Wanted":
-        faces = (
-            view.painted(cut_face(view.adjustments.apply(view.picture.pixels), view.landmarks))
-            for view in views
-        )
+        faces = (view.painted(view.cut()) for view in views)
         files = (each.picture.origin.sha256 for each in views)
         return cls(views[0].picture.origin.label, tuple(faces), tuple(files))
 

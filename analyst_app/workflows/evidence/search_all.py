@@ -7,7 +7,7 @@ from itertools import chain, zip_longest
 from analyst_app.base.errors import Refusal
 from analyst_app.base.progress import Progress, silent
 from analyst_app.base.wording import counted
-from analyst_app.recognition.open_set import STANDS_OUT
+from analyst_app.recognition.open_set import STANDS_OUT, any_false_lead
 from analyst_app.storage.case import Case, records
 from analyst_app.storage.case.history import History
 from analyst_app.storage.case.records import KeptFace
@@ -69,7 +69,7 @@ def by_chance_statement(searched: Sequence[Standing]) -> str:
 
 def expected(searches: int) -> str:
     """How many false leads so many searches give."""
-    mean, some = searches * STANDS_OUT, 1 - (1 - STANDS_OUT) ** searches
+    mean, some = searches * STANDS_OUT, any_false_lead(searches)
     rate = f"A stranger stands out in about 1 search in {1 / STANDS_OUT:.0f}"
     if searches == 1:
         return f"{rate}."

@@ -5,7 +5,7 @@ from itertools import islice
 
 from analyst_app.base.wording import counted
 from analyst_app.faces.quality_checks import FEW_PIXELS
-from analyst_app.recognition.open_set import STANDS_OUT, in_words
+from analyst_app.recognition.open_set import STANDS_OUT, any_false_lead, in_words
 from analyst_app.storage.case import records
 from analyst_app.storage.case.examinations import Examination, Seat, seat
 from analyst_app.storage.case.history import History
@@ -38,7 +38,7 @@ def searches_statement(history: History) -> str:
     rechecks = sum(len(each.record.unknowns) for each in history.every(records.Rechecked))
     tries = len({(run.subject, run.gallery) for run in history.runs}) + rechecks
     again = f", and rechecks looked again {counted(rechecks, 'time')}" if rechecks else ""
-    some = 1 - (1 - STANDS_OUT) ** tries
+    some = any_false_lead(tries)
     odds = f"about 1 time in {1 / some:.0f}" if some < 0.5 else "more often than not"
     many = f" Among {tries:,} searches, that happens at least once {odds}." * (tries > 1)
     return (

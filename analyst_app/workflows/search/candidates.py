@@ -19,7 +19,6 @@ from analyst_app.recognition.ranking import Ranker, Ranking
 from analyst_app.recognition.registry import FUSED
 from analyst_app.storage.gallery import GalleryState, Photo
 from analyst_app.storage.provenance import Provenance
-from analyst_app.workflows.locate import cut_face
 from analyst_app.workflows.search.cautions import too_few, warnings_for
 from analyst_app.workflows.search.checking import RankedSearch
 from analyst_app.workflows.search.columns import with_columns
@@ -114,7 +113,7 @@ def sample_of(view: ProbeView, models: Models) -> Sample:
                 f"which is {width} × {height} pixels."
             )
     view.picture.refuse_lost(view.adjustments.to_original(view.landmarks, view.picture.size))
-    face = cut_face(view.adjustments.apply(view.picture.pixels), view.landmarks)
+    face = view.cut()
     sample = Sample(view.painted(face), models)
     if sample.painted and sample.painted.share_of_face > _MOST_PAINTED:
         raise Refusal(f"{name}: nearly the whole face is painted out.")

@@ -10,6 +10,7 @@ from analyst_app.recognition.protocols import Settings
 from analyst_app.recognition.registry import FUSED
 from analyst_app.storage.gallery.details import Condition
 from analyst_app.storage.provenance import Provenance
+from analyst_app.workflows.locate import cut_face
 
 DEFAULT_TOP = 20
 MAX_TOP = 1000
@@ -28,6 +29,10 @@ class ProbeView:
     adjustments: Adjustments = field(default_factory=Adjustments)
     painted_out: tuple[Disc, ...] = ()
     """What is not face, in the pixels of the picture as it was read."""
+
+    def cut(self) -> Face:
+        """Its face as adjusted, without the paint."""
+        return cut_face(self.adjustments.apply(self.picture.pixels), self.landmarks)
 
     def painted(self, face: Face) -> Face:
         """The face that was cut from this view, with its paint."""

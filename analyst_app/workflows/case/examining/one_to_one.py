@@ -20,7 +20,6 @@ from analyst_app.workflows.case.examining.comparison import Offered, enrolled_wi
 from analyst_app.workflows.case.placing import placed
 from analyst_app.workflows.case.restore import restore_view
 from analyst_app.workflows.gallery.originals import read_original
-from analyst_app.workflows.locate import cut_face
 from analyst_app.workflows.search.query import ProbeView
 
 
@@ -74,7 +73,7 @@ class Pair:
 
 def face_of(view: ProbeView) -> Face:
     view.picture.refuse_lost(view.adjustments.to_original(view.landmarks, view.picture.size))
-    return view.painted(cut_face(view.adjustments.apply(view.picture.pixels), view.landmarks))
+    return view.painted(view.cut())
 
 
 def record_pair(case: Case, pair: Pair) -> int:
