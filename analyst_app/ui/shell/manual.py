@@ -17,13 +17,14 @@ _ORDER = (
     "search",
     "evidence",
     "galleries",
-    "casework",
     "examinations",
-    "one-to-one",
+    "casework",
     "reports",
     "explanations",
     "validation",
+    "networks",
     "limits",
+    "glossary",
 )
 """The others follow by name."""
 _PICTURE = re.compile(r"!\[[^\]]*\]\(([^)]*)\)")
