@@ -1,5 +1,7 @@
 import os
+import sys
 from concurrent.futures import ThreadPoolExecutor
+from unittest.mock import Mock, call
 
 import cv2
 import numpy as np
@@ -11,7 +13,7 @@ from analyst_app.faces.alignment import three_point, warp
 from analyst_app.faces.detection.patch_features import as_landmarks
 from analyst_app.recognition.methods.embedding.crops import LAYOUT
 from analyst_app.recognition.methods.embedding.onnx_network import PRESETS, OnnxNetwork
-from analyst_app.recognition.methods.embedding.onnx_rewrites import rewritten
+from analyst_app.recognition.methods.embedding.onnx_rewrites import _Model, rewritten
 from tests.benchmarks.stand_in import stand_in
 from tests.support.drawn import draw
 from tests.support.onnx_files import FLOAT16, pooling_network
@@ -105,6 +107,46 @@ def test_a_network_cannot_read_another_file(path, tmp_path, monkeypatch):
         OnnxNetwork("nosy", pooling_network(bias_file=path.format(folder=tmp_path)), "sface")
 
 
+def as_constant(model, bias):
+    return onnx.helper.make_node("Constant", [], ["bias"], value=bias)
+
+
+def in_a_branch(model, bias):
+    bias.name = "inner"
+    result = onnx.helper.make_tensor_value_info("result", bias.data_type, bias.dims)
+    copy = onnx.helper.make_node("Identity", ["inner"], ["result"])
+    branch = onnx.helper.make_graph([copy], "branch", [], [result], [bias])
+    model.graph.initializer.append(onnx.numpy_helper.from_array(np.array(True), "yes"))
+    return onnx.helper.make_node("If", ["yes"], ["bias"], then_branch=branch, else_branch=branch)
+
+
+def in_a_function(model, bias):
+    nodes = [as_constant(model, bias)]
+    function = onnx.helper.make_function("own", "Bias", [], ["bias"], nodes, model.opset_import)
+    model.functions.append(function)
+    model.opset_import.add(domain="own", version=1)
+    return onnx.helper.make_node("Bias", [], ["bias"], domain="own")
+
+
+@pytest.mark.parametrize("hide", [as_constant, in_a_branch, in_a_function])
+def test_nor_can_a_tensor_that_is_not_among_its_weights(hide, tmp_path):
+    np.ones(48, np.float32).tofile(tmp_path / "bias.bin")
+    model = onnx.load_model_from_string(pooling_network(bias_file=str(tmp_path / "bias.bin")))
+    model.graph.node.insert(0, hide(model, model.graph.initializer.pop()))
+    with pytest.raises(ValueError, match="another file"):
+        rewritten(model.SerializeToString())
+
+
+def test_every_field_that_can_lead_to_a_tensor_is_followed():
+    def ways(message, seen=()):
+        if message.full_name in ("Tensor", "onnx.TensorProto"):
+            return {()}
+        fields = [each for each in message.fields if each.message_type and each not in seen]
+        return {(f.number, *way) for f in fields for way in ways(f.message_type, (*seen, f))}
+
+    assert ways(_Model.DESCRIPTOR) == ways(onnx.ModelProto.DESCRIPTOR)
+
+
 @pytest.fixture(scope="module")
 def small_sface():
     return stand_in(blocks=((16, 2), (32, 2), (48, 2)))
@@ -138,3 +180,11 @@ def test_telemetry_is_switched_off(monkeypatch):
     monkeypatch.setenv("ORT_DISABLE_TELEMETRY", "0")
     OnnxNetwork("pool", pooling_network(), "sface")
     assert os.environ["ORT_DISABLE_TELEMETRY"] == "1"
+
+
+def test_telemetry_events_stop_before_a_network_is_loaded(monkeypatch):
+    OnnxNetwork("pool", pooling_network(), "sface")  # Only the program may import it first.
+    runtime = Mock(wraps=sys.modules["onnxruntime"])
+    monkeypatch.setitem(sys.modules, "onnxruntime", runtime)
+    OnnxNetwork("pool", pooling_network(), "sface")
+    assert runtime.method_calls[0] == call.disable_telemetry_events()

@@ -122,15 +122,11 @@ def _open_session(content: bytes) -> Any:
     os.environ["ORT_DISABLE_TELEMETRY"] = "1"
     import onnxruntime
 
-    onnxruntime.disable_telemetry_events()
+    onnxruntime.disable_telemetry_events()  # Windows' builds heed only this.
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = 1  # Callers spread their batches over the cores.
     options.log_severity_level = 4
     options.add_session_config_entry("session.load_model_format", "ONNX")
-    # A model may name other files to read as weights. Nothing can exist under the null device.
-    options.add_session_config_entry(
-        "session.model_external_initializers_file_folder_path", os.devnull
-    )
     return onnxruntime.InferenceSession(
         content, options, ["CPUExecutionProvider"], read_config_from_model=0, enable_fallback=0
     )

@@ -4,6 +4,7 @@ They are made in memory. The installed file, and so its hash, stays as it was pu
 """
 
 import math
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import numpy as np
@@ -12,23 +13,34 @@ from google.protobuf import descriptor_pb2, message_factory
 from analyst_app.base.arrays import Array
 
 _FIELDS = {
-    "Model": ("int64 ir_version 1", "Graph graph 7", "bytes* opset_import 8"),
+    "Model": (
+        *("int64 ir_version 1", "Graph graph 7", "bytes* opset_import 8"),
+        *("Training* training_info 20", "Function* functions 25"),
+    ),
+    "Training": ("Graph initialization 1", "Graph algorithm 2"),
+    "Function": ("Node* node 7", "Attribute* attribute_proto 11"),
     "Graph": (
         *("Node* node 1", "Tensor* initializer 5", "Value* input 11", "Value* output 12"),
-        "bytes* value_info 13",
+        *("bytes* value_info 13", "Sparse* sparse_initializer 15"),
     ),
     "Node": ("string* input 1", "string* output 2", "string op_type 4", "Attribute* attribute 5"),
-    "Attribute": ("string name 1", "int64 i 3", "int32 type 20"),
+    "Attribute": (
+        *("string name 1", "int64 i 3", "Tensor t 5", "Graph g 6", "Tensor* tensors 10"),
+        *("Graph* graphs 11", "int32 type 20", "Sparse sparse_tensor 22"),
+        "Sparse* sparse_tensors 23",
+    ),
+    "Sparse": ("Tensor values 1", "Tensor indices 2"),
     "Tensor": (
         *("int64* dims 1", "int32 data_type 2", "float* float_data 4", "string name 8"),
-        *("bytes raw_data 9", "int32 data_location 14"),
+        *("bytes raw_data 9", "bytes* external_data 13", "int32 data_location 14"),
     ),
     "Value": ("string name 1", "Type type 2"),
     "Type": ("TensorType tensor_type 1",),
     "TensorType": ("int32 elem_type 1",),
 }
-"""The fields of onnx.proto that are used here, with * for a list; protobuf keeps the others as
-they are. The `onnx` package has them all, but importing it stalls every thread for 0.7 s."""
+"""The fields of onnx.proto that are used here, with * for a list, and every one that leads to a
+tensor. Protobuf keeps the others as they are. The `onnx` package has them all, but importing it
+stalls every thread for 0.7 s."""
 _FLOAT, _INTEGER_ATTRIBUTE = 1, 2
 _LARGE_LAYER = 1_000_000
 """Weights. Reading this many from memory takes longer than applying them to one face."""
@@ -53,7 +65,7 @@ _Model = _model_class()
 
 def rewritten(content: bytes) -> tuple[bytes, bytes | None]:
     """The network, and apart from it its last layer, if that is better run on many faces."""
-    model = _Model.FromString(content)
+    model = _self_contained(content)
     _make_weights_constant(model)
     _replace_prelus(model.graph)
     head = _split_off_head(model)
@@ -62,11 +74,30 @@ def rewritten(content: bytes) -> tuple[bytes, bytes | None]:
 
 def of_any_size(content: bytes) -> bytes:
     """A fully convolutional network, without the one size that it was exported for."""
-    model = _Model.FromString(content)
+    model = _self_contained(content)
     del model.graph.value_info[:]
     for value in (*model.graph.input, *model.graph.output):
         value.type.tensor_type.DiscardUnknownFields()  # Its shape.
     return bytes(model.SerializeToString())
+
+
+def _self_contained(content: bytes) -> Message:
+    """A tensor may name any file to be read as its values, and onnxruntime 1.23 would read it."""
+    model = _Model.FromString(content)
+    if any(tensor.data_location or tensor.external_data for tensor in _tensors(model)):
+        raise ValueError("A tensor is kept in another file.")
+    return model
+
+
+def _tensors(message: Message) -> Iterator[Message]:
+    """All of them: weights, constants, and those of branches, loops and functions."""
+    if message.DESCRIPTOR.name == "Tensor":
+        yield message
+        return
+    for field, value in message.ListFields():
+        if field.message_type:
+            for part in value if isinstance(value, Sequence) else [value]:
+                yield from _tensors(part)
 
 
 def _make_weights_constant(model: Message) -> None:
@@ -78,18 +109,13 @@ def _make_weights_constant(model: Message) -> None:
     model.ir_version = max(model.ir_version, 4)  # Earlier versions require them to be inputs.
 
 
-def _own_weights(graph: Message) -> dict[str, Message]:
-    """The float32 weights, less any that point to another file."""
-    return {
-        weight.name: weight
-        for weight in graph.initializer
-        if weight.data_type == _FLOAT and not weight.data_location
-    }
+def _float_weights(graph: Message) -> dict[str, Message]:
+    return {weight.name: weight for weight in graph.initializer if weight.data_type == _FLOAT}
 
 
 def _replace_prelus(graph: Message) -> None:
     """PRelu is not vectorised, and takes each layer out of the convolutions' memory layout."""
-    weights, nodes = _own_weights(graph), list(graph.node)
+    weights, nodes = _float_weights(graph), list(graph.node)
     channels: dict[str, int] = {}
     del graph.node[:]
     for node in nodes:
@@ -125,7 +151,7 @@ def _add_scaling(graph: Message, x: str, factors: Array, y: str) -> None:
 
 def _split_off_head(model: Message) -> Message | None:
     """Move a large last layer, with its batch norm, to a model that takes any number of rows."""
-    graph, weights = model.graph, _own_weights(model.graph)
+    graph, weights = model.graph, _float_weights(model.graph)
     nodes = graph.node[-2:] if graph.node[-1].op_type == "BatchNormalization" else graph.node[-1:]
     layer, result = nodes[0], nodes[-1].output[0]
     names = [name for node in nodes for name in node.input if name != layer.output[0]]
