@@ -9,7 +9,13 @@ import click
 from analyst_app.base.errors import Refusal, describe
 from analyst_app.base.progress import tracked
 from analyst_app.cli.common.places import PLACES, naming_options, place_as_json, place_options
-from analyst_app.cli.common.terminal import PATH, json_option, print_json, print_table, progress_bar
+from analyst_app.cli.common.terminal import (
+    json_option,
+    paths_argument,
+    print_json,
+    print_table,
+    progress_bar,
+)
 from analyst_app.evidence.picture import Origin, Picture
 from analyst_app.evidence.reading import read_pictures
 from analyst_app.faces.quality_checks import QualityCheck, quality_checks
@@ -28,7 +34,7 @@ class _Located:
 
 
 @click.command("locate")
-@click.argument("photos", metavar="PHOTO...", type=PATH, nargs=-1, required=True)
+@paths_argument("photos", "PHOTO...", required=True)
 @place_options(*PLACES)
 @json_option
 def command(photos: tuple[Path, ...], as_json: bool, **place: Any) -> None:

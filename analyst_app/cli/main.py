@@ -51,6 +51,10 @@ def _failing_in_sentences() -> Iterator[None]:
 
 
 class _Commands(click.Group):
+    def main(self, *args: Any, **options: Any) -> Any:
+        # Click would take image[1].pgm for image1.pgm, and a person's name for a pattern.
+        return super().main(*args, windows_expand_args=False, **options)
+
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(COMMANDS)
 
@@ -83,3 +87,17 @@ def main() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         # A name that the terminal cannot spell must not stop the output.
         sys.stdout.reconfigure(errors="backslashreplace")
+
+
+def window() -> None:
+    """`face-analyst [GALLERY_OR_CASE]`, for which Windows opens no console.
+
+    A folder that cannot be opened is therefore left for the window to report.
+    """
+    from analyst_app import ui
+    from analyst_app.storage.server.address import located
+
+    try:
+        ui.launch(located(sys.argv[1]) if sys.argv[1:] else None)
+    except Exception as error:
+        sys.exit(describe(error))

@@ -11,7 +11,7 @@ from analyst_app.cli.case.missing_network import advising_on_network, without_ne
 from analyst_app.cli.common.candidates import print_result
 from analyst_app.cli.common.output import destination, force_option
 from analyst_app.cli.common.probe import probe_options, probe_views
-from analyst_app.cli.common.terminal import GALLERY, PATH, json_option, progress_bar
+from analyst_app.cli.common.terminal import GALLERY, PATH, json_option, paths_argument, progress_bar
 from analyst_app.cli.methods.options import method_options
 from analyst_app.recognition import registry
 from analyst_app.recognition.protocols import Settings
@@ -35,7 +35,7 @@ def _conditions(
 
 @click.command("search")
 @click.argument("gallery", type=GALLERY)
-@click.argument("photos", metavar="PHOTO...", type=PATH, nargs=-1, required=True)
+@paths_argument("photos", "PHOTO...", required=True)
 @probe_options
 @click.option("--pool-all", is_flag=True, help="Pool even a view that seems to show somebody else.")
 @click.option(

@@ -1,6 +1,9 @@
 """Results to standard output; progress and warnings to standard error. Names stay plain text."""
 
+import glob
 import json
+import os
+import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -21,6 +24,27 @@ GALLERY = located
 json_option = click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
 _VISIBLE = {code: f"\\x{code:02x}" for code in (*range(9), *range(11, 32), *range(127, 160))}
 """A file's name may hold the codes that steer a terminal."""
+
+
+def paths_argument(
+    name: str, metavar: str, *, required: bool = False
+) -> Callable[[Command], Command]:
+    """Any number of paths. Windows' shells leave wildcards to the program."""
+
+    def expand(_: click.Context, __: click.Parameter, paths: Sequence[Path]) -> Sequence[Path]:
+        if sys.platform == "win32":
+            paths = tuple(match for path in paths for match in matching(path))
+        return paths
+
+    return click.argument(
+        name, metavar=metavar, type=PATH, nargs=-1, required=required, callback=expand
+    )
+
+
+def matching(path: Path) -> list[Path]:
+    """Only * and ? are wild, as no name on Windows holds them. With no match, the path itself."""
+    pattern = path.drive + os.fspath(path).removeprefix(path.drive).replace("[", "[[]")
+    return sorted(map(Path, glob.glob(pattern, recursive=True))) or [path]  # noqa: PTH207
 
 
 def print_json(result: object) -> None:

@@ -12,6 +12,7 @@ from analyst_app.cli.common.terminal import (
     GALLERY,
     PATH,
     json_option,
+    paths_argument,
     print_json,
     print_table,
     progress_bar,
@@ -28,7 +29,7 @@ from analyst_app.workflows.search.query import DEFAULT_TOP
 
 @click.command()
 @click.argument("case_folder", metavar="CASE", type=PATH)
-@click.argument("photos", metavar="[PHOTO]...", type=PATH, nargs=-1)
+@paths_argument("photos", "[PHOTO]...")
 @probe_options
 @click.option("--gallery", type=GALLERY, help="In place of a photo: the gallery of the person.")
 @click.option("--person", metavar="NAME", help="Their name in it.")

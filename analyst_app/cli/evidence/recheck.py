@@ -10,8 +10,8 @@ from analyst_app.cli.case.missing_network import advising_on_network, without_ne
 from analyst_app.cli.common.candidates import CAUTION
 from analyst_app.cli.common.terminal import (
     GALLERY,
-    PATH,
     json_option,
+    paths_argument,
     print_json,
     print_table,
     progress_bar,
@@ -28,7 +28,7 @@ from analyst_app.workflows.search.searcher import Searcher
 
 @click.command()
 @click.argument("gallery", type=GALLERY)
-@click.argument("folders", metavar="CASE...", type=PATH, nargs=-1, required=True)
+@paths_argument("folders", "CASE...", required=True)
 @without_network_option
 @json_option
 def command(

@@ -13,6 +13,7 @@ from analyst_app.cli.common.terminal import (
     GALLERY,
     PATH,
     json_option,
+    paths_argument,
     print_json,
     print_table,
     progress_bar,
@@ -45,7 +46,7 @@ from analyst_app.workflows.search.searcher import Searcher
 
 @click.command()
 @click.argument("case_folder", metavar="CASE", type=PATH)
-@click.argument("sources", metavar="[SOURCE]...", type=PATH, nargs=-1)
+@paths_argument("sources", "[SOURCE]...")
 @click.option("--gallery", type=GALLERY, help="Then search this gallery for every unknown.")
 @click.option("--camera", help="Whose footage this is (default: each file's subfolder).")
 @click.option(
