@@ -8,10 +8,12 @@ import platform
 import threading
 import traceback
 from collections.abc import Iterator
+from contextlib import suppress
 from datetime import UTC, datetime
 from pathlib import Path
 
 from analyst_app import __version__
+from analyst_app.base.access import create_private
 from analyst_app.base.locations import home
 
 MAX_BYTES = 250_000
@@ -36,7 +38,8 @@ def log_failure(error: BaseException) -> None:
     path = failure_log()
     with _writing:
         path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-        path.touch(mode=0o600)
+        with suppress(FileExistsError):
+            create_private(path)
         earlier = path.read_text("ascii", "ignore").split(_GAP)
         others = [entry for entry in earlier if entry.partition("\n")[2] != trace]
         text = _GAP.join([f"{heading}\n{trace}", *others])

@@ -1,15 +1,13 @@
 """Files and folders that only their owner can read, written whole or not at all."""
 
-import getpass
 import os
-import subprocess
 import sys
-import tempfile
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
+from analyst_app.base.access import create_private, make_private
 from analyst_app.base.errors import Refusal
 
 PARTIAL = ".partial"
@@ -19,21 +17,14 @@ PARTIAL = ".partial"
 def make_private_folder(folder: Path) -> None:
     """Create a folder, or take over an existing one, for its owner alone."""
     folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-    if sys.platform == "win32":
-        grant = f"{getpass.getuser()}:(OI)(CI)F"
-        # Drives without access lists, such as FAT sticks, refuse; they are usable all the same.
-        subprocess.run(
-            ["icacls", str(folder), "/inheritance:r", "/grant:r", grant],
-            capture_output=True,
-            creationflags=subprocess.CREATE_NO_WINDOW,
-        )
-    else:
-        folder.chmod(0o700)
+    make_private(folder)
 
 
 def open_private(path: Path) -> BinaryIO:
     """Open a file to read and write in place, creating it for its owner alone."""
-    return open(path, "r+b", opener=lambda name, flags: os.open(name, flags | os.O_CREAT, 0o600))
+    with suppress(FileExistsError):
+        create_private(path)
+    return path.open("r+b")
 
 
 def flush_to_disk(file: BinaryIO) -> None:
@@ -44,12 +35,11 @@ def flush_to_disk(file: BinaryIO) -> None:
 @contextmanager
 def replacing(path: Path) -> Iterator[Path]:
     """A private, empty file beside `path`, which takes its place if the block succeeds."""
+    partial = path.absolute().parent / f".{os.urandom(6).hex()}{PARTIAL}"
     try:
-        handle, name = tempfile.mkstemp(PARTIAL, ".", path.parent)
+        create_private(partial)
     except OSError as error:
         raise Refusal(f"{path} cannot be written: {error.strerror}.") from error
-    os.close(handle)
-    partial = Path(name)
     try:
         yield partial
         with partial.open("r+b") as file:
@@ -57,7 +47,7 @@ def replacing(path: Path) -> Iterator[Path]:
         partial.replace(path)
         _flush_folder(path.parent)
     except OSError as error:
-        if error.filename not in (None, name):
+        if error.filename not in (None, str(partial)):
             raise
         raise Refusal(f"{path} cannot be written: {error.strerror or error}.") from error
     finally:

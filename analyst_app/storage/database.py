@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
 
+from analyst_app.base.access import may_write
 from analyst_app.base.errors import Refusal
 from analyst_app.base.private import refuse_links, replacing
 from analyst_app.base.progress import Progress, silent
@@ -83,9 +84,7 @@ class Database:
 
     @property
     def writable(self) -> bool:
-        effective = os.access in os.supports_effective_ids
-        places = (self.path, self.path.parent)
-        return all(os.access(place, os.W_OK, effective_ids=effective) for place in places)
+        return may_write(self.path) and may_write(self.path.parent)
 
     @contextmanager
     def read(self) -> Iterator[FileConnection]:

@@ -1,11 +1,11 @@
 import errno
 import json
-import sys
 
 import pytest
 
 from analyst_app.base.errors import Refusal, describe
 from analyst_app.base.failure_log import MAX_BYTES, failure_log
+from tests.support.system import is_private
 
 
 def caught(work, *arguments):
@@ -41,11 +41,10 @@ def test_the_log_says_where_it_failed_and_nothing_of_the_evidence(tmp_path):
         assert private not in log
 
 
-@pytest.mark.skipif(sys.platform == "win32", reason="Windows has no modes")
 def test_only_its_owner_can_read_it(home):
     home.rmdir()
     describe(ValueError())
-    assert [path.stat().st_mode & 0o777 for path in (home, failure_log())] == [0o700, 0o600]
+    assert is_private(home) and is_private(failure_log())
 
 
 def test_the_oldest_failures_make_room():

@@ -7,6 +7,7 @@ import pytest
 from analyst_app.storage.case import Case
 from analyst_app.storage.gallery import Gallery
 from tests.support import drawn
+from tests.support.system import link
 
 NAMES = {
     "search": "out.csv",
@@ -49,12 +50,13 @@ def test_an_existing_file_is_refused_before_any_input_is_read(write, command, tm
 def test_nothing_goes_into_any_gallery_or_among_any_cases_files(write, command, tmp_path):
     Gallery.create(tmp_path / "other").close()
     Case.create(tmp_path / "closed").close()
-    (tmp_path / "link").symlink_to(tmp_path / "other")
     for folder, cause in (
         ("other/deeper", "inside the gallery"),
-        ("link", "inside the gallery"),
         ("closed/evidence", "among the case's evidence"),
+        ("link", "inside the gallery"),
     ):
+        if folder == "link":
+            link(tmp_path / folder, tmp_path / "other")
         result = write(command, tmp_path / folder / NAMES[command], "--force")
         assert result.exit_code == 1 and cause in result.stderr
 

@@ -7,8 +7,11 @@ import numpy as np
 import pytest
 from PIL import Image
 
+from analyst_app.cli.common.terminal import matching
+from analyst_app.cli.main import main
 from analyst_app.recognition import registry
 from tests.support.drawn import build_gallery, draw, save_photo, subject
+from tests.support.system import is_private, only_on_windows
 
 
 @pytest.fixture(scope="module")
@@ -127,7 +130,40 @@ def test_odd_options_are_named(run, gallery, probe, options, status, cause):
 def test_the_list_is_written_for_its_owner_alone(run, gallery, probe, tmp_path):
     run("search", gallery, probe.path, *eyes(probe), "--csv", tmp_path / "list.csv")
     assert (tmp_path / "list.csv").read_text("utf-8").splitlines()[1].startswith("1,person-003,")
-    assert sys.platform == "win32" or (tmp_path / "list.csv").stat().st_mode & 0o077 == 0
+    assert is_private(tmp_path / "list.csv")
+
+
+@only_on_windows
+def test_a_list_that_is_open_elsewhere_is_refused_before_the_search(run, gallery, probe, tmp_path):
+    with (tmp_path / "list.csv").open("w"):
+        result = run("search", gallery, probe.path, "--csv", tmp_path / "list.csv", "--force")
+    assert (result.exit_code, result.stdout) == (1, "") and "another program" in result.stderr
+
+
+@pytest.mark.parametrize("name", ["image[1].png", "%OS%.png"])
+def test_a_name_is_never_a_pattern(gallery, probe, tmp_path, monkeypatch, capsys, name):
+    """As the program is really called: only then does Click expand arguments, on Windows."""
+    save_photo(tmp_path, 1, 7).path.rename(tmp_path / "image1.png")
+    path = probe.path.rename(tmp_path / name)
+    monkeypatch.setattr(sys, "argv", ["analyst-app", "search", str(gallery), str(path), "--json"])
+    main(standalone_mode=False)
+    assert json.loads(capsys.readouterr().out)["candidates"][0]["subject"] == probe.subject
+
+
+def test_only_stars_and_question_marks_are_wild(tmp_path):
+    (folder := tmp_path / "door[1]").mkdir()
+    for name in ("b.jpg", "a.jpg", "c1.png"):
+        (folder / name).touch()
+    assert matching(folder / "*.jpg") == [folder / "a.jpg", folder / "b.jpg"]
+    assert matching(folder / "c?.png") == [folder / "c1.png"]
+    for missing in ("c[1].png", "*.tif"):
+        assert matching(folder / missing) == [folder / missing]
+
+
+@only_on_windows
+def test_a_wildcard_works_where_the_shell_does_not_expand_it(run, gallery, probe):
+    found = candidates(run("search", gallery, probe.path.with_name("*.png"), "--json"))
+    assert found[0]["subject"] == probe.subject
 
 
 def test_the_list_never_replaces_evidence(run, gallery, probe):

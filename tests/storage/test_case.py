@@ -1,7 +1,6 @@
 import json
 import os
 import re
-import sys
 from contextlib import closing
 
 import pytest
@@ -17,8 +16,8 @@ from analyst_app.storage.case.case import DATABASE, FORMAT
 from analyst_app.storage.database import Database
 from analyst_app.workflows.case import recording
 from tests.support.cases import overwrite, probe_view, tamper
+from tests.support.system import WINDOWS, link, not_private
 
-posix = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX modes and links")
 SHA = "a" * 64
 
 
@@ -77,9 +76,10 @@ def test_any_text_survives_the_log(author, text):
     assert records.decode(audit.Event(1, "", "", action, json.dumps(data), "", "")) == note
 
 
-@posix
 @pytest.mark.parametrize("name", ["<b>x.png", "...", "=1+1.P N G", "王小明.png", "a" * 200, "con"])
 def test_evidence_gets_a_harmless_name_and_keeps_its_own_in_the_log(tmp_path, case, name):
+    if WINDOWS and name in ("<b>x.png", "...", "con"):
+        pytest.skip("no file on Windows has this name")
     path = probe_view(tmp_path).picture.origin.path.rename(tmp_path / name)
     recording.keep_evidence(case, read_still(path))
     (exhibit,) = case.history.kept_files.values()
@@ -89,11 +89,19 @@ def test_evidence_gets_a_harmless_name_and_keeps_its_own_in_the_log(tmp_path, ca
     assert copy.read_bytes() == path.read_bytes()
 
 
-@posix
 def test_only_the_owner_can_read_and_evidence_is_read_only(tmp_path, case):
     recording.record_points(case, probe_view(tmp_path))
-    assert all(not path.stat().st_mode & 0o077 for path in (case.folder, *case.folder.rglob("*")))
-    assert [path.stat().st_mode & 0o777 for path in case.folder.glob("evidence/*")] == [0o400]
+    assert not_private(case.folder) == []
+    assert [path.stat().st_mode & 0o222 for path in case.folder.glob("evidence/*")] == [0]
+
+
+def test_a_damaged_copy_is_replaced_although_it_is_read_only(tmp_path, case):
+    picture = probe_view(tmp_path).picture
+    copy = case.files.path(case.files.copy_evidence(picture, "probe").file)
+    overwrite(copy, b"damaged")
+    copy.chmod(0o400)
+    case.files.copy_evidence(picture, "probe")
+    assert copy.read_bytes() == picture.origin.path.read_bytes()
 
 
 def test_an_original_that_changed_after_it_was_read_is_not_kept(tmp_path, case):
@@ -180,11 +188,10 @@ def test_a_log_that_names_an_outside_file_or_makes_no_sense_is_refused(case, ent
         Case.open(case.folder)
 
 
-@posix
 def test_links_lead_no_read_or_write_out_of_the_case(tmp_path, case):
     view, outside = probe_view(tmp_path), tmp_path / "outside"
     outside.mkdir()
-    (case.folder / "evidence").symlink_to(outside)
+    link(case.folder / "evidence", outside)
     with pytest.raises(Refusal, match="link"):
         recording.record_points(case, view)
     assert not list(outside.iterdir())

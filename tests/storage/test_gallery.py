@@ -1,5 +1,4 @@
 import hashlib
-import os
 import sqlite3
 import tempfile
 from contextlib import closing
@@ -22,6 +21,7 @@ from analyst_app.storage.gallery.people.booking import clean_name, name_key
 from analyst_app.storage.model_file import model_bytes
 from tests.support import crowd
 from tests.support.drawn import draw, drawn_face
+from tests.support.system import link, not_private
 
 
 @pytest.fixture
@@ -144,12 +144,10 @@ def test_a_gallery_keeps_its_own_copy_of_a_model(tmp_path):
         gallery.model()
 
 
-@pytest.mark.skipif(os.name == "nt", reason="Windows has access lists instead")
 @pytest.mark.in_folder
 def test_only_the_owner_can_read_any_of_it(gallery):
-    paths = [gallery.folder, *gallery.folder.rglob("*")]
-    assert {path.suffix for path in paths} >= {".db", ".db-wal", ".f32"}
-    assert [path for path in paths if path.stat().st_mode & 0o077] == []
+    assert {path.suffix for path in gallery.folder.rglob("*")} >= {".db", ".db-wal", ".f32"}
+    assert not_private(gallery.folder) == []
 
 
 def test_a_folder_of_other_files_is_not_taken_over(tmp_path):
@@ -225,7 +223,7 @@ def test_a_link_out_of_a_strangers_gallery_is_refused(gallery, tmp_path, name):
     gallery.close()
     outside = tmp_path / "precious"
     outside.write_text("mine")
-    (gallery.folder / name).symlink_to(outside)
+    link(gallery.folder / name, outside)
     with pytest.raises(Refusal, match="is a link"):
         Gallery.open(gallery.folder)
     assert outside.read_text() == "mine"

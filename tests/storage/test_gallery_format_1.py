@@ -5,7 +5,6 @@ Name C's photo was searched with before it was enrolled. The case searched for N
 
 import os
 import shutil
-import signal
 import sqlite3
 from contextlib import closing
 from pathlib import Path
@@ -93,7 +92,7 @@ def test_migration_does_not_bless_an_alteration(folder):
 
 
 def dying_at_the_last_moment(say, folder):
-    audit.append = lambda *_: os.kill(os.getpid(), signal.SIGKILL)
+    audit.append = lambda *_: os.kill(os.getpid(), gallery_faults.KILL)
     Gallery.open(folder)
 
 
@@ -101,7 +100,7 @@ def test_a_killed_migration_leaves_format_1(folder):
     before = ask(folder, "SELECT * FROM people, photos")
     with gallery_faults.started(dying_at_the_last_moment, folder) as (process, _):
         process.join()
-        assert process.exitcode == -signal.SIGKILL
+        assert abs(process.exitcode) == gallery_faults.KILL
     assert ask(folder, "SELECT * FROM people, photos") == before
     with Gallery.open(folder) as gallery:
         assert problems_of(gallery.database, silent) == []

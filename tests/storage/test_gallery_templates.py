@@ -1,4 +1,5 @@
 import shutil
+import weakref
 from dataclasses import replace
 
 import numpy as np
@@ -9,6 +10,7 @@ from analyst_app.recognition.protocols import sample
 from analyst_app.storage.gallery import Gallery
 from analyst_app.storage.gallery.templates.files import BLOCK
 from tests.support import crowd
+from tests.support.system import WINDOWS
 
 FACES = 2 * BLOCK + 50
 
@@ -147,8 +149,25 @@ def flip_a_bit(content):
 def test_damage_is_noticed_while_open_and_only_its_blocks_are_remade(gallery, damage, remade):
     gallery.snapshot([crowd.encoder()])
     path = cache_of(gallery)
-    path.write_bytes(damage(bytearray(path.read_bytes())))
+    content = damage(bytearray(path.read_bytes()))
+    if WINDOWS and len(content) < path.stat().st_size:
+        gallery.snapshot().unmap()  # Nothing can shorten a mapped file there.
+    with path.open("r+b") as file:
+        file.write(content)
+        if len(content) < path.stat().st_size:
+            file.truncate()
     assert made_by_a_search(gallery) == remade
+
+
+@pytest.mark.in_folder
+def test_closing_unmaps_the_files_of_every_snapshot_still_held(gallery):
+    held = [gallery.snapshot([crowd.encoder()])]
+    crowd.add(gallery, [FACES], [crowd.encoder()])
+    held.append(gallery.snapshot([crowd.encoder()]))
+    mapped = [weakref.ref(snapshot.templates(crowd.encoder()).base) for snapshot in held]
+    gallery.close()
+    assert [each() for each in mapped] == [None, None]
+    shutil.rmtree(gallery.folder)
 
 
 @pytest.mark.in_folder

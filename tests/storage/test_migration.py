@@ -1,5 +1,4 @@
 import os
-import signal
 import sqlite3
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
@@ -67,7 +66,7 @@ def test_every_step_runs_once_and_is_logged_after_the_old_entries(path):
 def die(db, progress):
     db.execute("PRAGMA cache_size = 1")  # So that unfinished pages reach the disk.
     db.executemany("INSERT INTO notes (text) VALUES (?)", [["x" * 1000]] * 500)
-    os.kill(os.getpid(), signal.SIGKILL)
+    os.kill(os.getpid(), gallery_faults.KILL)
 
 
 def dying(say, path):
@@ -78,7 +77,7 @@ def test_a_kill_halfway_leaves_the_old_format_whole(path):
     before = opened(path, FIRST)
     with gallery_faults.started(dying, path) as (process, _):
         process.join()
-        assert process.exitcode == -signal.SIGKILL
+        assert abs(process.exitcode) == gallery_faults.KILL
     assert path.with_name("old.db-wal").stat().st_size > 100_000
     assert opened(path, FIRST) == before
     assert opened(path, THIRD)[0] == [("four", 4)]

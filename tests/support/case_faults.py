@@ -1,6 +1,7 @@
 """Case jobs for the processes of `gallery_faults`."""
 
 import os
+import sys
 from contextlib import closing
 from importlib import import_module
 from types import SimpleNamespace
@@ -66,7 +67,7 @@ def as_a_reader(say, folder, pdf):
     import_module("urllib.request")
     Image.init()
     with fonts_loaded():
-        if os.geteuid() == 0:  # Root ignores permissions.
+        if sys.platform != "win32" and os.geteuid() == 0:  # Root ignores permissions.
             os.seteuid(65534)
         os.environ["ANALYST_APP_HOME"] = str(pdf.with_name("home"))
         with closing(Case.open(folder)) as case:

@@ -2,7 +2,8 @@
 
 import multiprocessing
 import os
-import resource
+import signal
+import sys
 import time
 from contextlib import contextmanager
 from importlib import import_module
@@ -15,12 +16,15 @@ from analyst_app.workflows.gallery.curate import remove_people
 from analyst_app.workflows.gallery.people import merge_people
 from tests.support import crowd
 
-_context = multiprocessing.get_context("forkserver")
-# Loaded once, and before a job gives up the right to read Python's own files.
-_SQL = ["analyst_app.storage.sql.gallery", "sqlalchemy.dialects.sqlite"]
-_context.set_forkserver_preload(
-    [__name__, *_SQL, "filelock", "mmap", "numpy.random", "numpy.testing", "pytest"]
-)
+if sys.platform == "win32":
+    _context, KILL = multiprocessing.get_context("spawn"), signal.SIGTERM  # It cannot be caught.
+else:
+    _context, KILL = multiprocessing.get_context("forkserver"), signal.SIGKILL
+    # Loaded once, and before a job gives up the right to read Python's own files.
+    _SQL = ["analyst_app.storage.sql.gallery", "sqlalchemy.dialects.sqlite"]
+    _context.set_forkserver_preload(
+        [__name__, *_SQL, "filelock", "mmap", "numpy.random", "numpy.testing", "pytest"]
+    )
 
 
 def encoders(fingerprint="1"):
@@ -48,7 +52,7 @@ def heard(pipe):
     while True:
         try:
             said.append(pipe.recv())
-        except EOFError:
+        except (EOFError, BrokenPipeError):
             return said
 
 
@@ -116,6 +120,8 @@ def doing_everything(say, location, first):
 
 def with_room_for(say, limit, job, *arguments):
     """No file can grow past `limit` bytes, as on a disk that fills."""
+    import resource
+
     resource.setrlimit(resource.RLIMIT_FSIZE, (limit, limit))
     job(say, *arguments)
 
@@ -123,7 +129,7 @@ def with_room_for(say, limit, job, *arguments):
 def as_a_reader(say, folder):
     """Search a folder that cannot be written, then try to change it."""
     import_module("urllib.request")  # The other account may not be able to load it on use.
-    if os.geteuid() == 0:  # Root ignores permissions.
+    if sys.platform != "win32" and os.geteuid() == 0:  # Root ignores permissions.
         os.setuid(65534)
     with Gallery.open(folder) as gallery:
         crowd.assert_true_templates(gallery, *encoders(), *encoders("not yet made"))

@@ -1,6 +1,5 @@
 """What a read-only gallery or case cannot log is logged elsewhere."""
 
-import sys
 from contextlib import closing
 
 import pytest
@@ -21,6 +20,7 @@ from analyst_app.workflows.search.searcher import Searcher
 from analyst_app.workflows.verify import verify
 from tests.support import drawn
 from tests.support.crowd import bytes_under
+from tests.support.system import not_private
 
 pytestmark = pytest.mark.in_folder
 
@@ -54,8 +54,7 @@ def test_with_no_case_the_personal_log_takes_it_without_names(gallery, query, tm
     assert (search.action, export.previous, problems) == ("search", search.hash, [])
     assert export.data["sha256"] == hash_file(tmp_path / "faces.csv")
     assert not any(word in search.content + export.content for word in ("person-", ".png", "/"))
-    for path in (personal_log.folder(), *personal_log.folder().iterdir()):
-        assert sys.platform == "win32" or path.stat().st_mode & 0o077 == 0
+    assert not_private(personal_log.folder()) == []
     assert verify(personal_log.folder()).summary == "This personal log is intact."
 
 

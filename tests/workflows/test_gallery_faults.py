@@ -13,9 +13,9 @@ from analyst_app.storage.gallery import Gallery, is_gallery
 from analyst_app.storage.gallery.integrity import problems_of
 from analyst_app.workflows.gallery.verify import verify_gallery
 from tests.support import crowd
+from tests.support import gallery_faults as faults
 from tests.support.drawn import save_photo
 
-faults = pytest.importorskip("tests.support.gallery_faults", reason="needs Unix processes")
 pytestmark = pytest.mark.in_folder
 KILLS = int(os.environ.get("ANALYST_APP_KILLS", 5))
 CROWD = 300

@@ -96,6 +96,8 @@ class CaseFiles:
         try:
             with replacing(path) as unfinished:
                 yield unfinished
+                if path.exists():  # A damaged copy. Windows replaces no file that is read-only.
+                    path.chmod(0o600)
         except Refusal as refusal:
             if getattr(refusal.__cause__, "errno", None) in (
                 errno.ENOSPC,

@@ -7,6 +7,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, Self
+from weakref import WeakSet
 
 from analyst_app.base.errors import Refusal
 from analyst_app.base.progress import Progress, silent
@@ -54,6 +55,7 @@ class Gallery:
         self.store, self.location, self.database = store, store.location, store.database
         self.name, self.shared = self.location.name, store.shared
         self._snapshot: Snapshot | None = None
+        self._lent: WeakSet[Snapshot] = WeakSet()
         self._details: tuple[str, DetailIndex] | None = None
         self._model: GenericModel | None = None
         self._lock = threading.Lock()
@@ -93,6 +95,9 @@ class Gallery:
     def close(self) -> None:
         self._snapshot = self._details = None
         self.store.close()
+        with self._lock:
+            for snapshot in self._lent:  # A result on screen may hold one for a long time yet.
+                snapshot.unmap()
 
     def __enter__(self) -> Self:
         return self
@@ -140,6 +145,7 @@ class Gallery:
             if not (snapshot and snapshot.state == self.state() and snapshot.untouched):
                 with self.database.read() as db:
                     snapshot = self._snapshot = Snapshot(db, self.store)
+                self._lent.add(snapshot)
         snapshot.load(encoders, progress)
         return snapshot
 

@@ -87,6 +87,10 @@ class Snapshot:
         stored = list(self._stored.items())
         return all(self._templates.stamp(encoder) == stamp for encoder, (stamp, _) in stored)
 
+    def unmap(self) -> None:
+        """Windows lets nobody delete or replace a file while it is mapped."""
+        self._stored.clear()
+
     def load(self, encoders: Sequence[Encoder], progress: Progress) -> None:
         """Map these encoders' templates, first making whichever are missing or damaged."""
         self._load([e for e in encoders if e.stored and not e.calibration_size], progress)

@@ -4,6 +4,7 @@ import os
 from dataclasses import dataclass
 from pathlib import Path
 
+from analyst_app.base.access import is_held_open
 from analyst_app.base.errors import Refusal
 from analyst_app.storage.case import is_case
 from analyst_app.storage.case.case import DATABASE
@@ -28,6 +29,8 @@ class Destination:
             raise Refusal(f"{self.path} is a folder. Give the name of a file.")
         if os.path.lexists(self.path) and not self.replace:
             raise AlreadyExists(f"{self.path} already exists, so it was not replaced.")
+        if is_held_open(self.path):
+            raise Refusal(f"{self.path} is open in another program. Close it there first.")
 
 
 def require_outside_stores(path: Path) -> None:

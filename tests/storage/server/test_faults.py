@@ -12,11 +12,11 @@ from analyst_app.base.progress import silent
 from analyst_app.storage.gallery import Gallery
 from analyst_app.storage.gallery.integrity import problems_of
 from tests.support import crowd
+from tests.support import gallery_faults as faults
 from tests.support.drawn import save_photo
 from tests.support.link import Link
 from tests.support.server import Server
 
-faults = pytest.importorskip("tests.support.gallery_faults", reason="needs Unix processes")
 KILLS = int(os.environ.get("ANALYST_APP_KILLS", 4))
 
 

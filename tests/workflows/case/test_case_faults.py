@@ -12,10 +12,10 @@ import pytest
 from analyst_app.storage.case import Case, is_case, records
 from analyst_app.workflows.verify import verify
 from tests.support import case_faults
+from tests.support import gallery_faults as faults
 from tests.support.cases import probe_view, search
 from tests.support.drawn import build_gallery
 
-faults = pytest.importorskip("tests.support.gallery_faults", reason="needs Unix processes")
 KILLS = int(os.environ.get("ANALYST_APP_KILLS", 6))
 SEARCHES = 4
 

@@ -37,6 +37,7 @@ from analyst_app.workflows.gallery.people import merge_people
 from analyst_app.workflows.search.query import ProbeView
 from analyst_app.workflows.verify import verify
 from tests.support import case_faults, drawn, evidence
+from tests.support import gallery_faults as faults
 from tests.support.cases import BY_HAND, search
 from tests.support.footage import scene, write_video
 from tests.support.stills import encoded
@@ -265,7 +266,6 @@ def test_a_cancelled_triage_keeps_what_it_found_and_goes_on(disk, tmp_path):
 
 
 def test_killed_at_any_moment_it_resumes_with_no_face_lost_or_doubled(disk, tmp_path, networked):
-    faults = pytest.importorskip("tests.support.gallery_faults", reason="needs Unix processes")
     _, seconds = faults.finished(case_faults.triaging, tmp_path / "timed", disk, networked)
     chance = random.Random(0)
     for moment in range(KILLS):
