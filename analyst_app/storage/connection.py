@@ -1,5 +1,6 @@
 """What runs the statements of `sql`, whichever database is behind it."""
 
+import re
 import sqlite3
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Sequence
@@ -144,3 +145,13 @@ def compiled(
 def listed(numbers: Sequence[int]) -> str:
     """The value for a statement's `among`."""
     return f"[{','.join(str(int(each)) for each in numbers)}]"
+
+
+def containing(text: str) -> str:
+    """The pattern for a statement's LIKE, whose escape is a slash."""
+    return "%" + re.sub("[%_/]", r"/\g<0>", text) + "%"
+
+
+def numbered(name: str, values: Iterable[str]) -> dict[str, str]:
+    """For a statement that takes `name0`, `name1` and so on."""
+    return {f"{name}{number}": value for number, value in enumerate(values)}

@@ -1,18 +1,38 @@
+from collections import Counter, defaultdict
+from contextlib import nullcontext
 from datetime import date
+from types import SimpleNamespace
 
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from analyst_app.base.errors import Refusal
-from analyst_app.storage.gallery import Condition
+from analyst_app.storage import sql
+from analyst_app.storage.gallery import Condition, DetailColumn, Gallery
 from analyst_app.storage.gallery.details import DetailIndex
+from analyst_app.storage.gallery.details.values import simplified
+from analyst_app.storage.gallery.ledger import record_columns
+from analyst_app.storage.gallery.people.booking import Booking
+from analyst_app.storage.sqlite import connect
 from tests.support.people import enrol, holding, row
+
+
+def index_of(records, db=None):
+    """Over a bare table, in which the first record is person 0's."""
+    if db is None:
+        db = connect(":memory:")
+        db.create([sql.tables.records])
+    db.execute("DELETE FROM records")
+    for at, details in enumerate(records):
+        columns = record_columns(Booking("Ann", details))
+        db.run(sql.gallery.INSERT["record"], id=at + 1, person=at, salt="", settled=0, **columns)
+    return DetailIndex(SimpleNamespace(read=lambda: nullcontext(db)))
 
 
 def passing(condition, *values):
     parsed = Condition.parse(condition)
-    index = DetailIndex((at, {parsed.column.upper(): value}) for at, value in enumerate(values))
+    index = index_of({parsed.column.upper(): value} for value in values)
     return [values[at] for at in index.people([parsed])]
 
 
@@ -80,3 +100,47 @@ def test_a_person_passes_if_one_record_could_meet_every_condition():
         assert (sex.kind, sex.common[0], height.kind) == ("sex", ("male", 3), "number")
         with pytest.raises(Refusal, match=r"no detail named “Age”.*“Sex”, “Height”"):
             gallery.details().people([Condition.parse("Age>3")])
+
+
+@pytest.fixture(params=["folder", "server"])
+def db(request, tmp_path):
+    """In a transaction that is never committed."""
+    place = request.getfixturevalue("server").database() if request.param == "server" else tmp_path
+    with Gallery.create(place) as gallery, gallery.database.glance() as db:
+        if gallery.shared:
+            db.execute("BEGIN")
+        yield db
+
+
+def test_both_stores_filter_and_count_any_text(db, monkeypatch):
+    monkeypatch.setattr("analyst_app.storage.gallery.details.index._SLICE", 3)
+    odd = ["", "\0", "\\u0000", '"', '\\"', "~", "~n", "\uffff0", "%", "$.a[0]", "É", "e", " E"]
+    text = st.lists(st.sampled_from(odd), max_size=2).map("".join)
+
+    @settings(max_examples=40)
+    @given(st.lists(st.dictionaries(text, text.map("x{}".format), max_size=3), max_size=7))
+    def agrees(records):
+        index, columns = index_of(records, db), defaultdict(list)
+        for at, details in enumerate(records):
+            for title, value in details.items():
+                columns[simplified(title)].append((at, title, value, simplified(value)))
+        for column, cells in zip(index.columns(), columns.values(), strict=True):
+            having, titles, values, keys = zip(*cells, strict=True)
+            common = [(values[keys.index(key)], n) for key, n in Counter(keys).most_common(20)]
+            assert column == DetailColumn(titles[0], "text", len(cells), tuple(common))
+            failing = set(having) - {at for at, *_, key in cells if key == keys[-1]}
+            people = index.people([Condition(titles[-1], "=", (values[-1],))])
+            assert people.tolist() == [at for at in range(len(records)) if at not in failing]
+
+    agrees()
+
+
+def test_the_kind_of_a_column_does_not_depend_on_the_order_of_enrolment(db, monkeypatch):
+    monkeypatch.setattr("analyst_app.storage.gallery.details.columns._SAMPLED", 1)
+    records = [{"Size": "12"}, {"SIZE": "large"}, {"Other": "1"}, {"size ": "2020-02-02"}]
+    kinds = {
+        simplified(column.title) + column.kind
+        for turn in range(4)
+        for column in index_of(records[turn:] + records[:turn], db).columns()
+    }
+    assert len(kinds) == 2

@@ -1,7 +1,6 @@
 """The gallery's front door: opening, reading, and starting a change."""
 
 import hashlib
-import re
 import threading
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -17,7 +16,7 @@ from analyst_app.recognition.models import GenericModel
 from analyst_app.recognition.protocols import Encoder
 from analyst_app.recognition.registry import all_names, components_for
 from analyst_app.storage import audit, personal_log, sql
-from analyst_app.storage.connection import listed
+from analyst_app.storage.connection import containing, listed, numbered
 from analyst_app.storage.gallery import crops, searches
 from analyst_app.storage.gallery.details import Condition, DetailIndex
 from analyst_app.storage.gallery.details.values import folded
@@ -30,7 +29,6 @@ from analyst_app.storage.gallery.records import (
     GalleryState,
     Person,
     Photo,
-    from_json,
     read_header,
     read_state,
     required,
@@ -42,7 +40,6 @@ from analyst_app.storage.server.address import Location
 
 _PAGE = 1000
 _LISTED = 20
-_DETAILS = dict[str, str]
 
 
 class Gallery:
@@ -248,8 +245,8 @@ class Gallery:
 
     def matching(self, text: str = "", conditions: Sequence[Condition] = ()) -> list[int]:
         """In order of name, the people who pass and whose records hold every word of `text`."""
-        words = [re.sub("[%_/]", r"/\g<0>", word[:200]) for word in folded(text).split()[:32]]
-        patterns = {f"word{number}": f"%{word}%" for number, word in enumerate(words)}
+        words = folded(text).split()[:32]
+        patterns = numbered("word", (containing(word[:200]) for word in words))
         ids = self._ids(sql.gallery.people_matching(len(words)), **patterns)
         if not conditions:
             return ids
@@ -258,12 +255,9 @@ class Gallery:
 
     def details(self) -> DetailIndex:
         """For filtering. One object until anything changes."""
-        with self.database.read() as db:
-            kept, digest = self._details, read_state(db).digest
-            if kept is None or kept[0] != digest:
-                rows = db.stream(sql.gallery.DETAILS)
-                index = DetailIndex((who, from_json(text, _DETAILS)) for who, text in rows)
-                kept = self._details = digest, index
+        kept, digest = self._details, self.state().digest
+        if kept is None or kept[0] != digest:
+            kept = self._details = digest, DetailIndex(self.database)
         return kept[1]
 
     def doubted(self) -> list[int]:

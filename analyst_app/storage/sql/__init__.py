@@ -8,10 +8,10 @@ from importlib import import_module
 from types import ModuleType
 from typing import TYPE_CHECKING
 
-__all__ = ["gallery", "log", "tables"]
+__all__ = ["details", "gallery", "log", "tables"]
 
 if TYPE_CHECKING:
-    from analyst_app.storage.sql import gallery, log, tables
+    from analyst_app.storage.sql import details, gallery, log, tables
 else:
 
     def __getattr__(name: str) -> ModuleType:

@@ -16,7 +16,7 @@ from sqlalchemy import (
     union,
 )
 
-from analyst_app.storage.sql.among import among
+from analyst_app.storage.sql.dialects import among
 from analyst_app.storage.sql.tables import (
     changes,
     crops,
@@ -83,7 +83,6 @@ WITH_OFFICE_ID = records.select().where(_given(_record.office_id))
 FIRST_RECORD = select(func.min(_record.id)).where(_given(_record.person))
 SAME_RECORD = select(_record.id).where(_given(_record.person), _given(_record.content_key))
 SETTLE = records.update().where(_record.person == bindparam("whose")).values(settled=True)
-DETAILS = select(_record.person, _record.details).order_by(_record.id)
 _named = select(_record.person, _record.settled, _record.born, _record.sex).where(
     ~_record.stands_alone
 )

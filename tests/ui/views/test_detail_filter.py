@@ -1,12 +1,13 @@
 import pytest
 from PySide6.QtWidgets import QApplication
 
-from analyst_app.storage.gallery import Condition
-from analyst_app.storage.gallery.details import DetailIndex
+from analyst_app.storage.gallery import Condition, DetailColumn
 from analyst_app.ui.views.common.filter import DetailFilter
 
-RECORDS = [
-    {"Town": town, "born": "1980-02-03", "Height": "180"} for town in ("York", "R&D", "York")
+COLUMNS = [
+    DetailColumn("Town", "text", 3, (("York", 2), ("R&D", 1))),
+    DetailColumn("born", "date", 3, (("1980-02-03", 3),)),
+    DetailColumn("Height", "number", 3, (("180", 3),)),
 ]
 
 
@@ -15,7 +16,7 @@ def details(qtbot):
     made = DetailFilter()
     qtbot.addWidget(made)
     assert not made.edit.isEnabled()
-    made.set_columns(DetailIndex(enumerate(RECORDS)).columns())
+    made.set_columns(COLUMNS)
     made.heard = []
     made.changed.connect(made.heard.append)
     return made

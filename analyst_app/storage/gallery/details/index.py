@@ -1,108 +1,114 @@
-"""Every record's details at one moment, by column, for filtering people."""
+"""Which people pass a filter. Their details stay in the database, and only verdicts are kept."""
 
-from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
 
 import numpy as np
 
-from analyst_app.base.arrays import Array, Rows, best_first
+from analyst_app.base.arrays import Array, Rows
 from analyst_app.base.errors import Refusal
-from analyst_app.evidence.lists.columns import title_meaning
-from analyst_app.storage.gallery.details import values
-from analyst_app.storage.gallery.details.conditions import Condition, DetailKind
+from analyst_app.storage import sql
+from analyst_app.storage.connection import Connection, Transactions, numbered
+from analyst_app.storage.gallery.details.columns import (
+    DetailColumn,
+    Titles,
+    comparable,
+    describe_columns,
+    kind_of,
+)
+from analyst_app.storage.gallery.details.conditions import Condition
 from analyst_app.storage.gallery.details.values import simplified
 
-_COMMON = 20
-_SAMPLED = 200
 _NAMED = 50
-_CONDITIONS_KEPT = 16
+_FILTERS_KEPT = 16
+_SLICE = 100_000
+"""Records that one statement reads, which bounds both its time and the size of its answer."""
+_VERDICTS_KEPT = 1 << 16
+_ABSENT, _FAILS, _PASSES = range(3)
 
-
-@dataclass(frozen=True)
-class DetailColumn:
-    title: str
-    kind: DetailKind
-    records: int
-    """How many have it."""
-    common: tuple[tuple[str, int], ...]
-    """Its most frequent values, each with its number of records."""
-
-
-class _Cells:
-    """One column. Each distinct value is judged once, however many records hold it."""
-
-    def __init__(self, title: str) -> None:
-        self.title = title
-        self.rows: list[int] = []
-        self.texts: list[str] = []
-
-    @cached_property
-    def distinct(self) -> tuple[list[str], Rows, Rows]:
-        """The simplified values, each cell's place among them, and each cell's record."""
-        places: dict[str, int] = {}
-        of_text = {
-            text: places.setdefault(simplified(text), len(places))
-            for text in dict.fromkeys(self.texts)
-        }
-        codes = np.fromiter(map(of_text.__getitem__, self.texts), np.intp, len(self.texts))
-        return list(places), codes, np.array(self.rows, np.intp)
-
-    @cached_property
-    def kind(self) -> DetailKind:
-        if meaning := title_meaning(self.title):
-            return "date" if meaning == "born" else "sex"
-        sample = map(simplified, self.texts[:: len(self.texts) // _SAMPLED + 1])
-        known = [value for value in sample if not values.is_blank(value)]
-        # Four digits alone are a number as much as a year.
-        if sum(len(value) > 4 and bool(values.dates(value)) for value in known) > len(known) / 2:
-            return "date"
-        return "number" if sum(map(bool, map(values.numbers, known))) > len(known) / 2 else "text"
-
-    def described(self) -> DetailColumn:
-        _, first, counts = np.unique(self.distinct[1], return_index=True, return_counts=True)
-        common = ((self.texts[first[at]], int(counts[at])) for at in best_first(counts, _COMMON))
-        return DetailColumn(self.title, self.kind, len(self.rows), tuple(common))
+Cells = dict[str, list[str]]
+"""By title, a value for each record of a slice. It is empty where the record has none."""
 
 
 class DetailIndex:
-    def __init__(self, records: Iterable[tuple[int, dict[str, str]]]) -> None:
-        """From each record's person and details."""
-        self._columns: dict[str, _Cells] = {}
-        by_title: dict[str, _Cells] = {}
-        people = []
-        for row, (person, details) in enumerate(records):
-            people.append(person)
-            for title, text in details.items():
-                if (cells := by_title.get(title)) is None:
-                    cells = self._columns.setdefault(simplified(title), _Cells(title))
-                    by_title[title] = cells
-                cells.rows.append(row)
-                cells.texts.append(text)
-        self._people = np.array(people, np.intp)
-        self._passing: Callable[[Condition], Array] = lru_cache(_CONDITIONS_KEPT)(self._judge)
+    """It keeps its answers, so it serves one state of the gallery."""
+
+    def __init__(self, database: Transactions) -> None:
+        self._database = database
+        self._columns: list[DetailColumn] | None = None
+        self._titles: set[str] = set()
+        self._passing = lru_cache(_FILTERS_KEPT)(self._judge)
 
     def columns(self) -> list[DetailColumn]:
-        return [cells.described() for cells in self._columns.values()]
+        if self._columns is None:
+            with self._database.read() as db:
+                self._columns = describe_columns(db)
+        return self._columns
 
     def people(self, conditions: Sequence[Condition]) -> Rows:
         """The ids, rising, of those with a record that could meet all the conditions."""
-        passing = np.ones(len(self._people), bool)
-        for condition in conditions:
-            passing &= self._passing(condition)
-        return np.flatnonzero(np.bincount(self._people[passing]))
+        return np.flatnonzero(np.unpackbits(self._passing(tuple(conditions))))
 
-    def _judge(self, condition: Condition) -> Array:
+    def _judge(self, conditions: tuple[Condition, ...]) -> Array:
+        """A bit for each person's id."""
+        passing = np.zeros(0, bool)
+        with self._database.read() as db:
+            slices = _slices(db)
+            self._titles = self._titles or {
+                title for each in slices for title in db.column(sql.details.TITLES, **each)
+            }
+            judges = [_Judge(db, each, self._titles_of(each.column)) for each in conditions]
+            titles = list({title for judge in judges for title in judge.titles})
+            for people, cells in _read(db, slices, titles):
+                passing = np.pad(passing, (0, max(0, people.max() + 1 - len(passing))))
+                fits = np.ones(len(people), bool)
+                for judge in judges:
+                    fits &= judge.passing(cells)
+                passing[people[fits]] = True
+        return np.packbits(passing)
+
+    def _titles_of(self, column: str) -> Titles:
+        if found := [title for title in self._titles if comparable(title) == simplified(column)]:
+            return found
+        titles = [f"“{each.title}”" for each in self.columns()]
+        listed = ", ".join(titles[:_NAMED]) + (" and more" if titles[_NAMED:] else "")
+        known = f"Its details are {listed}." if titles else "Its people have no details."
+        raise Refusal(f"The gallery has no detail named “{column}”. {known}")
+
+
+class _Judge:
+    """Of one condition. Each distinct value is judged once, however many records hold it."""
+
+    def __init__(self, db: Connection, condition: Condition, titles: Titles) -> None:
+        self.titles = titles
+        self._test = condition.test(kind_of(db, titles))
+        self._verdicts = {"": _ABSENT}
+
+    def passing(self, cells: Cells) -> Array:
         """(records,) whether each passes. One with no value does."""
-        cells = self._columns.get(simplified(condition.column))
-        if cells is None:
-            titles = [f"“{each.title}”" for each in self._columns.values()]
-            listed = ", ".join(titles[:_NAMED]) + (" and more" if titles[_NAMED:] else "")
-            known = f"Its details are {listed}." if titles else "Its people have no details."
-            raise Refusal(f"The gallery has no detail named “{condition.column}”. {known}")
-        distinct, codes, rows = cells.distinct
-        verdicts = np.fromiter(map(condition.test(cells.kind), distinct), bool, len(distinct))
-        passing = np.ones(len(self._people), bool)
-        passing[rows] = False
-        passing[rows[verdicts[codes]]] = True
-        return passing
+        verdicts = np.max([self._judged(cells[title]) for title in self.titles], axis=0)
+        return np.asarray(verdicts != _FAILS)
+
+    def _judged(self, texts: list[str]) -> Array:
+        if len(self._verdicts) > _VERDICTS_KEPT:
+            self._verdicts = {"": _ABSENT}
+        for text in set(texts).difference(self._verdicts):
+            self._verdicts[text] = _PASSES if self._test(comparable(text)) else _FAILS
+        return np.frombuffer(bytes(map(self._verdicts.__getitem__, texts)), np.uint8)
+
+
+def _slices(db: Connection) -> list[dict[str, int]]:
+    starts = range(0, db.value(sql.details.LAST_RECORD), _SLICE)
+    return [{"after": after, "last": after + _SLICE} for after in starts]
+
+
+def _read(
+    db: Connection, slices: list[dict[str, int]], titles: list[str]
+) -> Iterator[tuple[Rows, Cells]]:
+    """For each slice, its records' people and cells."""
+    statement = sql.details.listing(len(titles))
+    for each in slices:
+        people, *lists = db.run(statement, **each, **numbered("title", titles)).fetchone()
+        if people:
+            cells = ((text or "").split('"') for text in lists)
+            yield np.fromstring(people, np.intp, sep='"'), dict(zip(titles, cells, strict=True))
