@@ -191,6 +191,11 @@ def _around(sightings: Sequence[StoredSighting], frame: int | None) -> Sequence[
 
 
 def _same_face(one: StoredSighting, other: StoredSighting, stretch: float) -> bool:
-    small, large = sorted((one.size, other.size))
+    """The eyes alone suffice if they agree closely: marking a profile's mouth doubles its size."""
     apart = math.dist(one.eyes.eye_centre, other.eyes.eye_centre)
-    return apart < _NEAR * small and large < _SAME_SIZE * stretch * small
+
+    def agree(near: float, *sizes: float) -> bool:
+        return apart < near * min(sizes) and max(sizes) < _SAME_SIZE * stretch * min(sizes)
+
+    spans = one.eyes.eye_distance, other.eyes.eye_distance
+    return agree(_NEAR, one.size, other.size) or agree(_NEAR / 2, *spans)

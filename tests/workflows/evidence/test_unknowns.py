@@ -187,6 +187,18 @@ def test_a_face_is_the_same_however_its_picture_is_turned_or_stretched(case, sea
     assert whose(case) == [1, 2, 1, 2, 1]
 
 
+def test_marking_a_profiles_mouth_makes_no_second_unknown(case, gallery, views):
+    (x, y), mouth = views["alone"].landmarks.right_eye, views["alone"].landmarks.mouth
+    for points in (
+        ((x, y), (x + 15, y)),
+        ((x, y), (x + 15, y), mouth),
+        ((x, y), (x + 17, y), mouth),
+    ):
+        view = replace(views["alone"], landmarks=Landmarks(*points))
+        record_search(case, search(gallery, view), gallery)
+    assert whose(case) == [1, 1, 1]
+
+
 def test_an_added_face_with_findings_cannot_be_undone(case, searched, views):
     curating.add_face(case, views["left"])
     searched("left", outcome=Outcome.LEAD)
