@@ -15,6 +15,7 @@ NARROWED = 0.93
 """The eye distance as a share of the face's size, below which the head may be turned."""
 _MOUTH_AHEAD = 0.2
 """How far the lips stand in front of the eyes, in frontal eye distances."""
+_TOO_DARK = "Too dark: detail is lost in the shadows."
 
 
 @dataclass(frozen=True)
@@ -50,6 +51,10 @@ def _blur(face: Face) -> QualityCheck:
     return QualityCheck("Blur", text, poor)
 
 
+def is_too_dark(face: Face) -> bool:
+    return _exposure(face).text == _TOO_DARK
+
+
 def _exposure(face: Face) -> QualityCheck:
     """Judged by highlights, range and clipping. The mean would measure the skin's colour.
 
@@ -60,7 +65,7 @@ def _exposure(face: Face) -> QualityCheck:
     halves = zip(np.hsplit(crop, 2), np.hsplit(MASK, 2), strict=True)
     dim, lit = sorted(float(np.median(half[inside])) for half, inside in halves)
     faults = (
-        (highlights < 105 or brightest < 60, "Too dark: detail is lost in the shadows."),
+        (highlights < 105 or brightest < 60, _TOO_DARK),
         (np.mean(crop[MASK] >= 250) > 0.25, "Too bright: much of the face is pure white."),
         (brightest - darkest < 35, "Very low contrast."),
         (dim < 0.4 * lit, "Uneven: one side of the face is in shadow."),

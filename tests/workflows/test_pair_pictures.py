@@ -1,9 +1,12 @@
 """The pictures of two faces, made with no gallery and no search."""
 
+from dataclasses import replace
+
 import cv2
 import numpy as np
 import pytest
 
+from analyst_app.faces.brightening import brightened
 from analyst_app.faces.face import Face
 from analyst_app.recognition.methods.gabor_graph.pyramid import pyramid
 from analyst_app.recognition.models import Models
@@ -13,6 +16,7 @@ from analyst_app.workflows.explain.bases import generic_basis
 from analyst_app.workflows.explain.eigenface_pictures import eigenface_pictures
 from analyst_app.workflows.explain.gabor_pictures import GaborPictures
 from analyst_app.workflows.explain.occlusion import occlusion_between
+from analyst_app.workflows.explain.pair_figures import pair_figures
 from tests.support.sample import sample_view
 
 
@@ -50,3 +54,14 @@ def test_hiding_part_of_a_probe_lowers_its_score_against_one_photo():
     found = occlusion_between(face(3, 5), face(3, 0), Models(shipped_model()))
     assert found.drop.mean() > 0
     assert found.stained().shape == found.picture.shape
+
+
+def test_a_dark_face_is_brightened_for_display_and_its_caption_says_so():
+    lit = face(3, 5)
+    dark = replace(lit, pixels=lit.pixels // 8)
+    assert brightened(lit) is lit
+    _, gabor = pair_figures(dark, lit)
+    assert list(gabor.pictures)[:2] == ["Probe: patches, brightened", "Known: patches"]
+    ovals = eigenface_pictures(dark, lit, generic_basis(Models(shipped_model())), Settings()).photos
+    for probe, known in (ovals, list(gabor.pictures.values())[:2]):
+        assert np.median(probe[..., 0]) > 0.7 * np.median(known[..., 0])

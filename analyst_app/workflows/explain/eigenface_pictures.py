@@ -7,6 +7,7 @@ import numpy as np
 
 from analyst_app.base.arrays import Array, Pixels
 from analyst_app.faces.alignment import EYES, MASK, aligned, unmask
+from analyst_app.faces.brightening import brightened
 from analyst_app.faces.face import Face
 from analyst_app.faces.quality import resolution
 from analyst_app.recognition.methods.subspace.eigenfaces import vectors
@@ -46,7 +47,7 @@ def eigenface_pictures(
     maps = np.stack([_softened(each, detail) for each in rebuilt])
     limit, gap = shading.colour_limit(maps), np.abs(maps[0] - maps[1])
     return EigenfacePictures(
-        [shading.oval(aligned(face)) for face in faces],
+        [shading.oval(aligned(brightened(face))) for face in faces],
         [_contours((1 + each / limit) / 2, shading.DIVERGING) for each in maps],
         _contours(gap / shading.colour_limit(gap), shading.heat(np.arange(5)[None], 0, 4)[0]),
     )

@@ -7,6 +7,7 @@ import cv2
 import numpy as np
 
 from analyst_app.base.arrays import Array, Pixels
+from analyst_app.faces.brightening import brightened
 from analyst_app.faces.face import Face
 from analyst_app.recognition.methods.gabor_graph.bank import DIRECTIONS, PHASE_STEP, SIDES, SIZE
 from analyst_app.recognition.methods.gabor_graph.matching import Correspondences, correspondences
@@ -42,6 +43,7 @@ class GaborPictures:
     """Every pair, given or returned, is (probe, reference). Pictures are square, RGB or RGBA."""
 
     crops: Pixels
+    """To look at, so a dark face is brightened."""
     responses: Array
     """(2, levels, orientations, 128, 128), complex. 1 is a strong answer at that level."""
     levels: list[Correspondences]
@@ -52,7 +54,8 @@ class GaborPictures:
         levels = [_at_every_pixel(level) for level in pyramid(crops)]
         # One scale for both faces, set by the faces alone: a head's outline answers far more.
         scaled = [level / shading.colour_limit(level[..., _RADIUS < 0.85]) for level in levels]
-        return cls(crops, np.stack(scaled, axis=1), correspondences(probe, reference))
+        shown = np.stack([crop(brightened(each)) for each in (probe, reference)])
+        return cls(shown, np.stack(scaled, axis=1), correspondences(probe, reference))
 
     def patches(self, level: int = FINE, mark_dropped: bool = True) -> list[Pixels]:
         """Each face under its mesh."""

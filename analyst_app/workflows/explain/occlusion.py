@@ -11,6 +11,7 @@ from analyst_app.base.arrays import Array, Pixels
 from analyst_app.base.parallel import map_batches
 from analyst_app.base.progress import Progress, silent
 from analyst_app.faces.alignment import portrait, portrait_matrix
+from analyst_app.faces.brightening import brightened
 from analyst_app.faces.face import Face, Point
 from analyst_app.recognition.memory_gallery import MemoryGallery
 from analyst_app.recognition.method import Preparer
@@ -77,7 +78,7 @@ def occlude(
     drops = score(face) - np.concatenate(list(batches))
     spots = np.stack([_spot(_SIZE[::-1], centre, _RADIUS) for centre in _CENTRES])
     drop = np.tensordot(drops, spots, 1) / np.maximum(spots.sum(0), 1)
-    return Occlusion(method, portrait(face, *_SIZE), drop.astype(np.float32))
+    return Occlusion(method, portrait(brightened(face), *_SIZE), drop.astype(np.float32))
 
 
 def _spot(shape: Sequence[int], centre: Point | Array, radius: float) -> Array:

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from analyst_app.base.arrays import Pixels
+from analyst_app.faces.brightening import brightening_note
 from analyst_app.faces.face import Face
 from analyst_app.recognition.protocols import Settings
 from analyst_app.workflows.explain.bases import generic_basis
@@ -30,7 +31,10 @@ def pair_figures(probe: Face, known: Face) -> list[FigureRow]:
     eigen = eigenface_pictures(probe, known, generic_basis(load_models()), Settings())
     maps = {f"{side}: map": each for side, each in zip(sides, eigen.maps, strict=True)}
     gabor = GaborPictures.of(probe, known)
-    meshes = {f"{side}: patches": each for side, each in zip(sides, gabor.patches(), strict=True)}
+    meshes = {
+        f"{side}: patches{brightening_note(face)}": each
+        for side, face, each in zip(sides, (probe, known), gabor.patches(), strict=True)
+    }
     about_gabor = f"{ABOUT_PATCHES} The last picture: {ABOUT_SIMILARITY.lower()}"
     return [
         FigureRow("Eigenfaces", ABOUT_MAPS, maps | {"Difference": eigen.difference}),

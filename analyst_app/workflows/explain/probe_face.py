@@ -1,5 +1,6 @@
 """Which picture of the probe an explanation works on."""
 
+from analyst_app.faces.brightening import brightening_note
 from analyst_app.faces.face import Face
 from analyst_app.workflows.loaded_models import shipped_covering
 from analyst_app.workflows.search.query import SearchResult
@@ -17,4 +18,5 @@ def without_paint(face: Face) -> Face:
 def explained_caption(result: SearchResult) -> str:
     first = result.pooled[0]
     view = f", view {first + 1}" if len(result.faces) > 1 else ""
-    return f"Probe{view}{', paint filled in' if result.faces[first].painted_out else ''}"
+    face = result.faces[first]
+    return f"Probe{view}{', paint filled in' if face.painted_out else ''}{brightening_note(face)}"

@@ -115,7 +115,7 @@ def test_a_drag_reranks_live_and_is_one_search_when_released(searched, opened, s
 def test_leading_eigenfaces_are_dropped_from_the_keyboard(qtbot, searched, opened, settle):
     view = opened(EigenfacesView)
     assert not view.controls.drop.isEnabled()
-    view.controls.method.setCurrentText("pca")
+    view.controls.method.setCurrentText("Broad shading")
     for _ in range(3):
         qtbot.keyClick(view.controls.drop.slider, Qt.Key.Key_Right)
     qtbot.waitUntil(lambda: searched.search.options.settings.drop == 3)
@@ -132,7 +132,7 @@ def test_other_axes_are_shown_or_refused_with_the_reason(searched, opened, settl
     settle(searched.jobs)
     assert "lda cannot apply" in words_in(view)
     assert "one photo a person" in words_in(view)
-    view.controls.method.setCurrentText("lda-shift")
+    view.controls.method.setCurrentText("Shift-trained")
     settle(searched.jobs)
     assert view.tiles.count() == 1 + 5
     assert view.controls.settings == Settings()

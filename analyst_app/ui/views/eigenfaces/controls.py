@@ -16,6 +16,7 @@ from analyst_app.ui.widgets.layout import column, row
 from analyst_app.ui.widgets.listening import listen
 from analyst_app.ui.widgets.text import ElidedLabel, label, tooltip
 from analyst_app.workflows.explain.bases import DROPPING
+from analyst_app.workflows.search.score_text import both_names, plain_name
 
 _PAUSE_MS = 400
 _MOST_DROPPED = 20
@@ -81,8 +82,8 @@ class Controls(QWidget):
         self.method.blockSignals(True)
         self.method.clear()
         for index, name in enumerate(methods):
-            self.method.addItem(name)
-            summary = tooltip(registry.summary(name))
+            self.method.addItem(plain_name(name), name)
+            summary = tooltip(_about(name))
             self.method.setItemData(index, summary, Qt.ItemDataRole.ToolTipRole)
         self.method.blockSignals(False)
         self._switch()
@@ -96,12 +97,12 @@ class Controls(QWidget):
         self._following = False
 
     def _switch(self) -> None:
-        self.method.setToolTip(tooltip(registry.summary(self.method.currentText())))
+        self.method.setToolTip(tooltip(_about(self.method.currentData())))
         self._enable()
         self.switched.emit()
 
     def _enable(self) -> None:
-        method, allowed = self.method.currentText(), self._review.allows_reranking
+        method, allowed = self.method.currentData(), self._review.allows_reranking
         self.features.setEnabled(allowed)
         self.eta.setEnabled(allowed and method == "selected")
         self.drop.setEnabled(allowed and method in DROPPING)
@@ -133,3 +134,7 @@ class Controls(QWidget):
 
     def _reset(self) -> None:
         self._search.set_options(settings=Settings())
+
+
+def _about(method: str) -> str:
+    return f"{both_names(method)}: {registry.summary(method)}"

@@ -55,7 +55,7 @@ class PairPanel(Card):
         self.name.setText(self._presented.label_of(pair.candidate.person_id))
         self.verdict.setText(self._review.disclose(_placing(scene, pair)) or "")
         self.faces[0].display(pair.faces[0], self._presented.probe_caption)
-        self.faces[1].display(pair.faces[1])
+        self.faces[1].display(pair.faces[1], f"Candidate{pair.note}")
         for figure, image in zip(self.maps, pair.maps, strict=True):
             figure.display(image)
         self.difference.display(pair.difference)
@@ -75,7 +75,7 @@ class PairPanel(Card):
 def _placing(scene: EigenfacesScene, pair: Pair) -> str:
     method, found = scene.tiles.basis.method, pair.standing
     if found.score is None:
-        return f"Not on the shortlist that {method} scored"
+        return f"Not on the shortlist that {plain_name(method)} scored"
     among = f"{found.among:,} shortlisted" if found.shortlisted else f"{found.among:,}"
     rank = found.ranks[pair.candidate.person_id]
     return f"Rank {rank:,} of {among} by {plain_name(method)}  ·  score {score_text(found.score)}"

@@ -7,6 +7,7 @@ from PySide6.QtGui import QImage
 
 from analyst_app.base.arrays import Rows
 from analyst_app.base.progress import Progress, tracked
+from analyst_app.faces.brightening import brightening_note
 from analyst_app.recognition.protocols import Settings
 from analyst_app.recognition.ranking import Ranker
 from analyst_app.report.qt_images import to_image
@@ -36,6 +37,8 @@ class Pair:
     faces: list[QImage]
     maps: list[QImage]
     difference: QImage
+    note: str
+    """For the end of the candidate's caption."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,5 +69,6 @@ def build_scene(
         found = standing(searcher, tiles.basis, *chosen, settings, progress)
         drawn = eigenface_pictures(*found.faces, tiles.basis, settings)
         photos, maps = ([*map(to_image, each)] for each in (drawn.photos, drawn.maps))
-        pair = Pair(chosen[1], found, photos, maps, to_image(drawn.difference))
+        note = brightening_note(found.faces[1])
+        pair = Pair(chosen[1], found, photos, maps, to_image(drawn.difference), note)
     return EigenfacesScene(tiles, settings, tiles.basis.used(settings), pair)

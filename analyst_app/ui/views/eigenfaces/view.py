@@ -109,7 +109,7 @@ class EigenfacesView(QWidget):
 
     @property
     def _method(self) -> str:
-        return self.controls.method.currentText()
+        return str(self.controls.method.currentData())
 
     def _offer_methods(self) -> None:
         self.axis = 0

@@ -148,7 +148,7 @@ class MatchPanel(Card):
 
     def _show(self, images: list[QImage]) -> None:
         presented, scene = self._session.candidates, self._scene
-        name = presented.label_of(scene.candidate.person_id) if scene else ""
+        name = presented.label_of(scene.candidate.person_id) + scene.note if scene else ""
         captions = presented.probe_caption, name, ""
         for figure, image, caption in zip(self._figures, images, captions, strict=True):
             figure.display(image, caption)

@@ -9,6 +9,7 @@ from PySide6.QtGui import QImage
 
 from analyst_app.base.arrays import Array
 from analyst_app.base.progress import Progress
+from analyst_app.faces.brightening import brightening_note
 from analyst_app.recognition.methods.gabor_graph import bank
 from analyst_app.report.qt_images import to_image
 from analyst_app.workflows.explain import shading
@@ -30,6 +31,8 @@ class GaborScene:
     pictures: GaborPictures
     sheets: dict[str, tuple[Sheet, Sheet]]
     """For each part of the responses, the probe's and the candidate's."""
+    note: str
+    """For the end of the candidate's caption."""
 
 
 @cache
@@ -61,7 +64,7 @@ def build_scene(result: SearchResult, candidate: Candidate, progress: Progress) 
             [[to_image(pair[side]) for pair in level] for level in pairs] for side in (0, 1)
         )
         sheets[part] = probe, reference
-    return GaborScene(candidate, pictures, sheets)
+    return GaborScene(candidate, pictures, sheets, brightening_note(candidate.face))
 
 
 def _middle(planes: Array, side: int) -> Array:
