@@ -6,7 +6,7 @@ from typing import TypeVar
 from psygnal import Signal
 
 from analyst_app.storage.case import Case, records
-from analyst_app.storage.case.examinations import Examination
+from analyst_app.storage.case.examinations import Examination, Topic
 from analyst_app.storage.case.exhibits import ExhibitState
 from analyst_app.storage.case.history import History
 from analyst_app.storage.case.runs import Inquiry, Logged, Run
@@ -14,7 +14,12 @@ from analyst_app.storage.case.unknowns import Unknown, unknown_label
 from analyst_app.storage.case.vocabulary import Outcome
 from analyst_app.workflows.case import log_text
 from analyst_app.workflows.case.examining.judging import ReviewSession
-from analyst_app.workflows.case.examining.review import blind_label, blind_name, blind_order
+from analyst_app.workflows.case.examining.review import (
+    blind_label,
+    blind_name,
+    blind_order,
+    lineups,
+)
 from analyst_app.workflows.evidence.search_all import Standing, standings
 from analyst_app.workflows.search.namesakes import told_apart
 from analyst_app.workflows.search.query import Candidate, SearchResult
@@ -105,6 +110,24 @@ class PresentedCase:
     @property
     def disputes(self) -> list[Examination]:
         return [] if self.history.second_reviewer else self.history.disputes
+
+    @property
+    def comparisons(self) -> list[Topic]:
+        """A search as a whole is listed only for a disagreement: its outcome is the search's."""
+        reviews = self.history.reviews.values()
+        if self.history.second_reviewer:
+            return [*lineups(self.history), *(it.topic for it in reviews if it.topic.pairing)]
+        return [
+            each.topic
+            for each in reviews
+            if each.topic.pairing or (each.judged if each.person else self.dispute(each))
+        ]
+
+    @property
+    def files(self) -> list[Logged[records.Exhibit]]:
+        """A gallery photo is copied in when it is opened, so it tells who was looked at."""
+        kept, second = self.history.every(records.Exhibit), self.history.second_reviewer
+        return [each for each in kept if not (second and each.record.role == "gallery photo")]
 
     def standings(self) -> list[Standing]:
         """What stands out first; during a review by letter, with no search."""

@@ -9,10 +9,11 @@ from analyst_app.storage.case import Case
 from analyst_app.storage.case.vocabulary import FacialComponent, Finding, Outcome
 from analyst_app.workflows.case import recording
 from analyst_app.workflows.case.examining.judging import ReviewSession
+from analyst_app.workflows.case.examining.review import begin_second_review, lineups
 from analyst_app.workflows.case.restore import restore
 from analyst_app.workflows.findings import statements
 from analyst_app.workflows.findings.discretion import without_others
-from tests.support.cases import probe_view, search
+from tests.support.cases import build_case, probe_view, search
 from tests.support.drawn import build_gallery
 
 
@@ -70,3 +71,16 @@ def test_a_picture_from_the_case_goes_by_its_exhibits_name(case):
     origin = restore(case, 1).query.views[0].picture.origin
     (exhibit,) = case.history.exhibits.values()
     assert origin.name == exhibit.file.name != origin.path.name
+
+
+def test_a_second_reviewer_finds_each_judged_candidate_among_fillers(tmp_path):
+    with build_gallery(tmp_path, people=9) as gallery:
+        found = search(gallery, probe_view(tmp_path))
+        case = build_case(tmp_path, gallery, found)
+    with closing(case):
+        begin_second_review(case, "Bo")
+        asked = lineups(case.history)
+        assert len(asked) == 4 and found.candidates[0].person_id in {it.person_id for it in asked}
+        for topic in asked:
+            ReviewSession(1, topic.person_id, True).decide(case, Outcome.EXCLUDED)
+            assert lineups(case.history) == asked

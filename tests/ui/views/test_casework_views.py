@@ -248,7 +248,7 @@ def test_a_second_reviewer_sees_no_name_and_no_first_opinion(
     settle(session.jobs)
     secrets = ("person-002", "investigative lead", "surely him")
     assert all(secret in all_text(view) for secret in secrets)
-    assert compare.probe.pane.marks
+    assert compare.probe.pane.marks and view.tabs.log.chosen is case.history.entries[-1]
 
     qtbot.mouseClick(compare.findings.buttons[Outcome.LEAD], LEFT)
     compare.findChild(FormDialog).reject()
@@ -269,7 +269,10 @@ def test_a_second_reviewer_sees_no_name_and_no_first_opinion(
     assert not (compare.findings.checklist.component or compare.probe.pane.mirrored)
     labels = " ".join(each.text() + each.toolTip() for each in compare.findChildren(QLabel))
     assert not any(secret in labels for secret in (*secrets, "0.png", "1.png"))
-    assert view.tabs.comparisons.rows.row(0)[2] == compare.candidate.title.text()
+    lineup = [view.tabs.comparisons.rows.row(at) for at in range(4)]
+    assert view.tabs.comparisons.isVisible() and len(view.tabs.evidence.rows.items) == 1
+    assert [each[2] for each in lineup] == [f"Candidate {letter}" for letter in "ABCD"]
+    assert len({(*each[:2], *each[3:]) for each in lineup}) == 1
 
     compare.findings.decisions[Outcome.INCONCLUSIVE].trigger()
     answer(qtbot, compare, {})
@@ -277,7 +280,8 @@ def test_a_second_reviewer_sees_no_name_and_no_first_opinion(
     settle(session.jobs)
     said = next(case.history.backwards(records.Opinion))
     assert said.reviewer == records.Reviewer("A. Examiner II", second=True, blind=True)
-    assert "II: inconclusive" in compare.findings.opinion.text()
+    assert "II: inconclusive" in compare.findings.opinion.text() and view.report.isEnabled()
+    assert view.tabs.comparisons.rows.row(0)[4].startswith("Disputed · A. Examiner: ")
 
     assert "disagree" in compare.dispute.text() and "Unknown A" in view.disputes.text()
     compare.resolve.trigger()

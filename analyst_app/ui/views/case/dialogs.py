@@ -1,7 +1,7 @@
 """The questions that casework asks. Each returns at once, and acts when it is answered."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from PySide6.QtWidgets import QCheckBox, QWidget
@@ -87,7 +87,7 @@ def edit_details(session: Session, parent: QWidget) -> None:
         form.ask(save)
 
 
-def begin_second_review(session: Session, parent: QWidget) -> None:
+def begin_second_review(session: Session, parent: QWidget, then: Callable[[], object]) -> None:
     def begin() -> None:
         name = form.text(REVIEWER)
         try:
@@ -97,7 +97,9 @@ def begin_second_review(session: Session, parent: QWidget) -> None:
             return
         hide = blind.isChecked()
         session.case.closing.emit()  # A half-typed note is still the examiner's.
-        session.case.record(lambda case: review.begin_second_review(case, name, hide))
+        session.case.record(
+            lambda case: review.begin_second_review(case, name, hide), lambda _: then()
+        )
         session.review.set_blind(hide)
         form.accept()
 
@@ -105,7 +107,8 @@ def begin_second_review(session: Session, parent: QWidget) -> None:
         history = session.case.current.history
         advice = (
             "Until the review is ended, everyone else's marks, notes and opinions are hidden, "
-            "and so is the log. Hand over the screen after beginning."
+            "and so is the log. Each candidate who was judged is listed among fillers. "
+            "Hand over the screen after beginning."
         )
         form = FormDialog(parent, "Second review", advice, "Begin")
         form.line(REVIEWER)

@@ -10,7 +10,7 @@ from analyst_app.base.wording import counted
 from analyst_app.session import Session
 from analyst_app.session.review import PresentedCase
 from analyst_app.storage.case import records
-from analyst_app.storage.case.examinations import Examination, Topic
+from analyst_app.storage.case.examinations import Topic
 from analyst_app.storage.case.history import History
 from analyst_app.storage.case.runs import Logged
 from analyst_app.ui.views.common.thumbnails import Thumbnails
@@ -20,6 +20,7 @@ from analyst_app.workflows.case import log_text
 from analyst_app.workflows.case.examining.review import visible_opinions
 from analyst_app.workflows.case.log_text import moment
 
+COMPARISONS = 1
 _TIME, _WITH_FACE = 152, 50
 _HIDDEN = "Hidden", "This would give away names or opinions. It returns when the review is over."
 
@@ -77,11 +78,12 @@ class CaseTabs(QTabWidget):
             runs = [number for number in runs if number in history.principal]
         self.searches.show_pictures({1: partial(self._probe, history)}, _WITH_FACE)
         self.searches.fill(runs, partial(_search_row, presented))
-        topics = [each.topic for each in history.reviews.values() if _is_listed(presented, each)]
-        self.comparisons.fill(topics, partial(_review_row, presented))
-        exhibits = history.every(records.Exhibit)
-        self.evidence.fill(exhibits, partial(_exhibit_row, presented))
+        self.comparisons.fill(presented.comparisons, partial(_review_row, presented))
+        self.evidence.fill(presented.files, partial(_exhibit_row, presented))
+        at_the_newest = self.log.currentIndex().row() < 1
         self.log.fill(presented.log[::-1], partial(log_text.log_row, history))
+        if at_the_newest:
+            self.log.selectRow(0)
         for index, (table, (stack, empty, advice)) in enumerate(self._empty.items()):
             count, name = len(table.rows.items), table.accessibleName()
             self.setTabText(index, f"{name}  {count:,}" if count else name)
@@ -118,26 +120,20 @@ def _search_row(presented: PresentedCase, number: int) -> tuple[str, ...]:
     )
 
 
-def _is_listed(presented: PresentedCase, review: Examination) -> bool:
-    """A search as a whole is listed only for a disagreement: the Searches tab has its outcome."""
-    if review.person is None:
-        return bool(presented.dispute(review))
-    return review.judged or review.topic.pairing is not None
-
-
 def _review_row(presented: PresentedCase, topic: Topic) -> tuple[str, ...]:
     history = presented.history
-    review = history.casework.examination(topic)
+    review, (_, about) = history.casework.examination(topic), history.casework.identify(topic)
+    state = "Disputed" if review.disputed else "Resolved"
     opinions = (
         f"{log_text.opinion(each.record)}{' (blind)' if each.record.reviewer.blind else ''}"
         for each in visible_opinions(history, review)
     )
     return (
-        log_text.inquiry_name(review.basis),
-        presented.unknown_label(review.basis),
-        presented.candidate_label(review),
+        log_text.inquiry_name(about.basis),
+        presented.unknown_label(about.basis),
+        presented.candidate_label(about),
         str(len(review.noted(history.second_reviewer))),
-        " · ".join(filter(None, (presented.dispute(review), *opinions))) or "None yet",
+        " · ".join(filter(None, (presented.dispute(review) and state, *opinions))) or "None yet",
     )
 
 

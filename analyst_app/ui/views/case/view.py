@@ -19,7 +19,7 @@ from analyst_app.ui import theme
 from analyst_app.ui.views.case import dialogs as questions
 from analyst_app.ui.views.case.second_review import SecondReviewBanner
 from analyst_app.ui.views.case.sidebar import Sidebar
-from analyst_app.ui.views.case.tabs import CaseTabs
+from analyst_app.ui.views.case.tabs import COMPARISONS, CaseTabs
 from analyst_app.ui.views.common import commands
 from analyst_app.ui.widgets import dialogs
 from analyst_app.ui.widgets.controls import action, action_button, button, dismiss_button
@@ -50,7 +50,7 @@ class CaseView(QWidget):
         self._session = session
         self._make_actions()
         self.title, self.folder = ElidedLabel(role="title"), ElidedLabel(role="caption")
-        self.second_review = SecondReviewBanner(session.case)
+        self.second_review = SecondReviewBanner(session)
         self.disputes = Banner()
         self._written = QUrl()
         self.read = button("Open it", lambda: QDesktopServices.openUrl(self._written))
@@ -78,7 +78,7 @@ class CaseView(QWidget):
         self.open = action(self, "Open", self._open_chosen, "Ctrl+D", "search", tip)
         tip = "Run it again in the open gallery, and say what has changed"
         self.repeat = action(self, "Repeat this search", self._repeat, "Ctrl+R", "redo", tip)
-        second = partial(questions.begin_second_review, session, self)
+        second = partial(questions.begin_second_review, session, self, self._show_comparisons)
         self.second = action(self, "Second review…", second, "Ctrl+Shift+R", "person")
         report = partial(self._export, "report", "pdf", export_report)
         self.report = action(self, "Export the report…", report, "Ctrl+E", "report")
@@ -167,6 +167,9 @@ class CaseView(QWidget):
         self.repeat.setEnabled(bool(chosen and chosen.search and session.gallery.current))
         self.verify_gallery.setEnabled(session.gallery.current is not None)
 
+    def _show_comparisons(self) -> None:
+        self.tabs.setCurrentIndex(COMPARISONS)
+
     def _toggle_closed(self) -> None:
         self._session.case.record(lambda case: set_closed(case, not case.history.closed))
 
@@ -187,8 +190,8 @@ class CaseView(QWidget):
         if number is None:
             session.comparing.begin(lambda _: restore_pair(case, pairing or 0), pairing)
             return
-        judged = case.history.review(number, person_id).judged and self.tabs.comparisons.isVisible()
-        reopen_search(session, number, person_id, "compare" if judged else "search")
+        view = "compare" if self.tabs.comparisons.isVisible() else "search"
+        reopen_search(session, number, person_id, view)
 
     def _repeat(self, without_network: bool = False) -> None:
         case, searcher, chosen = (

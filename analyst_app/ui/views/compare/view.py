@@ -40,7 +40,7 @@ class CompareView(QStackedWidget):
         self.photos = ComparedPhotos(session)
         self.probe, self.candidate = self.photos.probe, self.photos.known
         self.findings = FindingsPanel(session)
-        self.second_review = SecondReviewBanner(session.case)
+        self.second_review = SecondReviewBanner(session)
         self.notice = self.photos.notice
         self.position = ElidedLabel(role="muted")
         self._make_actions()

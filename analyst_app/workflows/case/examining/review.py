@@ -6,10 +6,12 @@ from functools import partial
 from analyst_app.base.errors import Refusal
 from analyst_app.base.wording import letters
 from analyst_app.storage.case import Case, records
-from analyst_app.storage.case.examinations import Analysis, Examination, seat
+from analyst_app.storage.case.examinations import Analysis, Examination, Topic, seat
 from analyst_app.storage.case.history import History
 from analyst_app.storage.case.runs import Logged, Run
 from analyst_app.workflows.search.query import Candidate, SearchResult
+
+_SMALLEST_LINEUP = 4
 
 
 def blind_order(result: SearchResult) -> list[Candidate]:
@@ -43,6 +45,32 @@ def visible_opinions(history: History, review: Examination) -> list[Logged[recor
     """The standing opinions; for a second reviewer, only their own."""
     second = history.second_reviewer
     return [each for each in review.standing if second in (None, seat(each.record.reviewer))]
+
+
+def lineups(history: History) -> list[Topic]:
+    """What the second reviewer is asked to judge, with whatever else they have judged.
+
+    Each candidate whom somebody else judged stands among fillers from the same list, so that the
+    reviewer cannot tell who was picked out.
+    """
+    topics: set[Topic] = set()
+    picked: dict[int, set[int]] = {}
+    for review in history.reviews.values():
+        if review.candidate and review.judged:
+            topics.add(review.topic)
+            if set(review.judged_looks) - {history.second_reviewer}:
+                picked.setdefault(review.basis.number, set()).add(review.candidate.person_id)
+    for number, people in picked.items():
+        # Another lot than the grid's, or the fillers would be its first letters.
+        others = sorted(history.run(number).listed.keys() - people, key=partial(_lot, str(number)))
+        fillers = others[: max(_SMALLEST_LINEUP - len(people), len(people))]
+        topics.update(Topic(number, each) for each in fillers)
+
+    def place(topic: Topic) -> tuple[int, bytes]:
+        run = history.run(topic.search or 0)
+        return run.number, _lot(run.search.views[0].source.origin.sha256, topic.person_id or 0)
+
+    return sorted(topics, key=place)
 
 
 def own_analysis(history: History, review: Examination) -> Analysis | None:
