@@ -4,6 +4,7 @@ import shutil
 import subprocess
 from contextlib import closing
 from dataclasses import replace
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -18,6 +19,7 @@ from analyst_app.workflows.case.examining import review
 from analyst_app.workflows.case.examining.comparison import Shown
 from analyst_app.workflows.case.examining.judging import ReviewSession
 from analyst_app.workflows.evidence import exhibits
+from analyst_app.workflows.findings.false_leads import false_lead_sentence
 from tests.support.cases import probe_view, search
 from tests.support.drawn import fill, save_photos
 from tests.support.sample import sample_view
@@ -87,7 +89,8 @@ def test_the_full_report_opens_with_the_findings_and_claims_no_feature_compariso
     text = " ".join(rest)
     assert "Set aside: the comparison with Ada Quill" in text and "Probe: patches" in text
     assert text.count("Plain pixels") > len(NAMES) and "Plain pixels (pixels)" in text
-    assert "by eye" not in text
+    assert "by eye" not in text and "ranked by Plain pixels" in text
+    assert false_lead_sentence(2) in first
 
 
 def test_a_bystander_who_stands_close_is_blanked_out():
@@ -109,3 +112,12 @@ def test_a_chart_of_the_first_release_is_printed_on_white():
     chart[4] = 235
     printed = figures._lightened(chart)
     assert printed[0].min() == 255 and printed[4].max() < 40
+
+
+def test_a_dark_thumbnail_is_brightened_and_says_so(qapp, monkeypatch):
+    lit = sample_view(3, 5).cut()
+    monkeypatch.setattr(figures, "restore_face", lambda case, crop: crop)
+    read = figures.Figures(None, SimpleNamespace(painter=None))._read_portrait
+    plain, lifted = (read(face, 1) for face in (lit, replace(lit, pixels=lit.pixels // 8)))
+    assert lifted.pixelColor(75, 100).value() > 80
+    assert [each.pixelColor(1, 178).value() == 255 for each in (plain, lifted)] == [False, True]

@@ -130,7 +130,7 @@ def _the_rest(pages: Pages, history: History) -> None:
 
 def _outlook(standing: Standing) -> str:
     if standing.chance is None:
-        return "Searched" if standing.run else "Not searched"
+        return "Searched, no figure" if standing.run else "Not searched"
     return "Someone stands out" if standing.candidate else "Nobody stands out"
 
 

@@ -5,12 +5,12 @@ from pathlib import Path
 
 from analyst_app.base.arrays import Pixels
 from analyst_app.faces.alignment import portrait
-from analyst_app.recognition.open_set import in_words
 from analyst_app.storage.case import Case, records
 from analyst_app.workflows.case.log_text import candidate_name, moment
 from analyst_app.workflows.case.restore import restore_face
 from analyst_app.workflows.evidence.recheck import RaisedAlert, open_alerts
 from analyst_app.workflows.evidence.search_all import best_faces
+from analyst_app.workflows.search.score_text import chance_sentence
 
 _PORTRAIT = 96, 112
 
@@ -63,7 +63,7 @@ def _line(alert: RaisedAlert) -> AlertLine:
         alert.unknown.number,
         alert.unknown.label,
         candidate_name(run, candidate.person_id),
-        f"Strangers score this high in {in_words(candidate.chance or 0)}",
+        chance_sentence(candidate.chance or 0),
         moment(run.time),
         _portrait(case, run.search.faces[run.search.pooled[0]]),
         _portrait(case, candidate.face),

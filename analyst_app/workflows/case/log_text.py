@@ -12,7 +12,7 @@ from analyst_app.storage.stored import StoredLandmarks, StoredOrigin
 from analyst_app.workflows.case import evidence_text
 from analyst_app.workflows.search.cautions import filter_statement
 from analyst_app.workflows.search.namesakes import told_apart
-from analyst_app.workflows.search.score_text import score_text
+from analyst_app.workflows.search.score_text import plain_name, score_text
 
 NOT_STATED = "Not stated"
 DISPUTED = "The reviewers disagree, and no resolution is recorded."
@@ -217,7 +217,7 @@ def _recheck(history: History, said: records.Rechecked) -> str:
 def _search(search: records.Search) -> str:
     doubted = counted(len(search.disagreeing), "disagreeing view")
     parts = (
-        f"{counted(len(search.candidates), 'candidate')}, ranked by {search.ranked_by}",
+        f"{counted(len(search.candidates), 'candidate')}, ranked by {plain_name(search.ranked_by)}",
         search.where and f"filtered by {' and '.join(search.where)}",
         search.disagreeing and f"{doubted} {'pooled' if search.pool_all else 'left out'}",
         search.searched_without and "without its network",
@@ -247,6 +247,8 @@ def _what(history: History, said: records.ReviewStep) -> str:
             marks = f", {counted(len(said.marks), 'mark')}" if said.marks else ""
             return f"{said.component}, {said.finding or 'no finding'}{marks}"
         case records.Scored():
-            return ", ".join(f"{name} {score_text(it)}" for name, it in said.scores.items())
+            return ", ".join(
+                f"{plain_name(name)} {score_text(it)}" for name, it in said.scores.items()
+            )
     assert isinstance(said, records.Conclusion)
     return conclusion(said)

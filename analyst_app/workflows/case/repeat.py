@@ -13,6 +13,7 @@ from analyst_app.workflows.case.galleries import was_searched
 from analyst_app.workflows.case.recording import record_search
 from analyst_app.workflows.case.restore import restore_query
 from analyst_app.workflows.search.query import Candidate, SearchResult
+from analyst_app.workflows.search.score_text import plain_name
 from analyst_app.workflows.search.searcher import Searcher
 
 _ROUNDING = 1e-3
@@ -78,7 +79,8 @@ def _differences(search: records.Search, result: SearchResult, same_gallery: boo
     if search.disagreeing != result.disagreeing and not search.pool_all:
         yield "The views that are left out are not the same."
     if tuple(search.methods) != result.methods:
-        yield f"The methods were {', '.join(search.methods)}; now {', '.join(result.methods)}."
+        then, now = (", ".join(map(plain_name, each.methods)) for each in (search, result))
+        yield f"The methods were {then}; now {now}."
 
 
 def _causes(then: Provenance, now: Provenance) -> Iterator[str]:

@@ -16,7 +16,8 @@ from analyst_app.storage.stored import StoredProvenance
 from analyst_app.workflows.case.placing import placed
 from analyst_app.workflows.case.recording import kept_search
 from analyst_app.workflows.evidence.look_alikes import Pair, alike_across
-from analyst_app.workflows.evidence.search_all import current_provenance, expected, search_each
+from analyst_app.workflows.evidence.search_all import current_provenance, search_each
+from analyst_app.workflows.findings.false_leads import false_lead_sentence
 from analyst_app.workflows.search.query import Candidate, Query, SearchResult
 from analyst_app.workflows.search.searcher import Searcher
 
@@ -41,7 +42,7 @@ class Recheck:
     def summary(self) -> str:
         alerts = counted(len(self.alerts), "new alert") if self.alerts else "No new alert"
         told = f"{alerts} for {counted(self.unknowns, 'unsolved face')}."
-        return f"{told} {expected(self.unknowns)}" if self.alerts else told
+        return f"{told} {false_lead_sentence(self.unknowns)}" if self.alerts else told
 
 
 def recheck(

@@ -7,7 +7,7 @@ from itertools import chain, zip_longest
 from analyst_app.base.errors import Refusal
 from analyst_app.base.progress import Progress, silent
 from analyst_app.base.wording import counted
-from analyst_app.recognition.open_set import STANDS_OUT, any_false_lead
+from analyst_app.recognition.open_set import STANDS_OUT
 from analyst_app.storage.case import Case, records
 from analyst_app.storage.case.history import History
 from analyst_app.storage.case.records import KeptFace
@@ -17,6 +17,7 @@ from analyst_app.storage.case.unknowns import Unknown
 from analyst_app.storage.provenance import Provenance
 from analyst_app.workflows.case.recording import record_search
 from analyst_app.workflows.evidence.pictures import ExhibitReader
+from analyst_app.workflows.findings.false_leads import false_lead_sentence
 from analyst_app.workflows.search.candidates import provenance_of
 from analyst_app.workflows.search.query import ProbeView, Query, SearchResult
 from analyst_app.workflows.search.searcher import Searcher
@@ -62,20 +63,10 @@ def by_chance_statement(searched: Sequence[Standing]) -> str:
         return ""
     found = sum(each.candidate is not None for each in searched)
     unknowns = counted(figures, "unknown")
-    if not found:
-        return f"Nobody stands out for the {unknowns} searched. {expected(figures)}"
-    return f"A candidate stands out for {found:,} of {unknowns}. {expected(figures)}"
-
-
-def expected(searches: int) -> str:
-    """How many false leads so many searches give."""
-    mean, some = searches * STANDS_OUT, any_false_lead(searches)
-    rate = f"A stranger stands out in about 1 search in {1 / STANDS_OUT:.0f}"
-    if searches == 1:
-        return f"{rate}."
-    if some < 0.5:
-        return f"{rate}, so these {searches} have about a 1 in {1 / some:.0f} chance of one."
-    return f"{rate}, so expect about {round(mean):,} in these {searches:,}."
+    told = f"A candidate stands out for {found:,} of" if found else "Nobody stands out for"
+    others = sum(each.run is not None for each in searched) - figures
+    untold = f"; for {others:,} more that cannot be told" if others else ""
+    return f"{told} {unknowns}{untold}. {false_lead_sentence(figures)}"
 
 
 def best_faces(history: History, unknown: int, count: int = BEST_VIEWS) -> list[KeptFace]:

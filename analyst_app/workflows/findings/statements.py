@@ -5,7 +5,7 @@ from itertools import islice
 
 from analyst_app.base.wording import counted
 from analyst_app.faces.quality_checks import FEW_PIXELS
-from analyst_app.recognition.open_set import STANDS_OUT, any_false_lead, in_words
+from analyst_app.recognition.open_set import STANDS_OUT
 from analyst_app.storage.case import records
 from analyst_app.storage.case.examinations import Examination, Seat, seat
 from analyst_app.storage.case.history import History
@@ -13,7 +13,9 @@ from analyst_app.storage.case.runs import Pairing, Run
 from analyst_app.storage.case.unknowns import unknown_label
 from analyst_app.storage.case.vocabulary import Finding, Outcome
 from analyst_app.workflows.case import log_text
+from analyst_app.workflows.findings.false_leads import false_lead_sentence
 from analyst_app.workflows.search.pair_scores import strangers_sentence
+from analyst_app.workflows.search.score_text import chance_sentence
 
 NO_FEATURES = "No feature comparison was recorded."
 _UNCHECKED_VERSION = "0.1.0"
@@ -38,12 +40,9 @@ def searches_statement(history: History) -> str:
     rechecks = sum(len(each.record.unknowns) for each in history.every(records.Rechecked))
     tries = len({(run.subject, run.gallery) for run in history.runs}) + rechecks
     again = f", and rechecks looked again {counted(rechecks, 'time')}" if rechecks else ""
-    some = any_false_lead(tries)
-    odds = f"about 1 time in {1 / some:.0f}" if some < 0.5 else "more often than not"
-    many = f" Among {tries:,} searches, that happens at least once {odds}." * (tries > 1)
     return (
         f"This case searched for {people}, in {counted(len(history.runs), 'search', 'searches')}"
-        f"{again}. A stranger can stand out by chance in about 1 search in 100.{many}"
+        f"{again}. {false_lead_sentence(tries)}"
     )
 
 
@@ -91,7 +90,7 @@ def by_chance(review: Examination) -> str:
     if listed.chance is None:
         why = run.search.outlook or "No figure was recorded."
         return f"It is not known whether the score stood out. {why}"
-    told = f"{_verdict(listed.chance)}: a stranger scores this high in {in_words(listed.chance)}."
+    told = f"{_verdict(listed.chance)}. {chance_sentence(listed.chance)}"
     unchecked = run.search.provenance.software == _UNCHECKED_VERSION and listed.chance < STANDS_OUT
     return f"{told} {_UNCHECKED}" if unchecked else told
 

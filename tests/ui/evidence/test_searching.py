@@ -44,7 +44,7 @@ def test_search_all_sorts_the_wall_and_a_review_sees_none_of_it(
     analyst.wait()
     first, second = view.wall.cards.items
     assert (first.spoken, second.title) == (f"Unknown C. Stands out: {name}", "Unknown B")
-    assert "these 2 have about a 1 in 50 chance" in view.wall.by_chance.text()
+    assert "2 searches have about a 1 in 50 chance" in view.wall.by_chance.text()
     assert "filter does not apply" in view.search_all.text()
     assert [run.search.where for run in session.case.current.history.runs] == [(), ()]
 
