@@ -70,7 +70,7 @@ def test_columns_ranking_and_length_can_be_changed(searched):
     searched.wait()
     assert {"fused", "pixels", "pca"} <= set(session.search.result.methods)
     assert [each.known.ranks["pca"] for each in session.candidates.shown] == [1, 2, 3]
-    assert "lda cannot apply" in searched.results.cautions.text()
+    assert "Gallery-trained cannot apply" in searched.results.cautions.text()
     assert "one photo" in options.columns["lda"].toolTip()
 
     options.rank_by.activated.emit(options.rank_by.findData("lda"))
@@ -165,3 +165,10 @@ def test_a_name_with_markup_stays_text(searched):
     assert detail.name.textFormat() == detail.details.textFormat() == Qt.TextFormat.PlainText
     assert "&lt;b&gt;x" in searched.results.grid.model().index(0).data(Qt.ItemDataRole.ToolTipRole)
     assert "&lt;img" in detail.details.toolTip()
+
+
+def test_a_whole_card_fits_a_low_screen(searched):
+    grid, tall = searched.results.grid, searched.results.grid.photo_height
+    searched.window.resize(1366, 768 - grid.viewport().height() + grid.gridSize().height() - 30)
+    searched.pause()
+    assert grid.photo_height < tall and grid.gridSize().height() <= grid.viewport().height()

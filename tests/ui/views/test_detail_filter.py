@@ -29,15 +29,15 @@ def opened(details):
 
 def test_values_and_a_range_become_conditions_and_come_back_the_same(details):
     dialog = opened(details)
-    town, born, _untouched = dialog.lines[0], dialog.add_line(), dialog.add_line()
+    born, town, _untouched = dialog.lines[0], dialog.add_line(), dialog.add_line()
     town.common.aboutToShow.emit()
     for entry in town.common.actions():
         entry.trigger()
     born.value.setText("1970")
     born.upper.setText("1980-06-30")
     dialog.save()
-    wanted = tuple(map(Condition.parse, ["Town=York|R&D", "born>=1970", "born<=1980-06-30"]))
-    assert details.summary.text() == "Town = York or R&D, born ≥ 1970, born ≤ 1980-06-30"
+    wanted = tuple(map(Condition.parse, ["born>=1970", "born<=1980-06-30", "Town=York|R&D"]))
+    assert details.summary.text() == "born ≥ 1970, born ≤ 1980-06-30, Town = York or R&D"
     opened(details).save()
     details.reset.trigger()
     assert details.heard == [wanted, ()]
@@ -49,7 +49,7 @@ def test_values_and_a_range_become_conditions_and_come_back_the_same(details):
 )
 def test_a_range_that_cannot_be_meant_is_refused(details, low, high, cause):
     dialog = opened(details)
-    born = dialog.add_line()
+    born = dialog.lines[0]
     born.value.setText(low)
     born.upper.setText(high)
     dialog.save()

@@ -165,3 +165,7 @@ def test_an_enrolment_offers_the_suspects_that_it_brings(analyst, gallery, tmp_p
     analyst.view.intake.duplicates.click()
     settle(analyst)
     assert [side.sheet.name.text() for side in analyst.view.duplicates.sides] == ["Bo", "Copy"]
+    assert not analyst.view.duplicates.sides[0].sheet.buttons.checkedButton().isVisible()
+    analyst.view.intake._enrol(gallery, [save_photo(tmp_path, 1, 0, "Another copy")])
+    settle(analyst)
+    assert len(analyst.view.duplicates.table.rows.items) == 2

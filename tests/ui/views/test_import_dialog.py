@@ -1,6 +1,8 @@
 """The preview asks what a source does not say, and enrols exactly what it showed."""
 
 import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QWidget
 
 from analyst_app.ui.views.gallery.importing.source_dialog import SourceDialog
@@ -53,7 +55,7 @@ def test_columns_are_proposed_changed_and_remembered(offer, choose, done, inputs
     choose(page.boxes["path"], "Photo")
     choose(page.boxes["subject"], "Person no.")
     assert page.boxes["person_id"].currentText() == "None"
-    dialog.enrol.click()
+    QTest.keyClick(dialog.focusWidget(), Qt.Key.Key_Return)
     done()
     assert shown(offer(inputs / "lists/own-headers.csv"), 1) == ["P-1", "P-1", "P-2"]
 

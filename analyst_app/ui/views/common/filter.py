@@ -6,6 +6,7 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QComboBox, QDialog, QLineEdit, QMenu, QWidget
 
 from analyst_app.base.errors import Refusal
+from analyst_app.evidence.lists.columns import title_meaning
 from analyst_app.storage.gallery import Condition, DetailColumn
 from analyst_app.storage.gallery.details.values import simplified
 from analyst_app.ui import theme
@@ -106,7 +107,8 @@ class FilterDialog(QDialog):
     def add_line(self) -> "_ConditionLine":
         line = _ConditionLine(self._columns)
         used = {each.detail.currentIndex() for each in self.lines}
-        line.detail.setCurrentIndex(min(set(range(len(self._columns))) - used, default=0))
+        free = (at for at in range(len(self._columns)) if at not in used)
+        line.detail.setCurrentIndex(min(free, key=self._unlikeliness, default=0))
         line.remove.triggered.connect(lambda: self._drop(line))
         self.lines.append(line)
         self._list.addWidget(line)
@@ -122,6 +124,10 @@ class FilterDialog(QDialog):
         else:
             self.accept()
             self.chosen.emit(conditions)
+
+    def _unlikeliness(self, at: int) -> int:
+        """A witness gives a sex and an age, hardly ever the booking number that leads a sheet."""
+        return {"sex": 0, "born": 1}.get(title_meaning(self._columns[at].title), 2)
 
     def _drop(self, line: "_ConditionLine") -> None:
         self.lines.remove(line)

@@ -1,7 +1,9 @@
 """The case's files: their cameras and clocks, how far each is scanned, and what was refused."""
 
 from functools import partial
+from pathlib import Path
 
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QWidget
 
 from analyst_app.base.errors import Refusal
@@ -54,6 +56,7 @@ class ExhibitsTab(QWidget):
         hint = label("Hold Ctrl or Shift to choose several.", "caption")
         buttons = row(*map(action_button, self.commands), None, hint)
         self.setLayout(column(self.table, buttons, self._refusals, grow=self.table))
+        self.refused.setTextElideMode(Qt.TextElideMode.ElideMiddle)
         self.table.selectionModel().selectionChanged.connect(self._enable)
         self.table.activated.connect(self.describe.trigger)
         listen(self._refresh, live.changed)
@@ -68,7 +71,7 @@ class ExhibitsTab(QWidget):
         board = self._live.board
         refused = board.refused if board else []
         self.table.fill(range(len(board.exhibits) if board else 0), partial(_cells, board))
-        self.refused.fill(refused, tuple)
+        self.refused.fill(refused, _refusal_cells)
         self._refusals.setVisible(bool(refused))
         self._enable()
 
@@ -137,6 +140,12 @@ class ExhibitsTab(QWidget):
         for each in self.chosen:
             if each.withdrawn is not None:
                 self._live.edit(partial(exhibits.reinstate, exhibit=each.file.sha256))
+
+
+def _refusal_cells(refused: tuple[str, str]) -> tuple[str, str]:
+    """A long path would push the cause out of sight."""
+    path, cause = refused
+    return path, cause.replace(path, Path(path).name)
 
 
 def _named(chosen: list[ExhibitState]) -> str:

@@ -1,7 +1,7 @@
 """The Duplicates tab: each suspect side by side, for the analyst to say one person or two."""
 
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 
 from PySide6.QtCore import Signal
@@ -27,6 +27,7 @@ _FINDING, _LISTING = "find-duplicates", "list-duplicates"
 _LISTED = 500
 _FACE = (416, 480)
 _IN_BRIEF = {SAME_FILE: "Same photo", CLOSE_FACES: "Close faces", UNLIKE_PHOTOS: "Unlike photos"}
+_ONLY_NEW = "Only the photos that were added were checked."
 _PURPOSE = (
     "This compares every face with every other. It lists people who may be one, and people whose "
     "photos may be of two. Nothing is merged until you say so."
@@ -48,7 +49,7 @@ class _Side(Card):
         self._session, self._key = session, f"face of {name}"
         self.face = ImageBox(f"The face of {name}")
         self.face.setMinimumHeight(120)
-        self.sheet = PersonSheet(session.jobs, name)
+        self.sheet = PersonSheet(session.jobs, name, under_photo=True)
         self.sheet.changed.connect(self._read_face)
         self.body.addWidget(self.face, 4)
         self.body.addWidget(self.sheet, 5)
@@ -126,6 +127,12 @@ class DuplicatesTab(QWidget):
         self._found, self._scope = found, scope
         self.table.fill([], tuple)
         self.reload()
+
+    def add(self, new: Duplicates) -> None:
+        """What an enrolment brought comes first. Earlier suspects still wait for their answer."""
+        old = self._found or Duplicates()
+        both = replace(new, pairs=new.pairs + old.pairs, mixed=new.mixed + old.mixed)
+        self.offer(both, self._scope if self._found else _ONLY_NEW)
 
     def reload(self) -> None:
         """The findings are kept whole, so that an undone answer brings its suspect back."""

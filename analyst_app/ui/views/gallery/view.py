@@ -24,7 +24,6 @@ from analyst_app.ui.widgets.listening import listen
 from analyst_app.ui.widgets.notices import EmptyState
 from analyst_app.ui.widgets.text import tooltip
 from analyst_app.workflows.export.face_list import export_face_list
-from analyst_app.workflows.gallery.duplicates import Duplicates
 from analyst_app.workflows.gallery.originals import Relinked, relink
 
 PEOPLE, REVIEW, DUPLICATES, LOG = range(4)
@@ -53,9 +52,10 @@ class GalleryView(QWidget):
         self._make_actions()
         self._lay_out()
         self.tabs.currentChanged.connect(self.refresh)
+        self.tabs.currentChanged.connect(self._withdraw_offer)
         self.intake.begun.connect(self.refresh)
         self.intake.review_wanted.connect(self._to_review.trigger)
-        self.intake.suspected.connect(self._offer_suspects)
+        self.intake.suspected.connect(self.duplicates.add)
         self.intake.duplicates_wanted.connect(self._focus_duplicates)
         self.duplicates.find_all.triggered.connect(self._focus_duplicates)
         self.duplicates.counted.connect(self._count_suspects)
@@ -148,6 +148,12 @@ class GalleryView(QWidget):
         self.tabs.setCurrentIndex(PEOPLE)
         self.refresh()
 
+    def _withdraw_offer(self, tab: int) -> None:
+        if tab == REVIEW:
+            self.intake.withdraw_review()
+        elif tab == DUPLICATES:
+            self.intake.withdraw_duplicates()
+
     def _focus_filter(self) -> None:
         self.tabs.setCurrentIndex(PEOPLE)
         self.people.finder.words.setFocus()
@@ -157,9 +163,6 @@ class GalleryView(QWidget):
         self.intake.withdraw_duplicates()
         self.tabs.setCurrentIndex(DUPLICATES)
         self.duplicates.table.setFocus()
-
-    def _offer_suspects(self, found: Duplicates) -> None:
-        self.duplicates.offer(found, "Only the photos that were just added were checked.")
 
     def _count_suspects(self, count: int) -> None:
         self.tabs.setTabText(DUPLICATES, f"Duplicates ({count:,})" if count else "Duplicates")

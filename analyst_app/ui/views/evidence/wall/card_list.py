@@ -15,11 +15,19 @@ from PySide6.QtCore import (
     Qt,
     Signal,
 )
-from PySide6.QtGui import QPainter, QPen
-from PySide6.QtWidgets import QListView, QStyle, QStyledItemDelegate, QStyleOptionViewItem
+from PySide6.QtGui import QHelpEvent, QPainter, QPen
+from PySide6.QtWidgets import (
+    QAbstractItemView,
+    QListView,
+    QStyle,
+    QStyledItemDelegate,
+    QStyleOptionViewItem,
+    QToolTip,
+)
 
 from analyst_app.ui import theme
 from analyst_app.ui.widgets.table import Index, selected
+from analyst_app.ui.widgets.text import tooltip
 
 PaintCard = Callable[[QPainter, QRectF, Any], None]
 _GUTTER = 3
@@ -97,6 +105,13 @@ class _Delegate(QStyledItemDelegate):
 
     def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
         return self._cards.card_size
+
+    def helpEvent(
+        self, event: QHelpEvent, view: QAbstractItemView, option: QStyleOptionViewItem, index: Index
+    ) -> bool:
+        """A long name is cut short on its card."""
+        QToolTip.showText(event.globalPos(), tooltip(index.data() or ""), view, option.rect)
+        return True
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         cards, chosen = self._cards, option.state & QStyle.StateFlag.State_Selected

@@ -6,7 +6,7 @@ from itertools import count
 from pathlib import Path
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QComboBox, QDialog, QFormLayout, QLineEdit, QWidget
+from PySide6.QtWidgets import QComboBox, QDialog, QFormLayout, QLineEdit, QPushButton, QWidget
 
 from analyst_app.base.errors import Refusal
 from analyst_app.base.locations import home
@@ -66,11 +66,13 @@ class SourceDialog(QDialog):
         self.tabs.columns.changed.connect(self._map)
         self.summary, self.problem = label(), Banner()
         self.enrol = button("Enrol", self._confirm, role="primary")
-        self.enrol.setDefault(True)
         buttons = row(self.summary, None, button("Cancel", self.reject), self.enrol)
         self._form = self._make_form(creating=session.gallery.current is None)
         parts = (self._form, self.problem, self.tabs, buttons)
         self.setLayout(column(*parts, grow=self.tabs, margin=theme.MARGIN))
+        for each in self.findChildren(QPushButton):
+            each.setAutoDefault(False)  # Or Enter would press the first “Choose…”.
+        self.enrol.setDefault(True)
         self.resize(1000, 640)
         self.finished.connect(self._stop_reading)
         self._read()

@@ -60,8 +60,12 @@ class PersonSheet(QWidget):
     """It shows someone else, or other photos are chosen."""
     activated = Signal()
 
-    def __init__(self, jobs: Jobs, key: str, ticks: bool = False) -> None:
+    def __init__(
+        self, jobs: Jobs, key: str, ticks: bool = False, under_photo: bool = False
+    ) -> None:
+        """With `under_photo` the chosen photo is shown above, so a lone one is not repeated."""
         super().__init__()
+        self._under_photo = under_photo
         self._jobs, self._key, self._most = jobs, f"sheet of {key}", _PAGE
         self._asked: _Request | None = None
         self.dossier: Dossier | None = None
@@ -129,7 +133,8 @@ class PersonSheet(QWidget):
             self.buttons.addButton(made, photo_id)
             by_record.setdefault(photo.record_id, []).append(made)
         records = {record.id: record for record in dossier.person.records}
-        cards = column(*(RecordCard(records[each], by_record[each]) for each in by_record))
+        brief = self._under_photo and len(dossier.photos) == len(records) == 1
+        cards = column(*(RecordCard(records[each], by_record[each], brief) for each in by_record))
         if hidden := len(dossier.photos) - len(dossier.images):
             cards.addWidget(button(f"Show more ({hidden:,} to go)", self._show_more, role="link"))
         cards.addStretch(1)
@@ -142,7 +147,7 @@ class PersonSheet(QWidget):
 
 
 class RecordCard(QFrame):
-    def __init__(self, record: PersonRecord, photos: list[QWidget]) -> None:
+    def __init__(self, record: PersonRecord, photos: list[QWidget], brief: bool) -> None:
         super().__init__()
         grid = QGridLayout()
         grid.setSpacing(2)
@@ -153,6 +158,8 @@ class RecordCard(QFrame):
         details = facts([*list(record.details.items())[:_MOST_DETAILS], *source])
         self.name = ElidedLabel(record.subject, "heading")
         self.setLayout(column(self.name, grid, details, margin=10, gap=6))
+        for each in (self.name, *photos) if brief else ():
+            each.hide()
 
 
 class _PhotoButton(QToolButton):

@@ -100,6 +100,7 @@ def chance_lines(result: SearchResult, candidate: Candidate) -> tuple[str, str]:
 class CardPainter:
     painter: QPainter
     area: QRectF
+    photo_height: int
 
     def frame(self, photo: QImage, selected: bool, focused: bool, hovered: bool) -> None:
         shape = QPainterPath()
@@ -180,8 +181,8 @@ class CardPainter:
 
     @property
     def _photo(self) -> QRectF:
-        width = self.area.width()
-        return QRectF(self.area.left(), self.area.top(), width, round(width * PHOTO_SHAPE))
+        width = self.photo_height / PHOTO_SHAPE
+        return QRectF(self.area.center().x() - width / 2, self.area.top(), width, self.photo_height)
 
     def _line(self, below_photo: float, height: float) -> QRectF:
         top = self._photo.bottom() + below_photo

@@ -28,6 +28,7 @@ from analyst_app.workflows.search.query import Candidate, SearchResult
 
 _NARROWEST = 162
 _INSET = 4
+_SHORTEST_PHOTO = 116
 
 
 class _Candidates(QAbstractListModel):
@@ -76,12 +77,12 @@ class _Cards(QStyledItemDelegate):
         candidate = model.rows[index.row()]
         area = QRectF(option.rect).adjusted(_INSET, _INSET, -_INSET, -_INSET)
         if candidate not in self.photos:
-            width = round(area.width() * self._grid.devicePixelRatioF())
-            pixels = portrait(candidate.face, width, round(width * PHOTO_SHAPE))
+            height = round(self._grid.photo_height * self._grid.devicePixelRatioF())
+            pixels = portrait(candidate.face, round(height / PHOTO_SHAPE), height)
             self.photos[candidate] = to_image(pixels)
         painter.save()
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        card, state = CardPainter(painter, area), QStyle.StateFlag
+        card, state = CardPainter(painter, area, self._grid.photo_height), QStyle.StateFlag
         card.frame(
             self.photos[candidate],
             selected=state.State_Selected in option.state,
@@ -105,6 +106,7 @@ class CandidateGrid(QListView):
         self._presented, self._choice = presented, choice
         self.details: tuple[str, ...] = ()
         """The titles of those that the cards show."""
+        self.photo_height = _SHORTEST_PHOTO
         self.candidates = _Candidates(self, presented)
         self._cards = _Cards(self)
         self.setAccessibleName("Candidates")
@@ -151,13 +153,14 @@ class CandidateGrid(QListView):
                 self.setCurrentIndex(self.candidates.index(row))
 
     def _fit_cards(self) -> None:
-        """Share the width among as many cards as fit."""
+        """Share the width among as many cards as fit. On a low screen the photos give way."""
         room = self.viewport().width() - 1
         width = max(room // max(1, room // _NARROWEST), 100)
-        photo = round((width - 2 * _INSET) * PHOTO_SHAPE)
         self._cards.photos.clear()
-        text = text_height(self.candidates.result, len(self.details))
-        self.setGridSize(QSize(width, photo + text + 2 * _INSET))
+        rest = text_height(self.candidates.result, len(self.details)) + 2 * _INSET
+        fitting = max(self.viewport().height() - rest, _SHORTEST_PHOTO)
+        self.photo_height = min(round((width - 2 * _INSET) * PHOTO_SHAPE), fitting)
+        self.setGridSize(QSize(width, self.photo_height + rest))
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):

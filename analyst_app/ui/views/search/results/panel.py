@@ -141,7 +141,7 @@ class ResultsPanel(QWidget):
 
 
 def _cautions(result: SearchResult, session: Session) -> list[str]:
-    said = [f"{name} cannot apply. {why}" for name, why in result.unavailable.items()]
+    said = [f"{plain_name(name)} cannot apply. {why}" for name, why in result.unavailable.items()]
     if not session.gallery.is_source_of(result):
         source = result.provenance.gallery
         said.insert(0, f"This list is from “{source}” as it was then, not from the open gallery.")
