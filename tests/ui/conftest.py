@@ -25,6 +25,12 @@ def _no_leaked_threads():
     assert [thread.name for thread in set(threading.enumerate()) - before] == []
 
 
+@pytest.fixture(autouse=True)
+def _never_the_users_own_folder(tmp_path, monkeypatch):
+    """The window proposes it for new galleries and cases."""
+    monkeypatch.setattr("pathlib.Path.home", lambda: tmp_path / "user")
+
+
 @pytest.fixture
 def jobs(qtbot):
     made = Jobs(QtLoop())

@@ -85,6 +85,19 @@ def test_a_flat_folder_is_previewed_then_enrolled_in_a_new_gallery(tmp_path, vie
     assert view.intake.banner.text().endswith("1 skipped.")
 
 
+def test_real_people_are_enrolled_neither_in_the_demo_nor_among_the_settings(
+    tmp_path, home, view, session, done
+):
+    session.gallery.adopt(Gallery.create(home / "demo" / "ORL sample"))
+    save_photos(tmp_path / "custody", 1)
+    view.add_source(tmp_path / "custody")
+    dialog = QApplication.activeModalWidget()
+    done()
+    dialog.enrol.click()
+    done()
+    assert session.gallery.current.folder == tmp_path / "user/Face Analyst galleries/custody"
+
+
 def test_only_the_tiles_in_sight_are_read(tmp_path, qtbot, view, session, done, monkeypatch):
     monkeypatch.setattr(
         "analyst_app.workflows.gallery.templates.stored_encoders", lambda models: []

@@ -7,6 +7,7 @@ from pathlib import Path
 from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtWidgets import QDialog, QWidget
 
+from analyst_app.base.locations import is_demo
 from analyst_app.evidence.lists.listed_photo import ListedPhoto
 from analyst_app.session import Session
 from analyst_app.storage.gallery import Gallery, Location
@@ -64,6 +65,7 @@ class Intake(QWidget):
     def offer(self, sources: Sequence[Path]) -> None:
         """Show how these folders, lists or photos would be enrolled, and ask."""
         if sources and self._free():
+            self._leave_demo(sources[0])
             dialog = SourceDialog(self._session, sources, self.window())
             dialog.confirmed.connect(self._confirmed)
             dialog.open()
@@ -94,6 +96,12 @@ class Intake(QWidget):
         elif self.busy:
             self._session.report("Photos are still being added. Wait, or cancel that.", "info")
         return self._session.review.allows_names and not self.busy
+
+    def _leave_demo(self, source: Path) -> None:
+        """Real people must not be enrolled among the sample faces."""
+        place = (gallery := self._session.gallery.current) and gallery.location
+        if isinstance(place, Path) and is_demo(place) and not is_demo(source):
+            self._session.gallery.adopt(None)
 
     def _choose_folder(self) -> None:
         folder = dialogs.open_folder(self, "Add a folder of photos")

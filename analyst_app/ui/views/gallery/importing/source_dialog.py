@@ -9,7 +9,6 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QComboBox, QDialog, QFormLayout, QLineEdit, QPushButton, QWidget
 
 from analyst_app.base.errors import Refusal
-from analyst_app.base.locations import home
 from analyst_app.base.progress import Progress
 from analyst_app.evidence.lists.columns import ColumnChoice, Roles
 from analyst_app.evidence.lists.folders import DEFAULT_NAMING, NAMINGS
@@ -180,7 +179,7 @@ class SourceDialog(QDialog):
 
 
 def _unused_folder(name: str) -> Path:
-    """Among the user's own files, not beside the evidence."""
+    """Not beside the evidence, nor in the settings folder, which is deleted to uninstall."""
     names = (f"{name} {number}" if number > 1 else name for number in count(1))
-    folders = (home() / "galleries" / each for each in names)
+    folders = (Path.home() / "Face Analyst galleries" / each for each in names)
     return next(folder for folder in folders if not folder.exists())
