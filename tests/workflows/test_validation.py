@@ -126,6 +126,12 @@ def test_a_split_needs_somebody_with_a_second_photo(trial):
         Trial.load(Sources(trial.sources.probes))
 
 
+def test_a_split_never_searches_for_a_copy_of_the_gallerys_photo(tmp_path):
+    trial = Trial.load(Sources(save_list(tmp_path / "twice.csv", 1, (0, 0, 1))))
+    assert [each.origin.name for each in trial.probes] == ["1.png"]
+    assert "copies of the person's other photos: 1 photo" in str(trial.left_out[0])
+
+
 def with_ids(path, *people):
     """A list of (drawn person, photo, name, id)."""
     entries = (replace(save_photo(path.parent, *who[:3]), person_id=who[3]) for who in people)

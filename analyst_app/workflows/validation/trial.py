@@ -128,6 +128,8 @@ class Trial:
         sources, gallery, probes, failed = self.sources, self.gallery, self.probes, self.failed
         left_out = []
         if sources.probes is None:
+            gallery, copies = _without_copies(gallery)
+            left_out += listing("Left out, as copies of the person's other photos", "photo", copies)
             gallery, probes = split(gallery, sources.enrolled)
             if not self.enrolled:
                 failed, lost = lost, []
@@ -264,6 +266,17 @@ def _sorted(outcomes: Sequence[TrialPhoto | Failed]) -> tuple[list[TrialPhoto], 
         [each for each in outcomes if not isinstance(each, Failed)],
         [each for each in outcomes if isinstance(each, Failed)],
     )
+
+
+def _without_copies(photos: Sequence[TrialPhoto]) -> tuple[list[TrialPhoto], list[str]]:
+    """Also the copies' names. A photo that was filed twice would be sure to find itself."""
+    first: dict[object, TrialPhoto] = {}
+    copies = []
+    for photo in photos:
+        key = photo.entry.subject, photo.origin.sha256, photo.origin.still_key
+        if first.setdefault(key, photo) is not photo:
+            copies.append(photo.origin.name)
+    return list(first.values()), copies
 
 
 def split(photos: Iterable[TrialPhoto], enrolled: int) -> tuple[list[TrialPhoto], list[TrialPhoto]]:
