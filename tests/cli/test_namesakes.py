@@ -92,3 +92,21 @@ def test_a_mapped_birth_date_keeps_namesakes_apart(faces, run, tmp_path):
     options = ("--column", "date_of_birth=Synt.", "--photos", faces / "london")
     run("enroll", tmp_path / "g", tmp_path / "list.csv", *options)
     assert len(people_in(tmp_path / "g")) == 2
+
+
+@pytest.mark.parametrize(
+    ("title", "options", "status", "told"),
+    [
+        ("Person no.", [], 1, '--column "person_id=Person no."'),
+        ("Person no.", ["--column=person_id=Person no."], 0, "2 photos of 2 people"),
+        ("ID", [], 0, "2 photos of 1 person"),
+    ],
+)
+def test_namesakes_are_not_joined_against_their_numbers(
+    title, options, status, told, run, tmp_path
+):
+    for name in ("a.png", "b.png"):
+        (tmp_path / name).touch()
+    (tmp_path / "list.csv").write_text(f"path,subject,{title}\na.png,Ann,P-1\nb.png,Ann,P-2\n")
+    result = run("enroll", tmp_path / "g", tmp_path / "list.csv", "--preview", *options)
+    assert result.exit_code == status and told in result.stderr

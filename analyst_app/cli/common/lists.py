@@ -1,6 +1,6 @@
 """The options that say how to read a list, and the messages that ask for them."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import wraps
 from typing import Any
 
@@ -10,6 +10,7 @@ from analyst_app.base.errors import Refusal
 from analyst_app.cli.common.terminal import Command
 from analyst_app.evidence.lists import columns
 from analyst_app.evidence.lists.columns import ColumnChoice, Roles, Table, UnmappedColumns
+from analyst_app.evidence.lists.listed_photo import ListedPhoto
 from analyst_app.evidence.lists.nist_entries import likely_name_field
 from analyst_app.evidence.lists.text import CODE_PAGES, UnknownEncoding
 from analyst_app.workflows.gallery.preview import remembered_columns
@@ -80,6 +81,24 @@ def check_columns(choice: ColumnChoice, tables: list[Table]) -> None:
         if columns.title_key(title) not in keys:
             there = f"There are: {', '.join(titles)}." if titles else "It has no columns."
             raise Refusal(f"--column {role}={title}: the source has no such column. {there}")
+
+
+def check_namesakes(tables: list[Table], entries: Iterable[ListedPhoto]) -> None:
+    """People of one name must not become one while an unmapped column seems to tell them apart."""
+    for table in tables:
+        title = _likely(table).get(columns.PERSON_ID, "")
+        # A bare “ID” as often numbers the rows.
+        if columns.PERSON_ID in table.roles or columns.title_key(title) in ("", "id"):
+            continue
+        numbers: dict[str, str] = {}
+        for entry in entries:
+            number = entry.details.get(title, "")
+            if columns.is_id(number) and numbers.setdefault(entry.subject, number) != number:
+                raise Refusal(
+                    f"{table.name} gives “{entry.subject}” several values of “{title}”. If they "
+                    f"are different people, add: {_options({columns.PERSON_ID: title}, table)}. "
+                    "If that column does not number people, give it another title."
+                )
 
 
 def asking_for_columns(unmapped: UnmappedColumns) -> Refusal:

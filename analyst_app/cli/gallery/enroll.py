@@ -9,6 +9,7 @@ from analyst_app.base.wording import counted
 from analyst_app.cli.common.lists import (
     asking_for_columns,
     check_columns,
+    check_namesakes,
     column_hints,
     column_option,
     encoding_option,
@@ -46,7 +47,7 @@ _SUSPECTS_SHOWN = 10
     type=click.Choice(list(NAMINGS)),
     default=DEFAULT_NAMING,
     show_default=True,
-    help="How a photo that is not in a person's folder gets its name.",
+    help="Which part of a photo's folder or file name is its person's name.",
 )
 @place_options("page", "member")
 @column_option
@@ -126,6 +127,7 @@ def _read(source: Path, options: ReadOptions) -> Preview:
     check_columns(options.columns, listed.findings.tables)
     if isinstance(refusal, UnmappedColumns):
         raise asking_for_columns(refusal)
+    check_namesakes(listed.findings.tables, listed.entries)
     for note in (*listed.findings.notes, *column_hints(listed.findings.tables)):
         warn(note)
     return listed
