@@ -131,7 +131,7 @@ def events(tmp_path):
     return read_log(shutil.copytree(FIXTURES / "case-1", tmp_path / "case"))[0]
 
 
-@pytest.mark.parametrize("fixture", ["case-1", "case-2", "case-2-evidence"])
+@pytest.mark.parametrize("fixture", ["case-1", "case-2", "case-2-evidence", "case-2-alerts"])
 def test_entries_are_written_as_they_were(fixture, tmp_path):
     for event in read_log(shutil.copytree(FIXTURES / fixture, tmp_path / "case"))[0]:
         action, data = records.encode(records.decode(event))

@@ -4,11 +4,12 @@ import shutil
 from contextlib import closing
 from datetime import datetime
 from pathlib import Path
+from typing import get_args
 
 import pytest
 
 from analyst_app.base.progress import silent
-from analyst_app.storage.case import Case
+from analyst_app.storage.case import Case, records
 from analyst_app.storage.case.vocabulary import FacialComponent, Finding, Outcome
 from analyst_app.storage.gallery import Gallery, PendingEyes
 from analyst_app.storage.gallery.integrity import problems_of
@@ -16,6 +17,7 @@ from analyst_app.storage.model_file import load_model
 from analyst_app.workflows.case import log_text
 from analyst_app.workflows.case.restore import restore_picture, resume
 from analyst_app.workflows.evidence.pictures import ExhibitReader
+from analyst_app.workflows.evidence.recheck import open_alerts
 from analyst_app.workflows.validation.evaluation import evaluate
 from analyst_app.workflows.validation.trial import Sources, Trial
 from analyst_app.workflows.verify import verify
@@ -46,6 +48,27 @@ def test_a_gallery_of_format_2_opens_whole(tmp_path):
             assert not editor.add_photo("Cy", {"born": "1980"}, crowd.origin_of(2), PendingEyes(""))
             assert editor.people.undo().action == "merge people"
         assert gallery.person_with_id("P-2").subject == "Bo"
+        assert problems_of(gallery.database, silent) == []
+
+
+def test_the_corrections_of_format_2_open_whole_and_can_be_undone(tmp_path):
+    def people():
+        everyone = map(gallery.person, gallery.people(0, 9))
+        return {it.subject: (it.other_names, len(gallery.photos_of(it.id))) for it in everyone}
+
+    with Gallery.open(
+        shutil.copytree(FIXTURES / "gallery-2-corrections", tmp_path / "g")
+    ) as gallery:
+        assert people() == {"Ann": ((), 3), "Bo": (("Bob",), 2), "Cy": ((), 1), "Eve": ((), 1)}
+        assert b"P-4" not in crowd.bytes_under(tmp_path)  # They were erased.
+        (corrected,) = gallery.photos_of(gallery.person_with_id("P-3").id)
+        assert (corrected.placed_by, corrected.origin.path.parent.name) == ("analyst", "moved")
+        assert gallery.dismissed() == {(2, 2), (1, 5)}
+        assert problems_of(gallery.database, silent) == []
+        with gallery.edit() as editor:
+            undone = [editor.people.undo().action for _ in range(4)]
+        assert undone == ["keep together", "refile photo", "rename", "split person"]
+        assert people() == {"Ann": ((), 3), "Bo": (("Bob",), 3), "Cy": ((), 1)}
         assert problems_of(gallery.database, silent) == []
 
 
@@ -119,3 +142,23 @@ def test_the_evidence_and_examinations_of_format_2_open_whole(tmp_path):
     assert clip.true_time(first.origin, 0) == datetime(2024, 3, 9, 21, 13, 30)
     assert [each.number for each in history.unsolved] == [2]
     assert all(log_text.log_row(history, each)[-1] for each in history.entries)
+
+
+def test_a_migrated_case_opens_whole_with_its_merge_and_its_alert(tmp_path):
+    folder = shutil.copytree(FIXTURES / "case-2-alerts", tmp_path / "case")
+    assert verify(folder).problems == []
+    with closing(Case.open(folder)) as case:
+        history, (alert,) = case.history, open_alerts(case)
+        assert resume(case).result.candidates[0].subject == "person-240"
+    assert (alert.unknown.label, len(alert.unknown.tracks)) == ("Unknown C", 2)
+    assert (alert.candidate.subject, alert.run.number) == ("person-240", 6)
+    assert history.has_lead(1) and history.sorting.unknowns[2].dismissed
+    assert all(log_text.log_row(history, each)[-1] for each in history.entries)
+
+
+def test_every_kind_of_entry_is_in_some_fixture(tmp_path):
+    kinds = set()
+    for fixture in FIXTURES.glob("case-2*"):
+        with closing(Case.open(shutil.copytree(fixture, tmp_path / fixture.name))) as case:
+            kinds |= {type(each.record) for each in case.history.entries}
+    assert kinds == set(get_args(records.Record))
