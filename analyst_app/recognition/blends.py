@@ -11,6 +11,7 @@ from analyst_app.faces.face import Face
 from analyst_app.recognition.matchers import CosineMatcher
 from analyst_app.recognition.method import SampleMatcher
 from analyst_app.recognition.probe import Sample
+from analyst_app.recognition.sketch import Sketch, blended
 
 _HARDLY_CHANGED = (0.6, 0.88)
 _SOFTNESS = 25.0
@@ -29,6 +30,12 @@ class Term:
     @property
     def direction(self) -> Array:
         return self.space.direction(unit(self.templates.mean(0)))
+
+    @property
+    def mean_direction(self) -> Array:
+        """Not of length one: a product with it is the mean of the alignments' cosines."""
+        mean: Array = self.space.direction(self.templates).mean(0)
+        return mean
 
     def cosines(self, rows: Rows | None) -> Array:
         each = self.space.cosines(self.space.direction(self.templates).T, rows)
@@ -58,6 +65,9 @@ class BlendMatcher(SampleMatcher, ABC):
     def score_sample(self, sample: Sample, rows: Rows | None = None) -> Array:
         scores: Array = np.add.reduce([t.share * t.cosines(rows) for t in self.terms(sample)])
         return scores
+
+    def sketch_sample(self, sample: Sample) -> list[Sketch]:
+        return blended((t.share, [t.space.sketch(t.mean_direction)]) for t in self.terms(sample))
 
     def checked_scores(self, sample: Sample, amount: float) -> Array:
         """(rows,) the cosines, with `amount` of the decoys' direction taken out of the probe's."""

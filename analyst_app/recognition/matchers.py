@@ -1,6 +1,8 @@
 """The two ways to compare templates. Either reads a gallery's matrix once and never copies it."""
 
+import copy
 from abc import ABC, abstractmethod
+from typing import Self
 
 import numpy as np
 
@@ -8,6 +10,7 @@ from analyst_app.base.arrays import Array, Rows, unit
 from analyst_app.recognition.method import SampleMatcher
 from analyst_app.recognition.probe import Sample
 from analyst_app.recognition.protocols import Encoder, GalleryFaces
+from analyst_app.recognition.sketch import Sketch
 
 _BLOCK_VALUES = 1 << 17
 """A block of this many values stays in the processor's cache between two passes."""
@@ -19,6 +22,14 @@ class _TemplateMatcher(SampleMatcher, ABC):
     def __init__(self, gallery: GalleryFaces, encoder: Encoder) -> None:
         self.gallery, self.encoder = gallery, encoder
         self._all_lengths: Array | None = None
+
+    def over(self, gallery: GalleryFaces) -> Self:
+        """The same measure, of other faces."""
+        if gallery is self.gallery:
+            return self
+        other = copy.copy(self)
+        other.gallery, other._all_lengths = gallery, None
+        return other
 
     @abstractmethod
     def _lengths(self, templates: Array) -> Array: ...
@@ -47,6 +58,10 @@ class DistanceMatcher(_TemplateMatcher):
         scores = self.squared_distances(sample, *self._fetch(rows))
         np.sqrt(scores, out=scores)
         return np.negative(scores, out=scores)
+
+    def sketch_sample(self, sample: Sample) -> list[Sketch]:
+        direction = 2 * self.weights * sample.template(self.encoder)
+        return [Sketch(self.encoder, direction, self.weights)]
 
     def squared_distances(self, sample: Sample, templates: Array, lengths: Array) -> Array:
         probe = sample.template(self.encoder)
@@ -81,6 +96,16 @@ class CosineMatcher(_TemplateMatcher):
     def score_sample(self, sample: Sample, rows: Rows | None = None) -> Array:
         return self.cosines(self.direction(sample.template(self.encoder)), rows)
 
+    def sketch_sample(self, sample: Sample) -> list[Sketch]:
+        return [self.sketch(self.direction(sample.template(self.encoder)))]
+
+    def sketch(self, direction: Array) -> Sketch:
+        """Templates that have a centre are unit vectors, and all about as far from it."""
+        if self.axes is not None and self.centre is None:
+            length = np.square(self.axes).sum(0)
+            return Sketch(self.encoder, self._taken_back(direction), length, is_cosine=True)
+        return Sketch(self.encoder, self._taken_back(direction) / self._fetch(None)[1].mean())
+
     def seen(self, templates: Array) -> Array:
         """The gallery's (..., width) templates as (..., count) unit vectors."""
         return unit(self._moved(templates))
@@ -92,12 +117,15 @@ class CosineMatcher(_TemplateMatcher):
     def cosines(self, directions: Array, rows: Rows | None = None) -> Array:
         """(rows, ...) against (count, ...) directions, taken back to the templates' space."""
         templates, lengths = self._fetch(rows)
-        taken_back = directions if self.axes is None else self.axes.T @ directions
+        taken_back = self._taken_back(directions)
         cosines: Array = templates @ taken_back.astype(np.float32)
         if self.centre is not None:
             cosines -= self.centre @ taken_back
         cosines /= lengths if cosines.ndim == 1 else lengths[:, None]
         return cosines.clip(-1, 1, out=cosines)
+
+    def _taken_back(self, directions: Array) -> Array:
+        return directions if self.axes is None else self.axes.T @ directions
 
     def _moved(self, templates: Array) -> Array:
         centred = templates if self.centre is None else templates - self.centre

@@ -13,6 +13,7 @@ from analyst_app.recognition.models import ModelComponent, Models
 from analyst_app.recognition.people import People
 from analyst_app.recognition.probe import PooledProbe, Sample
 from analyst_app.recognition.protocols import Encoder, GalleryFaces, Settings
+from analyst_app.recognition.sketch import Sketch, blended
 
 T = TypeVar("T")
 
@@ -28,12 +29,26 @@ class Matcher(ABC):
         """`score` of every row, worked out once however many methods build on it."""
         return probe.memo.get(self, self.score, probe)
 
+    def sketches(self, probe: PooledProbe) -> list[Sketch]:
+        """What a server narrows a gallery by. A method that scores a shortlist needs none."""
+        raise NotImplementedError
+
+    def sketched(self, probe: PooledProbe) -> Array:
+        """(rows,) the scores that those are sketches of."""
+        return self.scan(probe)
+
 
 class SampleMatcher(Matcher):
     """A matcher that scores each picture of the probe alone, and averages the scores."""
 
     @abstractmethod
     def score_sample(self, sample: Sample, rows: Rows | None = None) -> Array: ...
+
+    def sketch_sample(self, sample: Sample) -> list[Sketch]:
+        raise NotImplementedError
+
+    def sketches(self, probe: PooledProbe) -> list[Sketch]:
+        return blended((share, self.sketch_sample(each)) for each, share in probe.shares.items())
 
     def score(self, probe: PooledProbe, rows: Rows | None = None) -> Array:
         first, *others = probe.shares
@@ -73,12 +88,21 @@ class Preparer:
 
     def __init__(self, models: Models, gallery: GalleryFaces) -> None:
         self.models, self.gallery = models, gallery
-        self._fitted = Memo()
+        self.reference = gallery
+        """The faces that methods learn from."""
+        self.learned = Memo()
+        """What depends on the reference alone."""
         self._matchers: dict[str, tuple[Settings | None, Memo]] = {}
+
+    def over(self, gallery: GalleryFaces) -> "Preparer":
+        """For other faces of the same gallery, by what is learned from these."""
+        other = Preparer(self.models, gallery)
+        other.reference, other.learned = self.reference, self.learned
+        return other
 
     @cached_property
     def people(self) -> People:
-        return People.of(self.gallery.people)
+        return People.of(self.gallery.people, self.gallery.keys)
 
     def matcher(self, method: Method[M], settings: Settings) -> M:
         """Kept until other settings are asked for. Raises `NotApplicable` with the reason."""
@@ -89,5 +113,5 @@ class Preparer:
         return memo.get(method, method.prepare, self, settings)
 
     def fitted(self, fit: Callable[..., T], *arguments: Hashable) -> T:
-        """`fit(gallery, *arguments)`, once for all methods and settings."""
-        return self._fitted.get((fit, arguments), fit, self.gallery, *arguments)
+        """`fit(reference, *arguments)`, once for all methods and settings."""
+        return self.learned.get((fit, arguments), fit, self.reference, *arguments)

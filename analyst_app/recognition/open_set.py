@@ -36,15 +36,20 @@ class NonMatedModel:
     stretch: float
 
     @classmethod
-    def estimate(cls, scores: Array, usual_stretch: float) -> "NonMatedModel | None":
-        """From one search's score for each person; None when they are too few or all alike."""
-        people = len(scores)
+    def estimate(
+        cls, scores: Array, usual_stretch: float, sampled: Array | None = None, people: int = 0
+    ) -> "NonMatedModel | None":
+        """From one search's score for each person; None when they are too few or all alike.
+
+        Given the `sampled` scores of so many `people`, only the best of `scores` are needed.
+        """
+        people = people or len(scores)
         if people < FEWEST_PEOPLE:
             return None
         count = min(_TAIL, people // 2)
         top = scores[best_first(scores, count + 1)]
         untrusted = _untrusted(count)
-        mean, deviation = stranger_spread(scores)
+        mean, deviation = stranger_spread(scores if sampled is None else sampled)
         if deviation < 1e-3:
             return None
         surprises = _surprise((np.minimum(top, top[untrusted]) - mean) / deviation, people)

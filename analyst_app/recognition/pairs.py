@@ -18,8 +18,8 @@ from analyst_app.recognition.matchers import CosineMatcher
 from analyst_app.recognition.memory_gallery import MemoryGallery
 from analyst_app.recognition.method import Preparer
 from analyst_app.recognition.methods.embedding.bad_footage import CALIBRATION_SIZE
-from analyst_app.recognition.methods.fused.by_chance import ONE_PERSON
 from analyst_app.recognition.methods.fused.method import FUSED_METHOD
+from analyst_app.recognition.methods.fused.norms import ONE_PERSON
 from analyst_app.recognition.models import Models
 from analyst_app.recognition.open_set import FEWEST_PEOPLE, stranger_spread
 from analyst_app.recognition.probe import PooledProbe, Sample

@@ -1,10 +1,12 @@
 """From scores of photos to scores and places of people."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
 from analyst_app.base.arrays import Array, Rows, best_first
+from analyst_app.recognition import protocols
 
 
 @dataclass(frozen=True, eq=False)
@@ -17,20 +19,38 @@ class People:
     """(faces,) person by person."""
     starts: Rows
     """(people + 1,) where each person's rows begin in `rows`, and where the last one's end."""
+    keys: Array
+    """(people,) the lowest key of each one's faces, times their number. Having many photos then
+    makes nobody likelier to be sampled."""
+    weights: Array | None = None
+    """(people,) how many of those searched each one stands for, if they are not all here."""
 
     @classmethod
-    def of(cls, owners: Rows) -> "People":
-        """From (rows,) each row's person, which is -1 where vacant."""
+    def of(cls, owners: Rows, keys: Array) -> "People":
+        """From (rows,) each row's person, which is -1 where vacant, and its face's key."""
         occupied = np.flatnonzero(owners >= 0)
         rows = occupied[np.argsort(owners[occupied], kind="stable")]
-        starts = np.flatnonzero(np.diff(owners[rows], prepend=-1))
-        return cls(owners[rows[starts]], rows, np.append(starts, len(rows)))
+        firsts = np.flatnonzero(np.diff(owners[rows], prepend=-1))
+        starts, lowest = np.append(firsts, len(rows)), np.minimum.reduceat(keys[rows], firsts)
+        return cls(owners[rows[firsts]], rows, starts, lowest.astype(np.float64) * np.diff(starts))
+
+    @cached_property
+    def count(self) -> int:
+        """How many are searched."""
+        return len(self.ids) if self.weights is None else round(self.weights.sum())
+
+    @cached_property
+    def sample(self) -> "People":
+        """Those whose scores show what is usual: everybody, or those with the lowest keys."""
+        if len(self.ids) <= protocols.MOST_SAMPLED:
+            return self
+        return self.only(self.ids[best_first(-self.keys, protocols.MOST_SAMPLED)])
 
     def only(self, ids: Rows) -> "People":
         """Those of them who are among `ids`."""
         counts, kept = np.diff(self.starts), np.isin(self.ids, ids, kind="table")
         starts = np.append(0, counts[kept].cumsum())
-        return People(self.ids[kept], self.rows[kept.repeat(counts)], starts)
+        return People(self.ids[kept], self.rows[kept.repeat(counts)], starts, self.keys[kept])
 
     def best(self, row_scores: Array) -> Array:
         """(people,) the score of each person's closest photo."""

@@ -1,5 +1,6 @@
 """The unknown person as the methods see them, for the length of one search."""
 
+import copy
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
@@ -100,3 +101,8 @@ class PooledProbe:
             weights[Sample(stack, models)] = sum(detail[frame] for frame in frames)
         self.shares = {sample: weight / sum(weights.values()) for sample, weight in weights.items()}
         """Each sample's part in the pooled score."""
+
+    def sought_among(self, people: People) -> "PooledProbe":
+        other = copy.copy(self)
+        other.among, other.memo = people, Memo()
+        return other

@@ -11,6 +11,10 @@ from analyst_app.base.progress import Progress
 from analyst_app.faces.alignment import WARP_VERSION
 from analyst_app.faces.face import Face
 
+MOST_SAMPLED = 4000
+"""No statistic sees more faces, or more people. So a search of a server needs no others but its
+leaders, and gives what a folder does."""
+
 
 @dataclass(frozen=True)
 class Settings:
@@ -69,7 +73,7 @@ class GalleryFaces(Protocol):
         """(rows, width), of these rows or of all (zeros where vacant). Do not write to them."""
 
 
-def sample(gallery: GalleryFaces, most: int) -> Rows:
+def sample(gallery: GalleryFaces, most: int = MOST_SAMPLED) -> Rows:
     """Rows for statistics that need not see every face: those with the lowest keys, lowest first.
 
     The same faces give the same sample in any order and after any history, and one more face
@@ -77,4 +81,4 @@ def sample(gallery: GalleryFaces, most: int) -> Rows:
     """
     occupied = np.flatnonzero(gallery.people >= 0)
     keys = gallery.keys[occupied].astype(np.int64)
-    return occupied[best_first(-keys, most)]
+    return occupied[best_first(-keys, min(most, MOST_SAMPLED))]

@@ -1,7 +1,7 @@
 """Score a probe against a gallery with any methods, and rank the people."""
 
 from collections.abc import Callable, Collection, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 
 import numpy as np
@@ -17,6 +17,8 @@ from analyst_app.recognition.methods.fused.by_chance import ByChance
 from analyst_app.recognition.methods.fused.method import FUSED_METHOD, FusedMatcher
 from analyst_app.recognition.methods.fused.rescoring import SHORTLIST
 from analyst_app.recognition.models import Models, NotApplicable
+from analyst_app.recognition.narrowing.narrower import EXACT_PLACES, Narrower, Rivals
+from analyst_app.recognition.narrowing.protocols import RemoteGallery
 from analyst_app.recognition.people import People, places
 from analyst_app.recognition.probe import PooledProbe, Sample
 from analyst_app.recognition.protocols import GalleryFaces, Settings
@@ -25,6 +27,8 @@ from analyst_app.recognition.registry import FUSED, METHODS, behind, encoders_fo
 
 @dataclass(frozen=True, eq=False)
 class Ranking:
+    gallery: GalleryFaces
+    """Whose rows these are. Of a server's gallery, it has only a sample and the leaders."""
     people: People
     row_scores: Mapping[str, Array]
     """(rows,) by method; -inf where a shortlisted method did not score."""
@@ -38,6 +42,11 @@ class Ranking:
     """The views, from 0, that seem to show somebody else."""
     probe: PooledProbe
     fused: FusedMatcher | None
+    unplaced: Mapping[str, Callable[[], Rivals]] = field(default_factory=dict)
+    """The methods whose own leaders only `completed` asks the server for."""
+    rivals: Mapping[str, Rivals] = field(default_factory=dict)
+    exact_places: int | None = None
+    """Ranks beyond this are estimates."""
 
     @cached_property
     def scores(self) -> Mapping[str, Array]:
@@ -47,7 +56,10 @@ class Ranking:
     @one_blas_thread()
     def completed(self) -> "Ranking":
         late = {name: score() for name, score in self.deferred.items()}
-        return replace(self, row_scores={**self.row_scores, **late}, deferred={})
+        found = map_batches(lambda one: one[0](), list(self.unplaced.values()), batch=1)
+        rivals = {**self.rivals, **dict(zip(self.unplaced, found, strict=True))}
+        scores = {**self.row_scores, **late}
+        return replace(self, row_scores=scores, deferred={}, unplaced={}, rivals=rivals)
 
     @cached_property
     def by_chance(self) -> ByChance | None:
@@ -62,11 +74,24 @@ class Ranking:
 
     def places(self, name: str, indices: Rows) -> Rows:
         """Some people's ranks under one method, from 1."""
-        return places(self.scores[name], indices)
+        if self.exact_places is None or name in self.shortlisted:
+            return places(self.scores[name], indices)
+        return self._rivals(name).places(self.people.ids[indices], self.scores[name][indices])
+
+    def score_range(self, name: str) -> tuple[float, float]:
+        """A method's typical score and its best; of a shortlist, the worst and the best."""
+        scores = self._rivals(name).scores
+        if name in self.shortlisted:
+            return float(scores[scores > -np.inf].min()), float(scores.max())
+        sampled = self.people.sample.best(self.row_scores[name])
+        return float(sampled.mean(dtype=np.float64)), float(scores.max())
 
     def best_row(self, name: str, index: int) -> int:
         """The row of the photo that gave one person their score under one method."""
         return self.people.best_row(self.row_scores[name], index)
+
+    def _rivals(self, name: str) -> Rivals:
+        return self.rivals.get(name) or Rivals(self.people, self.scores[name])
 
 
 class Ranker:
@@ -76,6 +101,7 @@ class Ranker:
         self.models, self.gallery = models, gallery
         self.preparer = Preparer(models, gallery)
         self.people = self.preparer.people
+        self._narrower: Narrower | None = None
         if not len(self.people.ids):
             raise Refusal("The gallery has no faces to search.")
 
@@ -90,6 +116,7 @@ class Ranker:
         whole: bool = False,
         may_wait: Collection[str] = (),
         among: Rows | None = None,
+        including: Collection[int] = (),
         pool_all: bool = False,
         progress: Progress = silent,
     ) -> Ranking:
@@ -97,55 +124,53 @@ class Ranker:
 
         In a gallery beyond its `max_exhaustive`, a costly method scores only the `shortlist` best
         people under `fused`, unless `whole` is set; if it `may_wait`, it is deferred. `among` holds
-        the ids of the only people to search. A view that seems to show somebody else is left out,
-        unless `pool_all` is set.
+        the ids of the only people to search, and `including` those whose scores are wanted even if
+        they lead nowhere. A view that seems to show somebody else is left out, unless `pool_all`.
         """
-        people = self.people if among is None else self.people.only(among)
-        if not len(people.ids):
-            raise Refusal("Nobody in the gallery passes the filter.")
+        preparer, people, narrower = self._searched(among)
         costly = {name for name in methods if not whole and _is_too_costly(name, self.people)}
         needed = (*methods, FUSED) if costly or len(views) > 1 else methods
         samples = [v if isinstance(v, Sample) else Sample(v, self.models) for v in views]
         self.load_templates(needed, samples, progress)
-        matchers, reasons = self.prepare(needed, settings)
+        matchers, reasons = prepared(preparer, needed, settings)
         if FUSED in reasons:
             raise Refusal(reasons[FUSED])
-        fused = self.preparer.matcher(FUSED_METHOD, settings) if FUSED in matchers else None
-        agreeing = fused.agreeing(samples) if fused and len(samples) > 1 else samples
+        fused = matchers.get(FUSED)
+        agreeing = fused.agreeing(samples) if isinstance(fused, FusedMatcher) else samples
         probe = PooledProbe(samples if pool_all else agreeing, self.models, people, progress)
         _scan_side_by_side(probe, matchers)
         if not self.models.network:  # `fused` then has `gabor` score this many in any case.
             shortlist = max(shortlist, SHORTLIST)
+        scored = [name for name in methods if name in matchers]
+        unplaced = {}
+        if narrower:
+            scanned = {FUSED if name in costly else name for name in scored}
+            later = scanned.intersection(may_wait) - {FUSED}
+            unplaced = {n: partial(narrower.rivals, probe, METHODS[n], settings) for n in later}
+            first = [METHODS[name] for name in scanned - later]
+            preparer, probe = narrower.narrowed(probe, first, settings, shortlist, including)
+            matchers, _ = prepared(preparer, needed, settings)
+            _scan_side_by_side(probe, matchers)
         scorers = {
             name: partial(_of_shortlist, probe, matchers[name], matchers[FUSED], shortlist)
             if name in costly
             else partial(matchers[name].scan, probe)
-            for name in methods
-            if name in matchers
+            for name in scored
         }
-        deferred = {name: scorers[name] for name in scorers if name in costly and name in may_wait}
+        deferred = {name: scorers[name] for name in scored if name in costly and name in may_wait}
         return Ranking(
-            people,
+            preparer.gallery,
+            probe.among,
             {name: score() for name, score in scorers.items() if name not in deferred},
             deferred,
-            {name: min(shortlist, len(people.ids)) for name in scorers if name in costly},
+            {name: min(shortlist, probe.among.count) for name in scored if name in costly},
             {name: reasons[name] for name in methods if name in reasons},
             tuple(index for index, each in enumerate(samples) if each not in agreeing),
             probe,
-            fused,
+            preparer.matcher(FUSED_METHOD, settings) if fused else None,
+            unplaced,
+            exact_places=max(shortlist, EXACT_PLACES) if narrower else None,
         )
-
-    def prepare(
-        self, methods: Sequence[str], settings: Settings
-    ) -> tuple[dict[str, Matcher], dict[str, str]]:
-        """Matchers for these methods and their members, and why any of them cannot apply."""
-        matchers, reasons = {}, {}
-        for method in behind(methods):
-            try:
-                matchers[method.name] = self.preparer.matcher(method, settings)
-            except NotApplicable as reason:
-                reasons[method.name] = str(reason)
-        return matchers, reasons
 
     def load_templates(
         self, methods: Sequence[str], views: Sequence[Sample], progress: Progress
@@ -155,6 +180,32 @@ class Ranker:
         if all(view.resolution >= GOOD_RESOLUTION for view in views):
             encoders = [encoder for encoder in encoders if not encoder.calibration_size]
         self.gallery.load(encoders, progress)
+
+    def _searched(self, among: Rows | None) -> tuple[Preparer, People, Narrower | None]:
+        """Of a server's gallery, only a sample, with what finds the leaders of the rest."""
+        preparer, narrower = self.preparer, self._narrower
+        if isinstance(self.gallery, RemoteGallery):
+            searched = self.gallery.searched(among)
+            if narrower is None or narrower.searched is not searched:
+                narrower = self._narrower = Narrower(preparer, searched)
+            preparer, among = narrower.preparer, None
+        people = preparer.people if among is None else preparer.people.only(among)
+        if not len(people.ids):
+            raise Refusal("Nobody in the gallery passes the filter.")
+        return preparer, people, narrower if narrower and narrower.is_needed else None
+
+
+def prepared(
+    preparer: Preparer, methods: Sequence[str], settings: Settings
+) -> tuple[dict[str, Matcher], dict[str, str]]:
+    """Matchers for these methods and their members, and why any of them cannot apply."""
+    matchers, reasons = {}, {}
+    for method in behind(methods):
+        try:
+            matchers[method.name] = preparer.matcher(method, settings)
+        except NotApplicable as reason:
+            reasons[method.name] = str(reason)
+    return matchers, reasons
 
 
 def _is_too_costly(name: str, people: People) -> bool:

@@ -15,6 +15,7 @@ from analyst_app.recognition import tuning
 from analyst_app.recognition.open_set import STANDS_OUT
 from analyst_app.recognition.probe import POOR_RESOLUTION, Sample
 from analyst_app.recognition.protocols import Settings
+from analyst_app.recognition.registry import METHODS
 from analyst_app.recognition.tuning import Graded
 from tests.benchmarks.measuring import home
 from tests.benchmarks.populations import (
@@ -80,7 +81,7 @@ def texture_share(lab, start):
 
 def agreement(lab, shares):
     """The likeness under which these shares of pairs of different people fall."""
-    fused = lab.ranker(photos("real/gallery")[:1000]).prepare(["fused"], Settings())[0]["fused"]
+    fused = lab.ranker(photos("real/gallery")[:1000]).preparer.matcher(METHODS["fused"], Settings())
     good = generic_pairs()[1][:200]
     ends = []
     for some, share in zip((changed(like_cctv, good), good), shares, strict=True):

@@ -13,6 +13,7 @@ from analyst_app.recognition.methods.embedding.method import EMBEDDING
 from analyst_app.recognition.open_set import STANDS_OUT
 from analyst_app.recognition.probe import Sample
 from analyst_app.recognition.protocols import Settings
+from analyst_app.recognition.registry import METHODS
 from analyst_app.workflows.loaded_models import load_models
 from tests.benchmarks.measuring import home
 from tests.benchmarks.peers import face_recognition
@@ -195,7 +196,9 @@ def views(options):
     sets = {name: photos(name)[:240] for name in ("lfw_probes", "cctv_probes")}
     sets["doorway"] = photos("real/probes", "doorway")
     for lab in _labs(options):
-        fused = lab.ranker(photos("lfw_gallery_1000")).prepare(["fused"], Settings())[0]["fused"]
+        fused = lab.ranker(photos("lfw_gallery_1000")).preparer.matcher(
+            METHODS["fused"], Settings()
+        )
         for name, some in sets.items():
             samples, apart = [Sample(face, lab.models) for face, _ in some], {True: [], False: []}
             for one in range(len(some)):

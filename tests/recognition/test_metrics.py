@@ -13,7 +13,7 @@ PROBES = st.lists(
 
 
 def test_ties_and_broken_scores_never_flatter():
-    people = People.of(np.array([0, 1, 1, 2]))
+    people = People.of(np.array([0, 1, 1, 2]), np.arange(4))
 
     def first_rank(*scores):
         return places(people.best(np.array(scores)), np.array([0]))[0]

@@ -4,11 +4,7 @@ import numpy as np
 import pytest
 
 from analyst_app.faces.simulation.camera import Camera
-from analyst_app.recognition import registry
-from analyst_app.recognition.methods.embedding import bad_footage
-from analyst_app.recognition.methods.embedding import method as embedding
-from analyst_app.recognition.methods.gabor_subspace import method as texture
-from analyst_app.recognition.methods.subspace import lda, selected
+from analyst_app.recognition import protocols, registry
 from analyst_app.recognition.protocols import Settings
 from analyst_app.storage.gallery import Gallery
 from analyst_app.workflows.search.searcher import Searcher
@@ -22,14 +18,7 @@ METHODS = [name for name in registry.all_names() if not name.startswith(("gabor-
 def small_samples(monkeypatch, networks):
     """Every sample is smaller than the gallery, as in a large one."""
     install_untried("test", (networks / "mobilefacenet.onnx").read_bytes(), "imagenet")
-    for module, name in (
-        (bad_footage, "CALIBRATION_SIZE"),
-        (embedding, "_MOST_SAMPLED"),
-        (texture, "_MOST_SAMPLED"),
-        (selected, "_GALLERY_SAMPLE"),
-        (lda, "MOST_FITTED"),
-    ):
-        monkeypatch.setattr(module, name, 12)
+    monkeypatch.setattr(protocols, "MOST_SAMPLED", 12)
 
 
 def scores_by_name(gallery, probe):

@@ -36,7 +36,7 @@ FIELDS = {
         "views asked_methods rank_by top settings provenance gallery_folder faces quality "
         "methods ranked_by candidates score_ranges shortlisted unavailable strangers outlook "
         "warnings gallery_uid where people_searched disagreeing pool_all masked searched_without "
-        "tracks unknown"
+        "tracks unknown exact_ranks"
     ),
     "StoredSettings": "features eta drop",
     "StoredProvenance": (

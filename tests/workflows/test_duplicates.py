@@ -44,7 +44,7 @@ def test_the_thresholds_follow_the_networks_own_scores(width, shared):
     rng, owners = np.random.default_rng(0), np.arange(420)
     identities = rng.standard_normal((400, width))[owners % 400]
     faces = unit(unit(identities + 0.5 * rng.standard_normal((420, width))) + shared / width**0.5)
-    yardstick = Yardstick(faces.__getitem__, owners, People.of(owners))
+    yardstick = Yardstick(faces.__getitem__, owners, People.of(owners, owners))
     later, earlier = closest.closest_earlier(faces.__getitem__, owners, 0, (), silent)
     listed = later[yardstick.strangers_as_close(later, earlier, silent) < 0.12]
     assert set(range(400, 420)) <= set(listed) and len(listed) < 30

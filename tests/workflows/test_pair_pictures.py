@@ -8,6 +8,8 @@ import pytest
 
 from analyst_app.faces.brightening import brightened
 from analyst_app.faces.face import Face
+from analyst_app.recognition.memory_gallery import MemoryGallery
+from analyst_app.recognition.method import Preparer
 from analyst_app.recognition.methods.gabor_graph.pyramid import pyramid
 from analyst_app.recognition.models import Models
 from analyst_app.recognition.protocols import Settings
@@ -51,7 +53,8 @@ def test_only_dropped_patches_are_crossed_and_only_when_asked():
 
 
 def test_hiding_part_of_a_probe_lowers_its_score_against_one_photo():
-    found = occlusion_between(face(3, 5), face(3, 0), Models(shipped_model()))
+    gallery = Preparer(Models(shipped_model()), MemoryGallery([face(3, 0)], [""]))
+    found = occlusion_between(face(3, 5), face(3, 0), gallery)
     assert found.drop.mean() > 0
     assert found.stained().shape == found.picture.shape
 

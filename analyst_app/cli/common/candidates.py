@@ -9,6 +9,7 @@ from analyst_app.storage.case.records import ListedCandidate
 from analyst_app.workflows.search.cautions import filter_of
 from analyst_app.workflows.search.namesakes import told_apart
 from analyst_app.workflows.search.query import Candidate, SearchResult
+from analyst_app.workflows.search.score_text import estimates_note, rank_figure
 
 CAUTION = "A candidate is an investigative lead, not an identification."
 
@@ -34,7 +35,9 @@ def print_result(result: SearchResult, as_json: bool = False) -> None:
     print_table(header, (_as_row(candidate, result) for candidate in result.candidates))
     for name, people in result.shortlisted.items():
         click.echo(f"Ranks under {name} are within a shortlist of {people} people.")
-    for sentence in filter(None, (filter_of(result), result.outlook)):
+    for sentence in filter(
+        None, (estimates_note(result.exact_ranks), filter_of(result), result.outlook)
+    ):
         click.echo(sentence)
     click.echo(CAUTION)
 
@@ -44,6 +47,7 @@ def _as_json(result: SearchResult) -> dict[str, object]:
         "candidates": [candidate_as_json(each, result.chance(each)) for each in result.candidates],
         "ranked_by": result.ranked_by,
         "shortlisted": dict(result.shortlisted),
+        "exact_ranks": result.exact_ranks,
         "outlook": result.outlook,
         "where": list(map(str, result.query.where)),
         "people_searched": result.people_searched,
@@ -74,8 +78,8 @@ def candidate_as_json(
 
 def _as_row(candidate: Candidate, result: SearchResult) -> list[str]:
     scores = [
-        f"{candidate.scores[name]:.3g} ({candidate.ranks[name]})"
-        if name in candidate.scores
+        f"{candidate.scores[name]:.3g} ({rank_figure(candidate.ranks[name], result.exact_ranks)})"
+        if name in candidate.ranks
         else "–"
         for name in result.methods
     ]

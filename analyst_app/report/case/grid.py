@@ -16,6 +16,7 @@ from analyst_app.workflows.search.score_text import (
     STRANGERS_SCORE,
     bar_length,
     plain_name,
+    rank_mark,
     score_text,
 )
 
@@ -150,7 +151,7 @@ def _score(
 ) -> None:
     style = Style(size.type, bold=method == search.ranked_by)
     score, rank = listed.scores.get(method), listed.ranks.get(method)
-    place = "–" if rank is None else f"#{rank}"
+    place = "–" if rank is None else rank_mark(rank, search.exact_ranks)
     rank_room = 0.62 * size.type * max(len(place), 4)
     figure = "–" if score is None else score_text(score)
     pages.put(TextLines(plain_name(method), style, size.width, 1), x, y)

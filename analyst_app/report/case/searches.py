@@ -18,7 +18,7 @@ from analyst_app.workflows.case import log_text
 from analyst_app.workflows.case.log_text import moment
 from analyst_app.workflows.evidence import whereabouts
 from analyst_app.workflows.search.namesakes import particulars
-from analyst_app.workflows.search.score_text import both_names
+from analyst_app.workflows.search.score_text import both_names, estimates_note
 
 _PROBE_HEIGHT, _VIEW_HEIGHT, _FACTS_HEIGHT = 200.0, 100.0, 230.0
 _FEW = 3
@@ -195,6 +195,8 @@ def _parameters(run: Run) -> Iterator[tuple[str, StyledCell]]:
     )
     for method, people_kept in search.shortlisted.items():
         yield "Shortlist", f"{both_names(method)} ranks only {people_kept:,} people"
+    if note := estimates_note(search.exact_ranks):
+        yield "Ranks", note
     for method, reason in search.unavailable.items():
         yield "Not available", f"{both_names(method)}: {reason}"
     for warning in search.warnings:

@@ -3,6 +3,8 @@
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing
 
+import numpy as np
+
 from analyst_app.base.errors import Refusal
 from analyst_app.base.progress import Progress
 from analyst_app.recognition.protocols import Encoder
@@ -48,21 +50,21 @@ def copy_templates(
     source: Gallery, copy: Gallery, encoders: Sequence[Encoder], progress: Progress
 ) -> None:
     """Those that the source has whole. The copy makes any others when they are first needed."""
-    snapshot = copy.snapshot()
+    state = copy.state()
+    with source.database.read() as db:
+        reader = source.store.reader(db)
     for encoder in encoders:
         if encoder.calibration_size:
             made = source.store.templates.calibration(encoder)
-            if made and source.state() == snapshot.state:
+            if made and source.state() == state:
                 with copy.database.write() as db:
                     copy.store.templates.store_calibration(db, encoder, made)
             continue
-        kept = source.store.templates.kept(encoder, snapshot.people >= 0, progress)
-        templates = kept.read()
-        for start in range(0, 0 if kept.missing.any() else len(templates), _TEMPLATES_AT_ONCE):
-            progress("Copying templates", start, len(templates))
-            some = templates[start : start + _TEMPLATES_AT_ONCE].copy()
-            # A face that the source has erased since would be all zeros.
-            if source.state() != snapshot.state or not some.size:
+        for start in range(0, reader.end * reader.is_whole(encoder, progress), _TEMPLATES_AT_ONCE):
+            progress("Copying templates", start, reader.end)
+            slots = np.arange(start, min(start + _TEMPLATES_AT_ONCE, reader.end))
+            some = reader.stored(encoder, slots)
+            if source.state() != state:  # A face that was erased since would be all zeros.
                 return
             with copy.database.write() as db:
                 copy.store.templates.store(db, encoder, start, some)

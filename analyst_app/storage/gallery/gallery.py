@@ -33,8 +33,9 @@ from analyst_app.storage.gallery.records import (
     read_state,
     required,
 )
-from analyst_app.storage.gallery.snapshot import Snapshot
+from analyst_app.storage.gallery.snapshot import Snapshot, whole_snapshot
 from analyst_app.storage.gallery.store import Store, store_at
+from analyst_app.storage.gallery.templates.reader import SlotReader
 from analyst_app.storage.model_file import load_model, parse_model, shipped_model
 from analyst_app.storage.server.address import Location
 
@@ -52,7 +53,7 @@ class Gallery:
         self.store, self.location, self.database = store, store.location, store.database
         self.name, self.shared = self.location.name, store.shared
         self._snapshot: Snapshot | None = None
-        self._lent: WeakSet[Snapshot] = WeakSet()
+        self._lent: WeakSet[SlotReader] = WeakSet()
         self._details: tuple[str, DetailIndex] | None = None
         self._model: GenericModel | None = None
         self._lock = threading.Lock()
@@ -93,8 +94,8 @@ class Gallery:
         self._snapshot = self._details = None
         self.store.close()
         with self._lock:
-            for snapshot in self._lent:  # A result on screen may hold one for a long time yet.
-                snapshot.unmap()
+            for reader in self._lent:  # A result on screen may hold one for a long time yet.
+                reader.unmap()
 
     def __enter__(self) -> Self:
         return self
@@ -135,16 +136,38 @@ class Gallery:
             sha256: str | None = read_header(db)["model"]
         return sha256
 
-    def snapshot(self, encoders: Sequence[Encoder] = (), progress: Progress = silent) -> Snapshot:
-        """The faces as they are now, with these templates. One object until anything changes."""
+    def searchable(self, encoders: Sequence[Encoder] = (), progress: Progress = silent) -> Snapshot:
+        """The faces as they are now, with these templates. One object until anything changes.
+
+        A folder's has them all. A server's has a sample, and meets `RemoteGallery`.
+        """
         with self._lock:
             snapshot = self._snapshot
-            if not (snapshot and snapshot.state == self.state() and snapshot.untouched):
+            if not (snapshot and snapshot.state == self.state() and snapshot.reader.untouched):
                 with self.database.read() as db:
-                    snapshot = self._snapshot = Snapshot(db, self.store)
-                self._lent.add(snapshot)
+                    snapshot = self._snapshot = self.store.searchable(db)
+                self._lent.add(snapshot.reader)
         snapshot.load(encoders, progress)
         return snapshot
+
+    def snapshot(self, encoders: Sequence[Encoder] = (), progress: Progress = silent) -> Snapshot:
+        """Every face, for a job that must see them all. A server's templates come on demand."""
+        if not self.shared:
+            return self.searchable(encoders, progress)
+        with self.database.read() as db:
+            snapshot = whole_snapshot(db, self.store.reader(db))
+        snapshot.load(encoders, progress)
+        return snapshot
+
+    def next_slot(self) -> int:
+        """Every face so far has a lower one."""
+        with self.database.glance() as db:
+            return int(db.value(sql.gallery.SLOTS))
+
+    def owners(self, photo_ids: Sequence[int]) -> dict[int, int]:
+        """The person of each of these photos that still has a face."""
+        with self.database.glance() as db:
+            return {row[0]: row[1] for row in db.run(sql.gallery.OWNERS, ids=listed(photo_ids))}
 
     def drop_superseded(self, encoders: Sequence[Encoder]) -> None:
         """Free the space of templates that these have replaced."""

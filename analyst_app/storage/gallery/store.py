@@ -12,8 +12,11 @@ from analyst_app.storage import sql
 from analyst_app.storage.connection import Connection, Transactions
 from analyst_app.storage.database import Database
 from analyst_app.storage.gallery.formats import DATABASE, FORMAT, TEMPLATES
+from analyst_app.storage.gallery.snapshot import Snapshot, whole_snapshot
 from analyst_app.storage.gallery.templates.files import TemplateCache
+from analyst_app.storage.gallery.templates.mapped import FolderReader
 from analyst_app.storage.gallery.templates.protocol import TemplateStore
+from analyst_app.storage.gallery.templates.reader import SlotReader
 from analyst_app.storage.model_file import read_model_file
 from analyst_app.storage.server.address import Location, ServerAddress
 
@@ -37,6 +40,13 @@ class Store(ABC):
 
     @abstractmethod
     def close(self) -> None: ...
+
+    @abstractmethod
+    def reader(self, db: Connection) -> SlotReader: ...
+
+    def searchable(self, db: Connection) -> Snapshot:
+        """What a search begins with."""
+        return whole_snapshot(db, self.reader(db))
 
     @abstractmethod
     def holds(self, path: Path) -> bool: ...
@@ -78,6 +88,7 @@ def is_gallery(folder: Path) -> bool:
 
 class FolderStore(Store):
     location: Path
+    templates: TemplateCache
 
     def __init__(self, folder: Path) -> None:
         self._as_named, self.location = folder, folder.resolve()
@@ -112,6 +123,9 @@ class FolderStore(Store):
     def close(self) -> None:
         if hasattr(self, "database"):
             self.database.close()
+
+    def reader(self, db: Connection) -> SlotReader:
+        return FolderReader(db, self.database, self.templates, self.location)
 
     def holds(self, path: Path) -> bool:
         return Path(os.path.realpath(path)).is_relative_to(self.location)

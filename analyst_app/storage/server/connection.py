@@ -46,7 +46,8 @@ class ServerConnection(Connection):
         self.driver.adapters.register_loader("text", _BinaryTextLoader)
         self.execute(
             f"SET search_path = {SCHEMA}; SET lock_timeout = {round(patience * 1000)};"
-            "SET jit = off; SET default_transaction_isolation = 'read committed'"
+            "SET jit = off; SET work_mem = '64MB';"
+            "SET default_transaction_isolation = 'read committed'"
         )
 
     @property

@@ -10,12 +10,15 @@ from analyst_app.storage.gallery.formats import FORMAT
 from analyst_app.storage.gallery.store import Store
 from analyst_app.storage.server.address import ServerAddress
 from analyst_app.storage.server.database import ServerDatabase
-from analyst_app.storage.server.templates import ServerTemplates
+from analyst_app.storage.server.faces.excerpts import ReferenceExcerpt
+from analyst_app.storage.server.faces.reader import ServerReader
+from analyst_app.storage.server.faces.templates import ServerTemplates
 
 
 class ServerStore(Store):
     shared = True
     database: ServerDatabase
+    templates: ServerTemplates
 
     def __init__(self, address: ServerAddress) -> None:
         self.location = address
@@ -34,6 +37,12 @@ class ServerStore(Store):
     def close(self) -> None:
         self.templates.drop_superseded([])
         self.database.close()
+
+    def reader(self, db: Connection) -> ServerReader:
+        return ServerReader(db, self.database, self.templates)
+
+    def searchable(self, db: Connection) -> ReferenceExcerpt:
+        return ReferenceExcerpt(db, self.reader(db))
 
     def holds(self, path: Path) -> bool:
         return False

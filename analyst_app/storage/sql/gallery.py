@@ -147,6 +147,7 @@ MISFILED = (
 _in_slots = (_photo.slot >= bindparam("start"), _photo.slot < bindparam("stop"))
 SLOTS = select(func.coalesce(func.max(_photo.slot) + 1, 0))
 OCCUPIED = select(_photo.slot).where(*_in_slots)
+OWNERS = select(_photo.id, _photo.person).where(among(_photo.id, "ids"), _photo.slot.is_not(None))
 OCCUPANTS = select(
     *(
         func.aggregate_strings(cast(column, Text), ",")

@@ -126,6 +126,7 @@ def kept_search(case: Case, result: SearchResult, gallery: Gallery) -> records.S
             for each in result.candidates
         ),
         score_ranges=dict(result.score_ranges),
+        exact_ranks=result.exact_ranks,
         shortlisted=dict(result.shortlisted),
         unavailable=dict(result.unavailable),
         strangers=StoredNonMated.of(result.non_mated) if result.non_mated else None,

@@ -56,6 +56,7 @@ def restore(case: Case, number: int) -> SearchResult:
         methods=tuple(search.methods),
         ranked_by=search.ranked_by,
         score_ranges=search.score_ranges,
+        exact_ranks=search.exact_ranks,
         shortlisted=search.shortlisted,
         unavailable=search.unavailable,
         provenance=provenance,

@@ -1,6 +1,6 @@
 """Which regions of a probe drive a candidate's score: hide each in turn and score again."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import product
 
@@ -15,7 +15,6 @@ from analyst_app.faces.brightening import brightened
 from analyst_app.faces.face import Face, Point
 from analyst_app.recognition.memory_gallery import MemoryGallery
 from analyst_app.recognition.method import Preparer
-from analyst_app.recognition.models import Models
 from analyst_app.recognition.probe import PooledProbe, Sample
 from analyst_app.recognition.protocols import Settings
 from analyst_app.recognition.registry import METHODS
@@ -44,26 +43,17 @@ class Occlusion:
         return shading.tinted(cv2.cvtColor(self.picture, cv2.COLOR_RGB2GRAY), drop * np.abs(drop))
 
 
-def strongest_method(models: Models) -> str:
-    return "embedding" if models.network else "gabor-subspace"
-
-
 def occlusion_between(
-    probe: Face, reference: Face, models: Models, progress: Progress = silent
+    face: Face, known: Face, gallery: Preparer, progress: Progress = silent
 ) -> Occlusion:
-    """For two faces alone. `Searcher.occlusion` gives the map of a search's own score."""
-    preparer, name = Preparer(models, MemoryGallery([reference], [""])), strongest_method(models)
-    matcher = preparer.matcher(METHODS[name], Settings())
+    """Under the strongest method, with what it has learned from the gallery."""
+    alone, models = gallery.over(MemoryGallery([known], [""])), gallery.models
+    method = "embedding" if models.network else "gabor-subspace"
+    matcher = alone.matcher(METHODS[method], Settings())
 
     def score(face: Face) -> float:
-        return float(matcher.score(PooledProbe([Sample(face, models)], models, preparer.people))[0])
+        return float(matcher.score(PooledProbe([Sample(face, models)], models, alone.people))[0])
 
-    return occlude(probe, name, score, progress)
-
-
-def occlude(
-    face: Face, method: str, score: Callable[[Face], float], progress: Progress
-) -> Occlusion:
     from_portrait = cv2.invertAffineTransform(portrait_matrix(face, *_SIZE))
     radius = _RADIUS * float(np.hypot(*from_portrait[0, :2]))
     # A blur as wide as the face hides the features without adding an edge of its own.

@@ -28,6 +28,7 @@ class Standing:
     faces: tuple[Face, Face]
     """The probe's first view, and the candidate's closest photo under this method."""
     shares: Array
+    exact_ranks: int | None
 
 
 def standing(
@@ -39,7 +40,7 @@ def standing(
     progress: Progress = silent,
 ) -> Standing:
     """Only people whom the search listed are ranked again, so this names nobody unlogged."""
-    method, ranker = basis.method, searcher.ranker(progress)
+    method = basis.method
     ranking = searcher.rank_again(result, result.pooled_faces, method, settings, progress)
     if method in ranking.unavailable:
         raise NotApplicable(ranking.unavailable[method])
@@ -54,13 +55,14 @@ def standing(
     face, score = candidate.face, None
     for index in reached[ranking.people.ids[reached] == candidate.person_id]:
         row = ranking.best_row(method, index)
-        face, score = ranker.gallery.faces(np.array([row]))[0], float(scores[index])
+        face, score = ranking.gallery.faces(np.array([row]))[0], float(scores[index])
     faces, used = (explained_face(result), face), basis.used(settings)
     return Standing(
         dict(ranks),
-        int(np.count_nonzero(scores > -np.inf)),
+        ranking.shortlisted.get(method, ranking.people.count),
         method in ranking.shortlisted,
         score,
         faces,
         basis.shares(vectors(faces), used),
+        ranking.exact_places,
     )

@@ -93,7 +93,7 @@ def enroll(
 
     result, saved, last_save = Enrolment(), 0, time.monotonic()
     unsaved: list[_PreparedPhoto | Skipped] = []
-    first_new = len(gallery.snapshot().people)
+    first_new = gallery.next_slot()
     progress(STAGE, 0, len(entries))
     for items in map_batches(prepare, entries):
         unsaved += items

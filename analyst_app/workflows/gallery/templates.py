@@ -22,7 +22,7 @@ def update_templates(
     models = load_models(gallery.model())
     stored = stored_encoders(models)
     encoders = [*stored, *calibration_encoders(models)]
-    gallery.snapshot(encoders if calibrate else stored, progress)
+    gallery.searchable(encoders if calibrate else stored, progress)
     if gallery.database.writable:
         gallery.drop_superseded(encoders)
         if models.network:

@@ -7,6 +7,7 @@ from analyst_app.evidence.lists.spreadsheet import write_csv
 from analyst_app.recognition.open_set import in_words
 from analyst_app.workflows.search.cautions import filter_of
 from analyst_app.workflows.search.query import Candidate, SearchResult
+from analyst_app.workflows.search.score_text import estimates_note
 
 
 def write_candidates(result: SearchResult, path: Path) -> None:
@@ -25,8 +26,9 @@ def write_candidates(result: SearchResult, path: Path) -> None:
 def _row(result: SearchResult, who: Candidate, titles: Sequence[str]) -> list[object]:
     row: list[object] = [who.rank, who.subject, who.path, who.sha256]
     for name in result.methods:
-        row += (round(who.scores[name], 4), who.ranks[name]) if name in who.scores else ("", "")
+        row += (round(who.scores[name], 4), who.ranks[name]) if name in who.ranks else ("", "")
     chance = result.chance(who)
     row += ("" if chance is None else in_words(chance), who.identifier, "\n".join(who.other_names))
-    about = " ".join(filter(None, (filter_of(result), result.why_no_figure, *result.warnings)))
+    notes = (filter_of(result), estimates_note(result.exact_ranks), result.why_no_figure)
+    about = " ".join(filter(None, (*notes, *result.warnings)))
     return [*row, about, *(who.details.get(title, "") for title in titles)]

@@ -15,6 +15,7 @@ from analyst_app.recognition import registry
 from analyst_app.recognition.methods.fused.rescoring import SHORTLIST
 from analyst_app.recognition.models import Models
 from analyst_app.recognition.probe import Sample
+from analyst_app.recognition.protocols import GalleryFaces
 from analyst_app.recognition.ranking import Ranker, Ranking
 from analyst_app.recognition.registry import FUSED
 from analyst_app.storage.gallery import GalleryState, Photo
@@ -35,16 +36,19 @@ MAX_VIEWS = 100
 MAX_DISCS = 5000
 _MOST_PAINTED = 0.9
 
+PhotosIn = Callable[[GalleryFaces, Rows], Sequence[Photo]]
+"""Gives the photos in some rows of the faces that were ranked."""
+
 
 def run_query(
     ranker: Ranker,
     query: Query,
-    photos_in: Callable[[Rows], Sequence[Photo]],
+    photos_in: PhotosIn,
     provenance: Provenance,
     progress: Progress = silent,
     among: Rows | None = None,
 ) -> RankedSearch:
-    """`photos_in` gives the photos in rows of the ranker's gallery, and `among` those who pass."""
+    """`among` holds the ids of the people who pass the filter."""
     if not 1 <= len(query.views) <= MAX_VIEWS:
         raise Refusal(f"A search takes from 1 to {MAX_VIEWS} views of one person.")
     if not 1 <= query.top <= MAX_TOP:
@@ -68,17 +72,18 @@ def run_query(
     result = SearchResult(
         query=query,
         faces=tuple(sample.view for sample in samples),
-        candidates=tuple(_candidates(ranker, ranking, order, query.rank_by, photos_in)),
+        candidates=tuple(_candidates(ranking, order, query.rank_by, photos_in)),
         methods=tuple(name for name in asked if name not in ranking.unavailable),
         ranked_by=query.rank_by,
         score_ranges={},
         shortlisted=ranking.shortlisted,
+        exact_ranks=ranking.exact_places,
         unavailable=ranking.unavailable,
         provenance=provenance,
-        people_searched=len(ranking.people.ids),
+        people_searched=ranking.people.count,
         disagreeing=ranking.disagreeing,
         masked=tuple(n for n, each in enumerate(samples) if each.covered != each.painted),
-        why_no_figure=too_few(len(ranking.people.ids), len(ranker.people.ids)) or ranking.withheld,
+        why_no_figure=too_few(ranking.people.count, len(ranker.people.ids)) or ranking.withheld,
     )
     result = with_columns(result, ranking if result.checking else ranking.completed(), order)
     return RankedSearch(replace(result, warnings=tuple(warnings_for(result))), ranking, order)
@@ -121,15 +126,11 @@ def sample_of(view: ProbeView, models: Models) -> Sample:
 
 
 def _candidates(
-    ranker: Ranker,
-    ranking: Ranking,
-    order: Rows,
-    rank_by: str,
-    photos_in: Callable[[Rows], Sequence[Photo]],
+    ranking: Ranking, order: Rows, rank_by: str, photos_in: PhotosIn
 ) -> Iterator[Candidate]:
     rows = np.array([ranking.best_row(rank_by, each) for each in order])
-    faces = map_batches(lambda some: ranker.gallery.faces(np.array(some)), rows.tolist())
-    listed = zip(photos_in(rows), chain.from_iterable(faces), strict=True)
+    faces = map_batches(lambda some: ranking.gallery.faces(np.array(some)), rows.tolist())
+    listed = zip(photos_in(ranking.gallery, rows), chain.from_iterable(faces), strict=True)
     for position, (photo, face) in enumerate(listed):
         yield Candidate(
             rank=position + 1,

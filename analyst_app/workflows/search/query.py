@@ -72,7 +72,7 @@ class Candidate:
     scores: Mapping[str, float] = field(default_factory=dict)
     ranks: Mapping[str, int] = field(default_factory=dict)
     """A shortlisted method is absent from `scores` and `ranks` for a person off its shortlist,
-    and may be for everyone while the result is `checking`."""
+    and while the result is `checking` a method may be absent from either for everyone."""
     person_uid: str = ""
     identifier: str = ""
     """The person's id as users see it. `subject` and `details` are those of this photo's record."""
@@ -108,6 +108,8 @@ class SearchResult:
     chances: Mapping[int, float] = field(default_factory=dict)
     """By person id: how often a search for somebody absent would give so strong a candidate."""
     why_no_figure: str = ""
+    exact_ranks: int | None = None
+    """Where a server narrowed the search, a method's ranks beyond this are estimates."""
 
     @property
     def checking(self) -> bool:

@@ -45,6 +45,26 @@ def score_text(score: float) -> str:
     return f"{score:.{decimals}f}".replace("-", "−")
 
 
+def rank_figure(rank: int, exact_ranks: int | None) -> str:
+    """An estimate is rounded to two digits, and marked."""
+    if exact_ranks is None or rank <= exact_ranks:
+        return str(rank)
+    return f"≈{round(rank, 2 - len(str(rank)))}"
+
+
+def rank_mark(rank: int, exact_ranks: int | None) -> str:
+    """For a card, where a bare number would pass for a score."""
+    figure = rank_figure(rank, exact_ranks)
+    return f"#{figure}" if figure.isdigit() else figure
+
+
+def estimates_note(exact_ranks: int | None) -> str:
+    """Empty where every rank is exact."""
+    if exact_ranks is None:
+        return ""
+    return f"A method’s ranks beyond {exact_ranks:,} are estimated from a sample."
+
+
 def bar_length(score: float, ends: tuple[float, float]) -> float:
     """From 0 at the search's typical score to 1 at its best."""
     typical, best = ends

@@ -13,15 +13,14 @@ from analyst_app.base.progress import Progress, silent, tracked
 from analyst_app.faces.face import Face, Point
 from analyst_app.recognition import registry
 from analyst_app.recognition.models import Models
-from analyst_app.recognition.probe import PooledProbe, Sample
-from analyst_app.recognition.protocols import Settings
+from analyst_app.recognition.protocols import GalleryFaces, Settings
 from analyst_app.recognition.ranking import Ranker, Ranking
 from analyst_app.storage.case import Case
-from analyst_app.storage.gallery import Gallery
+from analyst_app.storage.gallery import Gallery, Photo
 from analyst_app.storage.gallery.searches import LoggedSearch, LoggedView
 from analyst_app.storage.gallery.snapshot import Snapshot
 from analyst_app.storage.provenance import Provenance
-from analyst_app.workflows.explain.occlusion import Occlusion, occlude, strongest_method
+from analyst_app.workflows.explain.occlusion import Occlusion, occlusion_between
 from analyst_app.workflows.fallback_log import log_gallery_search
 from analyst_app.workflows.loaded_models import load_models
 from analyst_app.workflows.search.candidates import provenance_of, run_query, shortlist_for
@@ -72,14 +71,16 @@ class Searcher:
         self, query: Query, progress: Progress = silent, case: Case | None = None
     ) -> RankedSearch:
         """Rank the people, and log it. `case` is where the caller will record the search."""
-        lacking = self._lacking_network()
+        before, lacking = self.gallery.last_state, self._lacking_network()
         if lacking and not query.without_network:
             raise NetworkMissing(self.gallery.name, lacking)
         among, prepared = self._among(query), self._prepare(progress)
+        if prepared.snapshot.state != before:  # Somebody who is new may pass the filter.
+            among = self._among(query)
         ranked = run_query(
             prepared.ranker,
             query,
-            lambda rows: self.gallery.photos(prepared.snapshot.photo_ids[rows].tolist()),
+            self._photos_in,
             self._provenance(prepared),
             progress,
             among,
@@ -109,6 +110,7 @@ class Searcher:
             settings,
             shortlist=shortlist_for(result.query),
             among=self._among(result.query),
+            including=[each.person_id for each in result.candidates],
             pool_all=True,
             progress=progress,
         )
@@ -131,19 +133,12 @@ class Searcher:
         self, result: SearchResult, candidate: Candidate, progress: Progress = silent
     ) -> Occlusion:
         """What in the first pooled view drives a candidate's score under the strongest method."""
-        ranker = self._ranker_of(result, progress)
-        rows = np.flatnonzero(self._prepare(progress).snapshot.photo_ids == candidate.photo_id)
-        name = strongest_method(ranker.models)
-        matcher = ranker.preparer.matcher(registry.METHODS[name], result.query.settings)
+        learned = self._ranker_of(result, progress).preparer
+        return occlusion_between(result.pooled_faces[0], candidate.face, learned, progress)
 
-        among = self._among(result.query)
-        people = ranker.people if among is None else ranker.people.only(among)
-
-        def score(face: Face) -> float:
-            probe = PooledProbe([Sample(face, ranker.models)], ranker.models, people)
-            return float(matcher.score(probe, rows)[0])
-
-        return occlude(result.pooled_faces[0], name, score, progress)
+    def _photos_in(self, faces: GalleryFaces, rows: Rows) -> list[Photo]:
+        assert isinstance(faces, Snapshot)
+        return self.gallery.photos(faces.photo_ids[rows].tolist())
 
     def _lacking_network(self) -> str:
         """In words, the network that the gallery was made with, if none is in use."""
@@ -159,7 +154,7 @@ class Searcher:
 
     def _prepare(self, progress: Progress) -> _PreparedGallery:
         models = self.models()
-        snapshot = self.gallery.snapshot(registry.stored_encoders(models), progress)
+        snapshot = self.gallery.searchable(registry.stored_encoders(models), progress)
         with self._lock:
             kept = self._prepared
             if kept is None or kept.snapshot is not snapshot or kept.ranker.models != models:

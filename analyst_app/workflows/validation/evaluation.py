@@ -20,7 +20,7 @@ from analyst_app.recognition.metrics import MISSED, Curve
 from analyst_app.recognition.open_set import FEWEST_PEOPLE
 from analyst_app.recognition.probe import Sample
 from analyst_app.recognition.protocols import Settings
-from analyst_app.recognition.ranking import Ranker, Ranking
+from analyst_app.recognition.ranking import Ranker, Ranking, prepared
 from analyst_app.recognition.registry import FUSED
 from analyst_app.workflows.fallback_log import log_gallery_use
 from analyst_app.workflows.search.missing_network import network_made_with
@@ -261,7 +261,7 @@ def _unavailable(
     reasons: dict[str, str] = {}
     for name in names:
         progress(f"Preparing {name}", 0, 0)
-        reasons |= ranker.prepare([name], settings)[1]
+        reasons |= prepared(ranker.preparer, [name], settings)[1]
     return {name: reasons[name] for name in names if name in reasons}
 
 

@@ -68,7 +68,7 @@ def replay(
     state = GalleryState(len(trial.subjects), len(trial.gallery), 0, "")
     provenance = provenance_of(ranker.models, name, state)
     result = run_query(
-        ranker, query, lambda rows: [*map(photo_of, rows.tolist())], provenance, progress
+        ranker, query, lambda _, rows: [*map(photo_of, rows.tolist())], provenance, progress
     ).checked()
     place = f"came at rank {miss.rank:,}" if miss.rank else "is not in that gallery"
     notice = f"From a validation: the probe shows {probe.entry.subject}, who {place}."

@@ -60,3 +60,18 @@ def test_any_text_that_a_folder_takes_is_kept(address, opened):
         assert gallery.person_named(name).records[0].details == {"born": name}
         assert gallery.person_with_id(name).subject == name
     assert problems_of(gallery.database, silent) == []
+
+
+def test_a_restored_backup_gives_nobody_the_templates_of_a_slots_earlier_face(
+    server, address, opened
+):
+    backup, encoder = server.database(address.name), crowd.encoder(fingerprint="2")
+    searcher = opened(server.member(address, "search"))
+    crowd.assert_true_templates(searcher, encoder)
+    crowd.add(opened(address), [5])
+    crowd.assert_true_templates(searcher, encoder)
+    server.disconnect(address.name)
+    server.sql(f"DROP DATABASE {address.name}")
+    server.sql(f"ALTER DATABASE {backup.name} RENAME TO {address.name}")
+    crowd.add(opened(address), [6])
+    crowd.assert_true_templates(searcher, encoder)

@@ -17,10 +17,15 @@ from analyst_app.recognition.methods.embedding.bad_footage import MatchedGallery
 from analyst_app.recognition.methods.embedding.denoise import NOISE_FILTERS
 from analyst_app.recognition.models import Models, Network, NotApplicable
 from analyst_app.recognition.probe import Sample, is_turned
-from analyst_app.recognition.protocols import Encoder, GalleryFaces, Settings, recipe, sample
+from analyst_app.recognition.protocols import (
+    Encoder,
+    GalleryFaces,
+    Settings,
+    recipe,
+    sample,
+)
 from analyst_app.recognition.subspaces import whitening
 
-_MOST_SAMPLED = 5000
 _WELL_TURNED = 0.85
 _DECOY_BEND = 0.13
 
@@ -40,7 +45,7 @@ def _encoders(models: Models) -> list[Encoder]:
 
 def _evened(gallery: GalleryFaces, encoder: Encoder) -> CosineMatcher:
     """The cosine, playing down a little what many of the gallery's faces share."""
-    known = gallery.templates(encoder, sample(gallery, _MOST_SAMPLED))
+    known = gallery.templates(encoder, sample(gallery))
     count, width = known.shape
     # Both fade to the plain cosine in a gallery too small to tell.
     centre = known.sum(0) / (count + 30)
@@ -50,16 +55,17 @@ def _evened(gallery: GalleryFaces, encoder: Encoder) -> CosineMatcher:
 
 class EmbeddingMatcher(BlendMatcher):
     def __init__(self, preparer: Preparer, settings: Settings) -> None:
-        models, self.gallery = preparer.models, preparer.gallery
+        models, self._preparer = preparer.models, preparer
         self.network, self.filters = _network(models), models.generic[NOISE_FILTERS]
         sharp, self._filmed = _encoders(models)
-        self.main = _evened(self.gallery, sharp)
+        self.main = preparer.fitted(_evened, sharp).over(preparer.gallery)
         self._memo = Memo()
 
     @property
     def matched(self) -> MatchedGallery:
         """Fitted when the first poor probe needs it."""
-        return self._memo.get(None, MatchedGallery, self.gallery, self.main.encoder, self._filmed)
+        fitted = self._preparer.fitted(MatchedGallery, self.main.encoder, self._filmed)
+        return self._memo.get(None, fitted.over, self.main.gallery)
 
     def terms(self, sample: Sample) -> list[Term]:
         embeddings = sample.memo.get("embeddings", self._embeddings, sample)

@@ -40,7 +40,7 @@ class AgreementChecker:
 
     @cached_property
     def _deviation(self) -> float:
-        known, unrelated = self._scanner.unrelated_pairs(_MOST_SAMPLED)
+        known, unrelated = self._scanner.norms.unrelated_pairs(_MOST_SAMPLED)
         if len(known) < _FEWEST_SAMPLED or not len(unrelated):
             return float(1.2 * known.shape[1] ** -0.5)  # Random directions stand in.
         return max(float(unrelated.std()), 1e-6)

@@ -7,23 +7,19 @@ is left is held against a handful of people who share an unseen trait. The less 
 """
 
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 
 from analyst_app.base.arrays import Array, Rows, best_first
+from analyst_app.recognition.methods.fused.norms import USUAL_TAIL
 from analyst_app.recognition.methods.fused.scan import GalleryScanner
 from analyst_app.recognition.open_set import STANDS_OUT, NonMatedModel
 from analyst_app.recognition.probe import PooledProbe
 
 _CHECKED = 12
 """The leaders whose look-alikes are sought. Whoever comes later is no rarer than the last."""
-_TAIL_SAMPLE = 1000
-_TAIL_SHARE, _TAIL_OF_A_BELL = 1e-3, 3.09
-_USUAL_TAIL, _USUAL_PAIRS = 1.05, 5000
-"""What a gallery's tail is taken to be until it has about this many pairs to show its own."""
-ONE_PERSON = 5.5
-"""The standard score above which two gallery faces are taken for one person under two names."""
+_RIVALS = 32
+"""The leaders who may be those look-alikes."""
 _KIN, _KIN_DEVIATION = 10, 1.3
 """How many people are assumed to share an unseen trait with the probe, and their spread."""
 
@@ -43,21 +39,7 @@ class ByChance:
 
 class ChanceChecker:
     def __init__(self, scanner: GalleryScanner) -> None:
-        self._scanner, self._space = scanner, scanner.strongest.main
-
-    @cached_property
-    def tail(self) -> float:
-        """How much further than a bell curve's this gallery's unrelated pairs reach, as a factor.
-
-        It carries what depends on the network: how much it confuses people of one kind.
-        """
-        _, pairs = self._scanner.unrelated_pairs(_TAIL_SAMPLE)
-        if len(pairs) < _USUAL_PAIRS / 10:
-            return _USUAL_TAIL
-        standard = _standard(pairs)
-        own = np.quantile(standard[standard < ONE_PERSON], 1 - _TAIL_SHARE) / _TAIL_OF_A_BELL
-        trust = len(pairs) / (len(pairs) + _USUAL_PAIRS)
-        return max(float(trust * own + (1 - trust) * _USUAL_TAIL), 1.0)
+        self._scanner, self._space, self._norms = scanner, scanner.strongest.main, scanner.norms
 
     def check_one(self, probe: PooledProbe, row: int, gain: Array) -> float | None:
         """The same two readings for any row, as the chance of one stranger and not of the best."""
@@ -72,19 +54,21 @@ class ChanceChecker:
         second look added to each."""
         among, scanner = probe.among, self._scanner
         scanned = scanner.scores(probe)
-        plain = NonMatedModel.estimate(among.best(scanned), self.tail**2)
+        tail, sampled = self._norms.tail, among.sample.best(scanned)
+        plain = NonMatedModel.estimate(among.best(scanned), tail**2, sampled, among.count)
         if plain is None:
             return None
         leaders = best_first(among.best(ranked), _CHECKED)
-        rows = np.array([among.best_row(ranked, each) for each in leaders])
+        rivals = among.leading_rows(ranked, _RIVALS)
+        rows, hubness = rivals[:_CHECKED], self._hubness(rivals, among.count)
         scores = scanned[rows] + gain[rows]
-        standard = (scores - plain.mean) / plain.deviation * _USUAL_TAIL / self.tail
+        standard = (scores - plain.mean) / plain.deviation * USUAL_TAIL / tail
         losses = (
             scanner.decoy_loss(probe, each)[rows] if each else np.zeros(len(rows))
             for each in (scanner.network, scanner.texture)
         )
         foreign = np.full(len(rows), self._foreignness(probe))
-        evidence = np.column_stack([standard, *losses, self._hubness(rows), foreign])
+        evidence = np.column_stack([standard, *losses, hubness, foreign])
         tuning = scanner.tuning
         against = (tuning.network_loss, tuning.texture_loss, tuning.hub_share, tuning.foreignness)
         bar, *weights = (c.at(probe.resolution, tuning.strict_from) for c in (tuning.bar, *against))
@@ -94,51 +78,18 @@ class ChanceChecker:
         return ByChance(plain, readings[1], chances, evidence)
 
     def _foreignness(self, probe: PooledProbe) -> float:
-        """How much less the probe's cosines spread than a gallery face's, in standard scores.
+        terms = self._scanner.strongest.terms
+        shares = probe.shares.items()
+        return sum(share * self._norms.foreignness(terms(v)[0].direction) for v, share in shares)
 
-        What is missing lies in directions in which the gallery's people do not differ. Anybody of
-        the probe's kind would share it, and no stranger here shows what that scores.
-        """
-        faces, usual = self._usual_spread
-        own = sum(
-            share * _spread_below(faces @ self._scanner.strongest.terms(view)[0].direction)
-            for view, share in probe.shares.items()
-        )
-        return float((1 - own / usual) / usual)
-
-    @cached_property
-    def _usual_spread(self) -> tuple[Array, float]:
-        faces, _ = self._scanner.unrelated_pairs(_TAIL_SAMPLE)
-        return faces, max(float(np.median(_spread_below(faces @ faces.T))), 1e-6)
-
-    def _hubness(self, rows: Rows) -> Array:
-        """How much closer each face's nearest other person is than is usual, in standard scores."""
-        from scipy.special import ndtri
-
-        people = self._space.gallery.people
-        faces = self._space.seen(self._space.gallery.templates(self._space.encoder, rows))
-        excess = []
-        for row, cosines in zip(rows, self._space.cosines(faces.T).T, strict=True):
-            others = cosines[(people >= 0) & (people != people[row])]
-            standard = _standard(others)
-            usual = -ndtri(0.7 / len(others))
-            excess.append(standard[standard < max(ONE_PERSON, usual + 1.5)].max() - usual)
-        return np.array(excess)
-
-
-def _standard(cosines: Array) -> Array:
-    """Standard scores, by a spread that people enrolled under several names do not widen."""
-    rough = (cosines - cosines.mean(dtype=np.float64)) / max(cosines.std(dtype=np.float64), 1e-6)
-    strangers = rough[rough < ONE_PERSON - 1]
-    standard: Array = (rough - strangers.mean()) / max(strangers.std(), 1e-6)
-    return standard
-
-
-def _spread_below(cosines: Array) -> Array:
-    """The deviation of (..., faces) cosines, from the lower half: kin would widen the upper."""
-    below = np.minimum(cosines - cosines.mean(-1, keepdims=True), 0)
-    deviation: Array = np.sqrt(2 * np.square(below).mean(-1))
-    return deviation
+    def _hubness(self, leaders: Rows, searched: int) -> list[float]:
+        """Of the first of these rows, each of which is another person's."""
+        gallery = self._space.gallery
+        faces = self._space.seen(gallery.templates(self._space.encoder, leaders))
+        return [
+            self._norms.hubness(faces[at], gallery.people[row], np.delete(faces, at, 0), searched)
+            for at, row in enumerate(leaders[:_CHECKED])
+        ]
 
 
 def _among_kin(checked: Array, bar: float) -> Array:

@@ -15,6 +15,7 @@ from analyst_app.recognition.methods.gabor_graph.method import GABOR
 from analyst_app.recognition.methods.gabor_subspace.method import GABOR_SUBSPACE
 from analyst_app.recognition.probe import PooledProbe, Sample, may_be_turned
 from analyst_app.recognition.protocols import Settings
+from analyst_app.recognition.sketch import Sketch
 
 _TURNED = "The head may be turned, so it takes a face network to say how unusual a score is."
 
@@ -22,7 +23,7 @@ _TURNED = "The head may be turned, so it takes a face network to say how unusual
 class FusedMatcher(Matcher):
     def __init__(self, preparer: Preparer, settings: Settings) -> None:
         network = preparer.matcher(EMBEDDING, settings) if preparer.models.network else None
-        self.scanner = GalleryScanner(preparer.matcher(GABOR_SUBSPACE, settings), network)
+        self.scanner = GalleryScanner(preparer, preparer.matcher(GABOR_SUBSPACE, settings), network)
         self.rescorer = Rescorer(self.scanner, preparer.matcher(GABOR, settings), preparer.models)
         self.agreement = AgreementChecker(self.scanner)
         self.checker = ChanceChecker(self.scanner)
@@ -30,6 +31,12 @@ class FusedMatcher(Matcher):
     def score(self, probe: PooledProbe, rows: Rows | None = None) -> Array:
         scores = self.rescorer.rescored(probe)
         return scores if rows is None else scores[rows]
+
+    def sketches(self, probe: PooledProbe) -> list[Sketch]:
+        return self.scanner.sketches(probe)
+
+    def sketched(self, probe: PooledProbe) -> Array:
+        return self.scanner.scores(probe)
 
     def by_chance(self, probe: PooledProbe) -> ByChance | None:
         """None when it is `withheld`, or the people searched are too few or too alike to say."""
@@ -50,7 +57,7 @@ class FusedMatcher(Matcher):
 
     def agreeing(self, views: list[Sample]) -> list[Sample]:
         """Those that seem to show one person."""
-        return self.agreement.agreeing(views)
+        return self.agreement.agreeing(views) if len(views) > 1 else views
 
 
 FUSED_METHOD = Method(

@@ -1,7 +1,7 @@
 """The second stage of `fused`: comparisons that are too costly for any but the leaders."""
 
 from collections.abc import Sequence
-from functools import cached_property, partial
+from functools import partial
 
 import numpy as np
 
@@ -9,14 +9,13 @@ from analyst_app.base.arrays import Array, Rows, unit
 from analyst_app.faces.covering import Covering, Region
 from analyst_app.faces.face import Face
 from analyst_app.faces.quality import symmetry
-from analyst_app.recognition.matchers import CosineMatcher
 from analyst_app.recognition.method import Matcher
 from analyst_app.recognition.methods.embedding.bad_footage import small_encoder
 from analyst_app.recognition.methods.embedding.crops import mirrored_encoder
 from analyst_app.recognition.methods.fused.scan import GalleryScanner, spread
 from analyst_app.recognition.models import Models
 from analyst_app.recognition.probe import POOR_RESOLUTION, PooledProbe, Sample, may_be_turned
-from analyst_app.recognition.protocols import Encoder, recipe, sample
+from analyst_app.recognition.protocols import Encoder, recipe
 from analyst_app.recognition.tuning import Graded
 
 SHORTLIST = 32
@@ -24,8 +23,6 @@ SHORTLIST = 32
 _LOOKED_AT = 4
 """Of those, how many go through the network again."""
 _SECOND_SHARE = Graded(0.35, 0.42)
-_REFERENCES = 32
-"""Gallery faces that show what a treatment does to anybody."""
 _MOST_COVERED = 3
 _USUAL_LOSS, _LOSS_DEVIATION = (0.14, 0.55), 0.94
 """What the true matches of the aged faces lose to the decoys, as a line in their score."""
@@ -37,8 +34,7 @@ _LOPSIDED = 0.4
 class Rescorer:
     def __init__(self, scanner: GalleryScanner, gabor: Matcher, models: Models) -> None:
         self._scanner, self._gabor, self._covering = scanner, gabor, models.covering
-        self._gallery = scanner.strongest.main.gallery
-        self._references = sample(self._gallery, _REFERENCES)
+        self._gallery, self._norms = scanner.strongest.main.gallery, scanner.norms
 
     def rescored(self, probe: PooledProbe) -> Array:
         """(rows,) the scan's scores, with the leaders reordered."""
@@ -63,7 +59,7 @@ class Rescorer:
         assert self._covering and view.covered
         matcher = self._scanner.strongest
         space, encoder = matcher.main, _covered(matcher.main.encoder, self._covering, view.covered)
-        drift = self._drift(space, encoder)
+        drift = self._norms.drift(space.encoder, encoder)
         face = self._covering.filled(view.face, view.covered)
         direction = space.direction(matcher.careful_template(face) - drift)
         cosines = space.seen(self._gallery.templates(encoder, leaders) - drift) @ direction
@@ -87,7 +83,9 @@ class Rescorer:
         first = self._gallery.templates(space.encoder, leaders)
         if poor:
             encoder = small_encoder(network.network)
-            second = self._gallery.templates(encoder, leaders) - self._drift(space, encoder)
+            second = self._gallery.templates(encoder, leaders) - self._norms.drift(
+                space.encoder, encoder
+            )
         else:
             second = self._gallery.templates(mirrored_encoder(network.network), leaders)
         both = first + _SECOND_SHARE.at(probe.resolution) * (second - first)
@@ -125,22 +123,9 @@ class Rescorer:
         lost = self._scanner.decoy_loss(probe, self._scanner.texture)[leaders]
         usual = np.polyval(_USUAL_LOSS, self._scanner.scores(probe)[leaders])
         # Where turned photos are common, the gallery's centre allows for them already.
-        allowed = np.interp(self._turned_share, (0.05, 0.15), (0, _LOSS_DEVIATION))
+        allowed = np.interp(self._norms.turned_share, (0.05, 0.15), (0, _LOSS_DEVIATION))
         penalty: Array = _POSE_PENALTY * (lost - usual - allowed).clip(0) * turned
         return penalty
-
-    @cached_property
-    def _turned_share(self) -> float:
-        faces = self._gallery.faces(sample(self._gallery, 3 * _REFERENCES))
-        return float(np.mean([may_be_turned(face) for face in faces]))
-
-    def _drift(self, space: CosineMatcher, treated: Encoder) -> Array:
-        """(width,) how a treatment moves anybody's template."""
-        before, after = (
-            self._gallery.templates(e, self._references) for e in (space.encoder, treated)
-        )
-        drift: Array = (after - before).sum(0) / (len(before) + 1)
-        return drift
 
 
 def _looks_turned(face: Face) -> bool:

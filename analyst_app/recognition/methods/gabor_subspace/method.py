@@ -29,7 +29,7 @@ from analyst_app.recognition.methods.gabor_subspace.local_metric import fit_metr
 from analyst_app.recognition.methods.gabor_subspace.texture import Texture
 from analyst_app.recognition.models import ModelComponent, Models, TrainingSet
 from analyst_app.recognition.probe import Sample
-from analyst_app.recognition.protocols import Encoder, Settings, recipe, sample
+from analyst_app.recognition.protocols import Encoder, GalleryFaces, Settings, recipe, sample
 
 _HEAD = Head(144, eye_distance=32, eye_height=71.5)
 _MOST_FACES = 10_000
@@ -130,13 +130,18 @@ _COARSE = _Tier(
 )
 
 
+def _centre(gallery: GalleryFaces, encoder: Encoder) -> Array:
+    known = gallery.templates(encoder, sample(gallery, _MOST_SAMPLED))
+    centre: Array = known.sum(0) / (len(known) + _GENERIC_PULL)
+    return centre
+
+
 class TierMatcher(CosineMatcher):
     """Seen from the gallery's mean: photos from one camera share much that is not identity."""
 
     def __init__(self, preparer: Preparer, tier: _Tier) -> None:
-        gallery, encoder = preparer.gallery, tier.encoder(preparer.models)
-        known = gallery.templates(encoder, sample(gallery, _MOST_SAMPLED))
-        super().__init__(gallery, encoder, centre=known.sum(0) / (len(known) + _GENERIC_PULL))
+        encoder = tier.encoder(preparer.models)
+        super().__init__(preparer.gallery, encoder, centre=preparer.fitted(_centre, encoder))
         self.tier, self.model = tier, preparer.models.generic[tier.component]
 
     def term(self, sample: Sample, share: float) -> Term:

@@ -16,12 +16,10 @@ from analyst_app.recognition.methods.subspace.selection import Variation
 from analyst_app.recognition.protocols import Encoder, GalleryFaces, Settings, sample
 from analyst_app.recognition.subspaces import person_means
 
-_GALLERY_SAMPLE = 10_000
-
 
 def _gallery_variance(gallery: GalleryFaces, encoder: Encoder) -> Array:
     """Between the gallery's people (Wang et al., equation 13)."""
-    rows = sample(gallery, _GALLERY_SAMPLE)
+    rows = sample(gallery)
     means, _ = person_means(gallery.templates(encoder, rows), gallery.people[rows])
     variance: Array = means.var(0)
     return variance

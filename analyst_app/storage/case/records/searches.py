@@ -97,6 +97,8 @@ class Search(CaseRecord, frozen=True, tag="search", omit_defaults=True):
     """The track of each pooled view. The next free number makes the view a track of its own."""
     unknown: UnknownNumber | None = None
     """Whose those tracks were at the time."""
+    exact_ranks: int | None = None
+    """A method's ranks beyond this are estimates."""
 
     def __post_init__(self) -> None:
         if not len(self.views) == len(self.faces) == len(self.quality):

@@ -9,7 +9,7 @@ database transaction, which keeps writers apart, and never shrink, because other
 import os
 import threading
 import zlib
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from functools import partial
 from pathlib import Path
@@ -26,10 +26,19 @@ from analyst_app.recognition.protocols import Encoder
 from analyst_app.storage import sql
 from analyst_app.storage.connection import Connection, Transactions
 from analyst_app.storage.gallery.templates.calibration import CALIBRATION_SUFFIX, CalibrationFile
-from analyst_app.storage.gallery.templates.protocol import Kept, Stamp, key_of
+from analyst_app.storage.gallery.templates.protocol import key_of
 
 BLOCK = 1024
 FLOAT = np.dtype("<f4")
+Stamp = tuple[int, ...]
+
+
+class Kept(NamedTuple):
+    stamp: Stamp
+    missing: Array
+    """(rows,) whether each has to be made."""
+    read: Callable[[], Array]
+    """(rows, width), with zeros where missing. The width is 0 if there is no template at all."""
 
 
 class Block(NamedTuple):
@@ -193,21 +202,18 @@ class TemplateCache:
     def stamp(self, encoder: Encoder) -> Stamp:
         return self._file(encoder).stamp()
 
-    def kept(self, encoder: Encoder, occupied: Array, progress: Progress) -> Kept:
+    def kept(self, encoder: Encoder, rows: int, progress: Progress) -> Kept:
         file = self._file(encoder)
         stamp = file.stamp()
         with self._database.glance() as db:
             recorded = file.blocks(db)
-        sound, missing = file.sound(recorded, progress), np.ones(len(occupied), bool)
+        sound, missing = file.sound(recorded, progress), np.ones(rows, bool)
         for block in sound:
             missing[block.number * BLOCK :][: block.filled] = False
         return Kept(stamp, missing, partial(file.read, sound, missing))
 
     def store(self, db: Connection, encoder: Encoder, start: int, templates: Array) -> None:
         self._file(encoder).store(db, start, templates)
-
-    def remember(self, encoder: Encoder, templates: Array) -> None:
-        """Nothing: a read-only folder seldom changes, so its one snapshot keeps them."""
 
     def calibration(self, encoder: Encoder) -> dict[int, Array]:
         return CalibrationFile(self._file(encoder).path).read()

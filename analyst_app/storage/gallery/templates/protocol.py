@@ -2,36 +2,16 @@
 
 import hashlib
 import re
-from collections.abc import Callable, Mapping, Sequence
-from typing import NamedTuple, Protocol
+from collections.abc import Mapping, Sequence
+from typing import Protocol
 
 from analyst_app.base.arrays import Array
-from analyst_app.base.progress import Progress
 from analyst_app.recognition.protocols import Encoder
 from analyst_app.storage.connection import Connection
 
-Stamp = tuple[int, ...]
-
-
-class Kept(NamedTuple):
-    stamp: Stamp
-    missing: Array
-    """(rows,) whether each has to be made."""
-    read: Callable[[], Array]
-    """(rows, width), with zeros where missing. The width is 0 if there is no template at all."""
-
 
 class TemplateStore(Protocol):
-    def stamp(self, encoder: Encoder) -> Stamp:
-        """Changes if templates that were read may have changed where they lie."""
-
-    def kept(self, encoder: Encoder, occupied: Array, progress: Progress) -> Kept:
-        """`occupied` says of each row whether it has a face."""
-
     def store(self, db: Connection, encoder: Encoder, start: int, templates: Array) -> None: ...
-
-    def remember(self, encoder: Encoder, templates: Array) -> None:
-        """Every row's, from a user who may not store them."""
 
     def calibration(self, encoder: Encoder) -> dict[int, Array]:
         """By slot."""

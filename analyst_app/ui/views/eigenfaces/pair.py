@@ -13,7 +13,7 @@ from analyst_app.ui.widgets.layout import Card, column, holder
 from analyst_app.ui.widgets.notices import EmptyState
 from analyst_app.ui.widgets.text import ElidedLabel, label
 from analyst_app.workflows.explain.eigenface_pictures import ABOUT_MAPS
-from analyst_app.workflows.search.score_text import plain_name, score_text
+from analyst_app.workflows.search.score_text import plain_name, rank_figure, score_text
 
 _ALIGNED = "Aligned by the eyes and masked. Of a person’s photos, the closest under this method."
 _MAP = "What the axes in use hold of this face, less the average face. Crosses mark the eyes."
@@ -77,5 +77,5 @@ def _placing(scene: EigenfacesScene, pair: Pair) -> str:
     if found.score is None:
         return f"Not on the shortlist that {plain_name(method)} scored"
     among = f"{found.among:,} shortlisted" if found.shortlisted else f"{found.among:,}"
-    rank = found.ranks[pair.candidate.person_id]
-    return f"Rank {rank:,} of {among} by {plain_name(method)}  ·  score {score_text(found.score)}"
+    rank = rank_figure(found.ranks[pair.candidate.person_id], found.exact_ranks)
+    return f"Rank {rank} of {among} by {plain_name(method)}  ·  score {score_text(found.score)}"

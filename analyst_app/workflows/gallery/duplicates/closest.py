@@ -1,6 +1,7 @@
 """Each face's closest earlier face of another person, a tile of the score matrix at a time."""
 
 from collections.abc import Callable, Collection, Sequence
+from functools import lru_cache
 
 import numpy as np
 
@@ -37,9 +38,13 @@ def closest_earlier(
         for left in range(0, min(top + _TILE, len(rows)), _TILE)
     ]
 
+    @lru_cache(2)
+    def tile_at(top: int) -> Array:
+        return vectors(rows[top : top + _TILE])
+
     def scan(batch: Sequence[tuple[int, int]]) -> tuple[Rows, Rows, Array]:
         later, earlier = (rows[start : start + _TILE] for start in batch[0])
-        scores = vectors(later) @ vectors(earlier).T
+        scores = tile_at(batch[0][0]) @ vectors(earlier).T
         if earlier[-1] >= later[0]:
             np.putmask(scores, earlier >= later[:, None], -np.inf)
         best = _best_allowed(scores, owners[later], owners[earlier], barred)

@@ -101,7 +101,7 @@ def find_duplicates(gallery: Gallery, progress: Progress = silent, since: int = 
     """It changes nothing. With `since`, only what the snapshot's rows from that one on bring."""
     models, dismissed = load_models(gallery.model()), gallery.dismissed()
     snapshot = gallery.snapshot(stored_encoders(models), progress)
-    people = People.of(snapshot.people)
+    people = People.of(snapshot.people, snapshot.keys)
     copies = list(_same_files(gallery, since, progress))
     if len(people.ids) < FEWEST_PEOPLE:
         return Duplicates(_once_each(copies, dismissed), caveat=_TOO_FEW)
@@ -125,12 +125,8 @@ def find_duplicates(gallery: Gallery, progress: Progress = silent, since: int = 
 
 def unsettled(gallery: Gallery, found: Duplicates) -> Duplicates:
     """What is left of earlier findings, under the people who have those photos now."""
-    snapshot, dismissed = gallery.snapshot(), gallery.dismissed()
     wanted = [photo for each in found.suspects for side in each.photos for photo in side]
-    rows = np.isin(snapshot.photo_ids, wanted)
-    owners = dict(
-        zip(snapshot.photo_ids[rows].tolist(), snapshot.people[rows].tolist(), strict=True)
-    )
+    owners, dismissed = gallery.owners(wanted), gallery.dismissed()
 
     def standing(suspects: tuple[Suspect, ...]) -> Iterator[Suspect]:
         for each in suspects:

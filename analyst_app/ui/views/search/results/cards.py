@@ -17,6 +17,8 @@ from analyst_app.workflows.search.score_text import (
     both_names,
     chance_sentence,
     plain_name,
+    rank_figure,
+    rank_mark,
     score_text,
 )
 
@@ -47,7 +49,8 @@ def rank_text(result: SearchResult, candidate: Candidate, method: str) -> str:
     """An asterisk marks a rank that counts only the method's shortlist."""
     if method not in candidate.ranks:
         return "…" if result.checking else "–"
-    return f"#{candidate.ranks[method]}{'*' if method in result.shortlisted else ''}"
+    mark = rank_mark(candidate.ranks[method], result.exact_ranks)
+    return mark + "*" * (method in result.shortlisted)
 
 
 def describe(result: SearchResult, candidate: Candidate, outcomes: frozenset[Outcome]) -> str:
@@ -60,8 +63,10 @@ def describe(result: SearchResult, candidate: Candidate, outcomes: frozenset[Out
     for method in result.methods:
         if method in candidate.scores:
             within = " within its shortlist" if method in result.shortlisted else ""
-            score, rank = score_text(candidate.scores[method]), candidate.ranks[method]
-            lines.append(f"{both_names(method)}: {score}, rank {rank}{within}")
+            line = f"{both_names(method)}: {score_text(candidate.scores[method])}"
+            if rank := candidate.ranks.get(method):
+                line += f", rank {rank_figure(rank, result.exact_ranks)}{within}"
+            lines.append(line)
         elif not result.checking:
             lines.append(f"{both_names(method)}: not on its shortlist")
     return "\n".join(lines)

@@ -154,4 +154,5 @@ def _legend(result: SearchResult) -> str:
         f"the shortlist of {count:,} for {plain_name(name)}"
         for name, count in result.shortlisted.items()
     ]
-    return f"{_LEADS}  * Rank within {', '.join(lists)}." if lists else _LEADS
+    shortlists = f"  * Rank within {', '.join(lists)}." if lists else ""
+    return _LEADS + shortlists + ("  ≈ Estimated rank." if result.exact_ranks else "")

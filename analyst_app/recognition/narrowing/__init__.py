@@ -1,0 +1,1 @@
+"""Searching a gallery that stays on its server."""

@@ -1,0 +1,1 @@
+"""Templates on a server, and the searches that leave them there."""

@@ -1,0 +1,105 @@
+"""The parts of a server's gallery that a search needs: its samples, and whoever scores well."""
+
+import threading
+
+import numpy as np
+
+from analyst_app.base.arrays import Array, Rows
+from analyst_app.recognition import protocols
+from analyst_app.recognition.methods.subspace.gallery_fit import MOST_FITTED
+from analyst_app.recognition.narrowing.protocols import Scanned
+from analyst_app.recognition.sketch import Sketch
+from analyst_app.storage.connection import Connection
+from analyst_app.storage.gallery.snapshot import Snapshot
+from analyst_app.storage.server.faces import scoring
+from analyst_app.storage.server.faces.reader import ServerReader
+
+_ROW = "int8send(slot) || int8send(person) || int8send(id) || int8send(face_key)"
+_ROWS = f"SELECT string_agg({_ROW}, '') FROM photos WHERE slot < %(end)s"
+_REFERENCE = f"""
+SELECT ({_ROWS} AND slot = ANY(ARRAY(
+    SELECT slot FROM photos WHERE slot < %(end)s ORDER BY face_key, slot LIMIT %(most)s
+))), ({_ROWS} AND person = ANY(ARRAY(
+    SELECT person FROM photos WHERE slot < %(end)s
+    GROUP BY person HAVING count(*) > 1 ORDER BY min(face_key), person LIMIT {MOST_FITTED // 2}
+)))"""
+"""What `protocols.sample` and `rows_to_fit` would choose from the whole."""
+_PASSES = "coalesce(get_bit(%(passing)b::bytea, least(person, %(last)s)), 1) = 1"
+_SAMPLE = f"""
+WITH searched AS (
+    SELECT person, min(face_key)::float8 * count(*) AS key FROM photos
+    WHERE slot < %(end)s AND {_PASSES} GROUP BY person
+)
+SELECT (SELECT count(*) FROM searched), ({_ROWS} AND person = ANY(ARRAY(
+    SELECT person FROM searched ORDER BY key, person LIMIT %(most)s
+)))"""
+"""What `People.sample` would choose."""
+_OF_PEOPLE = f"{_ROWS} AND person = ANY(%(people)b::int[])"
+_OF_SLOTS = f"{_ROWS} AND slot = ANY(%(slots)b::int[]) AND {_PASSES}"
+
+
+class ReferenceExcerpt(Snapshot):
+    """Meets `RemoteGallery`."""
+
+    reader: ServerReader
+
+    def __init__(self, db: Connection, reader: ServerReader) -> None:
+        found = reader.ask(_REFERENCE, db, most=protocols.MOST_SAMPLED)
+        lowest, repeated = map(_rows, found)
+        rows = _in_order(lowest, repeated)
+        super().__init__(reader, rows[1:], rows[0])
+        self._sampled = lowest[0]
+        self._searched: SearchedPeople | None = None
+        self._lock = threading.Lock()
+
+    def searched(self, among: Rows | None) -> "SearchedPeople":
+        passing = None if among is None else _bits(among)
+        with self._lock:
+            if self._searched is None or self._searched.passing != passing:
+                self._searched = SearchedPeople(self.reader, passing)
+                self.reader.hold_only(np.append(self._sampled, self._searched.sampled[0]))
+            return self._searched
+
+
+class SearchedPeople:
+    """Meets `RemotePeople`. `passing` has a bit for each person's id, unless everybody passes."""
+
+    def __init__(self, reader: ServerReader, passing: bytes | None) -> None:
+        self._reader, self.passing = reader, passing
+        self._filter = {"passing": passing, "last": 8 * len(passing or b"\0") - 1}
+        count, rows = reader.ask(_SAMPLE, None, most=protocols.MOST_SAMPLED, **self._filter)
+        self.count: int = count
+        self.sampled = _in_order(_rows(rows))
+        self.sample = Snapshot(reader, self.sampled[1:], self.sampled[0])
+
+    def scan(self, sketch: Sketch, floor: float) -> Scanned:
+        slots, scores = scoring.scan(self._reader, sketch, floor)
+        (found,) = self._reader.ask(_OF_SLOTS, None, slots=slots.tolist(), **self._filter)
+        kept, people, *_ = _rows(found)
+        return Scanned(kept, people, scores[np.searchsorted(slots, kept)])
+
+    def scores(self, sketch: Sketch, slots: Rows) -> Array:
+        return scoring.scores_of(self._reader, sketch, slots)
+
+    def sample_with(self, people: Rows) -> Snapshot:
+        (found,) = self._reader.ask(_OF_PEOPLE, None, people=people.tolist())
+        rows = _in_order(_rows(found), self.sampled)
+        return Snapshot(self._reader, rows[1:], rows[0])
+
+
+def _rows(content: bytes | None) -> Array:
+    """(4, rows): each face's slot, person, photo and key."""
+    return np.frombuffer(content or b"", ">i8").reshape(-1, 4).T.astype(np.int64)
+
+
+def _in_order(*parts: Array) -> Array:
+    """Each slot once, as the first part to have it gives it."""
+    rows = np.hstack(parts)
+    return rows[:, np.unique(rows[0], return_index=True)[1]]
+
+
+def _bits(ids: Rows) -> bytes:
+    """The last bit is never set, and stands for every higher id."""
+    flags = np.zeros(ids.max(initial=0) + 2, bool)
+    flags[ids] = True
+    return np.packbits(flags, bitorder="little").tobytes()

@@ -1,0 +1,134 @@
+"""A server gives what a folder does, from a sample and the leaders. Here the sample is small."""
+
+from contextlib import closing
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from analyst_app.evidence.picture import Picture
+from analyst_app.faces.simulation.camera import Camera
+from analyst_app.recognition import protocols
+from analyst_app.recognition.narrowing import leaders
+from analyst_app.storage.gallery import Condition, Gallery, Marked
+from analyst_app.workflows.gallery.curate import remove_people
+from analyst_app.workflows.gallery.templates import default_encoders
+from analyst_app.workflows.search.query import ProbeView, Query
+from analyst_app.workflows.search.searcher import Searcher
+from tests.support import crowd
+from tests.support.blends import blended_marks
+from tests.support.drawn import drawn_face
+from tests.support.link import Link
+
+FACES, SAMPLED = 900, 100
+pytestmark = pytest.mark.in_folder
+
+
+@pytest.fixture(autouse=True)
+def _small_samples(monkeypatch):
+    monkeypatch.setattr(protocols, "MOST_SAMPLED", SAMPLED)
+    monkeypatch.setattr(leaders, "_FEW", 0)
+    monkeypatch.setattr("analyst_app.recognition.ranking._is_too_costly", lambda n, _: n == "gabor")
+
+
+@pytest.fixture(scope="module")
+def both(server, tmp_path_factory):
+    """A folder and a server's address. The last 200 faces are 100 people."""
+    places = tmp_path_factory.mktemp("narrowing") / "gallery", server.database()
+    faces = [Camera(20).shrunk(drawn_face(person)) for person in range(30)]
+    originals = [Marked.of(face, face.landmarks, "list") for face in faces]
+    for place in places:
+        with Gallery.create(place) as gallery, gallery.edit() as editor:
+            Marked.encode(originals, default_encoders(gallery))
+            for number, marked in enumerate(blended_marks(originals, range(FACES))):
+                person = number if number < FACES - 100 else number - 100
+                details = {"Sex": ("male", "female")[person % 2], "Cell": str(person % 20)}
+                editor.add_photo(crowd.name_of(person), details, crowd.origin_of(number), marked)
+    return places
+
+
+def query_for(person, eye_distances=(40,), where=(), **options):
+    faces = (Camera(each).shrunk(drawn_face(person, 1)) for each in eye_distances)
+    views = (ProbeView(Picture(it.pixels, crowd.origin_of(-1)), it.landmarks) for it in faces)
+    return Query(tuple(views), where=tuple(map(Condition.parse, where)), **options)
+
+
+def listed(result):
+    return [each.photo_id for each in result.candidates]
+
+
+@pytest.mark.parametrize(
+    "query",
+    [
+        query_for(3),
+        query_for(4, (11, 13), ["Sex=male"]),
+        query_for(5, where=["Cell=5"]),
+        query_for(6, rank_by="selected", methods=("selected-whitened",), top=60),
+    ],
+    ids=["clear", "poor and filtered", "fewer than a sample", "by another method"],
+)
+def test_the_server_gives_a_folders_list_and_figures(both, opened, query):
+    local, shared = (Searcher(opened(place)).search(query) for place in both)
+    assert listed(shared) == listed(local) and shared.people_searched == local.people_searched
+    assert shared.chances == pytest.approx(local.chances, rel=0.01) and len(shared.chances) >= 20
+    for name in local.methods:
+        assert shared.score_ranges[name] == pytest.approx(local.score_ranges[name], abs=1e-3)
+    for ours, theirs in zip(shared.candidates, local.candidates, strict=True):
+        assert ours.scores == pytest.approx(theirs.scores, abs=1e-3)
+        for name, rank in theirs.ranks.items():
+            exact = rank <= (shared.exact_ranks or FACES)
+            assert ours.ranks[name] == pytest.approx(rank, rel=0 if exact else 0.4)
+
+
+def test_a_search_reads_few_templates_in_few_round_trips(both, opened):
+    with closing(Link(both[1])) as link:
+        searcher = Searcher(opened(link.address))
+        searcher.search(query_for(1))
+        before = link.round_trips
+        ranked = searcher.rank(query_for(2))
+        assert link.round_trips - before < 30
+    assert len(ranked.ranking.gallery.people) < FACES / 3 and ranked.result.people_searched == 800
+    held = searcher.gallery.store.templates._held.values()
+    assert 0 < max(map(len, held)) < 2 * SAMPLED
+
+
+def test_explanations_place_the_listed_people_as_a_folder_does(both, opened):
+    searchers = [Searcher(opened(place)) for place in both]
+    result = searchers[0].search(query := query_for(7, top=5))
+    local, shared = (
+        each.rank_again(
+            replace(result, provenance=each.search(query).provenance),
+            result.faces,
+            "pca",
+            query.settings,
+        )
+        for each in searchers
+    )
+    ids = [each.person_id for each in result.candidates]
+    ours, theirs = (it.scores["pca"][np.isin(it.people.ids, ids)] for it in (shared, local))
+    assert len(ours) == 5 and ours == pytest.approx(theirs, abs=1e-2)
+
+
+@pytest.mark.parametrize("role", ["search", "edit"])
+def test_somebody_whose_templates_are_deleted_is_still_found(server, both, opened, role):
+    address = server.database(both[1].name)
+    server.sql("CALL make_roles()", address.name)
+    searcher = Searcher(opened(server.member(address, role)))
+    before = searcher.rank(query_for(8)).result
+    assert before.candidates[0].person_id == 9
+    server.sql("DELETE FROM templates WHERE slot = 8", address.name)
+    assert listed(searcher.rank(query_for(8)).result) == listed(before)
+    stored = server.sql("SELECT 1 FROM templates WHERE slot = 8", address.name)
+    assert bool(stored) == (role == "edit")
+
+
+def test_an_erased_face_leaves_the_list_and_the_workstations_memory(server, both, opened):
+    address = server.database(both[1].name)
+    searcher = Searcher(opened(address))
+    first = searcher.rank(query_for(8)).result.candidates[0].person_id
+    held = searcher.gallery.store.templates._held
+    slot = min(min(each) for each in held.values())
+    remove_people(opened(address), sorted({first, slot + 1}))
+    searcher.gallery.searchable()
+    assert not any(slot in each for each in held.values())
+    assert first not in [it.person_id for it in searcher.rank(query_for(8)).result.candidates]
