@@ -3,7 +3,7 @@
 import re
 import sqlite3
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from contextlib import AbstractContextManager
 from functools import cache
 from typing import TYPE_CHECKING, Any, Protocol
@@ -142,7 +142,7 @@ def compiled(
     return expanded.statement, dict(expanded.parameters)
 
 
-def listed(numbers: Sequence[int]) -> str:
+def listed(numbers: Iterable[int]) -> str:
     """The value for a statement's `among`."""
     return f"[{','.join(str(int(each)) for each in numbers)}]"
 

@@ -94,8 +94,8 @@ def test_a_person_passes_if_one_record_could_meet_every_condition():
         assert gallery.details().people(conditions).tolist() == [2, 3]
         assert gallery.details() is gallery.details()
         enrol(gallery, row(5, "Al", Sex="M"))
-        assert gallery.matching("", conditions) == [4, 3, 2]
-        assert gallery.matching("cy", conditions) == [2]
+        assert gallery.matching("", conditions).tolist() == [4, 3, 2]
+        assert gallery.matching("cy", conditions).tolist() == [2]
         sex, height = gallery.details().columns()
         assert (sex.kind, sex.common[0], height.kind) == ("sex", ("male", 3), "number")
         with pytest.raises(Refusal, match=r"no detail named “Age”.*“Sex”, “Height”"):

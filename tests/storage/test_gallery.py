@@ -105,8 +105,8 @@ def test_people_are_in_natural_order_and_found_without_case_or_accents(tmp_path)
                 )
         assert gallery.people(0, 10) == [4, 2, 3, 1]
         assert [gallery.position_of(person) for person in (4, 1, 9)] == [0, 3, None]
-        assert gallery.matching("JOSE t1") == gallery.matching("%") == [2]
-        assert gallery.matching("town") == []
+        assert gallery.matching("JOSE t1").tolist() == gallery.matching("%").tolist() == [2]
+        assert gallery.matching("town").tolist() == []
 
 
 def test_the_digest_follows_changes_but_not_searches(gallery):

@@ -63,6 +63,7 @@ def test_migration_keeps_ids_seals_and_log_and_lists_the_doubtful(folder):
             (5, 3),
         ]
         assert gallery.photo(1).details["offence"] == "robbery; parking"
+        assert gallery.matching(doubted=True).tolist() == [gallery.count_doubted()] == [1]
         assert gallery.doubted() == [1] and "dates of birth" in gallery.person(1).doubt
         people.keep_together(gallery, 1)
         assert gallery.doubted() == []

@@ -13,7 +13,7 @@ def statements():
         for each in value.values() if isinstance(value, dict) else [value]:
             if isinstance(each, ClauseElement) and not isinstance(each, Table):
                 yield each
-    yield sql.gallery.people_matching(2)
+    yield sql.gallery.people_matching(2, True)
     for table in sql.tables.ALL:
         yield CreateTable(table)
         yield from map(CreateIndex, table.indexes)

@@ -91,7 +91,7 @@ def enrolling(say, folder, entries):
 def removing(say, folder, numbers):
     with Gallery.open(folder) as gallery:
         for number in numbers:
-            remove_people(gallery, gallery.matching(crowd.name_of(number)))
+            remove_people(gallery, gallery.matching(crowd.name_of(number)).tolist())
             say(number)
 
 

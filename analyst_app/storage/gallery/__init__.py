@@ -3,6 +3,7 @@
 from analyst_app.storage.gallery.details import Condition, DetailColumn
 from analyst_app.storage.gallery.editor import Editor, Marked
 from analyst_app.storage.gallery.gallery import Gallery
+from analyst_app.storage.gallery.people.browsing import PersonSummary
 from analyst_app.storage.gallery.records import (
     Change,
     GalleryState,
@@ -27,6 +28,7 @@ __all__ = [
     "PendingEyes",
     "Person",
     "PersonRecord",
+    "PersonSummary",
     "Photo",
     "ServerAddress",
     "Snapshot",

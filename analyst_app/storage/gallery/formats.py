@@ -65,7 +65,8 @@ INSERT INTO main.sqlite_sequence SELECT 'records', seq FROM sqlite_sequence WHER
 """
 _INDEXES_2 = """
 CREATE UNIQUE INDEX people_by_uid ON people (uid);
-CREATE INDEX people_in_order ON people (sort_key);
+CREATE INDEX people_in_order ON people (sort_key, id);
+CREATE INDEX people_in_doubt ON people (sort_key) WHERE doubt IS NOT NULL;
 CREATE INDEX records_by_person ON records (person, content_key);
 CREATE INDEX records_by_name ON records (name_key, settled, stands_alone, born, sex, person);
 CREATE INDEX records_by_office_id ON records (office_id);

@@ -2,12 +2,15 @@
 
 import hashlib
 import threading
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, Literal, Self
 from weakref import WeakSet
 
+import numpy as np
+
+from analyst_app.base.arrays import Rows
 from analyst_app.base.errors import Refusal
 from analyst_app.base.progress import Progress, silent
 from analyst_app.evidence.lists.listed_photo import ListedPhoto
@@ -16,13 +19,12 @@ from analyst_app.recognition.models import GenericModel
 from analyst_app.recognition.protocols import Encoder
 from analyst_app.recognition.registry import all_names, components_for
 from analyst_app.storage import audit, personal_log, sql
-from analyst_app.storage.connection import containing, listed, numbered
+from analyst_app.storage.connection import listed
 from analyst_app.storage.gallery import crops, searches
 from analyst_app.storage.gallery.details import Condition, DetailIndex
-from analyst_app.storage.gallery.details.values import folded
 from analyst_app.storage.gallery.editor import Editor
 from analyst_app.storage.gallery.formats import begin
-from analyst_app.storage.gallery.people import curator, filing, undo
+from analyst_app.storage.gallery.people import browsing, curator, filing, undo
 from analyst_app.storage.gallery.people.booking import Booking, name_key
 from analyst_app.storage.gallery.records import (
     Change,
@@ -266,15 +268,21 @@ class Gallery:
                 else None
             )
 
-    def matching(self, text: str = "", conditions: Sequence[Condition] = ()) -> list[int]:
+    def matching(
+        self, text: str = "", conditions: Sequence[Condition] = (), *, doubted: bool = False
+    ) -> Rows:
         """In order of name, the people who pass and whose records hold every word of `text`."""
-        words = folded(text).split()[:32]
-        patterns = numbered("word", (containing(word[:200]) for word in words))
-        ids = self._ids(sql.gallery.people_matching(len(words)), **patterns)
-        if not conditions:
-            return ids
-        passing = set(self.details().people(conditions).tolist())
-        return [person for person in ids if person in passing]
+        with self.database.glance() as db:
+            ids = browsing.matching(db, text, doubted)
+        return ids[np.isin(ids, self.details().people(conditions))] if conditions else ids
+
+    def summaries(self, ids: Collection[int]) -> dict[int, browsing.PersonSummary]:
+        with self.database.glance() as db:
+            return browsing.summaries(db, ids)
+
+    def names(self, kind: Literal["person", "photo"], ids: Collection[int]) -> dict[int, str]:
+        with self.database.glance() as db:
+            return browsing.names(db, kind, ids)
 
     def details(self) -> DetailIndex:
         """For filtering. One object until anything changes."""
@@ -287,15 +295,19 @@ class Gallery:
         """The people who may be several, in order of name. `Person.doubt` says why."""
         return self._ids(sql.gallery.DOUBTED)
 
+    def count_doubted(self) -> int:
+        with self.database.glance() as db:
+            return int(db.value(sql.gallery.DOUBTS))
+
     def dismissed(self) -> set[tuple[int, int]]:
         """Pairs judged to be two people, lower id first, and (id, id) for one judged to be one."""
         with self.database.read() as db:
             return curator.dismissed(db)
 
-    def changes(self) -> list[Change]:
+    def changes(self, count: int | None = None) -> list[Change]:
         """What can be undone, newest first."""
         with self.database.glance() as db:
-            return undo.changes(db)
+            return undo.changes(db, count)
 
     def holds(self, path: Path) -> bool:
         """Its own files are never read as photos: closing one would drop SQLite's locks on it."""

@@ -37,6 +37,10 @@ def _given(column: ColumnElement[Any]) -> ColumnElement[bool]:
     return column == bindparam(column.name)
 
 
+def _joined(numbers: ColumnElement[Any]) -> ColumnElement[str]:
+    return func.aggregate_strings(cast(numbers, Text), ",")
+
+
 # Any row that has an id, by its kind.
 _KINDS = {"person": people, "record": records, "photo": photos, "probe": probes, "change": changes}
 EVERY = {kind: table.select().order_by(table.c.id) for kind, table in _KINDS.items()}
@@ -62,23 +66,35 @@ POSITION = select(func.count()).where(
 PEOPLE_NAMED = select(_record.person).where(_given(_record.name_key)).distinct()
 PERSON_WITH_UID = select(_person.id).where(_given(_person.uid))
 PERSON_WITH_OFFICE_ID = select(_record.person).where(_given(_record.office_id)).limit(1)
-DOUBTED = _in_order.where(_person.doubt.is_not(None))
+_in_doubt = _person.doubt.is_not(None)
+DOUBTED = _in_order.where(_in_doubt)
+DOUBTS = select(func.count()).where(_in_doubt)
 
 
 @cache
-def people_matching(words: int) -> ClauseElement:
-    """In order of name, for the LIKE patterns `word0`, `word1` and so on."""
+def people_matching(words: int, doubted: bool) -> ClauseElement:
+    """Their ids in one text, in order of name, for the LIKE patterns `word0`, `word1` and so on."""
     patterns = (_record.words.like(bindparam(f"word{n}"), escape="/") for n in range(words))
-    return _in_order.where(*(_person.id.in_(select(_record.person).where(p)) for p in patterns))
+    having = (_person.id.in_(select(_record.person).where(each)) for each in patterns)
+    ids = (DOUBTED if doubted else _in_order).where(*having).subquery()
+    return select(_joined(ids.c.id))
 
 
 # Records.
 RECORDS_OF = records.select().where(_given(_record.person)).order_by(_record.id)
-PERSON = (
+_with_person = (
     select(records, _person.uid, _person.identifier, _person.names, _person.doubt)
-    .where(_person.id == _record.person, _given(_record.person))
-    .order_by(_record.id)
+    .where(_person.id == _record.person)
+    .order_by(_record.person, _record.id)
 )
+PERSON = _with_person.where(_given(_record.person))
+PEOPLE = _with_person.where(among(_record.person, "ids"))
+_other = records.alias("other").c
+_bearers = select(_other.person).where(_other.name_key == _record.name_key).correlate(records)
+_first_bearers = _bearers.distinct().limit(bindparam("count")).subquery()
+SAME_NAME = select(
+    _record.person, _record.name_key, select(_joined(_first_bearers.c.person)).scalar_subquery()
+).where(among(_record.person, "ids"))
 WITH_OFFICE_ID = records.select().where(_given(_record.office_id))
 FIRST_RECORD = select(func.min(_record.id)).where(_given(_record.person))
 SAME_RECORD = select(_record.id).where(_given(_record.person), _given(_record.content_key))
@@ -124,6 +140,21 @@ SHARED_FILES = (
     .having(func.min(_photo.person) < func.max(_photo.person))
     .order_by(func.min(_photo.id))
 )
+PHOTO_COUNTS = (
+    select(
+        _record.person,
+        func.count(_photo.slot).label("faces"),
+        func.count(_photo.id) - func.count(_photo.slot),
+        func.min(_photo.id).filter(_photo.slot.is_not(None)).label("first"),
+    )
+    .select_from(records.outerjoin(photos, _photo.record == _record.id))
+    .where(among(_record.person, "ids"))
+    .group_by(_record.person)
+)
+NAMES_OF_PEOPLE = select(_person.id, _person.names).where(among(_person.id, "ids"))
+NAMES_ON_PHOTOS = select(_photo.id, _record.name).where(
+    _record.id == _photo.record, among(_photo.id, "ids")
+)
 PHOTOS_IN_RECORD = select(_photo.id).where(_given(_photo.record))
 REFILED = select(
     _photo.id, _photo.enrolled_as, _photo.listed_as, _record.name, _record.content_key
@@ -148,12 +179,8 @@ _in_slots = (_photo.slot >= bindparam("start"), _photo.slot < bindparam("stop"))
 SLOTS = select(func.coalesce(func.max(_photo.slot) + 1, 0))
 OCCUPIED = select(_photo.slot).where(*_in_slots)
 OWNERS = select(_photo.id, _photo.person).where(among(_photo.id, "ids"), _photo.slot.is_not(None))
-OCCUPANTS = select(
-    *(
-        func.aggregate_strings(cast(column, Text), ",")
-        for column in (_photo.slot, _photo.person, _photo.id, _photo.face_key)
-    )
-).where(*_in_slots)
+_occupant = (_photo.slot, _photo.person, _photo.id, _photo.face_key)
+OCCUPANTS = select(*map(_joined, _occupant)).where(*_in_slots)
 CROPS = (
     select(_photo.id, _photo.geometry, _photo.crop_sha256, _photo.face_key, crops.c.image)
     .select_from(photos.outerjoin(crops, crops.c.slot == _photo.slot))
@@ -161,6 +188,7 @@ CROPS = (
 )
 CROPS_IN_SLOTS = CROPS.add_columns(_photo.slot).where(among(_photo.slot, "slots"))
 CROP_OF_PHOTO = CROPS.where(_given(_photo.id))
+CROPS_OF_PHOTOS = CROPS.where(among(_photo.id, "ids"))
 _new_slot = select(func.coalesce(func.max(crops.c.slot) + 1, 0)).correlate(None).scalar_subquery()
 ADD_CROP = crops.insert().values(slot=_new_slot).returning(crops.c.slot)
 
@@ -175,6 +203,7 @@ FORGET_BLOCK = FORGET_BLOCKS.where(_given(_block.block))
 # Probes, undo and dismissals.
 PROBE_OF_FILE = probes.select().where(_given(probes.c.sha256))
 CHANGES = select(changes.c.id, changes.c.action, changes.c.people).order_by(changes.c.id.desc())
+LATEST_CHANGES = CHANGES.limit(bindparam("count"))
 _about = or_(_given(dismissals.c.person), dismissals.c.other == bindparam("person"))
 DISMISSALS, DISMISS = dismissals.select(), dismissals.insert()
 DISMISSALS_OF = DISMISSALS.where(_about)

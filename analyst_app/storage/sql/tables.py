@@ -47,8 +47,10 @@ people = _numbered(
     *_required(_BYTEWISE, "sort_key"),
     Column("doubt", Text),  # Why this may be more than one person.
     Index("people_by_uid", "uid", unique=True),
-    Index("people_in_order", "sort_key"),
+    Index("people_in_order", "sort_key", "id"),
 )
+_doubted = people.c.doubt.is_not(None)
+Index("people_in_doubt", people.c.sort_key, sqlite_where=_doubted, postgresql_where=_doubted)
 records = _numbered(
     "records",
     *_required(Integer, "person"),

@@ -3,17 +3,15 @@
 from collections.abc import Iterable, Mapping
 
 from analyst_app.evidence.lists.columns import title_meaning
-from analyst_app.storage.gallery import Change, Gallery, Person, PersonRecord
-
-_MOST_NAMESAKES = 12
+from analyst_app.storage.gallery import Change, Gallery, Person, PersonRecord, PersonSummary
 
 
-def tell_apart(gallery: Gallery, person: Person) -> str:
+def tell_apart(summary: PersonSummary) -> str:
     """A detail that none of their namesakes has, or else their id. Empty if they have none."""
-    others = set(gallery.people_named(person.subject)) - {person.id}
-    if not others or len(others) > _MOST_NAMESAKES:
-        return person.identifier if others else ""
-    shared = {detail for other in others for detail in _details(gallery.person(other))}
+    person, others = summary.person, summary.namesakes
+    if not others:
+        return person.identifier if others is None else ""
+    shared = {detail for other in others for detail in _details(other)}
     own = [detail for detail in _details(person) if detail not in shared]
     own.sort(key=lambda detail: title_meaning(detail[0]) != "born")
     return own[0][1] if own else person.identifier

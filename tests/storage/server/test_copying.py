@@ -35,7 +35,7 @@ def rows(gallery):
 @pytest.mark.parametrize("fixture", ["gallery-1-joined", "gallery-2"])
 def test_there_and_back_keeps_every_row_and_gives_no_id_twice(server, tmp_path, opened, fixture):
     original = opened(shutil.copytree(FIXTURES / fixture, tmp_path / "original"))
-    remove_people(crowd.add(original, [77]), original.matching(crowd.name_of(77)))
+    remove_people(crowd.add(original, [77]), original.matching(crowd.name_of(77)).tolist())
     copy_rows(original, address := server.database(), silent)
     copy_rows(shared := opened(address), tmp_path / "back", silent)
     back = opened(tmp_path / "back")

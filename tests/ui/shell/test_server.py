@@ -4,6 +4,9 @@ from PySide6.QtWidgets import QApplication, QLabel
 
 from analyst_app.session.search import SearchState
 from analyst_app.storage.gallery import Gallery
+from analyst_app.storage.gallery.details import index
+from analyst_app.ui.views.common import gallery_filter
+from analyst_app.ui.views.common.filter import FilterDialog
 from analyst_app.ui.views.gallery.people.record_dialog import RecordDialog
 from analyst_app.ui.widgets import preferences
 from analyst_app.workflows.gallery import people
@@ -11,6 +14,7 @@ from analyst_app.workflows.gallery.curate import remove_people
 from tests.support import crowd
 from tests.support.drawn import fill, save_photo, save_photos, subject
 from tests.support.link import Link
+from tests.support.people import enrol, row
 from tests.support.server import PASSWORD
 
 
@@ -62,3 +66,21 @@ def test_the_window_follows_colleagues_and_outlives_the_connection(analyst, serv
             dialog.save()
             analyst.wait()
             assert theirs.person(1).subject == expected
+
+
+def test_a_large_gallerys_details_are_counted_only_when_asked(analyst, server, monkeypatch):
+    counts, describe = [], index.describe_columns
+    monkeypatch.setattr(index, "describe_columns", lambda db: counts.append(1) or describe(db))
+    monkeypatch.setattr(gallery_filter, "LARGE", 1)
+    with crowd.add(Gallery.create(server.database()), range(2)) as theirs:
+        analyst.session.gallery.open(theirs.location)
+        analyst.wait()
+        enrol(theirs, row(9, Town="York"))
+        analyst.session.gallery.follow_others()
+        analyst.wait()
+    assert not counts
+    analyst.results.filter.edit.trigger()
+    analyst.wait()
+    dialog = analyst.results.filter.findChild(FilterDialog)
+    assert dialog.lines[0].detail.findText("Town") >= 0
+    dialog.reject()

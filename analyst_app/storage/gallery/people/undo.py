@@ -25,9 +25,9 @@ class Earlier(Stored, frozen=True):
     dismissals: list[tuple[int, int, int]]
 
 
-def changes(db: Connection) -> list[Change]:
+def changes(db: Connection, count: int | None = None) -> list[Change]:
     """Those that still stand and can be undone in their turn, newest first."""
-    rows = db.run(sql.gallery.CHANGES)
+    rows = db.run(sql.gallery.LATEST_CHANGES, count=count) if count else db.run(sql.gallery.CHANGES)
     return [Change(id, action, from_json(people, tuple[int, ...])) for id, action, people in rows]
 
 

@@ -3,6 +3,9 @@
 -- Outside the hash: they let the guards find what a transaction has logged.
 ALTER TABLE log ADD made_in text COLLATE "C", ADD about text COLLATE "C";
 CREATE INDEX log_by_transaction ON log (made_in, about) WHERE made_in IS NOT NULL;
+-- A workstation looks for a rare action or an earlier state without reading the whole log.
+CREATE INDEX log_by_action ON log (action, number);
+CREATE INDEX log_by_hash ON log USING hash (hash);
 
 -- With the time, since a restored gallery meets the same transaction numbers again.
 CREATE FUNCTION this_transaction() RETURNS text

@@ -55,7 +55,11 @@ class DetailFilter(QWidget):
     def set_columns(self, columns: Sequence[DetailColumn]) -> None:
         """From `Gallery.details().columns()`, which belongs on a worker."""
         self._columns = columns
-        self.edit.setEnabled(bool(columns))
+        self.edit.setEnabled(self.offered)
+
+    @property
+    def offered(self) -> bool:
+        return bool(self._columns)
 
     def set_conditions(self, conditions: Sequence[Condition]) -> None:
         """Show these, without emitting `changed`. An open dialog was about others, and closes."""

@@ -1,6 +1,5 @@
 """The Duplicates tab: each suspect side by side, for the analyst to say one person or two."""
 
-from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import partial
 
@@ -8,7 +7,6 @@ from PySide6.QtCore import Signal
 from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
-from analyst_app.base.errors import Refusal
 from analyst_app.session import Session
 from analyst_app.storage.gallery import Gallery
 from analyst_app.ui.views.gallery import edits
@@ -215,14 +213,10 @@ class DuplicatesTab(QWidget):
 
 def _read(gallery: Gallery, found: Duplicates) -> tuple[Duplicates, list[_Line]]:
     left, lines = unsettled(gallery, found), []
-    for suspect in left.suspects[:_LISTED]:
-        with suppress(Refusal):  # Erased just now.
-            names = [gallery.person(each).subject for each in dict.fromkeys(suspect.people)]
-            lines.append(
-                _Line(
-                    suspect,
-                    ("  and  ".join(names), _IN_BRIEF[suspect.reason]),
-                    left.caution(suspect),
-                )
-            )
+    listed = left.suspects[:_LISTED]
+    names = gallery.names("person", {each for suspect in listed for each in suspect.people})
+    for suspect in listed:
+        if names.keys() >= set(suspect.people):  # Or one was erased just now.
+            who = "  and  ".join(names[each] for each in dict.fromkeys(suspect.people))
+            lines.append(_Line(suspect, (who, _IN_BRIEF[suspect.reason]), left.caution(suspect)))
     return left, lines

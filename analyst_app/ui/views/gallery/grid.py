@@ -106,7 +106,7 @@ class TileGrid(QAbstractScrollArea):
         size = round(_PICTURE[0] * density), round(_PICTURE[1] * density)
 
         def make(progress: Progress) -> dict[int, Tile]:
-            tiles = [listing.tile(number, size) for number in listing.ids(positions)]
+            tiles = listing.tiles(positions, size)
             # Another process may have removed people since they were counted.
             tiles += [Tile(0, "Removed")] * (len(positions) - len(tiles))
             return dict(zip(positions, tiles, strict=True))

@@ -1,16 +1,17 @@
 """What the tile grids show. Everything here reads the gallery, so it runs on a worker."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
 
+import numpy as np
 from PySide6.QtGui import QImage
 
-from analyst_app.base.errors import Refusal, Unreachable
+from analyst_app.base.errors import Refusal
 from analyst_app.base.wording import counted
 from analyst_app.faces.alignment import portrait
 from analyst_app.report.qt_images import to_image
-from analyst_app.storage.gallery import Condition, Gallery, Photo
+from analyst_app.storage.gallery import Condition, Gallery, PersonSummary, Photo
 from analyst_app.workflows.gallery.people import tell_apart
 
 Size = tuple[int, int]
@@ -33,8 +34,7 @@ class Listing:
     """Any number of tiles, of which only those in sight are ever made."""
 
     count: int = 0
-    ids: Callable[[range], Sequence[int]] = lambda positions: ()
-    tile: Callable[[int, Size], Tile] = lambda number, size: Tile(number, "")
+    tiles: Callable[[range, Size], list[Tile]] = lambda positions, size: []
     current: int | None = None
     """Where the tile that was selected is now, if it is still there."""
 
@@ -48,34 +48,33 @@ class Narrowing:
 
 
 def people(gallery: Gallery, narrowing: Narrowing, selected: int | None) -> Listing:
-    def tile(person_id: int, size: Size) -> Tile:
-        try:
-            person, photos = gallery.person(person_id), gallery.photos_of(person_id, waiting=True)
-            mark = tell_apart(gallery, person)
-        except Unreachable:
-            raise
-        except Refusal:
-            return Tile(person_id, "Removed")
-        faces = [photo for photo in photos if not photo.review]
-        waiting = len(photos) - len(faces)
-        caption = f"{waiting:,} to review" if waiting else counted(len(faces), "photo")
-        image = thumbnail(gallery, faces[0], size) if faces else None
-        caption = mark or ("May be several" if person.doubt else caption)
-        waits = bool(waiting or person.doubt)
-        return Tile(person_id, person.subject, caption, image, waits, bool(mark))
-
-    if narrowing != Narrowing():
-        ids = gallery.matching(narrowing.words, narrowing.conditions)
-        if narrowing.doubted:
-            ids = list(filter(set(gallery.doubted()).__contains__, ids))
-        current = ids.index(selected) if selected in ids else None
-        return Listing(len(ids), lambda at: ids[at.start : at.stop], tile, current)
+    if narrowing == Narrowing():
+        return Listing(
+            gallery.state().people,
+            lambda at, size: _tiles(gallery, gallery.people(at.start, len(at)), size),
+            None if selected is None else gallery.position_of(selected),
+        )
+    ids = gallery.matching(narrowing.words, narrowing.conditions, doubted=narrowing.doubted)
     return Listing(
-        gallery.state().people,
-        lambda positions: gallery.people(positions.start, len(positions)),
-        tile,
-        None if selected is None else gallery.position_of(selected),
+        len(ids),
+        lambda at, size: _tiles(gallery, ids[at.start : at.stop].tolist(), size),
+        next(iter(np.flatnonzero(ids == selected).tolist()), None) if selected else None,
     )
+
+
+def _tiles(gallery: Gallery, ids: list[int], size: Size) -> list[Tile]:
+    found = gallery.summaries(ids)
+    return [_tile(found[each], size) if each in found else Tile(each, "Removed") for each in ids]
+
+
+def _tile(summary: PersonSummary, size: Size) -> Tile:
+    person, waiting, mark, image = summary.person, summary.waiting, tell_apart(summary), None
+    caption = f"{waiting:,} to review" if waiting else counted(summary.faces, "photo")
+    with suppress(Refusal):
+        image = to_image(portrait(summary.crop.face(), *size)) if summary.crop else None
+    caption = mark or ("May be several" if person.doubt else caption)
+    waits = bool(waiting or person.doubt)
+    return Tile(person.id, person.subject, caption, image, waits, bool(mark))
 
 
 def thumbnail(gallery: Gallery, photo: Photo, size: Size) -> QImage | None:

@@ -1,10 +1,9 @@
 """The Log tab: what was done to the gallery, and a check that nothing was altered."""
 
-from functools import cache
+from typing import Any, Literal
 
 from PySide6.QtWidgets import QWidget
 
-from analyst_app.base.errors import Refusal, Unreachable
 from analyst_app.base.wording import counted
 from analyst_app.session import Session
 from analyst_app.storage.audit import Event
@@ -20,6 +19,7 @@ from analyst_app.workflows.gallery.verify import verify_gallery
 _READING, _VERIFYING = "gallery-log", "gallery-verify"
 _SHOWN = 2000
 _PROBLEMS_SHOWN = 5
+_NAMED: tuple[Literal["person", "photo"], ...] = ("person", "photo")
 
 _Line = tuple[Event, str, str]
 """An entry, the person it concerns, and its data in brief."""
@@ -90,27 +90,30 @@ class LogTab(QWidget):
 
 def _read(gallery: Gallery) -> list[_Line]:
     """The log holds only ids; the names beside them are those in the gallery today."""
-
-    @cache
-    def name(kind: str, number: int) -> str:
-        try:
-            return (gallery.person if kind == "person" else gallery.photo)(number).subject
-        except Unreachable:
-            raise
-        except Refusal:
-            return "(erased or merged)"
-
-    lines, redactions = [], gallery.redactions()
-    for event in gallery.latest_events(_SHOWN):
-        data = event.data if event.sound(redactions) else {"ALTERED:": event.content}
-        kind = next((kind for kind in ("person", "photo") if kind in data), None)
+    redactions, events = gallery.redactions(), gallery.latest_events(_SHOWN)
+    said: list[dict[str, Any]] = [
+        each.data if each.sound(redactions) else {"ALTERED:": each.content} for each in events
+    ]
+    names = {
+        kind: gallery.names(kind, {data[kind] for data in said if _is_id(data.get(kind))})
+        for kind in _NAMED
+    }
+    lines = []
+    for event, data in zip(events, said, strict=True):
+        kind = next((kind for kind in _NAMED if _is_id(data.get(kind))), None)
+        name = names[kind].get(data[kind], "(erased or merged)") if kind else ""
         about = (
             f"{key.replace('_', ' ')} {value}"
             for key, value in data.items()
             if key == "people" or (key != "seal" and isinstance(value, str | int | float))
         )
-        lines.append((event, name(kind, data[kind]) if kind else "", ", ".join(about)))
+        lines.append((event, name, ", ".join(about)))
     return lines
+
+
+def _is_id(value: object) -> bool:
+    """On a server any user can log anything."""
+    return isinstance(value, int) and 0 < value < 1 << 31
 
 
 def _cells(line: _Line) -> tuple[str, ...]:

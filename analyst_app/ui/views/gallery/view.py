@@ -132,7 +132,7 @@ class GalleryView(QWidget):
             tab.enable()
         if self.isVisible() and (gallery := self._session.gallery.current):
             self._session.jobs.start(
-                "", lambda _: gallery.changes(), self._offer_undo, key=_CHANGES
+                "", lambda _: gallery.changes(1), self._offer_undo, key=_CHANGES
             )
 
     def showEvent(self, event: QShowEvent) -> None:

@@ -7,27 +7,25 @@ from PySide6.QtWidgets import QWidget
 
 from analyst_app.base.wording import counted
 from analyst_app.session import Session
-from analyst_app.storage.gallery import DetailColumn
-from analyst_app.ui.views.common.filter import DetailFilter
+from analyst_app.ui.views.common.gallery_filter import LARGE, GalleryFilter
 from analyst_app.ui.views.gallery.people.finder import PeopleFinder
 from analyst_app.ui.views.gallery.people.panel import PersonPanel
 from analyst_app.ui.widgets.controls import action, tool_button
 from analyst_app.ui.widgets.layout import column, splitter
 from analyst_app.ui.widgets.notices import Banner
 
-_COLUMNS, _DOUBTS = "gallery-columns", "gallery-doubts"
-_LARGE, _HEAD_START_MS = 10_000, 600
-"""Reading this many people's details takes a moment, so the first thumbnails go ahead of it."""
+_DOUBTS = "gallery-doubts"
+_HEAD_START_MS = 600
+"""The first thumbnails go ahead of counting a large gallery's details."""
 
 
 class PeopleTab(QWidget):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._session = session
-        self._columns_of = ""
         self.finder = PeopleFinder(session.jobs, "People")
         self.grid = self.finder.grid
-        self.details = DetailFilter()
+        self.details = GalleryFilter(session, "gallery-columns")
         self.finder.bar.insertWidget(1, self.details, 100)
         self.person = PersonPanel(session)
         self.only_doubted = action(
@@ -39,7 +37,7 @@ class PeopleTab(QWidget):
         parts = splitter("gallery-people", (self.finder, 900), (self.person, 360), grow=0)
         self.setLayout(column(self.doubts, parts, grow=parts))
         self._later = QTimer(self, singleShot=True, interval=_HEAD_START_MS)
-        self._later.timeout.connect(self._read_columns)
+        self._later.timeout.connect(self.details.follow_gallery)
         self.details.changed.connect(self._narrow)
         self.finder.refused.connect(self.details.reset.trigger)  # Its column may have been erased.
         self.finder.listed.connect(self._show_person)
@@ -48,11 +46,9 @@ class PeopleTab(QWidget):
         self.clear()
 
     def clear(self) -> None:
-        for key in (_COLUMNS, _DOUBTS):
-            self._session.jobs.cancel(key)
-        self._columns_of = ""
+        self._session.jobs.cancel(_DOUBTS)
         self.finder.clear()
-        self.details.set_columns(())
+        self.details.forget_columns()
         self.details.set_conditions(())
         self._show_doubts(0)
         self._show_person()
@@ -62,11 +58,11 @@ class PeopleTab(QWidget):
         if gallery and state:
             self.finder.show_gallery(gallery)
             jobs = self._session.jobs
-            jobs.start("", lambda _: len(gallery.doubted()), self._show_doubts, key=_DOUBTS)
-            if state.people > _LARGE:
+            jobs.start("", lambda _: gallery.count_doubted(), self._show_doubts, key=_DOUBTS)
+            if state.people > LARGE:
                 self._later.start()
             else:
-                self._read_columns()
+                self.details.follow_gallery()
 
     def enable(self) -> None:
         self.person.enable()
@@ -77,20 +73,6 @@ class PeopleTab(QWidget):
             self.finder.narrowing, conditions=conditions, doubted=doubted
         )
         self.finder.reload()
-
-    def _read_columns(self) -> None:
-        gallery, state = self._session.gallery.current, self._session.gallery.state
-        if gallery and state and state.digest != self._columns_of:
-            self._session.jobs.start(
-                "",
-                lambda _: (state.digest, gallery.details().columns()),
-                self._show_columns,
-                key=_COLUMNS,
-            )
-
-    def _show_columns(self, read: tuple[str, list[DetailColumn]]) -> None:
-        self._columns_of, columns = read
-        self.details.set_columns(columns)
 
     def _show_doubts(self, count: int) -> None:
         told = (
