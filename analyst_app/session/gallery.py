@@ -29,6 +29,8 @@ class OpenGallery:
     """Another gallery, or none, is open."""
     updated = Signal()
     """`state` was read again, after an edit or a change of network."""
+    polled = Signal()
+    """A server gave its gallery's `state`, changed or not."""
 
     def __init__(self, jobs: Jobs, recent: RecentFolders) -> None:
         self._jobs, self._recent = jobs, recent
@@ -79,6 +81,7 @@ class OpenGallery:
             if state != self.state:
                 self.state = state
                 self.updated.emit()
+            self.polled.emit()
 
         if not (gallery := self.current) or not gallery.shared:
             self.recount()

@@ -11,6 +11,7 @@ from psygnal import Signal
 from analyst_app.base.progress import Progress
 from analyst_app.base.wording import counted
 from analyst_app.session.case import OpenCase
+from analyst_app.session.evidence.newcomers import Newcomers
 from analyst_app.session.gallery import OpenGallery
 from analyst_app.session.jobs import Jobs
 from analyst_app.session.recent import RecentFolders
@@ -32,6 +33,7 @@ class RecheckReport:
     summary: str = "No open case has an unsolved face for this gallery."
     problems: list[str] = field(default_factory=list)
     searched: bool = False
+    alerts: int = 0
     lacks_network: bool = False
     gone: list[Path] = field(default_factory=list)
 
@@ -56,6 +58,8 @@ class Rechecks:
         self._report: RecheckReport | None = None
         self._unread: set[Path] = set()
         self._state: object = None
+        self._newcomers = Newcomers(jobs, gallery)
+        self._newcomers.arrived.connect(self._after_colleague)
         case.changed.connect(self._follow_case)
         case.edited.connect(self._follow_case)
         review.changed.connect(self.changed)
@@ -79,24 +83,37 @@ class Rechecks:
         """Read the alerts that earlier days left."""
         self._read(*self._recent.listed("alerted"))
 
-    def run(self, enrolled: Location | None = None, without_network: bool = False) -> None:
-        """In the open gallery, or in the one where people were just `enrolled`."""
+    def run(
+        self, enrolled: Location | None = None, without_network: bool = False, quiet: bool = False
+    ) -> None:
+        """In the open gallery, or in the one where people were just `enrolled`.
+
+        A `quiet` one says nothing unless it has an alert or a problem.
+        """
         searcher, folders = self._gallery.searcher, self._recent.listed("watched")
         if searcher and enrolled in (None, searcher.gallery.location):
             where: Searcher | Location | None = searcher
+            self._newcomers.account_for()
         else:
             where = enrolled
         if where and (folders or not enrolled):
             work = partial(_recheck, where, folders, self._case.current, without_network)
-            done, ended = partial(self._rechecked, bool(enrolled)), partial(self._ended, folders)
+            done = partial(self._rechecked, bool(enrolled), quiet)
+            ended = partial(self._ended, folders)
             self._jobs.start("Rechecking unsolved faces", work, done, key=_RECHECKING, ended=ended)
 
-    def _rechecked(self, unasked: bool, report: RecheckReport) -> None:
+    def _after_colleague(self) -> None:
+        """One that is under way is left to finish. The next poll then comes back here."""
+        if (gallery := self._gallery.current) and not self._jobs.running(_RECHECKING):
+            self.run(gallery.location, quiet=True)
+
+    def _rechecked(self, unasked: bool, quiet: bool, report: RecheckReport) -> None:
         for folder in report.gone:
             self._recent.set_listed("watched", folder, False)
         self._report = report
         self.changed.emit()
-        if self.allowed and (report.searched or report.problems or not unasked):
+        has_news = report.alerts if quiet else report.searched
+        if self.allowed and (has_news or report.problems or not unasked):
             told = " ".join((report.summary, *report.problems[:1]))
             self.reported.emit(told, "warning" if report.problems else "info")
 
@@ -168,5 +185,5 @@ def _recheck(
             else:
                 report.summary = f"Rechecked {counted(len(cases), 'open case')}. {outcome.summary}"
                 report.problems += outcome.problems
-                report.searched = True
+                report.searched, report.alerts = True, len(outcome.alerts)
         return report

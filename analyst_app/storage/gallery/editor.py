@@ -32,6 +32,9 @@ from analyst_app.storage.stored import StoredLandmarks, plain
 _PERSONAL = ("people", "records", "photos", "probes", "changes")
 """The tables that hold names, details, paths or hashes."""
 
+ENROLLED, PLACED = "enroll", "place points"
+"""The log's actions by which a face arrives."""
+
 
 @dataclass(frozen=True)
 class Marked:
@@ -114,14 +117,14 @@ class Editor:
             origin=origin_json(origin),
             **self._occupy(state),
         )
-        self._ledger.log("enroll", "photo", photo, of_person=person, **_points(state))
+        self._ledger.log(ENROLLED, "photo", photo, of_person=person, **_points(state))
         return True
 
     def place(self, photo: int, marked: Marked) -> None:
         """Give a photo its eyes, or correct them."""
         self._vacate(self._ledger.row("photo", photo))
         self._ledger.update("photo", photo, **self._occupy(marked))
-        self._ledger.log("place points", "photo", photo, **_points(marked))
+        self._ledger.log(PLACED, "photo", photo, **_points(marked))
 
     def save_click(self, photo: int, point: Point | None) -> None:
         """Keep the first eye of a waiting photo until the second is clicked."""

@@ -22,7 +22,7 @@ from analyst_app.storage import audit, personal_log, sql
 from analyst_app.storage.connection import listed
 from analyst_app.storage.gallery import crops, searches
 from analyst_app.storage.gallery.details import Condition, DetailIndex
-from analyst_app.storage.gallery.editor import Editor
+from analyst_app.storage.gallery.editor import ENROLLED, PLACED, Editor
 from analyst_app.storage.gallery.formats import begin
 from analyst_app.storage.gallery.people import browsing, curator, filing, undo
 from analyst_app.storage.gallery.people.booking import Booking, name_key
@@ -119,6 +119,11 @@ class Gallery:
         """Whether this gallery, and not another, was ever in that state."""
         with self.database.glance() as db:
             return bool(db.row(sql.log.WITH_HASH, hash=digest))
+
+    def enrolled_since(self, digest: str) -> bool:
+        """Whether a face may have arrived since the gallery was in that state."""
+        with self.database.glance() as db:
+            return bool(db.row(sql.log.ANY_SINCE, hash=digest, action=ENROLLED, other=PLACED))
 
     def model(self) -> GenericModel:
         """Its own copy of the generic model that it was given, or else the shipped one."""

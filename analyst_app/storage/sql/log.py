@@ -32,9 +32,15 @@ WITH_HASH = TABLE.select().where(_log.hash == bindparam("hash"))
 OF_ACTION = TABLE.select().where(
     _log.action == bindparam("action"), _log.number.between(bindparam("first"), bindparam("last"))
 )
+LATEST_OF_ACTION = LATEST.where(_log.action == bindparam("action"))
 LATEST_LIKE = LATEST.where(
     _log.action.in_((bindparam("action"), bindparam("other"))),
     _log.content.like(bindparam("pattern")),
+)
+_hashed = select(func.max(_log.number)).where(_log.hash == bindparam("hash")).correlate(None)
+ANY_SINCE = select(_log.number).where(
+    _log.action.in_((bindparam("action"), bindparam("other"))),
+    _log.number > func.coalesce(_hashed.scalar_subquery(), 0),
 )
 REDACT = TABLE.update().where(_log.number == bindparam("entry"))
 

@@ -1,18 +1,24 @@
 """Searching for everybody, finding one person, and rechecking, and what a review hides of them."""
 
 import shutil
+from types import SimpleNamespace
 
 from PySide6.QtWidgets import QWidget
 
+from analyst_app.session.evidence import newcomers
 from analyst_app.storage.case import Case, records
 from analyst_app.storage.case.vocabulary import Outcome
-from analyst_app.storage.gallery import Condition
+from analyst_app.storage.gallery import Condition, Gallery
 from analyst_app.ui.views.evidence import wanted
 from analyst_app.ui.views.evidence.view import ALERTS
 from analyst_app.ui.widgets import dialogs, preferences
 from analyst_app.workflows.case.examining.review import begin_second_review
 from analyst_app.workflows.evidence import curating, exhibits, look_alikes
+from analyst_app.workflows.gallery.copying import copy_gallery
+from analyst_app.workflows.gallery.people import edit_record
 from analyst_app.workflows.search.searcher import Searcher
+from tests.support import drawn
+from tests.support.people import enrol, row
 from tests.support.sample import sample_entry
 from tests.ui.shell.test_every_view import words
 
@@ -189,3 +195,32 @@ def test_an_enrolment_raises_an_alert_in_a_case_that_is_not_on_screen(
     assert len(session.case.current.history.every(records.Rechecked)) == 1
     lead_on_selected(analyst)
     assert not session.rechecks.lines and not preferences.listed("alerted")
+
+
+def test_a_colleagues_enrolment_raises_an_alert(analyst, view, gallery, server, monkeypatch):
+    def rechecks_after(seconds):
+        clock.now += seconds
+        session.gallery.follow_others()
+        analyst.wait()
+        return len(session.case.current.history.every(records.Rechecked))
+
+    session, address = analyst.session, server.database()
+    clock = SimpleNamespace(now=0, monotonic=lambda: clock.now)
+    monkeypatch.setattr(newcomers, "time", clock)
+    with Gallery.open(gallery) as local:
+        copy_gallery(local, address)
+    session.case.record(lambda case: curating.dismiss(case, [1, 3, 4]))
+    session.gallery.open(address)
+    analyst.wait()
+    with Gallery.open(address) as theirs:
+        edit_record(theirs, 9, "Renamed", {})
+        assert (rechecks_after(5), rechecks_after(20)) == (0, 0)
+        drawn.fill(theirs, [sample_entry(3)])
+        assert (rechecks_after(5), rechecks_after(5), rechecks_after(10)) == (0, 0, 1)
+        assert "1 new alert" in analyst.messages[-1]
+        assert [line.resembles for line in session.rechecks.lines] == [sample_entry(3).subject]
+        told = len(analyst.messages)
+        for number, expected in enumerate([1, 1, 1, 2, 2]):  # Now they never pause.
+            enrol(theirs, row(number, f"Newcomer {number}"))
+            assert rechecks_after(200) == expected
+        assert len(analyst.messages) == told
