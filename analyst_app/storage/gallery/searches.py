@@ -1,17 +1,19 @@
 """A search as a gallery logs it: with no name, path or hash that would outlive an erasure."""
 
 from collections.abc import Iterable, Mapping
-from typing import Self
+from contextlib import suppress
+from typing import Annotated, Self
 
+from msgspec import Meta, Struct
 from msgspec.structs import replace
 
 from analyst_app.evidence.picture import Adjustments, Origin
 from analyst_app.faces.face import Landmarks
 from analyst_app.recognition.protocols import Settings
 from analyst_app.storage import audit, sql
-from analyst_app.storage.connection import Connection
+from analyst_app.storage.connection import Connection, Damaged
 from analyst_app.storage.gallery.ledger import Ledger
-from analyst_app.storage.gallery.records import read_header
+from analyst_app.storage.gallery.records import from_json, read_header
 from analyst_app.storage.gallery.seals import seal
 from analyst_app.storage.provenance import Provenance
 from analyst_app.storage.stored import (
@@ -97,6 +99,19 @@ def log_search(db: Connection, search: LoggedSearch) -> None:
         origin["probe"] = probe = probe or ledger.insert("probe", sha256=sha256)
         probes.append((probe, seal("probe", ledger.row("probe", probe))))
     audit.append(db, _SEARCH, {**entry, "probes": probes})
+
+
+class _Listed(Struct, frozen=True):
+    candidates: tuple[tuple[Annotated[int, Meta(ge=0, lt=1 << 31)], float], ...]
+
+
+def latest_leaders(db: Connection, searches: int, each: int) -> list[int]:
+    """The ids of the photos that came first in the latest searches."""
+    leaders: list[int] = []
+    for row in db.run(sql.log.LATEST_OF_ACTION, action=_SEARCH, count=searches):
+        with suppress(Damaged):  # On a server any user can log anything.
+            leaders += (photo for photo, _ in from_json(row["content"], _Listed).candidates[:each])
+    return leaders
 
 
 def logged_network(db: Connection) -> str | None:

@@ -2,12 +2,13 @@
 
 import os
 from abc import ABC, abstractmethod
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 
 from analyst_app.base.errors import Refusal
 from analyst_app.base.private import make_private_folder, refuse_links, write_private
 from analyst_app.base.progress import Progress
+from analyst_app.recognition.protocols import Encoder
 from analyst_app.storage import sql
 from analyst_app.storage.connection import Connection, Transactions
 from analyst_app.storage.database import Database
@@ -56,6 +57,10 @@ class Store(ABC):
 
     @abstractmethod
     def require_administrator(self) -> None: ...
+
+    def false_templates(self, encoders: Sequence[Encoder], progress: Progress) -> Iterable[str]:
+        """A sentence for each. A folder has none, as every use checks and repairs them."""
+        return ()
 
     @abstractmethod
     def read_model(self, sha256: str) -> tuple[str, bytes]:

@@ -1,15 +1,17 @@
 """A gallery that is kept in a database on a server, and nowhere on the workstation."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 
 from analyst_app.base.errors import Refusal
 from analyst_app.base.progress import Progress
+from analyst_app.recognition.protocols import Encoder
 from analyst_app.storage.connection import Connection
 from analyst_app.storage.gallery.formats import FORMAT
 from analyst_app.storage.gallery.store import Store
 from analyst_app.storage.server.address import ServerAddress
 from analyst_app.storage.server.database import ServerDatabase
+from analyst_app.storage.server.faces import spot_check
 from analyst_app.storage.server.faces.excerpts import ReferenceExcerpt
 from analyst_app.storage.server.faces.reader import ServerReader
 from analyst_app.storage.server.faces.templates import ServerTemplates
@@ -52,6 +54,9 @@ class ServerStore(Store):
 
     def require_administrator(self) -> None:
         self.database.require("administer")
+
+    def false_templates(self, encoders: Sequence[Encoder], progress: Progress) -> Iterable[str]:
+        return spot_check.false_templates(self.database, encoders, progress)
 
     def read_model(self, sha256: str) -> tuple[str, bytes]:
         name = f"The generic model of {self.location}"
