@@ -15,7 +15,7 @@ _SPELLINGS = 200
 """A column's commonest values are added up from this many of its commonest spellings."""
 _SAMPLED = 200
 
-Titles = list[str]
+Titles = tuple[str, ...]
 """Those of one column, which differ only in case, accents or spacing, as `sql` escapes them."""
 
 
@@ -29,23 +29,24 @@ class DetailColumn:
     """Its most frequent values, each with its number of records."""
 
 
-def describe_columns(db: Connection) -> list[DetailColumn]:
+def describe_columns(db: Connection) -> dict[Titles, DetailColumn]:
     """In the order in which they were first enrolled."""
     columns: dict[str, list[Row]] = {}
     rows = db.run(sql.details.COMMONEST, count=_SPELLINGS)
     for row in sorted(rows, key=lambda row: row["title_first"]):
         columns.setdefault(comparable(row["title"]), []).append(row)
-    return [_described(db, rows) for rows in columns.values()]
+    return dict(_described(db, rows) for rows in columns.values())
 
 
-def _described(db: Connection, rows: list[Row]) -> DetailColumn:
+def _described(db: Connection, rows: list[Row]) -> tuple[Titles, DetailColumn]:
     cells = {row["title"]: row["cells"] for row in rows}
     spelt: dict[str, str] = {}
     counts: Counter[str] = Counter()
     for row in sorted(rows, key=lambda row: row["first"]):
         counts[spelt.setdefault(comparable(row["value"]), _unescaped(row["value"]))] += row["times"]
     title, common = _unescaped(rows[0]["title"]), tuple(counts.most_common(_COMMON))
-    return DetailColumn(title, kind_of(db, list(cells)), sum(cells.values()), common)
+    titles = tuple(cells)
+    return titles, DetailColumn(title, kind_of(db, titles), sum(cells.values()), common)
 
 
 def kind_of(db: Connection, titles: Titles) -> DetailKind:

@@ -42,7 +42,9 @@ class DetailIndex:
     def columns(self) -> list[DetailColumn]:
         if self._columns is None:
             with self._database.read() as db:
-                self._columns = describe_columns(db)
+                described = describe_columns(db)
+            self._titles = {title for titles in described for title in titles}
+            self._columns = list(described.values())
         return self._columns
 
     def people(self, conditions: Sequence[Condition]) -> Rows:
@@ -69,7 +71,7 @@ class DetailIndex:
 
     def _titles_of(self, column: str) -> Titles:
         if found := [title for title in self._titles if comparable(title) == simplified(column)]:
-            return found
+            return tuple(found)
         titles = [f"“{each.title}”" for each in self.columns()]
         listed = ", ".join(titles[:_NAMED]) + (" and more" if titles[_NAMED:] else "")
         known = f"Its details are {listed}." if titles else "Its people have no details."
