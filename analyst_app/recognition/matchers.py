@@ -60,8 +60,9 @@ class DistanceMatcher(_TemplateMatcher):
         return np.negative(scores, out=scores)
 
     def sketch_sample(self, sample: Sample) -> list[Sketch]:
-        direction = 2 * self.weights * sample.template(self.encoder)
-        return [Sketch(self.encoder, direction, self.weights)]
+        probe = sample.template(self.encoder)
+        weighted = self.weights * probe
+        return [Sketch(self.encoder, weighted, self.weights, float(weighted @ probe))]
 
     def squared_distances(self, sample: Sample, templates: Array, lengths: Array) -> Array:
         probe = sample.template(self.encoder)
@@ -103,7 +104,7 @@ class CosineMatcher(_TemplateMatcher):
         """Templates that have a centre are unit vectors, and all about as far from it."""
         if self.axes is not None and self.centre is None:
             length = np.square(self.axes).sum(0)
-            return Sketch(self.encoder, self._taken_back(direction), length, is_cosine=True)
+            return Sketch(self.encoder, self._taken_back(direction), length)
         return Sketch(self.encoder, self._taken_back(direction) / self._fetch(None)[1].mean())
 
     def seen(self, templates: Array) -> Array:

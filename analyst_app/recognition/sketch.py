@@ -15,26 +15,33 @@ class Sketch:
 
     encoder: Encoder
     direction: Array
-    """(width,) The sketch is a template's product with it."""
+    """(width,) Alone, it makes the sketch a template's product with it."""
     length: Array | None = None
-    """(width,) weights that give a template's squared length, where lengths differ much."""
-    is_cosine: bool = False
-    """Whether the product is divided by that length. If not, its square is taken off."""
+    """(width,) weights that give a template's squared length, which makes the sketch a cosine."""
+    own_length: float | None = None
+    """The probe's squared length, which makes it minus a distance instead."""
 
     def scores(self, templates: Array) -> Array:
         products: Array = templates @ self.direction
-        if self.length is not None:
-            squared = np.square(templates) @ self.length
-            products = products / np.sqrt(squared + 1e-12) if self.is_cosine else products - squared
-        return products
+        if self.length is None:
+            return products
+        squared = np.square(templates) @ self.length
+        if self.own_length is None:
+            return np.asarray(products / np.sqrt(squared + 1e-12))
+        return np.asarray(-np.sqrt(abs(squared - 2 * products + self.own_length)))
 
 
 def blended(parts: Iterable[tuple[float, Iterable[Sketch]]]) -> list[Sketch]:
     """The sum of sketches with these shares: one for each kind of template."""
-    sums: dict[Encoder, Sketch] = {}
+    kinds: dict[Encoder, list[tuple[float, Sketch]]] = {}
     for share, sketches in parts:
         for sketch in sketches:
-            before = sums[sketch.encoder].direction if sketch.encoder in sums else 0
-            direction = (before + share * sketch.direction).astype(np.float32)
-            sums[sketch.encoder] = replace(sketch, direction=direction)
-    return list(sums.values())
+            kinds.setdefault(sketch.encoder, []).append((share, sketch))
+    return list(map(_summed, kinds.values()))
+
+
+def _summed(parts: list[tuple[float, Sketch]]) -> Sketch:
+    first = parts[0][1]
+    direction = np.sum([share * each.direction for share, each in parts], 0, np.float32)
+    own_length = sum(share * (each.own_length or 0) for share, each in parts)
+    return replace(first, direction=direction, own_length=first.own_length and own_length)

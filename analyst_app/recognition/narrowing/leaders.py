@@ -39,8 +39,9 @@ class _Fit:
         mean, deviation = float(sketched.mean()), max(float(sketched.std()), 1e-9)
         own, wanted = (sketched - mean) / deviation, (true - true.mean()) / max(true.std(), 1e-9)
         correlation = float(np.mean(own * wanted))
-        terms = np.column_stack([np.square(wanted), np.ones(len(true))])
-        variance = np.linalg.lstsq(terms, np.square(own - correlation * wanted))[0]
+        upper = wanted >= np.median(wanted)
+        terms = np.vander(np.square(wanted[upper]), 2)
+        variance = np.linalg.lstsq(terms, np.square(own - correlation * wanted)[upper])[0]
         return cls(mean, deviation, correlation, variance.clip(0))
 
     def floor(self, last_leader: float) -> float:

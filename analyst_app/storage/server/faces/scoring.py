@@ -14,6 +14,8 @@ from analyst_app.storage.gallery.templates.protocol import key_of
 from analyst_app.storage.server.faces.reader import ServerReader
 
 _PRODUCT, _SQUARED = "product(template, %(direction)s)", "product(squared(template), %(length)s)"
+_COSINE = f"{_PRODUCT} / sqrt({_SQUARED} + 1e-12)"
+_DISTANCE = f"-sqrt(abs({_SQUARED} - 2 * {_PRODUCT} + %(own_length)s))"
 _SCORED = "string_agg(int4send(slot) || float4send(({score})::real), '')"
 _SCAN = f"""
 SELECT count(*), {_SCORED} FILTER (WHERE {{score}} >= %(floor)s) FROM templates
@@ -55,8 +57,8 @@ def _scored_here(reader: ServerReader, sketch: Sketch, slots: Rows) -> Array:
 def _ask(reader: ServerReader, query: str, sketch: Sketch, **values: Any) -> Any:
     score = _PRODUCT
     if sketch.length is not None:
-        score += f" / sqrt({_SQUARED} + 1e-12)" if sketch.is_cosine else f" - {_SQUARED}"
-        values["length"] = str(sketch.length.tolist())
+        score = _COSINE if sketch.own_length is None else _DISTANCE
+        values |= {"length": str(sketch.length.tolist()), "own_length": sketch.own_length}
     values |= {"encoder": key_of(sketch.encoder), "direction": str(sketch.direction.tolist())}
     return reader.ask(query.format(score=score), None, **values)
 
