@@ -1,6 +1,7 @@
 """Compare and Case, driven with the mouse and keyboard."""
 
 import math
+import threading
 import zipfile
 
 import numpy as np
@@ -257,7 +258,11 @@ def test_a_second_reviewer_sees_no_name_and_no_first_opinion(
     view.second.trigger()
     form = answer(qtbot, view, {dialogs.REVIEWER: "A. Examiner"})
     assert "someone else" in form.problem.text()
+    begun = threading.Event()  # A slow disk: the screen changes before the log does.
+    session.case.record(lambda case: begun.wait())
     answer(qtbot, view, {dialogs.REVIEWER: " II"})
+    session.candidates.select(result.candidates[0].person_id)
+    begun.set()
     settle(session.jobs)
     session.candidates.select(result.candidates[0].person_id)
     settle(session.jobs)
@@ -271,6 +276,7 @@ def test_a_second_reviewer_sees_no_name_and_no_first_opinion(
     assert not any(secret in labels for secret in (*secrets, "0.png", "1.png"))
     lineup = [view.tabs.comparisons.rows.row(at) for at in range(4)]
     assert view.tabs.comparisons.isVisible() and len(view.tabs.evidence.rows.items) == 1
+    assert view.tabs.comparisons.currentIndex().row() == 0
     assert [each[2] for each in lineup] == [f"Candidate {letter}" for letter in "ABCD"]
     assert len({(*each[:2], *each[3:]) for each in lineup}) == 1
 

@@ -29,6 +29,7 @@ class CaseTabs(QTabWidget):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._faces = Thumbnails(session, self)
+        self._reviewer: str | None = None
         self.searches = TextTable(
             "Searches",
             {
@@ -78,6 +79,9 @@ class CaseTabs(QTabWidget):
             runs = [number for number in runs if number in history.principal]
         self.searches.show_pictures({1: partial(self._probe, history)}, _WITH_FACE)
         self.searches.fill(runs, partial(_search_row, presented))
+        if self._reviewer != history.second_reviewer:
+            self._reviewer = history.second_reviewer
+            self.comparisons.fill((), tuple)  # Or the chosen row would point out the examiner's.
         self.comparisons.fill(presented.comparisons, partial(_review_row, presented))
         self.evidence.fill(presented.files, partial(_exhibit_row, presented))
         at_the_newest = self.log.currentIndex().row() < 1

@@ -165,7 +165,11 @@ class ComparedPhotos(QWidget):
         if not (self.isVisible() and case and case.writable and judging and photo):
             return
 
+        viewer = case.history.second_reviewer
+
         def write(case: Case) -> None:
+            if case.history.second_reviewer != viewer:  # The screen was handed over meanwhile.
+                return
             judging.look_at(case, photo)
             for name, look in zip(_SIDES, looks, strict=True):
                 if look:
