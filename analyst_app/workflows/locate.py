@@ -75,7 +75,9 @@ class Locator:
             return None, "No face was found."
         subject, dominates = subject_of(faces, width, height)
         if not dominates:
-            return subject, f"{len(faces)} faces were found."
+            # One key accepts a proposal, so a bystander in the middle must not be offered.
+            largest = max(faces, key=lambda face: face.landmarks.size)
+            return subject if subject is largest else None, f"{len(faces)} faces were found."
         if subject.fit < _UPRIGHT_FIT and self._fits_better_turned(pixels, subject):
             return subject, "The photo seems to be sideways or upside down."
         return subject, subject.doubt

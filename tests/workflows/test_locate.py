@@ -18,7 +18,7 @@ from analyst_app.faces.face import Face, Landmarks
 from analyst_app.storage.model_file import load_model
 from analyst_app.workflows import network_setup
 from analyst_app.workflows.export.destination import Destination
-from analyst_app.workflows.locate import REFINER_COMPONENT, Locator, chosen_face, cut_face
+from analyst_app.workflows.locate import REFINER_COMPONENT, Locator, Proposal, chosen_face, cut_face
 from analyst_app.workflows.training.face_models import train_face_model
 from tests.support.drawn import draw, drawn_face, save_list
 from tests.support.locating import eye_error, in_large_photo
@@ -110,6 +110,15 @@ def test_a_bystander_does_not_hold_up_a_gallery_photo(locator):
 def test_a_face_upside_down_is_not_enrolled_unseen(locator, faces):
     for pixels, _ in marked(faces, "london_gallery", 25):
         assert locator.find_subject(pixels[::-1].copy())[1]
+
+
+def test_a_smaller_face_in_the_middle_is_not_proposed(monkeypatch):
+    def face(x, span):
+        return Proposal(Landmarks((x - span, 84), (x + span, 84)), "cascade", None, 1)
+
+    monkeypatch.setattr(Locator, "find", lambda *_, **__: [face(100, 10), face(150, 20)])
+    blank = np.zeros((200, 200, 3), np.uint8)
+    assert Locator.load().find_subject(blank) == (None, "2 faces were found.")
 
 
 def test_threads_agree(locator):

@@ -5,8 +5,10 @@ from dataclasses import replace
 from pathlib import Path
 
 import pytest
+from PIL import Image
 from PySide6.QtWidgets import QApplication, QLabel
 
+from analyst_app.evidence.lists.listed_photo import ListedPhoto
 from analyst_app.storage.gallery import Gallery
 from analyst_app.ui.views.gallery.people.sheet import RecordCard
 from tests.support.drawn import fill, save_photo, save_photos, subject
@@ -169,3 +171,16 @@ def test_an_enrolment_offers_the_suspects_that_it_brings(analyst, gallery, tmp_p
     analyst.view.intake._enrol(gallery, [save_photo(tmp_path, 1, 0, "Another copy")])
     settle(analyst)
     assert len(analyst.view.duplicates.table.rows.items) == 2
+
+
+def test_a_booking_that_waits_is_reviewed_first_and_is_not_said_to_be_rechecked(
+    analyst, gallery, tmp_path, monkeypatch
+):
+    monkeypatch.setattr(analyst.session.rechecks, "run", pytest.fail)
+    for shade, name in enumerate(("Earlier", "New")):
+        Image.new("L", (60, 60), shade).save(path := tmp_path / f"{name}.png")
+        analyst.view.intake._enrol(gallery, [ListedPhoto(path, name)])
+        settle(analyst)
+    analyst.view.intake._review.click()
+    settle(analyst)
+    assert analyst.view.review.name.text() == "New"

@@ -25,7 +25,7 @@ class PairPanel(Card):
     def __init__(self, presented: PresentedList, review: ReviewMode) -> None:
         self._presented, self._review = presented, review
         self.name, self.verdict = ElidedLabel(role="heading"), ElidedLabel(role="caption")
-        self.faces = [Figure("Probe", _ALIGNED), Figure("Candidate", _ALIGNED)]
+        self.faces = [Figure("Probe", _ALIGNED), Figure("Known", _ALIGNED)]
         self.maps = [Figure("Map, not a photo", _MAP) for _ in self.faces]
         self.difference = Figure("Difference", _DIFFERENCE)
         self.axis = Figure("Chosen axis", "The tile or point that is ringed.")
@@ -55,7 +55,7 @@ class PairPanel(Card):
         self.name.setText(self._presented.label_of(pair.candidate.person_id))
         self.verdict.setText(self._review.disclose(_placing(scene, pair)) or "")
         self.faces[0].display(pair.faces[0], self._presented.probe_caption)
-        self.faces[1].display(pair.faces[1], f"Candidate{pair.note}")
+        self.faces[1].display(pair.faces[1], f"Known{pair.note}")
         for figure, image in zip(self.maps, pair.maps, strict=True):
             figure.display(image)
         self.difference.display(pair.difference)

@@ -219,4 +219,5 @@ def _read(gallery: Gallery, found: Duplicates) -> tuple[Duplicates, list[_Line]]
         if names.keys() >= set(suspect.people):  # Or one was erased just now.
             who = "  and  ".join(names[each] for each in dict.fromkeys(suspect.people))
             lines.append(_Line(suspect, (who, _IN_BRIEF[suspect.reason]), left.caution(suspect)))
-    return left, lines
+    # A misfiled photo is best split off before its host is held against its true owner.
+    return left, sorted(lines, key=lambda line: bool(line.caution))

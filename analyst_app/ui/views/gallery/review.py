@@ -65,7 +65,7 @@ class ReviewTab(QWidget):
         self._session = session
         self.queue: list[int] = []
         self.item: _WaitingPhoto | None = None
-        self._wanted = 0
+        self._wanted = self._newest = 0
         self._saving: set[int] = set()
         self._last: int | None = None
         self._grown: Location | None = None
@@ -127,6 +127,10 @@ class ReviewTab(QWidget):
 
             self._session.jobs.start("", read, self._listed, key=_LISTING)
 
+    def begin_with_newest(self, count: int) -> None:
+        """At the first of so many, once the queue is next listed."""
+        self._newest = count
+
     def step(self, by: int) -> None:
         if self.queue:
             self._open(self.queue[(bisect_left(self.queue, self._wanted) + by) % len(self.queue)])
@@ -143,7 +147,10 @@ class ReviewTab(QWidget):
         waiting, face = result
         self.queue = [number for number in waiting if number not in self._saving]
         self.saved.set_pixels(face)
-        if self._wanted not in self.queue or (self.item and self.item.problem):
+        newest, self._newest = self._newest, 0
+        if newest and self.queue:
+            self._open(self.queue[-newest:][0])
+        elif self._wanted not in self.queue or (self.item and self.item.problem):
             self._open_nearest()
         self._describe()
 

@@ -30,7 +30,8 @@ class Intake(QWidget):
     """Its banner reports the last enrolment."""
 
     begun = Signal()
-    review_wanted = Signal()
+    review_wanted = Signal(int)
+    """How many of the waiting photos the last enrolment brought."""
     suspected = Signal(Duplicates)
     duplicates_wanted = Signal()
 
@@ -38,7 +39,9 @@ class Intake(QWidget):
         super().__init__()
         self._session = session
         self.skipped: list[Skipped] = []
+        self._waiting = 0
         self._enrolling: Location | None = None
+        """The gallery that may have gained a face."""
         self.add_folder = action(self, "Add folder…", self._choose_folder, "Ctrl+I", "open")
         self.add_files = action(
             self,
@@ -48,7 +51,7 @@ class Intake(QWidget):
             "add",
             "Photos, a face list (CSV, TSV, XLSX) or ANSI/NIST records",
         )
-        self._review = button("Review now", self.review_wanted.emit)
+        self._review = button("Review now", lambda: self.review_wanted.emit(self._waiting))
         self._details = button("Show skipped files", self._show_skipped)
         self.duplicates = button("Show duplicates", self.duplicates_wanted.emit)
         offers = self._review, self.duplicates, self._details
@@ -137,7 +140,9 @@ class Intake(QWidget):
     def _enrolled(self, outcome: tuple[Gallery, Enrolment]) -> None:
         gallery, result = outcome
         is_open = gallery is self._session.gallery.current
-        self.skipped = result.skipped
+        self.skipped, self._waiting = result.skipped, len(result.needs_eyes)
+        if not result.enrolled:  # “No new alert” would say that those who wait were looked for.
+            self._enrolling = None
         self._review.setVisible(is_open and bool(result.needs_eyes))
         self._details.setVisible(bool(result.skipped))
         summary = result.summary if is_open else f"{gallery.name}: {result.summary}"
@@ -154,7 +159,8 @@ class Intake(QWidget):
     def _ended(self) -> None:
         if not self.busy:
             self._ticks.stop()
-            self._session.rechecks.run(self._enrolling)
+            if self._enrolling:
+                self._session.rechecks.run(self._enrolling)
         self._session.gallery.recount()
 
     def _show_skipped(self) -> None:
