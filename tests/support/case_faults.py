@@ -10,10 +10,14 @@ from unittest.mock import patch
 from PIL import Image
 
 from analyst_app.storage.case import Case, records
-from analyst_app.storage.case.vocabulary import Outcome
+from analyst_app.storage.case.vocabulary import FacialComponent, Finding, Outcome
+from analyst_app.storage.gallery import Gallery
 from analyst_app.workflows.case import recording
+from analyst_app.workflows.case.examining import review
+from analyst_app.workflows.case.examining.comparison import offered_photos
 from analyst_app.workflows.case.examining.judging import ReviewSession
 from analyst_app.workflows.case.restore import resume
+from analyst_app.workflows.evidence import curating, exhibits, recheck
 from analyst_app.workflows.export.case import export_bundle, export_report
 from analyst_app.workflows.export.destination import Destination
 
@@ -36,6 +40,41 @@ def saving(say, folder, results):
             if number > len(case.history.every(records.Opinion)):
                 ReviewSession(number, None, False).decide(case, Outcome.NO_VIABLE_CANDIDATE)
             say(2 * number)
+
+
+def working(say, folder, gallery_folder, alerting, start=0):
+    """Sort, examine and recheck the case that `saving` made. `alerting` is the recheck's search."""
+    with closing(Case.open(folder)) as case, Gallery.open(gallery_folder) as gallery:
+        candidate, exhibit = alerting.candidates[0], next(iter(case.history.exhibits))
+        judging = ReviewSession(1, candidate.person_id, False)
+        steps = (
+            lambda: curating.name(case, 2, "red cap"),
+            lambda: curating.merge(case, [2, 3]),
+            lambda: curating.split(case, [2]),
+            lambda: curating.undo(case),
+            lambda: exhibits.describe(case, [exhibit], camera="Till"),
+            lambda: judging.look_at(case, offered_photos(candidate, gallery, case, 1)[0].show()),
+            lambda: judging.note(case, FacialComponent.NOSE, finding=Finding.SIMILAR),
+            lambda: judging.decide(case, Outcome.LEAD),
+            lambda: review.begin_second_review(case, "Bo"),
+            lambda: judging.decide(case, Outcome.EXCLUDED),
+            lambda: review.end_second_review(case),
+            lambda: judging.resolve(case, "Chief", Outcome.INCONCLUSIVE, "Too small"),
+            lambda: _recheck(case, gallery, alerting),
+            lambda: curating.dismiss(case, [2]),
+        )
+        for number, step in list(enumerate(steps, 1))[start:]:
+            step()
+            say(number)
+
+
+def _recheck(case, gallery, alerting):
+    with patch.multiple(
+        recheck,
+        current_provenance=lambda searcher: alerting.provenance,
+        search_each=lambda case, searcher, unknowns, *_: [(unknowns[-1], alerting)],
+    ):
+        assert recheck.recheck(SimpleNamespace(gallery=gallery), [case]).alerts
 
 
 def triaging(say, folder, source, home):

@@ -2,18 +2,21 @@
 
 import multiprocessing
 import os
+import random
 import signal
 import sys
 import time
 from contextlib import contextmanager
 from importlib import import_module
+from unittest.mock import patch
 
 from analyst_app.base.errors import describe
 from analyst_app.faces.face import Face
 from analyst_app.storage.gallery import Gallery
+from analyst_app.workflows.gallery import copying as copies
 from analyst_app.workflows.gallery import enroll as enrolment
+from analyst_app.workflows.gallery import people
 from analyst_app.workflows.gallery.curate import remove_people
-from analyst_app.workflows.gallery.people import merge_people
 from tests.support import crowd
 
 if sys.platform == "win32":
@@ -70,6 +73,12 @@ def killed(seconds, job, *arguments):
         return heard(pipe)
 
 
+def moments(seconds, count):
+    """So many delays, one in each equal part of a job that takes this long."""
+    chance = random.Random(0)
+    return [seconds * (part + chance.random()) / count for part in range(count)]
+
+
 def _run(pipe, job, arguments):
     enrolment.default_encoders = lambda gallery: encoders()
     enrolment.cut_face = Face.cut
@@ -95,6 +104,57 @@ def removing(say, folder, numbers):
             say(number)
 
 
+CORRECTIONS = (
+    lambda gallery: people.merge_people(gallery, 1, [2, 3]),
+    lambda gallery: people.edit_record(gallery, 2, "Renamed", {"born": "1980"}),
+    lambda gallery: people.move_photo(gallery, 3, 4),
+    lambda gallery: people.split_person(gallery, [2]),
+    lambda gallery: people.keep_apart(gallery, 4, 5),
+    *[people.undo] * 5,
+)
+
+
+def filing(location):
+    """Who has each of the photos that `CORRECTIONS` touch, and what could be undone."""
+    with Gallery.open(location) as gallery:
+        filed = [(it.person_id, it.record_id, it.subject) for it in gallery.photos([1, 2, 3, 4])]
+        return filed, set(gallery.dismissed()), len(gallery.changes())
+
+
+def correcting(say, location, start=0):
+    with Gallery.open(location) as gallery:
+        for number, correct in list(enumerate(CORRECTIONS, 1))[start:]:
+            correct(gallery)
+            say(number)
+
+
+def filings(location):
+    """After none of the corrections, and after each."""
+    found = [filing(location)]
+    correcting(lambda _: found.append(filing(location)), location)
+    return found
+
+
+def copying(say, source, target):
+    with (
+        patch.multiple(
+            copies,
+            load_models=lambda model: None,
+            stored_encoders=lambda models: encoders(),
+            calibration_encoders=lambda models: [],
+        ),
+        Gallery.open(source) as gallery,
+    ):
+        say(copies.copy_gallery(gallery, target)[0].faces)
+
+
+def opening(say, folder):
+    """Which migrates a gallery or a case of an earlier format."""
+    from analyst_app.storage.case import Case, is_case
+
+    (Case if is_case(folder) else Gallery).open(folder).close()
+
+
 def updating(say, folder, fingerprint):
     with Gallery.open(folder) as gallery:
         crowd.assert_true_templates(gallery, *encoders(fingerprint))
@@ -109,7 +169,7 @@ def doing_everything(say, location, first):
             numbers = range(start, start + 3)
             crowd.add(gallery, numbers, encoders())
             kept, merged, erased = (gallery.person_named(crowd.name_of(n)).id for n in numbers)
-            merge_people(gallery, kept, [merged])
+            people.merge_people(gallery, kept, [merged])
             remove_people(gallery, [erased])
             snapshot, (encoder, _) = gallery.snapshot(encoders()), encoders()
             probe = encoder.encode([crowd.speck(start + 1)])

@@ -1,9 +1,10 @@
 """ANALYST_APP_KILLS=100 kills each job at that many moments; the default is a few."""
 
 import os
-import random
 import shutil
+import sqlite3
 import tempfile
+from contextlib import closing
 from pathlib import Path
 
 import pytest
@@ -12,6 +13,7 @@ from analyst_app.base.progress import silent
 from analyst_app.storage.gallery import Gallery, is_gallery
 from analyst_app.storage.gallery.integrity import problems_of
 from analyst_app.workflows.gallery.verify import verify_gallery
+from analyst_app.workflows.verify import verify
 from tests.support import crowd
 from tests.support import gallery_faults as faults
 from tests.support.drawn import save_photo
@@ -41,10 +43,8 @@ def kills(tmp_path, original, job, *arguments):
         return shutil.copytree(original, tmp_path / "gallery") if original else tmp_path / "gallery"
 
     _, seconds = faults.finished(job, fresh(), *arguments)
-    chance = random.Random(0)
-    for moment in range(KILLS):
+    for delay in faults.moments(seconds, KILLS):
         folder = fresh()
-        delay = seconds * (moment + chance.random()) / KILLS
         yield folder, faults.killed(delay, job, folder, *arguments)
 
 
@@ -78,6 +78,39 @@ def test_killed_while_removing(tmp_path, original):
         assert CROWD - sound_state(folder).people - len(said) in (0, 1)
         assert faults.finished(faults.removing, folder, numbers)[0] == numbers
         assert (sound_state(folder).people, traces(numbers)) == (CROWD - len(numbers), [])
+
+
+def test_killed_while_merging_splitting_and_undoing(tmp_path, original):
+    filings = faults.filings(shutil.copytree(original, tmp_path / "whole"))
+    for folder, said in kills(tmp_path, original, faults.correcting):
+        done = filings.index(faults.filing(folder), len(said), len(said) + 2)
+        faults.correcting(lambda _: None, folder, done)
+        assert faults.filing(folder) == filings[0] and sound_state(folder).people == CROWD
+
+
+def test_killed_while_copying(tmp_path, original):
+    source = shutil.copytree(original, tmp_path / "source")
+    _, seconds = faults.finished(faults.copying, source, tmp_path / "timed")
+    for number, delay in enumerate(faults.moments(seconds, KILLS)):
+        faults.killed(delay, faults.copying, source, copy := tmp_path / str(number))
+        if not is_gallery(copy):
+            faults.copying(lambda _: None, source, copy)
+        assert sound_state(copy).faces == CROWD
+        assert not [it for it in copy.iterdir() if it.name.startswith(".") and it.stat().st_size]
+    assert sound_state(source).faces == CROWD
+
+
+@pytest.mark.parametrize("name", ["gallery-1-joined", "case-1-joined"])
+def test_killed_while_migrating(tmp_path, name):
+    def migrated(folder):
+        faults.opening(None, folder)
+        with closing(sqlite3.connect(next(folder.glob("*.db")))) as db:
+            return db.execute("SELECT action FROM log").fetchall(), len(verify(folder).problems)
+
+    fixture = Path(__file__).parents[1] / "fixtures" / name
+    whole = migrated(shutil.copytree(fixture, tmp_path / "whole"))
+    for folder, _ in kills(tmp_path, fixture, faults.opening):
+        assert migrated(folder) == whole
 
 
 def test_killed_while_updating_templates(tmp_path, original):

@@ -116,3 +116,29 @@ def test_killed_while_erasing(server):
         left = sound_state(address).people
         assert 40 - left - len(said) in (0, 1)
         assert server.sql("SELECT count(*) FROM templates", address.name) == [(2 * left,)]
+
+
+@pytest.mark.on_server
+def test_killed_while_merging_splitting_and_undoing(server):
+    def fresh():
+        with crowd.add(Gallery.create(server.database()), range(9), faults.encoders()) as made:
+            return made.location
+
+    filings, (_, seconds) = faults.filings(fresh()), faults.finished(faults.correcting, fresh())
+    for delay in faults.moments(seconds, KILLS):
+        said = faults.killed(delay, faults.correcting, address := fresh())
+        server.disconnect(address.name)
+        assert faults.filing(address) in filings[len(said) : len(said) + 2]
+        assert sound_state(address).faces == 9
+
+
+@pytest.mark.on_server
+def test_killed_while_copying_to_a_server(server, tmp_path):
+    crowd.add(Gallery.create(source := tmp_path / "g"), range(200), faults.encoders()).close()
+    _, seconds = faults.finished(faults.copying, source, server.database())
+    for delay in faults.moments(seconds, KILLS):
+        faults.killed(delay, faults.copying, source, address := server.database())
+        server.disconnect(address.name)
+        (said,), _ = faults.finished(faults.copying, source, address)
+        assert said == 200 or "is a gallery already" in said
+        assert sound_state(address).faces == 200

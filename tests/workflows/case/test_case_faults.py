@@ -1,10 +1,10 @@
 """ANALYST_APP_KILLS=100 kills the saving of a case at that many moments; the default is a few."""
 
 import os
-import random
 import shutil
 import tempfile
 from contextlib import closing
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -21,10 +21,14 @@ SEARCHES = 4
 
 
 @pytest.fixture(scope="module")
-def results(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("searches")
-    with build_gallery(folder, people=3) as gallery:
-        return [search(gallery, probe_view(folder, 1, 5 + each)) for each in range(SEARCHES)]
+def searched(tmp_path_factory):
+    return tmp_path_factory.mktemp("searches")
+
+
+@pytest.fixture(scope="module")
+def results(searched):
+    with build_gallery(searched, people=3) as gallery:
+        return [search(gallery, probe_view(searched, 1, 5 + each)) for each in range(SEARCHES)]
 
 
 @pytest.fixture(scope="module")
@@ -51,11 +55,31 @@ def assert_recovers(folder, acknowledged, results, whole):
 
 def test_killed_while_saving(tmp_path, results, whole):
     _, seconds = faults.finished(case_faults.saving, tmp_path / "timed", results)
-    chance = random.Random(0)
-    for moment in range(KILLS):
-        folder, delay = tmp_path / str(moment), seconds * (moment + chance.random()) / KILLS
+    for moment, delay in enumerate(faults.moments(seconds, KILLS)):
+        folder = tmp_path / str(moment)
         said = faults.killed(delay, case_faults.saving, folder, results)
         assert_recovers(folder, said, results, whole)
+
+
+@pytest.mark.in_folder
+def test_killed_while_sorting_examining_and_rechecking(tmp_path, searched, results, whole):
+    alerting = replace(results[-1], chances={results[-1].candidates[0].person_id: 0.002})
+
+    def fresh(name):
+        return shutil.copytree(whole, tmp_path / name), searched / "gallery", alerting
+
+    def steps(case):
+        """A file may be kept before the step that needs it, which then finds it there."""
+        return [kind for kind in actions(case) if kind is not records.Exhibit]
+
+    job, states = fresh("whole"), [steps(whole)]
+    case_faults.working(lambda _: states.append(steps(job[0])), *job)
+    _, seconds = faults.finished(case_faults.working, *fresh("timed"))
+    for moment, delay in enumerate(faults.moments(seconds, KILLS)):
+        said = faults.killed(delay, case_faults.working, *(again := fresh(str(moment))))
+        done = states.index(steps(again[0]), len(said), len(said) + 2)
+        case_faults.working(lambda _: None, *again, done)
+        assert actions(again[0]) == actions(job[0])
 
 
 @pytest.mark.parametrize("limit", [4_000, 60_000, 150_000])

@@ -2,7 +2,6 @@ import dataclasses
 import errno
 import json
 import os
-import random
 import shutil
 import zipfile
 from contextlib import closing, suppress
@@ -267,9 +266,8 @@ def test_a_cancelled_triage_keeps_what_it_found_and_goes_on(disk, tmp_path):
 
 def test_killed_at_any_moment_it_resumes_with_no_face_lost_or_doubled(disk, tmp_path, networked):
     _, seconds = faults.finished(case_faults.triaging, tmp_path / "timed", disk, networked)
-    chance = random.Random(0)
-    for moment in range(KILLS):
-        folder, delay = tmp_path / str(moment), seconds * (moment + chance.random()) / KILLS
+    for moment, delay in enumerate(faults.moments(seconds, KILLS)):
+        folder = tmp_path / str(moment)
         faults.killed(delay, case_faults.triaging, folder, disk, networked)
         with closing(Case.open_or_create(folder)) as case:
             triage(case, [disk])
