@@ -1,15 +1,24 @@
 """A gallery on a server on loopback, beside the same gallery in a folder."""
 
+import math
 import shutil
 from concurrent.futures import ProcessPoolExecutor
 from contextlib import closing
+from dataclasses import replace
 from multiprocessing import get_context
+from unittest import mock
+
+import numpy as np
 
 from analyst_app.evidence.lists.face_list import write_face_list
 from analyst_app.evidence.lists.sources import read_source
+from analyst_app.recognition import protocols
+from analyst_app.recognition.narrowing import leaders
+from analyst_app.recognition.open_set import in_words
 from analyst_app.storage.gallery import Condition, Gallery
 from analyst_app.workflows.gallery.copying import copy_gallery
 from analyst_app.workflows.gallery.enroll import enroll
+from analyst_app.workflows.gallery.templates import update_templates
 from analyst_app.workflows.search.query import ProbeView, Query
 from analyst_app.workflows.search.searcher import Searcher
 from tests.benchmarks.large import large_gallery
@@ -52,16 +61,49 @@ def _queries():
             yield Query((ProbeView(entry.read(), entry.landmarks),), where=where)
 
 
-def _agreement(address, local):
-    def leads(searcher, query):
-        result = searcher.search(query)
-        return [(each.person_id, each.score, result.chance(each)) for each in result.candidates]
+def _same_leads(ours, theirs):
+    """The figures as a user sees them, and to a hundredth."""
+    lists = ([each.photo_id for each in result.candidates] for result in (ours, theirs))
+    return next(lists) == next(lists) and all(
+        in_words(chance) == in_words(other := theirs.chances[person])
+        and math.isclose(chance, other, rel_tol=0.01)
+        for person, chance in ours.chances.items()
+    )
 
+
+def _agreement(address, local, queries):
     with Gallery.open(address) as shared, Gallery.open(local) as own:
-        ours, theirs = Searcher(shared), Searcher(own)
-        _beside("ready for the first search", timed(ours.ranker), timed(theirs.ranker))
-        same = [leads(ours, query) == leads(theirs, query) for query in _queries()]
-    print(f"The same top 20, scores and by-chance figures: {sum(same)} of {len(same)} probes")
+        searchers = Searcher(shared), Searcher(own)
+        pairs = [
+            [each.search(replace(q, without_network=True)) for each in searchers] for q in queries
+        ]
+    same = sum(_same_leads(*pair) for pair in pairs)
+    errors = [
+        abs(ours.ranks.get(name, 0) / rank - 1)
+        for pair in pairs
+        for ours, theirs in zip(*(each.candidates for each in pair), strict=True)
+        for name, rank in theirs.ranks.items()
+        if rank > pair[0].exact_ranks
+    ]
+    print(f"The same top 20 and by-chance figures: {same} of {len(pairs)} probes")
+    print(f"Estimated ranks are out by {np.median(errors):.0%}, and {max(errors):.0%} at worst")
+
+
+def _real_faces(postgres, folder):
+    """Every one is a real person's. They are so few that the sample must shrink too."""
+    local, address = folder / "real", postgres.database()
+    shutil.rmtree(local, ignore_errors=True)
+    with Gallery.create(local) as gallery:
+        for name in ("lfw_gallery_2070", "real/gallery", "generic_large"):
+            enroll(gallery, read_source(listed(name)))
+        update_templates(gallery)
+        copy_gallery(gallery, address)
+    probes = [*read_source(listed("real/probes"))[::10], *read_source(listed(PROBES[1]))[::10]]
+    queries = [Query((ProbeView(each.read(), each.landmarks),)) for each in probes]
+    with mock.patch.object(protocols, "MOST_SAMPLED", 500), mock.patch.object(leaders, "_FEW", 0):
+        for networks in (True, False):
+            with home(folder, networks):
+                _agreement(address, local, queries)
 
 
 def _round_trips(address):
@@ -69,44 +111,46 @@ def _round_trips(address):
         before, milliseconds = link.round_trips, timed(job)
         print(f"{work}: {link.round_trips - before} round trips, {milliseconds:,.0f} ms at 20 ms")
 
-    first, second, third, *_ = _queries()
+    first, _, second, _, third, *_ = _queries()
     with closing(Link(address, _LATENCY)) as link:
         counted("open", lambda: Gallery.open(link.address).close())
         with Gallery.open(link.address) as gallery:
             searcher = Searcher(gallery)
             counted("first search", lambda: searcher.search(first))
             searcher.search(second)
-            counted("search", lambda: searcher.search(third))
+            ranked = []
+            counted("a later search's grid", lambda: ranked.append(searcher.rank(third)))
+            counted("its By chance", ranked[0].checked)
             counted("enrol 50", lambda: enroll(gallery, read_source(listed("lfw_strangers"))[:50]))
 
 
-def _exact_scan(postgres, address):
-    """What pgvector would take to pick the best 1,000 by one kind of template."""
-    for encoder, width, count in postgres.sql(
-        "SELECT encoder, max(vector_dims(template)), count(*) FROM templates GROUP BY 1",
-        address.name,
-    ):
-        scan = f"SELECT slot FROM templates WHERE encoder = '{encoder}' ORDER BY template <#> %s"
-        with postgres.connect(address.name) as db:
-            probe = [str([1] * width)]
-            time = timed(lambda: db.execute(f"{scan} LIMIT 1000", probe), 3)  # noqa: B023
-        print(f"exact scan of {count:,} {encoder.split('.')[0]} of {width}: {time:.0f} ms")
+def _in_a_fresh_window(gallery):
+    with ProcessPoolExecutor(1, get_context("spawn")) as fresh:
+        return fresh.submit(in_the_window, gallery).result()
+
+
+def _searching(address, local):
+    (ours, resident), (theirs, _) = map(_in_a_fresh_window, (address, local))
+    for name in ours:
+        _beside(f"marker to grid, {name}", ours[name][0], theirs[name][0])
+        _beside("    then By chance and the other ranks", ours[name][1], theirs[name][1])
+    print(f"The window has {resident:,.0f} MB resident")
+    probe = read_source(listed(PROBES[0]))[0].path
+    once = (command_cost("search", at, probe, "--face", 1)[0] for at in (address, local))
+    _beside("the search command", *once, "s")
 
 
 def server(options):
+    """The targets for marker to grid are 3x at 100,000 faces, and 5x at a million."""
     options.folder.chmod(0o711)  # The server may run as another user.
     with home(options.folder, True), closing(Server(durable_in=options.folder)) as postgres:
         _enrolling(postgres, options.folder)
-        small, _ = _copied(postgres, options.folder, 100)
+        _real_faces(postgres, options.folder)
+        small, _ = _copied(postgres, options.folder, 10_000)
+        print(f"The window has {_in_a_fresh_window(small)[1]:,.0f} MB resident")
         address, local = _copied(postgres, options.folder, options.faces)
-        measured = []
-        for gallery in (address, local, small):
-            with ProcessPoolExecutor(1, get_context("spawn")) as fresh:
-                measured.append(fresh.submit(in_the_window, gallery).result())
-        (ours, resident), (theirs, _), (_, least) = measured
-        for name in ours:
-            _beside(f"marker to grid, {name} (target 3x)", ours[name][0], theirs[name][0])
-        print(f"Resident: {resident:,.0f} MB, and {least:,.0f} MB with 100 faces")
-        _agreement(address, local)
+        _searching(address, local)
+        _agreement(address, local, _queries())
         _round_trips(address)
-        _exact_scan(postgres, address)
+        with home(options.folder, False):
+            _agreement(address, local, _queries())

@@ -3,12 +3,14 @@
 import math
 from dataclasses import dataclass, replace
 from functools import partial
+from unittest import mock
 
 import numpy as np
 from scipy.spatial.distance import pdist
 
 from analyst_app.base.arrays import unit
 from analyst_app.faces.alignment import portrait
+from analyst_app.recognition import protocols
 from analyst_app.recognition.methods.embedding.method import EMBEDDING
 from analyst_app.recognition.open_set import STANDS_OUT
 from analyst_app.recognition.probe import Sample
@@ -116,6 +118,22 @@ def small_galleries(options):
     )
     for lab in _labs(options):
         print_false_leads(lab, {name: sets[name] for name in names}, draws=2, size=60)
+
+
+def sampled(options):
+    """What sampling costs: 1,000 news photos whole, and with samples of a quarter of them."""
+    sets = tuning_sets() | held_out_sets()
+    names = ("black_women", "east_asian_men", "indian_women, CCTV", "masked", "london_turned")
+    with home(options.folder, True):
+        lab = Lab()
+    for most in (protocols.MOST_SAMPLED, 250):
+        with mock.patch.object(protocols, "MOST_SAMPLED", most):
+            print(f"Samples of at most {most:,}")
+            print_false_leads(lab, {name: sets[name] for name in names}, draws=1, size=1000)
+            leads = lab.search(
+                lab.ranker(photos("lfw_gallery_1000")), photos("lfw_probes")[::3], stands_out
+            )
+            print(f"Somebody stands out for {np.mean(leads):.1%} of lfw_probes")
 
 
 @dataclass(frozen=True)

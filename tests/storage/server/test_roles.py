@@ -50,6 +50,7 @@ def test_each_role_does_its_own_work_and_that_of_those_below(lab, opened, tmp_pa
         ("search", "SELECT append_entry('note', 'no JSON')"),
         ("edit", f"{ENTRY} DELETE FROM photos WHERE id = 1"),
         ("edit", """SELECT append_entry('remove person', '{"person":1}')"""),
+        ("edit", "INSERT INTO templates VALUES ('other', 0, '[1]', 'somebody else')"),
         ("edit", "DELETE FROM records WHERE id = 1"),
         ("erase", f"{ENTRY} UPDATE gallery SET model = 'x'"),
         ("administer", "UPDATE log SET content = '{}'"),

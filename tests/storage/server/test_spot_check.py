@@ -6,10 +6,11 @@ from analyst_app.workflows.gallery.templates import update_templates
 from analyst_app.workflows.gallery.verify import verify_gallery
 from tests.support.drawn import fill, save_photos
 
-SWAP = """
+INSERT = "INSERT INTO templates (encoder, slot, template)"
+SWAP = f"""
 WITH gone AS (DELETE FROM templates WHERE slot IN (1, 2) RETURNING *)
 SELECT * INTO TEMP kept FROM gone;
-INSERT INTO templates SELECT encoder, 3 - slot, template FROM kept"""
+{INSERT} SELECT encoder, 3 - slot, template FROM kept"""
 
 
 @pytest.fixture
@@ -28,11 +29,12 @@ def test_verify_finds_templates_that_an_editor_has_changed(server, gallery, monk
     of_photo = [f"A template of photo {number}" for number in range(5)]
     assert problems_after("DELETE FROM templates WHERE slot = 0") == []
     assert problems_after(SWAP) == of_photo[2:4]
-    shorter = "INSERT INTO templates SELECT encoder, 0, '[1]' FROM templates LIMIT 1"
+    assert f"{editor.user} stored it" in verify_gallery(editor)[0]
+    shorter = f"{INSERT} SELECT encoder, 0, '[1]' FROM templates LIMIT 1"
     assert problems_after(shorter) == of_photo[1:4]
 
     monkeypatch.setattr(spot_check, "_AT_RANDOM", 0)
     gallery.log("search", {"candidates": "none"})
     gallery.log("search", {"candidates": [[3, 0.9], [4, 0.1]], "ranked_by": "fused"})
-    stray, leader = problems_after("INSERT INTO templates VALUES ('other', 9, '[1]')")
+    stray, leader = problems_after(f"{INSERT} VALUES ('other', 9, '[1]')")
     assert "belong to no face" in stray and leader == of_photo[3]

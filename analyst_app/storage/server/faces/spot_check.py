@@ -22,13 +22,14 @@ _CHOSEN = """
 (SELECT slot, id FROM photos WHERE slot IS NOT NULL ORDER BY random() LIMIT %s)
 UNION SELECT slot, id FROM photos WHERE slot IS NOT NULL AND id = ANY(%s::bigint[]) ORDER BY id"""
 _STORED = """
-SELECT encoder, slot, template_bytes(template) FROM templates
+SELECT encoder, slot, template_bytes(template), stored_by FROM templates
 WHERE encoder = ANY(%s::text[]) AND slot = ANY(%s::int[])"""
 _STRAYS = """
 SELECT count(*) FROM templates WHERE NOT EXISTS (SELECT FROM photos WHERE slot = templates.slot)"""
 _CURE = "Have the templates made again, as the manual's page on servers says."
 
-Stored = dict[tuple[str, int], Array]
+Stored = dict[tuple[str, int], tuple[Array, str]]
+"""By encoder and slot, each template and who stored it."""
 
 
 def false_templates(
@@ -40,25 +41,27 @@ def false_templates(
         leaders = searches.latest_leaders(db, _SEARCHES, _LEADERS)
         photos = dict(db.execute(_CHOSEN, [_AT_RANDOM, leaders]).fetchall())
         rows = db.execute(_STORED, [list(map(key_of, encoders)), list(photos)])
-        stored = {(key, slot): np.frombuffer(it, ">f4", offset=4) for key, slot, it in rows}
+        stored = {
+            (row[0], row[1]): (np.frombuffer(row[2], ">f4", offset=4), row[3]) for row in rows
+        }
         chosen = list(crops.read(db, list({slot for _, slot in stored})).items())
     if strays:  # Each could make up the count for one that was deleted.
         yield f"The server holds templates that belong to no face ({strays:,}). {_CURE}"
     check = partial(_unlike, encoders, stored)
     batches = map_batches(check, chosen, "Checking templates", progress)
-    for photo in sorted({photos[slot] for slots in batches for slot in slots}):
-        yield f"A template of photo {photo} is not that of its face. {_CURE}"
+    for photo, user in sorted({(photos[slot], user) for each in batches for slot, user in each}):
+        yield f"A template of photo {photo} is not that of its face. {user} stored it. {_CURE}"
 
 
 def _unlike(
     encoders: Sequence[Encoder], stored: Stored, batch: Sequence[tuple[int, crops.Crop]]
-) -> list[int]:
+) -> list[tuple[int, str]]:
     faces = [crop.face() for _, crop in batch]
     return [
-        slot
+        (slot, found[1])
         for encoder in encoders
         for (slot, _), true in zip(batch, encoder.encode(faces), strict=True)
-        if not _alike(true, stored.get((key_of(encoder), slot), true))
+        if (found := stored.get((key_of(encoder), slot))) and not _alike(true, found[0])
     ]
 
 

@@ -15,6 +15,7 @@ _FETCHED = 4096
 _READ = """
 SELECT string_agg(int4send(slot) || template_bytes(template), ''), count(*) FROM templates
 WHERE encoder = %(encoder)s"""
+_COPY = "COPY templates (encoder, slot, template) FROM STDIN (FORMAT BINARY)"
 _HISTORY = """
 SELECT number, hash, (SELECT hash FROM log WHERE number = %s)
 FROM log ORDER BY number DESC LIMIT 1"""
@@ -127,7 +128,7 @@ def insert(db: Connection, encoder: Encoder, templates: Mapping[int, Array]) -> 
     assert isinstance(db, ServerConnection)
     key, slots = key_of(encoder), list(templates)
     lacking = sorted(slot for (slot,) in db.execute(_LACKING, [slots, key, slots]))
-    with db.driver.cursor().copy("COPY templates FROM STDIN (FORMAT BINARY)") as copy:
+    with db.driver.cursor().copy(_COPY) as copy:
         copy.set_types(["bytea", "int4", "bytea"])
         for slot in lacking:
             numbers = np.asarray(templates[slot], ">f4")

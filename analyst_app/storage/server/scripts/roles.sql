@@ -23,7 +23,7 @@ BEGIN
         GRANT INSERT, DELETE ON changes, dismissals TO %2$I;
         GRANT INSERT, UPDATE ON photos TO %2$I;
         GRANT INSERT, UPDATE (image) ON crops TO %2$I;
-        GRANT INSERT, DELETE ON templates TO %2$I;
+        GRANT INSERT (encoder, slot, template), DELETE ON templates TO %2$I;
         GRANT UPDATE (people, faces, waiting, digest) ON gallery TO %2$I;
         GRANT USAGE, SELECT ON ALL SEQUENCES IN SCHEMA face_analyst TO %2$I;
 

@@ -11,6 +11,7 @@ CREATE TABLE templates (
     encoder text COLLATE "C",
     slot integer,
     template :pgvector.vector NOT NULL,
+    stored_by text NOT NULL DEFAULT session_user,  -- They are too many to log.
     PRIMARY KEY (encoder, slot)
 ) PARTITION BY RANGE (encoder);
 ALTER TABLE templates ALTER template SET STORAGE MAIN;
