@@ -76,8 +76,8 @@ class Locator:
         subject, dominates = subject_of(faces, width, height)
         if not dominates:
             # One key accepts a proposal, so a bystander in the middle must not be offered.
-            largest = max(faces, key=lambda face: face.landmarks.size)
-            return subject if subject is largest else None, f"{len(faces)} faces were found."
+            outdone = any(face.landmarks.size > subject.landmarks.size for face in faces)
+            return None if outdone else subject, f"{len(faces)} faces were found."
         if subject.fit < _UPRIGHT_FIT and self._fits_better_turned(pixels, subject):
             return subject, "The photo seems to be sideways or upside down."
         return subject, subject.doubt
