@@ -21,7 +21,7 @@ modules = [
     if path.name != "__main__.py"
 ]
 analysis = Analysis(
-    [str(ROOT / "analyst_app" / "__main__.py")],
+    [str(ROOT / "analyst_app" / "__main__.py"), str(HERE / "window.py")],
     pathex=[str(ROOT)],
     hiddenimports=[*modules, "PySide6.QtSvg"],
     datas=[
@@ -48,16 +48,19 @@ drawing.setScaledSize(QSize(512, 512))
 if not drawing.read().save(str(icon)):
     raise SystemExit(f"The icon could not be drawn: {drawing.errorString()}")
 
-program = EXE(
-    PYZ(analysis.pure),
-    analysis.scripts,
-    exclude_binaries=True,
-    name="analyst-app",
-    icon=None if sys.platform == "linux" else str(icon),
-    hide_console="hide-early" if sys.platform == "win32" else None,
-    upx=False,
-)
-COLLECT(program, analysis.binaries, analysis.datas, name="face-analyst", upx=False)
+archive = PYZ(analysis.pure)
+
+
+def program(name, without, **options):
+    scripts = [entry for entry in analysis.scripts if entry[0] != without]
+    picture = None if sys.platform == "linux" else str(icon)
+    return EXE(archive, scripts, exclude_binaries=True, name=name, icon=picture, upx=False, **options)
+
+
+programs = [program("analyst-app", without="window")]
+if sys.platform == "win32":
+    programs.append(program("face-analyst", without="__main__", console=False))
+COLLECT(*programs, analysis.binaries, analysis.datas, name="face-analyst", upx=False)
 
 folder = Path(DISTPATH, "face-analyst")
 shutil.copy(ROOT / "LICENSE", folder)

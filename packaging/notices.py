@@ -4,6 +4,7 @@ import platform
 import re
 import shutil
 import subprocess
+import sys
 import sysconfig
 from collections.abc import Iterable, Iterator
 from importlib import metadata
@@ -20,7 +21,7 @@ def write_notices(sources: Iterable[Path], folder: Path) -> None:
     collected, texts = {source.absolute() for source in sources}, folder / "licences"
     preamble = Path(__file__).with_name("notices-preamble.txt").read_text(encoding="utf-8")
     lines = [preamble, "PYTHON AND ITS PACKAGES\n", f"Python {platform.python_version()}: PSF-2.0"]
-    _copy(Path(sysconfig.get_path("stdlib"), "LICENSE.txt"), texts / "Python" / "LICENSE.txt")
+    _copy(_python_licence(), texts / "Python" / "LICENSE.txt")
     for package in sorted(metadata.distributions(), key=lambda each: each.name.lower()):
         files = {Path(file.locate()): file for file in package.files or ()}
         if shipped := collected & files.keys():
@@ -32,6 +33,15 @@ def write_notices(sources: Iterable[Path], folder: Path) -> None:
             _wrapped(", ".join(system)),
         ]
     (folder / "THIRD-PARTY-NOTICES.txt").write_text("\n".join(lines) + "\n", encoding="utf-8")
+
+
+def _python_licence() -> Path:
+    """Among the library on Linux and macOS, and beside the interpreter on Windows."""
+    for folder in (sysconfig.get_path("stdlib"), sys.base_prefix):
+        for name in ("LICENSE.txt", "LICENSE_PYTHON.txt"):
+            if Path(folder, name).is_file():
+                return Path(folder, name)
+    raise SystemExit("This Python has no licence file, so the folder may not be passed on.")
 
 
 def _package(package: metadata.Distribution, shipped: set[Path], texts: Path) -> Iterator[str]:

@@ -48,6 +48,12 @@ def test_from_a_spreadsheet_to_a_report(program, tmp_path):
     found = json.loads(program("search", "gallery", *views, "--case", "case", "--json"))
     assert found["candidates"][0]["subject"] == probe.subject
 
+    Image.fromarray(sample_entry(1, 5).read().pixels).save(tmp_path / "scan.pdf")
+    sources = ("scan.pdf", "clip.mp4", "--gallery", "gallery")
+    sorted_out = json.loads(program("triage", "case", *sources, "--json"))
+    leads = {each["candidates"][0]["subject"] for each in sorted_out["unknowns"]}
+    assert (leads, sorted_out["skipped"]) == ({probe.subject, sample_entry(1).subject}, [])
+
     program("report", "case", "-o", "report.pdf")
     assert (tmp_path / "report.pdf").read_bytes().startswith(b"%PDF")
 
@@ -66,3 +72,12 @@ def test_a_network_runs(program, tmp_path, networks):
     found = json.loads(program("search", "gallery", sample_entry(1, 5).path, "--json"))
     assert found["candidates"][0]["subject"] == sample_entry(1).subject
     assert found["candidates"][0]["ranks"]["embedding"] == 1
+
+
+@pytest.mark.skipif("ANALYST_APP_PROGRAM" not in os.environ, reason="is about a built program")
+def test_a_gallery_is_kept_on_a_server(program, tmp_path, server):
+    sample_list(tmp_path / "people.csv", people=3)
+    program("enroll", address := str(server.database()), "people.csv")
+    found = json.loads(program("search", address, sample_entry(1, 5).path, "--json"))
+    assert found["candidates"][0]["subject"] == sample_entry(1).subject
+    assert "intact" in program("verify", address)

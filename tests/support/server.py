@@ -26,11 +26,13 @@ host all all 127.0.0.1/32 trust
 
 
 def why_no_server():
+    if os.name == "nt":
+        return "the tests start and kill PostgreSQL as only Unix can"
     try:
         import psycopg  # noqa: F401
     except ImportError:
         return "needs the PostgreSQL driver: install the extra `server`"
-    if os.name == "nt" or programs() is None:
+    if programs() is None:
         return "needs PostgreSQL with pgvector: set ANALYST_APP_POSTGRES to the folder of `initdb`"
     return None
 
