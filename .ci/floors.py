@@ -10,4 +10,4 @@ for dependency in project["dependencies"]:
     floor = re.match(r"([\w.-]+)[^;]*?[>=~]=\s*([\w.]+)", dependency)
     if not floor:
         sys.exit(f"{dependency} states no floor in pyproject.toml.")
-    print(f"{floor[1]}=={floor[2]}")
+    print(f"{floor[1]}=={floor[2]}", *dependency.partition(";")[1:], sep="")

@@ -100,4 +100,5 @@ def test_ci_holds_each_dependency_at_its_floor_and_refuses_one_with_none(tmp_pat
         return subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
 
     assert floors("a-b>=1.2,!=1.3", "c[d]<9,>=4").stdout.split() == ["a-b==1.2", "c==4"]
+    assert floors("f>=2; os_name == 'nt'").stdout.strip() == "f==2; os_name == 'nt'"
     assert "states no floor" in floors("e; python_version >= 3").stderr

@@ -176,10 +176,11 @@ def test_rewriting_reads_no_other_file(small_sface, layer, tmp_path, monkeypatch
         OnnxNetwork("nosy", model.SerializeToString(), "sface")
 
 
-def test_telemetry_is_switched_off(monkeypatch):
-    monkeypatch.setenv("ORT_DISABLE_TELEMETRY", "0")
+@pytest.mark.parametrize("switch", ["ORT_DISABLE_TELEMETRY", "ORT_RUNNING_UNIT_TESTS"])
+def test_telemetry_is_switched_off(monkeypatch, switch):
+    monkeypatch.setenv(switch, "0")
     OnnxNetwork("pool", pooling_network(), "sface")
-    assert os.environ["ORT_DISABLE_TELEMETRY"] == "1"
+    assert os.environ[switch] == "1"
 
 
 def test_telemetry_events_stop_before_a_network_is_loaded(monkeypatch):

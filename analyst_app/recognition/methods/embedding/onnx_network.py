@@ -118,11 +118,12 @@ def _open_sessions(name: str, content: bytes) -> tuple[Any, Any]:
 
 
 def _open_session(content: bytes) -> Any:
-    # Official builds report usage from the moment of import, unless this is already set.
-    os.environ["ORT_DISABLE_TELEMETRY"] = "1"
+    # Official builds report usage from the moment of import, unless these are already set.
+    # Windows' builds heed only the second, which keeps them from registering for event tracing.
+    os.environ.update(ORT_DISABLE_TELEMETRY="1", ORT_RUNNING_UNIT_TESTS="1")
     import onnxruntime
 
-    onnxruntime.disable_telemetry_events()  # Windows' builds heed only this.
+    onnxruntime.disable_telemetry_events()
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = 1  # Callers spread their batches over the cores.
     options.log_severity_level = 4
