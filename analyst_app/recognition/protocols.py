@@ -35,7 +35,7 @@ class Encoder:
     name: str
     fingerprint: str
     """From `recipe`. Templates of different fingerprints never meet."""
-    encode: Callable[[Sequence[Face]], Array] = field(compare=False)
+    encode: Callable[[Sequence[Face]], Array] = field(compare=False, repr=False)
     """n faces to an (n, width) array. Safe from several threads."""
     stored: bool = True
     """Stored templates are float32 and kept on disk. Others are made from the face on demand."""

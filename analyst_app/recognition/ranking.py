@@ -75,7 +75,8 @@ class Ranking:
     def places(self, name: str, indices: Rows) -> Rows:
         """Some people's ranks under one method, from 1."""
         if self.exact_places is None or name in self.shortlisted:
-            return places(self.scores[name], indices)
+            found = places(self.scores[name], indices)
+            return np.where(self.scores[name][indices] > -np.inf, found, self.people.count)
         return self._rivals(name).places(self.people.ids[indices], self.scores[name][indices])
 
     def score_range(self, name: str) -> tuple[float, float]:
@@ -142,13 +143,14 @@ class Ranker:
         if not self.models.network:  # `fused` then has `gabor` score this many in any case.
             shortlist = max(shortlist, SHORTLIST)
         scored = [name for name in methods if name in matchers]
-        unplaced = {}
+        unplaced, depth = {}, max(shortlist, EXACT_PLACES)
         if narrower:
             scanned = {FUSED if name in costly else name for name in scored}
             later = scanned.intersection(may_wait) - {FUSED}
-            unplaced = {n: partial(narrower.rivals, probe, METHODS[n], settings) for n in later}
+            rivals = partial(narrower.rivals, probe, settings=settings, depth=depth)
+            unplaced = {name: partial(rivals, METHODS[name]) for name in later}
             first = [METHODS[name] for name in scanned - later]
-            preparer, probe = narrower.narrowed(probe, first, settings, shortlist, including)
+            preparer, probe = narrower.narrowed(probe, first, settings, depth, including)
             matchers, _ = prepared(preparer, needed, settings)
             _scan_side_by_side(probe, matchers)
         scorers = {
@@ -169,7 +171,7 @@ class Ranker:
             probe,
             preparer.matcher(FUSED_METHOD, settings) if fused else None,
             unplaced,
-            exact_places=max(shortlist, EXACT_PLACES) if narrower else None,
+            exact_places=depth if narrower else None,
         )
 
     def load_templates(

@@ -42,6 +42,6 @@ def blended(parts: Iterable[tuple[float, Iterable[Sketch]]]) -> list[Sketch]:
 
 def _summed(parts: list[tuple[float, Sketch]]) -> Sketch:
     first = parts[0][1]
-    direction = np.sum([share * each.direction for share, each in parts], 0, np.float32)
+    direction = np.array([share * each.direction for share, each in parts]).sum(0, np.float32)
     own_length = sum(share * (each.own_length or 0) for share, each in parts)
     return replace(first, direction=direction, own_length=first.own_length and own_length)

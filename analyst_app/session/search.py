@@ -146,7 +146,7 @@ class LiveSearch:
             return
 
         def write(case: Case) -> int:
-            return record_search(case, unchecked.checked() if unchecked else result, gallery)
+            return record_search(case, unchecked.as_seen() if unchecked else result, gallery)
 
         def numbered(number: int) -> None:
             if self.result and self.result.faces is result.faces:
@@ -272,7 +272,7 @@ class LiveSearch:
 
 def _check_once_painted(ranked: RankedSearch, progress: Progress) -> SearchResult:
     time.sleep(_PAINTING_SECONDS)
-    return ranked.checked()
+    return ranked.as_seen()
 
 
 def _widened(options: Query) -> Query:

@@ -17,7 +17,8 @@ from analyst_app.workflows.gallery import copying as copies
 from analyst_app.workflows.gallery import enroll as enrolment
 from analyst_app.workflows.gallery import people
 from analyst_app.workflows.gallery.curate import remove_people
-from tests.support import crowd
+from analyst_app.workflows.search.searcher import Searcher
+from tests.support import crowd, narrowed
 
 if sys.platform == "win32":
     _context, KILL = multiprocessing.get_context("spawn"), signal.SIGTERM  # It cannot be caught.
@@ -164,7 +165,9 @@ def updating(say, folder, fingerprint):
 
 def doing_everything(say, location, first):
     """Four times: enrol three people, merge two of them, erase the third, and search."""
+    narrowed.use_small_samples()
     with Gallery.create(location) as gallery:
+        searcher = Searcher(gallery)
         for start in range(first, first + 12, 3):
             numbers = range(start, start + 3)
             crowd.add(gallery, numbers, encoders())
@@ -174,7 +177,8 @@ def doing_everything(say, location, first):
             snapshot, (encoder, _) = gallery.snapshot(encoders()), encoders()
             probe = encoder.encode([crowd.speck(start + 1)])
             assert snapshot.people[abs(snapshot.templates(encoder) - probe).sum(1).argmin()] == kept
-            gallery.log("search", {})
+            result = searcher.rank(narrowed.query_for(8)).result
+            assert result.exact_ranks and result.candidates[0].person_id == 9
     say("done")
 
 

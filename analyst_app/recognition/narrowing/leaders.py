@@ -46,6 +46,8 @@ class _Fit:
 
     def floor(self, last_leader: float) -> float:
         """The least that a true leader's sketch can be, given the last of the sketch's own."""
+        if last_leader == -np.inf:  # There are no more people than places.
+            return last_leader
         standard = (last_leader - self.mean) / self.deviation
         error = max(float(np.polyval(self.variance, standard**2)) ** 0.5, _LEAST_ERROR)
         least = min(self.correlation * standard, standard) - _MARGIN * error

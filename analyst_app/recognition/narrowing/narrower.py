@@ -54,7 +54,7 @@ class Narrower:
             probe.progress("Searching on the server", 0, 0)
             matcher = self.preparer.matcher(method, settings)
             sketches, true = matcher.sketches(probe), matcher.sketched(probe)
-            chosen.append(possible_leaders(self.searched, sketches, true, max(depth, EXACT_PLACES)))
+            chosen.append(possible_leaders(self.searched, sketches, true, depth))
         leaders = np.unique(np.concatenate(chosen))
         preparer = self.preparer.over(self.searched.sample_with(leaders))
         people = preparer.people
@@ -62,6 +62,8 @@ class Narrower:
         each = (self.searched.count - leads.sum()) / max(np.count_nonzero(~leads), 1)
         return preparer, probe.sought_among(replace(people, weights=np.where(leads, 1.0, each)))
 
-    def rivals(self, probe: PooledProbe, method: Method[Matcher], settings: Settings) -> Rivals:
-        preparer, wider = self.narrowed(probe, [method], settings, EXACT_PLACES)
+    def rivals(
+        self, probe: PooledProbe, method: Method[Matcher], settings: Settings, depth: int
+    ) -> Rivals:
+        preparer, wider = self.narrowed(probe, [method], settings, depth)
         return Rivals(wider.among, wider.among.best(preparer.matcher(method, settings).scan(wider)))

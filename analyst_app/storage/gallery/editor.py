@@ -14,7 +14,7 @@ from analyst_app.recognition.protocols import Encoder
 from analyst_app.storage import sql
 from analyst_app.storage.connection import Connection, Row
 from analyst_app.storage.gallery import crops, searches
-from analyst_app.storage.gallery.ledger import Ledger
+from analyst_app.storage.gallery.ledger import PHOTO_MOVED, RECORD_MOVED, Ledger
 from analyst_app.storage.gallery.people.booking import Booking
 from analyst_app.storage.gallery.people.curator import Curator
 from analyst_app.storage.gallery.people.filing import Filing, copies, enrolled_photo
@@ -34,6 +34,9 @@ _PERSONAL = ("people", "records", "photos", "probes", "changes")
 
 ENROLLED, PLACED = "enroll", "place points"
 """The log's actions by which a face arrives."""
+_ERASED = "remove photo"
+DISTURBING = (PLACED, RECORD_MOVED, PHOTO_MOVED, _ERASED)
+"""Those by which one goes, or becomes somebody else's."""
 
 
 @dataclass(frozen=True)
@@ -172,7 +175,7 @@ class Editor:
     def _erase(self, photo: Row) -> None:
         self._store.require_eraser()
         self._vacate(photo)
-        self._ledger.delete("remove photo", "photo", photo["id"])
+        self._ledger.delete(_ERASED, "photo", photo["id"])
         self._ledger.drop_if_empty(photo["record"])
         self.erased_files.add(photo["sha256"])
         self._beyond_undo.add(photo["person"])

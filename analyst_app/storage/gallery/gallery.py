@@ -22,7 +22,7 @@ from analyst_app.storage import audit, personal_log, sql
 from analyst_app.storage.connection import listed
 from analyst_app.storage.gallery import crops, searches
 from analyst_app.storage.gallery.details import Condition, DetailIndex
-from analyst_app.storage.gallery.editor import ENROLLED, PLACED, Editor
+from analyst_app.storage.gallery.editor import DISTURBING, ENROLLED, PLACED, Editor
 from analyst_app.storage.gallery.formats import begin
 from analyst_app.storage.gallery.people import browsing, curator, filing, undo
 from analyst_app.storage.gallery.people.booking import Booking, name_key
@@ -122,8 +122,11 @@ class Gallery:
 
     def enrolled_since(self, digest: str) -> bool:
         """Whether a face may have arrived since the gallery was in that state."""
-        with self.database.glance() as db:
-            return bool(db.row(sql.log.ANY_SINCE, hash=digest, action=ENROLLED, other=PLACED))
+        return self._logged_since(digest, ENROLLED, PLACED)
+
+    def disturbed_since(self, digest: str) -> bool:
+        """Whether a face that it then had may have been replaced, refiled or erased."""
+        return self.state().digest != digest and self._logged_since(digest, *DISTURBING)
 
     def model(self) -> GenericModel:
         """Its own copy of the generic model that it was given, or else the shipped one."""
@@ -368,6 +371,10 @@ class Gallery:
                     f"The removal is saved, but another program is reading {self.location}. "
                     "The last traces will be erased when every program has closed the gallery."
                 )
+
+    def _logged_since(self, digest: str, *actions: str) -> bool:
+        with self.database.glance() as db:
+            return bool(db.row(sql.log.any_since(*actions), hash=digest))
 
     def _ids(self, statement: Any, **values: object) -> list[int]:
         with self.database.glance() as db:

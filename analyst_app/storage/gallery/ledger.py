@@ -12,6 +12,7 @@ from analyst_app.storage.gallery.seals import seal
 
 UID_PREFIX = "FA-"
 """Keeps a spreadsheet from reading a person's id as a number."""
+RECORD_MOVED, PHOTO_MOVED = "move record", "move photo"
 
 
 class Ledger:
@@ -67,12 +68,12 @@ class Ledger:
     def move_record(self, record: int, person: int, **columns: object) -> None:
         self.update("record", record, person=person, **columns)
         self.db.run(sql.gallery.FOLLOW_RECORD, moved=record, person=person)
-        self.log("move record", "record", record, person=person)
+        self.log(RECORD_MOVED, "record", record, person=person)
 
     def move_photo(self, photo: int, record: int) -> None:
         person = self.row("record", record)["person"]
         self.update("photo", photo, record=record, person=person)
-        self.log("move photo", "photo", photo, to_record=record, of_person=person)
+        self.log(PHOTO_MOVED, "photo", photo, to_record=record, of_person=person)
 
     def drop_if_empty(self, record: int) -> bool:
         empty = not self.db.row(sql.gallery.PHOTOS_IN_RECORD, record=record)

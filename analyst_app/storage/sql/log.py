@@ -1,5 +1,7 @@
 """The audit log's table and statements, the same in a gallery and in a case."""
 
+from functools import cache
+
 from sqlalchemy import (
     ClauseElement,
     Column,
@@ -10,6 +12,7 @@ from sqlalchemy import (
     bindparam,
     column,
     func,
+    literal,
     select,
 )
 
@@ -37,11 +40,6 @@ LATEST_LIKE = LATEST.where(
     _log.action.in_((bindparam("action"), bindparam("other"))),
     _log.content.like(bindparam("pattern")),
 )
-_hashed = select(func.max(_log.number)).where(_log.hash == bindparam("hash")).correlate(None)
-ANY_SINCE = select(_log.number).where(
-    _log.action.in_((bindparam("action"), bindparam("other"))),
-    _log.number > func.coalesce(_hashed.scalar_subquery(), 0),
-)
 REDACT = TABLE.update().where(_log.number == bindparam("entry"))
 
 # A server lets nobody else write to its log.
@@ -49,3 +47,13 @@ ASK_TO_APPEND: ClauseElement = select(*(column(each.name) for each in _log)).sel
     func.append_entry(bindparam("action"), bindparam("content"))
 )
 ASK_TO_REDACT = select(func.blank_hashes(bindparam("entry"), bindparam("content")))
+
+
+@cache
+def any_since(*actions: str) -> ClauseElement:
+    """The entries of these actions after the one with a `hash`."""
+    hashed = select(func.max(_log.number)).where(_log.hash == bindparam("hash")).correlate(None)
+    return select(_log.number).where(
+        _log.action.in_([literal(each) for each in actions]),
+        _log.number > func.coalesce(hashed.scalar_subquery(), 0),
+    )

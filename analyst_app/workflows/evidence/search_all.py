@@ -19,6 +19,7 @@ from analyst_app.workflows.case.recording import record_search
 from analyst_app.workflows.evidence.pictures import ExhibitReader
 from analyst_app.workflows.findings.false_leads import false_lead_sentence
 from analyst_app.workflows.search.candidates import provenance_of
+from analyst_app.workflows.search.checking import UNCHECKED
 from analyst_app.workflows.search.query import ProbeView, Query, SearchResult
 from analyst_app.workflows.search.searcher import Searcher
 
@@ -143,6 +144,7 @@ def _is_current(history: History, run: Run | None, now: Provenance, options: Que
     }
     return (
         same_faces
+        and not (search.outlook or "").startswith(UNCHECKED)
         and search.provenance.live() == now
         and (search.where, search.top, search.rank_by) == asked
     )

@@ -12,6 +12,7 @@ from analyst_app.recognition.ranking import Ranking
 from analyst_app.workflows.search.columns import with_columns
 from analyst_app.workflows.search.query import SearchResult
 
+UNCHECKED = "The scores could not be checked."
 _TOO_ALIKE = "The people searched score too much alike to say how unusual a score is."
 
 
@@ -28,12 +29,19 @@ class RankedSearch:
         """The same candidates with their figures, worked out once for whichever threads ask."""
         return self._memo.get("checked", self._check) if self.result.checking else self.result
 
-    def _check(self) -> SearchResult:
+    def as_seen(self) -> SearchResult:
+        """`checked`, or else with why not: a list that has been seen must still be recorded."""
+        return self._memo.get("seen", self._try_to_check)
+
+    def _try_to_check(self) -> SearchResult:
         try:
-            found = self.ranking.by_chance  # First, as it leaves a core for painting the list.
-            result = with_columns(self.result, self.ranking.completed(), self.listed)
-        except Refusal as refusal:  # The list has been seen, so it must still be recorded.
-            return replace(self.result, why_no_figure=f"The scores could not be checked. {refusal}")
+            return self.checked()
+        except Refusal as refusal:
+            return replace(self.result, why_no_figure=f"{UNCHECKED} {refusal}")
+
+    def _check(self) -> SearchResult:
+        found = self.ranking.by_chance  # First, as it leaves a core for painting the list.
+        result = with_columns(self.result, self.ranking.completed(), self.listed)
         if found is None:
             return replace(result, why_no_figure=_TOO_ALIKE)
         people = (each.person_id for each in result.candidates)

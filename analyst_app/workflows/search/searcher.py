@@ -8,7 +8,7 @@ import numpy as np
 from msgspec import structs
 
 from analyst_app.base.arrays import Rows
-from analyst_app.base.errors import Refusal
+from analyst_app.base.errors import Refusal, Unreachable
 from analyst_app.base.progress import Progress, silent, tracked
 from analyst_app.faces.face import Face, Point
 from analyst_app.recognition import registry
@@ -35,6 +35,11 @@ from analyst_app.workflows.search.query import Candidate, Query, SearchResult
 
 # One pixel for each eye: apart, together, and tilted either way.
 _CLICK_ERRORS = (((-1, 0), (1, 0)), ((1, 0), (-1, 0)), ((0, -1), (0, 1)), ((0, 1), (0, -1)))
+_ATTEMPTS = 3
+_DISTURBED = (
+    "Colleagues kept changing the gallery during this search, so somebody whose photo or record "
+    "they changed may be missing. Search again."
+)
 
 
 @dataclass(frozen=True)
@@ -71,22 +76,12 @@ class Searcher:
         self, query: Query, progress: Progress = silent, case: Case | None = None
     ) -> RankedSearch:
         """Rank the people, and log it. `case` is where the caller will record the search."""
-        before, lacking = self.gallery.last_state, self._lacking_network()
+        lacking = self._lacking_network()
         if lacking and not query.without_network:
             raise NetworkMissing(self.gallery.name, lacking)
-        among, prepared = self._among(query), self._prepare(progress)
-        if prepared.snapshot.state != before:  # Somebody who is new may pass the filter.
-            among = self._among(query)
-        ranked = run_query(
-            prepared.ranker,
-            query,
-            self._photos_in,
-            self._provenance(prepared),
-            progress,
-            among,
-        )
+        prepared, ranked, disturbed = self._undisturbed(query, progress)
         result = replace(ranked.result, searched_without=lacking)
-        warnings = [*filter(None, [lacking and done_without(lacking)])]
+        warnings = [*filter(None, [lacking and done_without(lacking)]), *[_DISTURBED] * disturbed]
         listed = prepared.doubted & {each.person_id for each in result.candidates}
         doubted = {person for person in listed if self.gallery.person(person).doubt}
         warnings += (*may_be_several(result, doubted), *result.warnings)
@@ -135,6 +130,31 @@ class Searcher:
         """What in the first pooled view drives a candidate's score under the strongest method."""
         learned = self._ranker_of(result, progress).preparer
         return occlusion_between(result.pooled_faces[0], candidate.face, learned, progress)
+
+    def _undisturbed(
+        self, query: Query, progress: Progress
+    ) -> tuple[_PreparedGallery, RankedSearch, bool]:
+        """Ranked again if a colleague changed a face meanwhile, whose owner could drop out unseen.
+
+        The flag says that it happened every time.
+        """
+        for left in reversed(range(_ATTEMPTS)):
+            before = self.gallery.last_state
+            among, prepared = self._among(query), self._prepare(progress)
+            if prepared.snapshot.state != before:  # Somebody who is new may pass the filter.
+                among = self._among(query)
+            source = self._provenance(prepared)
+            try:
+                ranked = run_query(prepared.ranker, query, self._photos_in, source, progress, among)
+            except Unreachable:
+                raise
+            except Refusal:
+                if left and self.gallery.disturbed_since(source.gallery_digest):
+                    continue
+                raise
+            if not self.gallery.disturbed_since(source.gallery_digest):
+                return prepared, ranked, False
+        return prepared, ranked, True
 
     def _photos_in(self, faces: GalleryFaces, rows: Rows) -> list[Photo]:
         assert isinstance(faces, Snapshot)

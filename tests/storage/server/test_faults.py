@@ -3,6 +3,7 @@
 import os
 import random
 import time
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, closing
 
 import pytest
@@ -11,7 +12,8 @@ from analyst_app.base.errors import Refusal
 from analyst_app.base.progress import silent
 from analyst_app.storage.gallery import Gallery
 from analyst_app.storage.gallery.integrity import problems_of
-from tests.support import crowd
+from analyst_app.workflows.search.searcher import Searcher
+from tests.support import crowd, narrowed
 from tests.support import gallery_faults as faults
 from tests.support.drawn import save_photo
 from tests.support.link import Link
@@ -65,14 +67,14 @@ def test_a_connection_that_was_ended_while_idle_is_not_noticed(server, address, 
 
 @pytest.mark.on_server
 def test_ten_clients_enrol_merge_erase_and_search_at_once(server, entries):
-    address = server.database()
+    (address,) = narrowed.fill(server.database())
     with ExitStack() as stack:
         jobs = [(faults.enrolling, address, entries[::step]) for step in (1, -1)]
-        jobs += [(faults.doing_everything, address, 100 * each) for each in range(1, 9)]
+        jobs += [(faults.doing_everything, address, 1000 * each) for each in range(1, 9)]
         pipes = [stack.enter_context(faults.started(*job))[1] for job in jobs]
         assert [faults.heard(pipe)[-1] for pipe in pipes] == [24, 24] + ["done"] * 8
     state = sound_state(address)
-    assert (state.people, state.faces) == (12 + 8 * 4, 24 + 8 * 8)
+    assert (state.people - narrowed.PEOPLE, state.faces - narrowed.FACES) == (12 + 8 * 4, 24 + 64)
     counts = "SELECT count(DISTINCT previous) - count(*), count(*) FILTER (WHERE action = 'search')"
     assert server.sql(f"{counts} FROM log", address.name) == [(0, 8 * 4)]
 
@@ -98,6 +100,50 @@ def test_killed_while_enrolling(server, entries, victim):
             assert faults.finished(faults.enrolling, address, entries)[0][-1] == 24
             state = sound_state(address)
             assert (state.people, state.faces) == (12, 24)
+
+
+def found_by(searcher):
+    result = searcher.search(narrowed.query_for(8, where=["Sex=male"]))
+    assert result.exact_ranks
+    return [(each.photo_id, each.ranks) for each in result.candidates], result.chances
+
+
+@pytest.mark.on_server
+def test_a_search_whose_connection_drops_at_any_step_is_whole_or_refused(server, monkeypatch):
+    narrowed.use_small_samples(monkeypatch.setattr)
+    (address,) = narrowed.fill(server.database())
+    with closing(Link(address)) as link:
+        with Gallery.open(link.address) as gallery:
+            expected = found_by(Searcher(gallery))
+        for step in range(1, link.round_trips, 3):
+            with Gallery.open(link.address) as gallery:
+                searcher, link.cut_after = Searcher(gallery), link.round_trips + step
+                try:
+                    assert found_by(searcher) == expected
+                except Refusal as refusal:
+                    assert str(link.address) in str(refusal)
+                link.cut_after = None
+                assert found_by(searcher) == expected
+
+
+@pytest.mark.on_server
+def test_killed_while_searching(monkeypatch):
+    def search_for_ever():
+        while True:
+            assert found_by(searcher) == expected
+
+    narrowed.use_small_samples(monkeypatch.setattr)
+    with closing(Server()) as own, Gallery.open(*narrowed.fill(own.database())) as gallery:
+        expected = found_by(searcher := Searcher(gallery))
+        for delay in faults.moments(1.0, KILLS):
+            with ThreadPoolExecutor(1) as pool:
+                searching = pool.submit(search_for_ever)
+                time.sleep(delay)
+                own.kill()
+            with pytest.raises(Refusal, match=gallery.name):
+                searching.result()
+            own.start()
+        assert found_by(searcher) == expected
 
 
 @pytest.mark.on_server

@@ -6,66 +6,39 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from analyst_app.evidence.picture import Picture
-from analyst_app.faces.simulation.camera import Camera
-from analyst_app.recognition import protocols
-from analyst_app.recognition.narrowing import leaders
-from analyst_app.storage.gallery import Condition, Gallery, Marked
+from analyst_app.base.errors import Unreachable
+from analyst_app.storage.gallery import Marked
 from analyst_app.workflows.gallery.curate import remove_people
-from analyst_app.workflows.gallery.templates import default_encoders
-from analyst_app.workflows.search.query import ProbeView, Query
+from analyst_app.workflows.gallery.people import merge_people
+from analyst_app.workflows.search.checking import UNCHECKED
 from analyst_app.workflows.search.searcher import Searcher
-from tests.support import crowd
-from tests.support.blends import blended_marks
-from tests.support.drawn import drawn_face
+from tests.support import narrowed
 from tests.support.link import Link
+from tests.support.narrowed import FACES, SAMPLED, listed, query_for
 
-FACES, SAMPLED = 900, 100
 pytestmark = pytest.mark.in_folder
 
 
 @pytest.fixture(autouse=True)
 def _small_samples(monkeypatch):
-    monkeypatch.setattr(protocols, "MOST_SAMPLED", SAMPLED)
-    monkeypatch.setattr(leaders, "_FEW", 0)
-    monkeypatch.setattr("analyst_app.recognition.ranking._is_too_costly", lambda n, _: n == "gabor")
+    narrowed.use_small_samples(monkeypatch.setattr)
 
 
 @pytest.fixture(scope="module")
 def both(server, tmp_path_factory):
-    """A folder and a server's address. The last 200 faces are 100 people."""
-    places = tmp_path_factory.mktemp("narrowing") / "gallery", server.database()
-    faces = [Camera(20).shrunk(drawn_face(person)) for person in range(30)]
-    originals = [Marked.of(face, face.landmarks, "list") for face in faces]
-    for place in places:
-        with Gallery.create(place) as gallery, gallery.edit() as editor:
-            Marked.encode(originals, default_encoders(gallery))
-            for number, marked in enumerate(blended_marks(originals, range(FACES))):
-                person = number if number < FACES - 100 else number - 100
-                details = {"Sex": ("male", "female")[person % 2], "Cell": str(person % 20)}
-                editor.add_photo(crowd.name_of(person), details, crowd.origin_of(number), marked)
-    return places
-
-
-def query_for(person, eye_distances=(40,), where=(), **options):
-    faces = (Camera(each).shrunk(drawn_face(person, 1)) for each in eye_distances)
-    views = (ProbeView(Picture(it.pixels, crowd.origin_of(-1)), it.landmarks) for it in faces)
-    return Query(tuple(views), where=tuple(map(Condition.parse, where)), **options)
-
-
-def listed(result):
-    return [each.photo_id for each in result.candidates]
+    """A folder and a server's address."""
+    return narrowed.fill(tmp_path_factory.mktemp("narrowing") / "gallery", server.database())
 
 
 @pytest.mark.parametrize(
     "query",
     [
-        query_for(3),
+        query_for(3, top=120),
         query_for(4, (11, 13), ["Sex=male"]),
         query_for(5, where=["Cell=5"]),
         query_for(6, rank_by="selected", methods=("selected-whitened",), top=60),
     ],
-    ids=["clear", "poor and filtered", "fewer than a sample", "by another method"],
+    ids=["clear and long", "poor and filtered", "fewer than a sample", "by another method"],
 )
 def test_the_server_gives_a_folders_list_and_figures(both, opened, query):
     local, shared = (Searcher(opened(place)).search(query) for place in both)
@@ -132,3 +105,50 @@ def test_an_erased_face_leaves_the_list_and_the_workstations_memory(server, both
     searcher.gallery.searchable()
     assert not any(slot in each for each in held.values())
     assert first not in [it.person_id for it in searcher.rank(query_for(8)).result.candidates]
+
+
+def move_the_eyes(gallery):
+    face = gallery.face(9)
+    with gallery.edit() as editor:
+        editor.place(9, Marked.of(face, face.landmarks, "list"))
+
+
+def merge(gallery):
+    merge_people(gallery, 500, [9])
+
+
+def meddling(change, times):
+    """A progress callback, by which a colleague acts just before the server is scanned."""
+    left = list(range(times))
+
+    def progress(stage, *_):
+        if stage == "Searching on the server" and left:
+            left.pop()
+            change()
+
+    return progress
+
+
+@pytest.mark.parametrize(("change", "owner"), [(move_the_eyes, 9), (merge, 500)])
+def test_a_leader_whom_a_colleague_changes_meanwhile_is_listed(server, both, opened, change, owner):
+    address = server.database(both[1].name)
+    searcher, colleague = Searcher(opened(address)), opened(address)
+    result = searcher.rank(query_for(8), meddling(lambda: change(colleague), 1)).result
+    assert (result.candidates[0].photo_id, result.candidates[0].person_id) == (9, owner)
+    assert result.provenance.gallery_digest == colleague.state().digest
+
+
+def test_a_search_that_is_disturbed_every_time_says_so(server, both, opened):
+    address = server.database(both[1].name)
+    searcher, colleague, others = Searcher(opened(address)), opened(address), iter(range(600, 700))
+    merging = meddling(lambda: merge_people(colleague, 500, [next(others)]), 100)
+    assert "may be missing" in searcher.rank(query_for(8), merging).result.warnings[0]
+
+
+def test_only_a_list_that_was_seen_is_kept_without_its_figures(both, opened):
+    """Otherwise a recheck would take a lost connection for no alert."""
+    with closing(Link(both[1])) as link:
+        ranked = Searcher(opened(link.address)).rank(query_for(8))
+    with pytest.raises(Unreachable):
+        ranked.checked()
+    assert ranked.as_seen().why_no_figure.startswith(UNCHECKED)

@@ -203,7 +203,8 @@ class EigenfacesView(QWidget):
         selected = session.candidates.selected
         if scene.pair and selected and scene.pair.candidate is selected.unscreened[1]:
             self.pair.display(scene, scene.pair)
-            self.candidates.rerank(scene.pair.standing.ranks, basis.method)
+            standing = scene.pair.standing
+            self.candidates.rerank(standing.ranks, basis.method, standing.exact_ranks)
         self._focus(self.axis if self.axis < len(basis.axes) else MEAN, reveal=False)
 
     def _focus(self, axis: int, reveal: bool = True) -> None:

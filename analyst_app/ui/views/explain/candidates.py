@@ -29,7 +29,7 @@ from analyst_app.ui.widgets.layout import Card, row
 from analyst_app.ui.widgets.listening import listen
 from analyst_app.ui.widgets.table import Index
 from analyst_app.ui.widgets.text import label, tooltip
-from analyst_app.workflows.search.score_text import both_names
+from analyst_app.workflows.search.score_text import both_names, rank_figure
 
 _PORTRAIT = QSize(34, 40)
 _LEFT = Qt.AlignmentFlag.AlignLeft
@@ -49,6 +49,7 @@ class CandidateList(Card):
         self._pictured: object = None
         self._ranks: Mapping[int, int] | None = None
         self._ranked_by = ""
+        self.exact_ranks: int | None = None
         self.steps = [
             action(self, "Previous candidate", partial(self._step, -1), "[", "up"),
             action(self, "Next candidate", partial(self._step, 1), "]", "down"),
@@ -75,8 +76,10 @@ class CandidateList(Card):
         line.setStretch(1, 1)
         return line
 
-    def rerank(self, ranks: Mapping[int, int] | None, ranked_by: str = "") -> None:
-        self._ranks, self._ranked_by = ranks, ranked_by
+    def rerank(
+        self, ranks: Mapping[int, int] | None, ranked_by: str = "", exact_ranks: int | None = None
+    ) -> None:
+        self._ranks, self._ranked_by, self.exact_ranks = ranks, ranked_by, exact_ranks
         self._refresh()
 
     def rank_of(self, candidate: PresentedCandidate) -> int | None:
@@ -156,7 +159,7 @@ class _RowDelegate(PaintedItems):
         painter.setPen(theme.colour(theme.TEXT))
         if rank:
             painter.setFont(theme.font(14, bold=True))
-            taken = painter.drawText(words, _RIGHT, f"{rank:,}")
+            taken = painter.drawText(words, _RIGHT, rank_figure(rank, owner.exact_ranks))
             words.setRight(taken.left() - 6)
         if note := owner.note_on(candidate):
             write_line(painter, words.adjusted(0, words.height() / 2, 0, 0), note, 11, side=_LEFT)

@@ -12,7 +12,7 @@ from analyst_app.ui.widgets.listening import listen
 from analyst_app.ui.widgets.text import ElidedLabel, restyle
 from analyst_app.workflows.search.namesakes import particulars
 from analyst_app.workflows.search.query import Candidate, SearchResult
-from analyst_app.workflows.search.score_text import chance_sentence
+from analyst_app.workflows.search.score_text import chance_sentence, rank_figure
 
 _STEADINESS = "steadiness"
 _REST_MS = 400
@@ -88,17 +88,17 @@ class CandidateDetail(Card):
             part.setVisible(bool(result and result.has_room_for_chance))
         if result and known:
             self.chart.show_candidate(result, known)
-        self.steadiness.setText(self._steadiness(known) if known else "")
+        self.steadiness.setText(self._steadiness(result, known) if result and known else "")
         self.steadiness.setVisible(known is not None)
 
-    def _steadiness(self, candidate: Candidate) -> str:
+    def _steadiness(self, result: SearchResult, candidate: Candidate) -> str:
         if self._ranks is None or candidate.person_id not in self._ranks:
             return self._problem or "Checking whether the rank is steady…"
         best, worst = self._ranks[candidate.person_id]
         if best == worst == candidate.rank:
             return f"Keeps rank {best} when the eyes move by a pixel."
-        best, worst = min(best, candidate.rank), max(worst, candidate.rank)
-        return f"Ranks from {best} to {worst} when the eyes move by a pixel."
+        lowest = rank_figure(worst, result.exact_ranks)
+        return f"Ranks from {best} to {lowest} when the eyes move by a pixel."
 
 
 def _chance(result: SearchResult, candidate: Candidate) -> str:
