@@ -11,6 +11,7 @@ from analyst_app.workflows import network_setup
 from analyst_app.workflows.gallery.curate import remove_people
 from analyst_app.workflows.search.candidate_list import write_candidates
 from analyst_app.workflows.search.query import ProbeView, Query
+from analyst_app.workflows.search.score_text import rank_figure
 from analyst_app.workflows.search.searcher import Searcher
 from tests.support import drawn
 from tests.support.sample import sample_entry, sample_gallery, sample_view
@@ -131,3 +132,8 @@ def test_an_exported_name_stays_text(searcher, tmp_path):
 def test_a_gallery_photos_hash_stays_out_of_the_log(searcher):
     result = searcher.search(query(photo=0))
     assert result.candidates[0].sha256 not in json.dumps(searcher.gallery.latest_events(1)[0].data)
+
+
+def test_an_estimated_rank_is_marked_and_stays_short():
+    figures = [rank_figure(rank, 50) for rank in (50, 51, 2249, 9990, 451_234)]
+    assert figures == ["50", "≈51", "≈2200", "≈10k", "≈450k"]

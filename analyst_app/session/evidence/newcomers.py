@@ -21,17 +21,22 @@ class Newcomers:
         self._known = self._latest = ""
         """The digests of the state that is accounted for, and of the one seen last."""
         self._first_change = self._last_change = 0.0
+        self.unaccounted = False
+        """Set when the connection was lost in accounting for them."""
         gallery.changed.connect(self.account_for)
         gallery.polled.connect(self._follow)
 
     def account_for(self) -> None:
         """Whoever is in the gallery now is no newcomer."""
         self._jobs.cancel(_LOOKING)
-        gallery = self._gallery.current
+        gallery, self.unaccounted = self._gallery.current, False
         self._known = self._latest = gallery.last_state.digest if gallery else ""
 
     def _follow(self) -> None:
         gallery, state, now = self._gallery.current, self._gallery.state, time.monotonic()
+        if self.unaccounted:
+            self.arrived.emit()
+            return
         if not (gallery and state) or state.digest == self._known:
             return
         if self._latest == self._known:

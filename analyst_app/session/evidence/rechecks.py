@@ -1,5 +1,6 @@
 """Rechecking the unsolved faces of every case that this user has left open, and its alerts."""
 
+from collections.abc import Callable
 from contextlib import nullcontext
 from dataclasses import dataclass, field
 from functools import partial
@@ -8,6 +9,7 @@ from typing import TYPE_CHECKING
 
 from psygnal import Signal
 
+from analyst_app.base.errors import Unreachable
 from analyst_app.base.progress import Progress
 from analyst_app.base.wording import counted
 from analyst_app.session.case import OpenCase
@@ -35,6 +37,7 @@ class RecheckReport:
     searched: bool = False
     alerts: int = 0
     lacks_network: bool = False
+    interrupted: bool = False
     gone: list[Path] = field(default_factory=list)
 
 
@@ -98,6 +101,7 @@ class Rechecks:
             where = enrolled
         if where and (folders or not enrolled):
             work = partial(_recheck, where, folders, self._case.current, without_network)
+            work = partial(_unless_lost, work)
             done = partial(self._rechecked, bool(enrolled), quiet)
             ended = partial(self._ended, folders)
             self._jobs.start("Rechecking unsolved faces", work, done, key=_RECHECKING, ended=ended)
@@ -110,7 +114,7 @@ class Rechecks:
     def _rechecked(self, unasked: bool, quiet: bool, report: RecheckReport) -> None:
         for folder in report.gone:
             self._recent.set_listed("watched", folder, False)
-        self._report = report
+        self._report, self._newcomers.unaccounted = report, report.interrupted
         self.changed.emit()
         has_news = report.alerts if quiet else report.searched
         if self.allowed and (has_news or report.problems or not unasked):
@@ -157,6 +161,13 @@ def _lines_in(
         told = (case for case in found.cases if not case.history.second_reviewer)
         lines = {case.folder: lines_of(case) for case in told}
     return {folder: [] if folder in found.gone else lines.get(folder) for folder in folders}
+
+
+def _unless_lost(work: Callable[[Progress], RecheckReport], progress: Progress) -> RecheckReport:
+    try:
+        return work(progress)
+    except Unreachable as lost:
+        return RecheckReport("The recheck was interrupted.", [str(lost)], interrupted=True)
 
 
 def _recheck(

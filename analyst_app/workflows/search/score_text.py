@@ -46,10 +46,11 @@ def score_text(score: float) -> str:
 
 
 def rank_figure(rank: int, exact_ranks: int | None) -> str:
-    """An estimate is rounded to two digits, and marked."""
+    """An estimate is rounded to two digits, and marked. Thousands keep it short."""
     if exact_ranks is None or rank <= exact_ranks:
         return str(rank)
-    return f"≈{round(rank, 2 - len(str(rank)))}"
+    rounded = round(rank, 2 - len(str(rank)))
+    return f"≈{rounded}" if rounded < 10_000 else f"≈{rounded // 1000}k"
 
 
 def rank_mark(rank: int, exact_ranks: int | None) -> str:

@@ -2,9 +2,11 @@
 
 import shutil
 from types import SimpleNamespace
+from unittest.mock import Mock
 
 from PySide6.QtWidgets import QWidget
 
+from analyst_app.base.errors import Unreachable
 from analyst_app.session.evidence import newcomers
 from analyst_app.storage.case import Case, records
 from analyst_app.storage.case.vocabulary import Outcome
@@ -224,3 +226,7 @@ def test_a_colleagues_enrolment_raises_an_alert(analyst, view, gallery, server, 
             enrol(theirs, row(number, f"Newcomer {number}"))
             assert rechecks_after(200) == expected
         assert len(analyst.messages) == told
+        with monkeypatch.context() as patch:
+            patch.setattr(Searcher, "search", Mock(side_effect=Unreachable("It is lost.")))
+            assert rechecks_after(20) == 2 and "interrupted" in analyst.messages[-1]
+        assert (rechecks_after(5), rechecks_after(5)) == (3, 3)
