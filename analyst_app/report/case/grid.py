@@ -152,7 +152,7 @@ def _score(
     style = Style(size.type, bold=method == search.ranked_by)
     score, rank = listed.scores.get(method), listed.ranks.get(method)
     place = "–" if rank is None else rank_mark(rank, search.exact_ranks)
-    rank_room = 0.62 * size.type * max(len(place), 4)
+    rank_room = 0.62 * size.type * max(len(place) + 1, 4)
     figure = "–" if score is None else score_text(score)
     pages.put(TextLines(plain_name(method), style, size.width, 1), x, y)
     pages.put(TextLines(figure, replace(style, right=True), size.width - rank_room, 1), x, y)

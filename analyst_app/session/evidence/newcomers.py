@@ -22,7 +22,7 @@ class Newcomers:
         """The digests of the state that is accounted for, and of the one seen last."""
         self._first_change = self._last_change = 0.0
         self.unaccounted = False
-        """Set when the connection was lost in accounting for them."""
+        """Some came while the window was closed, or the link was lost in accounting for them."""
         gallery.changed.connect(self.account_for)
         gallery.polled.connect(self._follow)
 

@@ -27,7 +27,7 @@ from analyst_app.workflows.search.searcher import Searcher
 if TYPE_CHECKING:
     from analyst_app.session.evidence.alerts import AlertLine
 
-_RECHECKING, _RECALLING = "recheck", "alerts"
+_RECHECKING, _RECALLING, _LOOKING_BACK = "recheck", "alerts", "missed-bookings"
 
 
 @dataclass
@@ -63,6 +63,7 @@ class Rechecks:
         self._state: object = None
         self._newcomers = Newcomers(jobs, gallery)
         self._newcomers.arrived.connect(self._after_colleague)
+        gallery.changed.connect(self._look_back)
         case.changed.connect(self._follow_case)
         case.edited.connect(self._follow_case)
         review.changed.connect(self.changed)
@@ -105,6 +106,18 @@ class Rechecks:
             done = partial(self._rechecked, bool(enrolled), quiet)
             ended = partial(self._ended, folders)
             self._jobs.start("Rechecking unsolved faces", work, done, key=_RECHECKING, ended=ended)
+
+    def _look_back(self) -> None:
+        """Colleagues go on enrolling while this window is closed."""
+
+        def looked(behind: bool) -> None:
+            self._newcomers.unaccounted |= behind
+
+        self._jobs.cancel(_LOOKING_BACK)
+        gallery, folders = self._gallery.current, self._recent.listed("watched")
+        if gallery and gallery.shared and folders:
+            work = partial(_any_behind, gallery, folders, self._case.current)
+            self._jobs.start("", work, looked, key=_LOOKING_BACK)
 
     def _after_colleague(self) -> None:
         """One that is under way is left to finish. The next poll then comes back here."""
@@ -161,6 +174,13 @@ def _lines_in(
         told = (case for case in found.cases if not case.history.second_reviewer)
         lines = {case.folder: lines_of(case) for case in told}
     return {folder: [] if folder in found.gone else lines.get(folder) for folder in folders}
+
+
+def _any_behind(
+    gallery: Gallery, folders: list[Path], current: Case | None, progress: Progress
+) -> bool:
+    with open_cases.opened(folders, current, progress) as found:
+        return any(open_cases.is_behind(gallery, case) for case in found.cases)
 
 
 def _unless_lost(work: Callable[[Progress], RecheckReport], progress: Progress) -> RecheckReport:

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from analyst_app.base.errors import Refusal
 from analyst_app.base.progress import Progress, tracked
-from analyst_app.storage.case import Case
+from analyst_app.storage.case import Case, records
 from analyst_app.storage.gallery import Gallery
 from analyst_app.workflows.case.galleries import runs_of
 
@@ -43,3 +43,15 @@ def concerns(gallery: Gallery, case: Case) -> bool:
     history = case.history
     waits = bool(history.unsolved) and not history.closed
     return waits and (not history.runs or bool(runs_of(case, gallery)))
+
+
+def is_behind(gallery: Gallery, case: Case) -> bool:
+    """Whether faces have arrived since an unsolved face was last searched for or rechecked."""
+    if not concerns(gallery, case):
+        return False
+    recheck = next(case.history.backwards(records.Rechecked), None)
+    if recheck and not gallery.enrolled_since(recheck.provenance.gallery_digest):
+        return False
+    last = {run.unknown: run.search.provenance.gallery_digest for run in runs_of(case, gallery)}
+    states = {last[each.number] for each in case.history.unsolved if each.number in last}
+    return any(map(gallery.enrolled_since, states))

@@ -230,3 +230,9 @@ def test_a_colleagues_enrolment_raises_an_alert(analyst, view, gallery, server, 
             patch.setattr(Searcher, "search", Mock(side_effect=Unreachable("It is lost.")))
             assert rechecks_after(20) == 2 and "interrupted" in analyst.messages[-1]
         assert (rechecks_after(5), rechecks_after(5)) == (3, 3)
+        for overnight, expected in (([], 3), ([row(7, "Overnight")], 4)):
+            session.gallery.adopt(None)
+            enrol(theirs, *overnight)
+            session.gallery.open(address)
+            analyst.wait()
+            assert rechecks_after(5) == expected
