@@ -10,6 +10,8 @@ from contextlib import contextmanager
 from importlib import import_module
 from unittest.mock import patch
 
+import pytest
+
 from analyst_app.base.errors import describe
 from analyst_app.faces.face import Face
 from analyst_app.storage.gallery import Gallery
@@ -38,6 +40,8 @@ def encoders(fingerprint="1"):
 @contextmanager
 def started(job, *arguments):
     """The running process, and a pipe that carries whatever it acknowledges."""
+    if job is with_room_for and sys.platform == "win32":
+        pytest.skip("Windows cannot limit the size of one process's files")
     ours, theirs = _context.Pipe(duplex=False)
     process = _context.Process(target=_run, args=(theirs, job, arguments))
     process.start()
