@@ -46,7 +46,7 @@ def _python_licence() -> Path:
 
 def _package(package: metadata.Distribution, shipped: set[Path], texts: Path) -> Iterator[str]:
     for file in package.files or ():
-        if _LICENCE_FILE.search(file.name) and file.suffix not in _CODE and ".." not in file.parts:
+        if _LICENCE_FILE.search(str(file)) and file.suffix not in _CODE and ".." not in file.parts:
             _copy(Path(file.locate()), texts / file)
     yield f"{package.name} {package.version}: {_licence(package)}"
     # Where wheels keep other projects' libraries on Linux and Windows, and on macOS.
