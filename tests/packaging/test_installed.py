@@ -20,6 +20,7 @@ from tests.support.sample import sample_entry, sample_list
 PROGRAM = os.environ.get("ANALYST_APP_PROGRAM") or shutil.which(
     "analyst-app", path=sysconfig.get_path("scripts")
 )
+pytestmark = pytest.mark.skipif(not PROGRAM, reason="needs the program to be installed")
 
 
 @pytest.fixture
