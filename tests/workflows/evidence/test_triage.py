@@ -322,7 +322,7 @@ def test_a_face_that_was_marked_and_then_scanned_is_listed_once(run, disk, tmp_p
 
 def test_a_files_name_cannot_steer_the_terminal(run, tmp_path):
     result = run("triage", tmp_path / "case", tmp_path, tmp_path / "a\x1b]0;b.png")
-    assert "a\\x1b]0;b.png does not exist" in result.stderr
+    assert "a\\x1b]0;b.png" in result.stderr and "\x1b" not in result.stderr
 
 
 def test_a_mistyped_source_makes_no_case(run, tmp_path):
