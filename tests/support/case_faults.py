@@ -72,7 +72,7 @@ def _recheck(case, gallery, alerting):
     with patch.multiple(
         recheck,
         current_provenance=lambda searcher: alerting.provenance,
-        search_each=lambda case, searcher, unknowns, *_: [(unknowns[-1], alerting)],
+        search_each=lambda case, searcher, unknowns, *_, **__: [(unknowns[-1], alerting)],
     ):
         assert recheck.recheck(SimpleNamespace(gallery=gallery), [case]).alerts
 

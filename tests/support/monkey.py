@@ -25,12 +25,14 @@ from PySide6.QtWidgets import (
 
 from analyst_app.session.reopen import reopen_case
 from analyst_app.storage.case import Case
+from analyst_app.storage.case.vocabulary import Outcome
 from analyst_app.storage.gallery import Condition, Gallery
 from analyst_app.ui.shell.pages import PAGES
-from analyst_app.ui.views.common import intake
+from analyst_app.ui.views.common import commands, intake
 from analyst_app.ui.views.common.networks_dialog import NetworksDialog
 from analyst_app.ui.views.common.server_dialog import ServerDialog
 from analyst_app.ui.widgets import dialogs
+from analyst_app.workflows.case.examining.review import begin_second_review, end_second_review
 from tests.support import drawn, offices
 from tests.support.footage import write_video
 
@@ -133,6 +135,9 @@ class Monkey:
             self.review: 0.5,
             self.follow_alert: 0.4,
             self.validate: 0.3,
+            self.exhibits: 0.7,
+            self.one_to_one: 0.5,
+            self.dispute: 0.4,
         }
 
     def agree(self):
@@ -180,6 +185,7 @@ class Monkey:
         view = self.analyst.window.view("gallery")
         if view.isVisible():
             view.tabs.setCurrentIndex(0)
+            view.people.grid.go_to(self.random.randrange(4))
             if twice := self.random.random() < 0.4:
                 view.duplicates.find_all.trigger()
             self.analyst.wait()
@@ -197,6 +203,35 @@ class Monkey:
         view.findings.checklist.selectRow(self.random.randrange(19))
         QTest.keyClick(view.findings.checklist, self.random.choice("sdn"))
         self._trigger(*self.random.choice([view.menu_actions, view.findings.decisions.values()]))
+
+    def one_to_one(self):
+        self.open_probe()
+        self.analyst.wait()
+        if (gallery := self.session.gallery.current) and self.session.review.allows_names:
+            for photo in gallery.photos_of(1)[:1]:
+                commands.compare_one_to_one(self.session, self.analyst.window, photo=photo)
+                self.agree()
+                self.analyst.wait()
+                self._trigger(self.analyst.window.view("compare").scores)
+
+    def dispute(self):
+        def differ(case):
+            judging.decide(case, Outcome.LEAD, "A scar")
+            begin_second_review(case, "Bo")
+            judging.decide(case, Outcome.EXCLUDED)
+            end_second_review(case)
+
+        if judging := self.session.candidates.judging:
+            self.session.case.record(differ)
+            self.session.show_view("compare")
+            self.analyst.wait()
+            self._trigger(self.analyst.window.view("compare").resolve)
+
+    def exhibits(self):
+        self.session.show_view("evidence")
+        view = self.analyst.window.view("evidence")
+        view.tabs.setCurrentIndex(1)
+        self._trigger(*view.exhibits.commands, view.find_photo, view.search_all.run)
 
     def review(self):
         self.session.show_view("case")
@@ -266,6 +301,7 @@ class Monkey:
             reopen_case(self.session, self.cases[0])
         self.session.show_view("evidence")
         view = self.analyst.window.view("evidence")
+        view.tabs.setCurrentIndex(0)
         rows = range(len(view.wall.cards.items))
         view.wall.cards.choose(self.random.sample(rows, min(len(rows), self.random.randint(0, 2))))
         self._trigger(*view.wall.commands, view.undo)

@@ -89,7 +89,7 @@ def _recheck(
     """Only a search with an alert is kept. The gallery's log has them all."""
     unsolved, now = case.history.unsolved, StoredProvenance.of(current_provenance(searcher))
     news, problems = [], []
-    for unknown, result in search_each(case, searcher, unsolved, options, progress):
+    for unknown, result in search_each(case, searcher, unsolved, options, progress, only_news=True):
         if isinstance(result, str):
             problems.append(result)
         elif people := list(_new(case.history, searcher.gallery, unknown, result)):

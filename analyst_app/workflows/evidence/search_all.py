@@ -4,6 +4,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import chain, zip_longest
 
+import numpy as np
+
 from analyst_app.base.errors import Refusal
 from analyst_app.base.progress import Progress, silent
 from analyst_app.base.wording import counted
@@ -26,6 +28,8 @@ from analyst_app.workflows.search.searcher import Searcher
 BEST_VIEWS = 5
 _WORTH_POOLING = 0.6
 """A view with less than this share of the best one's detail would only blur it."""
+_ORDINARY = 10 * STANDS_OUT
+"""A chance that leaves room for the estimate to shift as the gallery grows."""
 _DEFAULTS = Query(views=())
 
 
@@ -106,9 +110,17 @@ def search_all(
 
 
 def search_each(
-    case: Case, searcher: Searcher, unknowns: Sequence[Unknown], options: Query, progress: Progress
+    case: Case,
+    searcher: Searcher,
+    unknowns: Sequence[Unknown],
+    options: Query,
+    progress: Progress,
+    only_news: bool = False,
 ) -> Iterator[tuple[Unknown, SearchResult | str]]:
-    """A result, or a sentence, for each whose last search would not come out the same again."""
+    """A result, or a sentence, for each whose last search would not come out the same again.
+
+    With `only_news`, a list in which nobody new can stand out is dropped before its costly check.
+    """
     now = current_provenance(searcher)
     latest = {run.unknown: run for run in case.history.runs}
     with ExhibitReader(case) as reader:
@@ -120,34 +132,48 @@ def search_each(
             report("")
             if unknown.number not in case.history.sorting.unknowns:  # Merged meanwhile.
                 continue
-            if _is_current(case.history, latest.get(unknown.number), now, options):
+            before = _same_search(case.history, latest.get(unknown.number), options)
+            if before and before.provenance.live() == now:
                 continue
             try:
                 views = best_views(case, unknown.number, reader)
             except Refusal as refusal:
                 yield unknown, f"{unknown.label} was not searched. {refusal}"
             else:
-                yield unknown, searcher.search(replace(options, views=views), report, case)
+                ranked = searcher.rank(replace(options, views=views), report, case)
+                if not (only_news and before and _holds_no_news(before, ranked.result)):
+                    yield unknown, ranked.checked()
 
 
 def current_provenance(searcher: Searcher) -> Provenance:
     return provenance_of(searcher.models(), searcher.gallery.name, searcher.gallery.state())
 
 
-def _is_current(history: History, run: Run | None, now: Provenance, options: Query) -> bool:
+def _same_search(history: History, run: Run | None, options: Query) -> records.Search | None:
+    """This run's, if it had these options and what are still the unknown's best views."""
     if run is None or run.unknown is None:
-        return False
+        return None
     search = run.search
     asked = tuple(map(str, options.where)), options.top, options.rank_by
     same_faces = {_picture(each) for each in search.views} == {
         _place(each) for each in best_faces(history, run.unknown)
     }
-    return (
-        same_faces
-        and not (search.outlook or "").startswith(UNCHECKED)
-        and search.provenance.live() == now
-        and (search.where, search.top, search.rank_by) == asked
-    )
+    same = same_faces and (search.where, search.top, search.rank_by) == asked
+    return search if same and not (search.outlook or "").startswith(UNCHECKED) else None
+
+
+def _holds_no_news(before: records.Search, result: SearchResult) -> bool:
+    """Whether everybody either stood out before, or scores as strangers did in that search.
+
+    The check never makes a score rarer, and neither does a gallery that has only grown.
+    """
+    then, now = before.provenance, result.provenance
+    sources = {(p.gallery, p.software, p.model_sha256, p.network_fingerprint) for p in (then, now)}
+    if not before.strangers or len(sources) > 1 or now.gallery_people < then.gallery_people:
+        return False
+    known = {each.person_uid for each in before.candidates if (each.chance or 1) < STANDS_OUT}
+    scores = np.array([each.score for each in result.candidates if each.person_uid not in known])
+    return bool((before.strangers.live().chance(scores) > _ORDINARY).all())
 
 
 def _detail(face: KeptFace) -> float:

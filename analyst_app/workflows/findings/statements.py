@@ -20,7 +20,7 @@ from analyst_app.workflows.search.score_text import chance_sentence
 NO_FEATURES = "No feature comparison was recorded."
 _UNCHECKED_VERSION = "0.1.0"
 _UNCHECKED = (
-    f"That figure is from version {_UNCHECKED_VERSION}, in which a stranger who shared the probe's "
+    f"The figure is from version {_UNCHECKED_VERSION}, in which a stranger who shared the probe's "
     "pose, camera or origin could stand out. Search again before relying on it."
 )
 _REFILED = "A photo that was judged has since been filed under someone else, or erased."
@@ -91,8 +91,12 @@ def by_chance(review: Examination) -> str:
         why = run.search.outlook or "No figure was recorded."
         return f"It is not known whether the score stood out. {why}"
     told = f"{_verdict(listed.chance)}. {chance_sentence(listed.chance)}"
-    unchecked = run.search.provenance.software == _UNCHECKED_VERSION and listed.chance < STANDS_OUT
-    return f"{told} {_UNCHECKED}" if unchecked else told
+    return f"{told} {unchecked(run.search.provenance.software, listed.chance)}".rstrip()
+
+
+def unchecked(software: str, chance: float) -> str:
+    """Empty, unless the first release said that somebody stands out."""
+    return _UNCHECKED if software == _UNCHECKED_VERSION and chance < STANDS_OUT else ""
 
 
 def _among_strangers(scored: Sequence[records.Scored]) -> str:

@@ -172,3 +172,11 @@ def test_a_whole_card_fits_a_low_screen(searched):
     searched.window.resize(1366, 768 - grid.viewport().height() + grid.gridSize().height() - 30)
     searched.pause()
     assert grid.photo_height < tall and grid.gridSize().height() <= grid.viewport().height()
+
+
+def test_a_figure_of_the_first_release_comes_with_its_doubt(searched):
+    found = searched.session.search.result
+    old = replace(found.provenance, software="0.1.0")
+    chances = dict.fromkeys((each.person_id for each in found.candidates), 0.001)
+    searched.session.search.show(replace(found, provenance=old, chances=chances), None)
+    assert "Search again before relying on it" in searched.results.cautions.text()

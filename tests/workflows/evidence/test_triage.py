@@ -33,6 +33,7 @@ from analyst_app.workflows.evidence.search_all import best_faces, best_views
 from analyst_app.workflows.evidence.taking_in import intake
 from analyst_app.workflows.evidence.taking_in.triage import triage
 from analyst_app.workflows.gallery.people import merge_people
+from analyst_app.workflows.search.checking import RankedSearch
 from analyst_app.workflows.search.query import ProbeView
 from analyst_app.workflows.verify import verify
 from tests.support import case_faults, drawn, evidence
@@ -343,7 +344,9 @@ def test_find_ranks_the_persons_sightings_first(run, folder, faces, monkeypatch,
         assert case.history.head.record.who == photo.name
 
 
-def test_search_all_then_recheck_raises_a_new_booking_once(run, folder, triaged, faces, tmp_path):
+def test_search_all_then_recheck_raises_a_new_booking_once(
+    run, folder, triaged, faces, tmp_path, monkeypatch
+):
     booked = {each.subject: each for each in read_source(faces / "london_gallery.csv")}
     first, second, third = (booked.pop(each) for each in evidence.PEOPLE)
     gallery = tmp_path / "gallery"
@@ -360,7 +363,9 @@ def test_search_all_then_recheck_raises_a_new_booking_once(run, folder, triaged,
     assert "1 of 3 unknowns" in printed["by_chance"] and "1 in 34 chance" in printed["by_chance"]
     with Gallery.open(gallery) as opened:
         drawn.fill(opened, [second])
-    assert alerts(folder)[0] == [("B", second.subject)]
+    checks, check = [], RankedSearch.checked
+    monkeypatch.setattr(RankedSearch, "checked", lambda it: checks.append(it) or check(it))
+    assert alerts(folder)[0] == [("B", second.subject)] and len(checks) < 3
     with Gallery.open(gallery) as opened:
         smiling = read_source(faces / "london_smiling.csv")
         (again,) = (each for each in smiling if each.subject == second.subject)

@@ -31,6 +31,7 @@ from analyst_app.workflows.export.writing import (
     VALIDATION_REPORT,
     VALIDATION_TABLE,
 )
+from analyst_app.workflows.search.score_text import both_names
 from analyst_app.workflows.training.generic_model import Training, train
 from analyst_app.workflows.validation import tables
 from analyst_app.workflows.validation.evaluation import Evaluation, evaluate
@@ -155,7 +156,7 @@ class ValidateView(QWidget):
         self.evaluation = evaluation
         self._title.setText(evaluation.trial.sources.title)
         skipped = evaluation.unavailable
-        absent = [f"Not applicable: {', '.join(skipped)}."] if skipped else []
+        absent = [f"Not applicable: {', '.join(map(both_names, skipped))}."] if skipped else []
         self._conditions.setText(" ".join([*tables.conditions(evaluation), *absent]))
         self._conditions.setToolTip(tooltip("\n".join(map(": ".join, skipped.items()))))
         # The examples can be long, so beyond a couple of warnings they move to the tooltip.

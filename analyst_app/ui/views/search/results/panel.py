@@ -21,6 +21,7 @@ from analyst_app.ui.widgets.listening import listen
 from analyst_app.ui.widgets.notices import Banner, EmptyState
 from analyst_app.ui.widgets.text import ElidedLabel, label
 from analyst_app.workflows.export.writing import CANDIDATE_LIST
+from analyst_app.workflows.findings.statements import unchecked
 from analyst_app.workflows.search.candidate_list import write_candidates
 from analyst_app.workflows.search.cautions import filter_of
 from analyst_app.workflows.search.query import SearchResult
@@ -146,7 +147,8 @@ def _cautions(result: SearchResult, session: Session) -> list[str]:
         source = result.provenance.gallery
         said.insert(0, f"This list is from “{source}” as it was then, not from the open gallery.")
         said += filter(None, [filter_of(result)])
-    return [*said, *result.warnings]
+    doubt = unchecked(result.provenance.software, min(result.chances.values(), default=1))
+    return [*filter(None, [doubt]), *said, *result.warnings]
 
 
 def _legend(result: SearchResult) -> str:
