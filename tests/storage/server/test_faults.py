@@ -179,8 +179,8 @@ def test_killed_while_merging_splitting_and_undoing(server):
 
 
 @pytest.mark.on_server
-def test_killed_while_copying_to_a_server(server, tmp_path):
-    crowd.add(Gallery.create(source := tmp_path / "g"), range(200), faults.encoders()).close()
+def test_killed_while_copying_to_a_server(server):
+    crowd.add(Gallery.create(source := server.database()), range(200), faults.encoders()).close()
     _, seconds = faults.finished(faults.copying, source, server.database())
     for delay in faults.moments(seconds, KILLS):
         faults.killed(delay, faults.copying, source, address := server.database())
