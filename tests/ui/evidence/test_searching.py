@@ -227,7 +227,7 @@ def test_a_colleagues_enrolment_raises_an_alert(analyst, view, gallery, server, 
             assert rechecks_after(200) == expected
         assert len(analyst.messages) == told
         with monkeypatch.context() as patch:
-            patch.setattr(Searcher, "search", Mock(side_effect=Unreachable("It is lost.")))
+            patch.setattr(Searcher, "rank", Mock(side_effect=Unreachable("It is lost.")))
             assert rechecks_after(20) == 2 and "interrupted" in analyst.messages[-1]
         assert (rechecks_after(5), rechecks_after(5)) == (3, 3)
         for overnight, expected in (([], 3), ([row(7, "Overnight")], 4)):
