@@ -37,6 +37,7 @@ class OpenGallery:
         self.current: Gallery | None = None
         self.state: GalleryState | None = None
         self.searcher: Searcher | None = None
+        self._out_of_reach = False
 
     def open(self, location: Location, search: bool = True) -> None:
         self.load(partial(Gallery.open, location), search)
@@ -78,15 +79,18 @@ class OpenGallery:
         """
 
         def seen(state: GalleryState) -> None:
-            if state != self.state:
-                self.state = state
+            if state != self.state or self._out_of_reach:  # Views may have failed to read it.
+                self.state, self._out_of_reach = state, False
                 self.updated.emit()
             self.polled.emit()
+
+        def unseen(_: str) -> None:
+            self._out_of_reach = True
 
         if not (gallery := self.current) or not gallery.shared:
             self.recount()
         elif not self._jobs.running(_COUNTING):
-            self._jobs.start("", lambda _: gallery.state(), seen, lambda _: None, key=_COUNTING)
+            self._jobs.start("", lambda _: gallery.state(), seen, unseen, key=_COUNTING)
 
     def count_growth(self) -> None:
         """Call while enrolling. The counts follow; the digest, and so searching, awaits the end."""

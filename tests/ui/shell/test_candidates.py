@@ -107,7 +107,7 @@ def test_a_rank_within_a_shortlist_is_marked(searched):
     result = replace(searched.session.search.result, shortlisted={"gabor": 3})
     searched.session.search.show(result)
     assert cards.rank_text(result, result.candidates[0], "gabor").endswith("*")
-    assert "shortlist of 3 for Small patches" in searched.results.legend.text()
+    assert "shortlist of 3." in searched.results.legend.text()
 
 
 def test_every_method_has_a_plain_name_of_its_own():

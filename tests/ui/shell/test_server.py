@@ -53,7 +53,12 @@ def test_the_window_follows_colleagues_and_outlives_the_connection(analyst, serv
         analyst.wait()
         assert session.search.state is SearchState.FAILED and session.search.result is None
         assert "was lost" in session.search.problem
-        link.mute = False
+        link.cut_after, updates = link.round_trips + 1, []
+        session.gallery.updated.connect(lambda: updates.append(1))
+        for link.mute in (True, False):
+            session.gallery.follow_others()
+            analyst.wait()
+        assert len(updates) == 1
         session.search.run()
         analyst.wait()
         assert len(session.search.result.candidates) == 2

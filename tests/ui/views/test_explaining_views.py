@@ -130,7 +130,7 @@ def test_other_axes_are_shown_or_refused_with_the_reason(searched, opened, settl
     view = opened(EigenfacesView)
     view.family.setCurrentIndex(1)
     settle(searched.jobs)
-    assert "lda cannot apply" in words_in(view)
+    assert "Gallery-trained cannot be shown" in words_in(view)
     assert "one photo a person" in words_in(view)
     view.controls.method.setCurrentText("Shift-trained")
     settle(searched.jobs)

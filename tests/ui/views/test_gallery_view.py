@@ -1,11 +1,13 @@
 import random
 import shutil
+from unittest.mock import Mock
 
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication, QTableWidgetItem, QToolButton
 from shiboken6 import isValid
 
+from analyst_app.base.errors import Refusal
 from analyst_app.base.progress import silent
 from analyst_app.storage.gallery import Condition, Gallery, PendingEyes
 from analyst_app.storage.gallery.integrity import problems_of
@@ -195,6 +197,14 @@ def test_skipping_accepting_and_discarding(gallery, view, queue, done):
     accepted = gallery.photo(8)
     assert (accepted.landmarks, accepted.placed_by) == (queue[1].landmarks, "cascade")
     assert (gallery.waiting(), view.review.name.text()) == ([7], queue[0].subject)
+
+
+def test_a_refused_save_is_not_shown_as_saved(view, queue, done, monkeypatch):
+    monkeypatch.setattr(Gallery, "edit", Mock(side_effect=Refusal("You may not.")))
+    for command in (view.review.skip, view.review.accept):
+        command.trigger()
+        done()
+    assert len(view.review.queue) == len(queue) and not view.review.saved.isVisible()
 
 
 def test_a_moved_original_says_so_until_it_is_relinked(tmp_path, view, queue, done, monkeypatch):

@@ -28,6 +28,7 @@ from analyst_app.ui.widgets.listening import listen
 from analyst_app.ui.widgets.notices import EmptyState
 from analyst_app.ui.widgets.text import ElidedLabel, tooltip
 from analyst_app.workflows.explain.bases import FAMILIES
+from analyst_app.workflows.search.score_text import plain_name
 
 _JOB = "eigenfaces"
 _FINDING = "Finding the axes"
@@ -166,7 +167,7 @@ class EigenfacesView(QWidget):
         self._draw()
 
     def _refuse(self, reason: str) -> None:
-        self._say(f"{self._method} cannot apply", reason)
+        self._say(f"{plain_name(self._method)} cannot be shown", reason)
 
     def _ended(self) -> None:
         if self._behind:

@@ -147,6 +147,8 @@ class ReviewTab(QWidget):
         waiting, face = result
         self.queue = [number for number in waiting if number not in self._saving]
         self.saved.set_pixels(face)
+        if self._last in self.queue:  # Its save was refused.
+            self._last = None
         newest, self._newest = self._newest, 0
         if newest and self.queue:
             self._open(self.queue[-newest:][0])

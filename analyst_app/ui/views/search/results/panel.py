@@ -152,9 +152,6 @@ def _cautions(result: SearchResult, session: Session) -> list[str]:
 
 
 def _legend(result: SearchResult) -> str:
-    lists = [
-        f"the shortlist of {count:,} for {plain_name(name)}"
-        for name, count in result.shortlisted.items()
-    ]
-    shortlists = f"  * Rank within {', '.join(lists)}." if lists else ""
+    length = max(result.shortlisted.values(), default=0)  # The methods share one.
+    shortlists = f"  * Rank within a shortlist of {length:,}." if length else ""
     return _LEADS + shortlists + ("  ≈ Estimated rank." if result.exact_ranks else "")
