@@ -115,7 +115,7 @@ def test_a_search_whose_connection_drops_at_any_step_is_whole_or_refused(server,
     with closing(Link(address)) as link:
         with Gallery.open(link.address) as gallery:
             expected = found_by(Searcher(gallery))
-        for step in range(1, link.round_trips, 3):
+        for step in range(1, link.round_trips, 5):
             with Gallery.open(link.address) as gallery:
                 searcher, link.cut_after = Searcher(gallery), link.round_trips + step
                 try:

@@ -10,8 +10,9 @@ from PySide6.QtWidgets import QLabel
 from analyst_app.recognition.methods.subspace.selected import SELECTED
 from analyst_app.recognition.protocols import Settings
 from analyst_app.report.qt_images import to_image
-from analyst_app.ui.views.eigenfaces import EigenfacesView
+from analyst_app.ui.views.eigenfaces import EigenfacesView, scene
 from analyst_app.ui.views.eigenfaces.tiles import MEAN
+from analyst_app.ui.views.explain import candidates
 from analyst_app.ui.views.gabor import GaborView
 from analyst_app.workflows.search.score_text import score_text
 from tests.support.sample import sample_entry, sample_gallery
@@ -141,6 +142,14 @@ def test_other_axes_are_shown_or_refused_with_the_reason(searched, opened, settl
         settle(searched.jobs)
         assert noun in words_in(view)
     assert view.controls.features.slider.value() == Settings.features
+
+
+def test_a_servers_estimated_ranks_are_marked_in_the_list(searched, opened, monkeypatch):
+    standing, drawn = scene.standing, []
+    monkeypatch.setattr(scene, "standing", lambda *a: replace(standing(*a), exact_ranks=1))
+    monkeypatch.setattr(candidates, "rank_figure", lambda *a: drawn.append(a) or "")
+    opened(EigenfacesView).candidates.grab()
+    assert (2, 1) in drawn
 
 
 def test_cancelling_leaves_no_other_methods_pictures(searched, opened, settle):

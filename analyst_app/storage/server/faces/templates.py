@@ -56,7 +56,7 @@ class ServerTemplates:
         """Every search reads the sample, so its templates are kept once they are fetched."""
         self._sampled = frozenset(sampled)
         for encoder, held in list(self._held.items()):
-            self._held[encoder] = {slot: held[slot] for slot in self._sampled.intersection(held)}
+            self._held[encoder] = {at: it for at, it in held.copy().items() if at in self._sampled}
 
     def forget_what_is_gone(self, db: Connection) -> None:
         """An erased face or, since a backup that was restored gives out slots again, everything."""
