@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QApplication
 from analyst_app.report.qt_images import to_image
 from analyst_app.ui.widgets import dialogs
 from tests.support import drawn
+from tests.support.system import WINDOWS
 from tests.support.window import LEFT, PLAIN
 
 
@@ -126,9 +127,10 @@ def test_a_picture_with_no_face_is_never_searched(searched, tmp_path):
 
 def test_a_bad_file_is_named_and_leaves_the_search_alone(searched, tmp_path):
     shown = searched.session.search.result
-    (tmp_path / "<b>x.jpg").write_bytes(b"")
-    searched.open(photo=tmp_path / "<b>x.jpg")
-    assert "<b>x.jpg" in searched.window.toast.text()
+    name = "&amp;x.jpg" if WINDOWS else "<b>x.jpg"
+    (tmp_path / name).write_bytes(b"")
+    searched.open(photo=tmp_path / name)
+    assert name in searched.window.toast.text()
     assert searched.session.search.result is shown
 
 
