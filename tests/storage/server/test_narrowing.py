@@ -1,5 +1,7 @@
 """A server gives what a folder does, from a sample and the leaders. Here the sample is small."""
 
+import gc
+import weakref
 from contextlib import closing
 from dataclasses import replace
 
@@ -15,6 +17,7 @@ from analyst_app.workflows.search.searcher import Searcher
 from tests.support import narrowed
 from tests.support.link import Link
 from tests.support.narrowed import FACES, SAMPLED, listed, query_for
+from tests.support.onnx_files import install_untried, pooling_network
 
 pytestmark = pytest.mark.in_folder
 
@@ -152,3 +155,18 @@ def test_only_a_list_that_was_seen_is_kept_without_its_figures(both, opened):
     with pytest.raises(Unreachable):
         ranked.checked()
     assert ranked.as_seen().why_no_figure.startswith(UNCHECKED)
+
+
+def test_a_finished_search_frees_its_faces_without_the_collector(server, both, opened):
+    """The window collects seldom, and each search's faces are tens of megabytes."""
+    install_untried("small.onnx", pooling_network(), "arcface")
+    searcher = Searcher(opened(server.database(both[1].name)))
+    gc.disable()
+    try:
+        ranked = searcher.rank(query_for(1))
+        ranked.checked()
+        faces = weakref.ref(ranked.ranking.gallery)
+        del ranked
+        assert faces() is None
+    finally:
+        gc.enable()

@@ -55,7 +55,9 @@ def _evened(gallery: GalleryFaces, encoder: Encoder) -> CosineMatcher:
 
 class EmbeddingMatcher(BlendMatcher):
     def __init__(self, preparer: Preparer, settings: Settings) -> None:
-        models, self._preparer = preparer.models, preparer
+        models = preparer.models
+        # Not `preparer` itself, which holds this matcher: the cycle would keep each search's faces.
+        self._fitted = preparer.over(preparer.reference).fitted
         self.network, self.filters = _network(models), models.generic[NOISE_FILTERS]
         sharp, self._filmed = _encoders(models)
         self.main = preparer.fitted(_evened, sharp).over(preparer.gallery)
@@ -64,7 +66,7 @@ class EmbeddingMatcher(BlendMatcher):
     @property
     def matched(self) -> MatchedGallery:
         """Fitted when the first poor probe needs it."""
-        fitted = self._preparer.fitted(MatchedGallery, self.main.encoder, self._filmed)
+        fitted = self._fitted(MatchedGallery, self.main.encoder, self._filmed)
         return self._memo.get(None, fitted.over, self.main.gallery)
 
     def terms(self, sample: Sample) -> list[Term]:
