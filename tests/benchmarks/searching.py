@@ -78,7 +78,7 @@ def _place_and_correct(analyst, entry):
     return _drag_eye(analyst, marks.mouth, near), _drag_eye(analyst, near, (x, y))
 
 
-def in_the_window(gallery):
+def in_the_window(gallery, step=3):
     """Each kind of search's median `_drag_eye`, and megabytes resident apart from files."""
     with real_window() as analyst:
         analyst.open(gallery)
@@ -86,7 +86,8 @@ def in_the_window(gallery):
         for probes, where in product(PROBES, ((), FILTER)):
             analyst.session.probe.reset()
             analyst.session.search.set_options(where=tuple(map(Condition.parse, where)))
-            pairs = [_place_and_correct(analyst, e) for e in read_source(listed(probes))[:45:3]]
+            entries = read_source(listed(probes))[:45:step]
+            pairs = [_place_and_correct(analyst, each) for each in entries]
             name = f"{probes}, filtered" if where else probes
             times[f"{name}, placed"], times[f"{name}, corrected"] = np.median(pairs, axis=0)
         resident = re.search(r"RssAnon:\s*(\d+)", Path("/proc/self/status").read_text())

@@ -126,7 +126,7 @@ def _round_trips(address):
 
 def _in_a_fresh_window(gallery):
     with ProcessPoolExecutor(1, get_context("spawn")) as fresh:
-        return fresh.submit(in_the_window, gallery).result()
+        return fresh.submit(in_the_window, gallery, 9).result()
 
 
 def _searching(address, local):
