@@ -151,6 +151,6 @@ def server(options):
         address, local = _copied(postgres, options.folder, options.faces)
         _searching(address, local)
         _agreement(address, local, _queries())
-        _round_trips(address)
         with home(options.folder, False):
             _agreement(address, local, _queries())
+        _round_trips(address)  # Last, as it enrols.
