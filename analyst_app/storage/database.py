@@ -9,7 +9,7 @@ from pathlib import Path
 
 from analyst_app.base.access import may_write
 from analyst_app.base.errors import Refusal
-from analyst_app.base.private import refuse_links, replacing
+from analyst_app.base.private import PARTIAL, refuse_links, replacing
 from analyst_app.base.progress import Progress, silent
 from analyst_app.storage import audit
 from analyst_app.storage.connection import Connection
@@ -36,6 +36,8 @@ class Database:
         with _explained(path, form), FileLock(path.with_name(".lock"), PATIENCE, 0o600):
             if path.exists():
                 return False
+            for left in path.parent.glob(f".*{PARTIAL}"):  # By a kill. No erasure would reach it.
+                left.unlink()
             with replacing(path) as partial, closing(connect(_uri(partial))) as db:
                 db.executescript(
                     "PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF;"

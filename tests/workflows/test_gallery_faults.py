@@ -88,6 +88,12 @@ def test_killed_while_merging_splitting_and_undoing(tmp_path, original):
         assert faults.filing(folder) == filings[0] and sound_state(folder).people == CROWD
 
 
+def test_what_a_killed_copy_left_goes_when_it_is_made_again(tmp_path):
+    (left := tmp_path / ".0123456789ab.partial").write_bytes(b"names and faces")
+    Gallery.create(tmp_path).close()
+    assert not left.exists()
+
+
 def test_killed_while_copying(tmp_path, original):
     source = shutil.copytree(original, tmp_path / "source")
     _, seconds = faults.finished(faults.copying, source, tmp_path / "timed")
