@@ -19,6 +19,7 @@ from analyst_app.ui.views.one_to_one.choosing import PairDialog
 from analyst_app.ui.views.one_to_one.scores import ScoresDialog
 from analyst_app.ui.widgets import dialogs as file_dialogs
 from analyst_app.ui.widgets.form import FormDialog
+from analyst_app.workflows.case.examining.review import begin_second_review
 from analyst_app.workflows.evidence import exhibits
 from analyst_app.workflows.search.query import ProbeView
 from tests.support.cases import build_case, overwrite, probe_view, search
@@ -359,3 +360,17 @@ def test_a_comparison_is_opened_from_the_case(session, case, result, shown, sett
     settle(session.jobs)
     assert (asked, session.candidates.selected.label) == (["compare"], "person-002")
     assert len(case.history.runs) == 1
+
+
+def test_a_photo_that_arrives_during_a_handover_logs_nothing_for_the_new_reviewer(
+    session, case, shown, settle
+):
+    compare = shown(CompareView)
+    settle(session.jobs)
+    compare.probe.mirror.trigger()
+    settle(session.jobs)
+    begin_second_review(case, "B. Second")  # In the log, but not yet on the screen.
+    compare.candidate.mirror.trigger()
+    settle(session.jobs)
+    logged = [each.record for each in case.history.every(records.Displayed)]
+    assert {each.reviewer.second for each in logged if each.look.mirrored} == {False}

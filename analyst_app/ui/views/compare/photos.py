@@ -47,6 +47,8 @@ class ComparedPhotos(QWidget):
         self._offers: list[Offered] = []
         self._recalled: object = None
         self._logged: object = None
+        self._viewer: str | None = None
+        """The second reviewer whose adjustments are on screen. The log may name a new one first."""
         self.probe = ComparedSide("Probe", "Alt+M")
         self.known = ComparedSide("Other face", "Alt+Shift+M")
         self.sides = self.probe, self.known
@@ -94,6 +96,9 @@ class ComparedPhotos(QWidget):
         """`afresh` drops the last reviewer's choice of photos, zoom and adjustments."""
         self._shown, self.covered, faces = shown, covered, shown.faces if shown else ()
         self._cover.setCurrentIndex(covered)
+        if afresh:
+            case = self._session.case.current
+            self._viewer = case.history.second_reviewer if case else None
         if afresh or faces != self.faces:
             self.faces, self._recalled, self._logged = faces, None, None
             for side in self.sides:
@@ -165,7 +170,7 @@ class ComparedPhotos(QWidget):
         if not (self.isVisible() and case and case.writable and judging and photo):
             return
 
-        viewer = case.history.second_reviewer
+        viewer = self._viewer
 
         def write(case: Case) -> None:
             if case.history.second_reviewer != viewer:  # The screen was handed over meanwhile.
