@@ -151,7 +151,7 @@ def test_damage_is_noticed_while_open_and_only_its_blocks_are_remade(gallery, da
     path = cache_of(gallery)
     content = damage(bytearray(path.read_bytes()))
     if WINDOWS and len(content) < path.stat().st_size:
-        gallery.snapshot().unmap()  # Nothing can shorten a mapped file there.
+        gallery.snapshot().reader.unmap()  # Nothing can shorten a mapped file there.
     with path.open("r+b") as file:
         file.write(content)
         if len(content) < path.stat().st_size:
