@@ -81,9 +81,9 @@ class Display:
         cls, frame: VideoFrame, stream: av.VideoStream, coded_aspect: float, colours: Colours | None
     ) -> "Display":
         a, b, c, d = 1, 0, 0, 1
-        if "DISPLAYMATRIX" in frame.side_data:
+        if (matrix := frame.side_data.get("DISPLAYMATRIX")) is not None:
             # The matrix takes (x, y) to (ax + cy, bx + dy).
-            a, b, _, c, d = _values(frame.side_data["DISPLAYMATRIX"], np.int32)[:5].tolist()
+            a, b, _, c, d = _values(matrix, np.int32)[:5].tolist()
         transposed = abs(b) > abs(a)
         mirrored = (c < 0, b < 0) if transposed else (a < 0, d < 0)
         size, pixel_aspect = (frame.width, frame.height), _plausible(stream.sample_aspect_ratio)
