@@ -11,11 +11,13 @@ from analyst_app.base.progress import Progress
 from analyst_app.session.jobs import Jobs
 from analyst_app.session.recent import RecentFolders
 from analyst_app.storage.gallery import Gallery, GalleryState, Location
+from analyst_app.workflows.gallery.rights import Denied, denied_in
 from analyst_app.workflows.gallery.templates import update_templates
 from analyst_app.workflows.search.query import SearchResult
 from analyst_app.workflows.search.searcher import Searcher
 
 _OPENING, _COUNTING, _PREPARING = "open-gallery", "gallery-state", "templates"
+_ASKING = "gallery-rights"
 _LARGE, _HEAD_START = 10_000, 0.4
 """Checking this many templates takes every core, so the first thumbnails go ahead of it."""
 
@@ -28,7 +30,7 @@ class OpenGallery:
     changed = Signal()
     """Another gallery, or none, is open."""
     updated = Signal()
-    """`state` was read again, after an edit or a change of network."""
+    """`state` was read again, after an edit or a change of network; or `denied` changed."""
     polled = Signal()
     """A server gave its gallery's `state`, changed or not."""
 
@@ -37,6 +39,7 @@ class OpenGallery:
         self.current: Gallery | None = None
         self.state: GalleryState | None = None
         self.searcher: Searcher | None = None
+        self.denied = Denied()
         self._out_of_reach = False
 
     def open(self, location: Location, search: bool = True) -> None:
@@ -48,11 +51,13 @@ class OpenGallery:
         self._jobs.start("Opening the gallery", opener, adopt, key=_OPENING)
 
     def adopt(self, gallery: Gallery | None, search: bool = True) -> None:
-        for key in (_OPENING, _COUNTING, _PREPARING):
+        for key in (_OPENING, _COUNTING, _PREPARING, _ASKING):
             self._jobs.cancel(key)
         previous, self.current = self.current, gallery
         self.state = gallery.last_state if gallery else None
         self.searcher = Searcher(gallery) if gallery else None
+        self.denied = Denied()
+        self._ask_rights()
         if gallery:
             self._recent.remember("gallery", gallery.location)
         self.switched.emit(search)
@@ -65,6 +70,7 @@ class OpenGallery:
         """Call after changing the gallery."""
         if gallery := self.current:
             self._jobs.start("", lambda progress: gallery.state(), self._counted, key=_COUNTING)
+            self._ask_rights()
 
     def follow_others(self) -> None:
         """Call now and then."""
@@ -115,6 +121,15 @@ class OpenGallery:
             self.faces_changed.emit()
             self._prepare()
         self.updated.emit()
+
+    def _ask_rights(self) -> None:
+        def told(denied: Denied) -> None:
+            if denied != self.denied:
+                self.denied = denied
+                self.updated.emit()
+
+        if gallery := self.current:
+            self._jobs.start("", lambda _: denied_in(gallery), told, key=_ASKING)
 
     def _prepare(self) -> None:
         if self.current and self.state and self.state.faces:

@@ -5,7 +5,10 @@ from collections import defaultdict
 from contextlib import contextmanager
 from pathlib import Path
 
+from PIL import Image
+
 from analyst_app.base.progress import silent
+from analyst_app.evidence.lists.listed_photo import ListedPhoto
 from analyst_app.storage.gallery import Gallery, PendingEyes
 from analyst_app.storage.gallery.integrity import problems_of
 from tests.support import crowd
@@ -44,3 +47,9 @@ def grouping(gallery, by="person_id"):
     for photo in photos(gallery):
         groups[getattr(photo, by)].append(int(photo.origin.name.split("-")[1]))
     return sorted(map(sorted, groups.values()))
+
+
+def waiting_photo(folder):
+    """An entry with no face to find, which goes to the review queue."""
+    Image.new("RGB", (200, 200), "grey").save(folder / "blank.png")
+    return ListedPhoto(folder / "blank.png", "Nobody")

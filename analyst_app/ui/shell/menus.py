@@ -12,7 +12,7 @@ from analyst_app.ui.shell.pages import PAGES
 from analyst_app.ui.shell.shortcuts import ShortcutSheet
 from analyst_app.ui.views.common import commands, intake
 from analyst_app.ui.widgets import preferences
-from analyst_app.ui.widgets.controls import action
+from analyst_app.ui.widgets.controls import action, explain_denials
 from analyst_app.ui.widgets.listening import listen
 from analyst_app.ui.widgets.text import literal
 
@@ -25,6 +25,7 @@ class Menus:
         bar = window.menuBar()
         self.file, self.view = bar.addMenu("&File"), bar.addMenu("&View")
         self.page, help_menu = bar.addMenu(""), bar.addMenu("&Help")
+        explain_denials(self.page)
         self._fill_file(cancel)
         self.pages = self._page_actions()
         self.blind = action(window, "Blind review", self._toggle_blind, "Ctrl+B", "blind", _BLIND)

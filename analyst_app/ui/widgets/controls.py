@@ -9,6 +9,9 @@ from PySide6.QtWidgets import QMenu, QPushButton, QToolButton
 from analyst_app.ui import theme
 from analyst_app.ui.widgets.text import tooltip
 
+_USUAL_TIP = "usual tip"
+"""The property in which a denied action keeps its own tooltip."""
+
 
 def action(
     parent: QObject,
@@ -27,6 +30,21 @@ def action(
     made.setToolTip(tooltip((tip or made.iconText()) + (f"  ({keys})" if keys else "")))
     made.triggered.connect(lambda: run())
     return made
+
+
+def allow(command: QAction, possible: bool, denial: str) -> None:
+    """Enable it if `possible`, unless there is a `denial`, which its tooltip then gives."""
+    usual = command.property(_USUAL_TIP) or command.toolTip()
+    command.setProperty(_USUAL_TIP, usual if denial else None)
+    command.setToolTip(tooltip(denial) or usual)
+    command.setEnabled(possible and not denial)
+
+
+def explain_denials(menu: QMenu) -> None:
+    """Its entries need tooltips only while one is denied."""
+    menu.aboutToShow.connect(
+        lambda: menu.setToolTipsVisible(any(it.property(_USUAL_TIP) for it in menu.actions()))
+    )
 
 
 def set_icon(target: QPushButton, icon: QIcon) -> None:
@@ -67,10 +85,23 @@ def action_button(source: QAction, role: str = "", text: str = "") -> QPushButto
     made = button(text or source.text(), source.trigger, role=role)
     if not source.icon().isNull():
         set_icon(made, source.icon())
-    made.setToolTip(source.toolTip())
-    made.setEnabled(source.isEnabled())
-    source.enabledChanged.connect(made.setEnabled)
+    _Follower(made, source)
     return made
+
+
+class _Follower(QObject):
+    """A child of the button, so that the connection ends with it."""
+
+    def __init__(self, target: QPushButton, source: QAction) -> None:
+        super().__init__(target)
+        self._target, self._source = target, source
+        source.enabledChanged.connect(target.setEnabled)
+        source.changed.connect(self._copy_tip)
+        target.setEnabled(source.isEnabled())
+        self._copy_tip()
+
+    def _copy_tip(self) -> None:
+        self._target.setToolTip(self._source.toolTip())
 
 
 def dismiss_button(parent: QObject, run: Callable[[], object], shortcut: str = "") -> QToolButton:

@@ -12,7 +12,7 @@ from analyst_app.storage.gallery import Gallery
 from analyst_app.ui.views.gallery import edits
 from analyst_app.ui.views.gallery.listings import thumbnail
 from analyst_app.ui.views.gallery.people.sheet import PersonSheet
-from analyst_app.ui.widgets.controls import action, action_button
+from analyst_app.ui.widgets.controls import action, action_button, allow
 from analyst_app.ui.widgets.images import ImageBox
 from analyst_app.ui.widgets.layout import Card, column, holder, row, splitter
 from analyst_app.ui.widgets.notices import Banner, EmptyState
@@ -143,10 +143,9 @@ class DuplicatesTab(QWidget):
     def enable(self) -> None:
         """Only once both sides are on screen: an answer must be about what the analyst sees."""
         shown = tuple(side.sheet.person and side.sheet.person.id for side in self.sides)
+        possible = self.isVisible() and bool(self._shown and self._shown.people == shown)
         for command in self.commands:
-            command.setEnabled(
-                self.isVisible() and bool(self._shown and self._shown.people == shown)
-            )
+            allow(command, possible, self._session.gallery.denied.editing)
 
     def _find(self) -> None:
         if gallery := self._session.gallery.current:

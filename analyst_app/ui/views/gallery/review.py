@@ -19,7 +19,7 @@ from analyst_app.storage.gallery import Gallery, Location, Photo
 from analyst_app.ui import theme
 from analyst_app.ui.views.gallery import edits
 from analyst_app.ui.views.gallery.eyes_dialog import correct_eyes
-from analyst_app.ui.widgets.controls import action, action_button
+from analyst_app.ui.widgets.controls import action, action_button, allow
 from analyst_app.ui.widgets.images import ImageBox
 from analyst_app.ui.widgets.layout import Card, column, holder, row
 from analyst_app.ui.widgets.marking import MarkingCanvas, landmarks_of
@@ -136,10 +136,12 @@ class ReviewTab(QWidget):
             self._open(self.queue[(bisect_left(self.queue, self._wanted) + by) % len(self.queue)])
 
     def enable(self) -> None:
-        item, shown = self.item, self.isVisible()
-        self.accept.setEnabled(shown and self.canvas.proposed is not None)
-        self.discard.setEnabled(shown and item is not None)
-        self.redo.setEnabled(shown and self._last is not None)
+        shown, denied = self.isVisible(), self._session.gallery.denied
+        allow(self.accept, shown and self.canvas.proposed is not None, denied.editing)
+        allow(self.discard, shown and self.item is not None, denied.erasing)
+        allow(self.redo, shown and self._last is not None, denied.editing)
+        self.canvas.setEnabled(not denied.editing)
+        self.step_text.setText(denied.editing or _STEPS[bool(self.canvas.points)])
         for command in (self.previous, self.skip):
             command.setEnabled(shown and len(self.queue) > 1)
 
@@ -192,7 +194,6 @@ class ReviewTab(QWidget):
         self._done.setVisible(self._last is not None)
         place = bisect_left(self.queue, self._wanted) + 1
         self.position.setText(f"Photo {place:,} of {len(self.queue):,} waiting")
-        self.step_text.setText(_STEPS[bool(self.canvas.points)])
         self.enable()
 
     def _clicked(self, points: Points) -> None:

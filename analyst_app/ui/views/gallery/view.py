@@ -18,7 +18,7 @@ from analyst_app.ui.views.gallery.log import LogTab
 from analyst_app.ui.views.gallery.people.tab import PeopleTab
 from analyst_app.ui.views.gallery.review import ReviewTab
 from analyst_app.ui.widgets import dialogs
-from analyst_app.ui.widgets.controls import action, action_button, button, tool_button
+from analyst_app.ui.widgets.controls import action, action_button, allow, button, tool_button
 from analyst_app.ui.widgets.layout import column, holder, row
 from analyst_app.ui.widgets.listening import listen
 from analyst_app.ui.widgets.notices import EmptyState
@@ -125,6 +125,10 @@ class GalleryView(QWidget):
         self.tabs.setTabText(REVIEW, f"Review queue{waiting}")
         for command in self._gallery_wide:
             command.setEnabled(usable)
+        denial = self._session.gallery.denied.editing
+        allow(self.relink, usable, denial)
+        for command in (self.intake.add_folder, self.intake.add_files):
+            allow(command, True, denial)
         if part.isVisible():
             part.reload()
         for tab in self._tabs_with_commands:
@@ -170,9 +174,10 @@ class GalleryView(QWidget):
 
     def _offer_undo(self, changes: list[Change]) -> None:
         self.undo.setText(f"Undo {edits.in_words(changes[0])}" if changes else "Undo")
-        self.undo.setToolTip(tooltip(self.undo.text()))
+        denial = self._session.gallery.denied.editing
+        self.undo.setToolTip(tooltip(denial or self.undo.text()))
         self.undo.setData(changes[0].id if changes else None)
-        self.undo.setEnabled(bool(changes))
+        self.undo.setEnabled(bool(changes) and not denial)
 
     def _undo(self) -> None:
         if gallery := self._session.gallery.current:

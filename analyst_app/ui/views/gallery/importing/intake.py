@@ -94,11 +94,14 @@ class Intake(QWidget):
             self.hide()
 
     def _free(self) -> bool:
+        obstacle = self._session.gallery.denied.editing
         if not self._session.review.allows_names:
-            self._session.report("Leave blind review to add photos: it shows names.", "info")
+            obstacle = "Leave blind review to add photos: it shows names."
         elif self.busy:
-            self._session.report("Photos are still being added. Wait, or cancel that.", "info")
-        return self._session.review.allows_names and not self.busy
+            obstacle = "Photos are still being added. Wait, or cancel that."
+        if obstacle:
+            self._session.report(obstacle, "info")
+        return not obstacle
 
     def _leave_demo(self, source: Path) -> None:
         """Real people must not be enrolled among the sample faces."""

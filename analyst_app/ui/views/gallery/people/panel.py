@@ -14,7 +14,7 @@ from analyst_app.ui.views.gallery.people.record_dialog import RecordDialog
 from analyst_app.ui.views.gallery.people.regrouping import MergeDialog, MoveDialog, SplitDialog
 from analyst_app.ui.views.gallery.people.sheet import PersonSheet, facts
 from analyst_app.ui.widgets import dialogs
-from analyst_app.ui.widgets.controls import action, action_button, tool_button
+from analyst_app.ui.widgets.controls import action, action_button, allow, tool_button
 from analyst_app.ui.widgets.layout import Card, column, holder, row
 from analyst_app.ui.widgets.notices import Banner
 from analyst_app.ui.widgets.text import label
@@ -85,8 +85,12 @@ class PersonPanel(Card):
         person, several = self.sheet.person, self._photo_count > 1
         needs = {self.split: several, self.move_photo: several}
         needs[self.confirm] = bool(person and person.doubt)
+        denied = self._session.gallery.denied
+        denials = dict.fromkeys((self.remove, self.discard), denied.erasing)
+        denials |= dict.fromkeys((self.compare, self.seek), "")
         for command in self.commands:
-            command.setEnabled(self.isVisible() and bool(self.photo) and needs.get(command, True))
+            possible = self.isVisible() and bool(self.photo) and needs.get(command, True)
+            allow(command, possible, denials.get(command, denied.editing))
 
     def _describe(self) -> None:
         doubt = self.sheet.person and self.sheet.person.doubt
