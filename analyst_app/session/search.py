@@ -15,11 +15,13 @@ from analyst_app.session.draft import Draft
 from analyst_app.session.gallery import OpenGallery
 from analyst_app.session.jobs import Jobs
 from analyst_app.session.probe import Probe
+from analyst_app.session.same_face import continues
 from analyst_app.storage.case import Case
+from analyst_app.storage.gallery import Condition
 from analyst_app.workflows.case.recording import record_search
 from analyst_app.workflows.search.checking import RankedSearch
 from analyst_app.workflows.search.missing_network import NetworkMissing, or_missing_network
-from analyst_app.workflows.search.query import Query, SearchResult
+from analyst_app.workflows.search.query import ProbeView, Query, SearchResult
 
 _SEARCHING, _CHECKING = "search", "by-chance"
 _PAINTING_SECONDS = 0.025
@@ -64,6 +66,11 @@ class LiveSearch:
         self._insisted_on: set[Picture] = set()
         """The pictures that the analyst had when they asked to pool them all."""
         self._in_sight = True
+        self.last_filter: tuple[Condition, ...] = ()
+        """The one that was cleared when the work moved on to another person."""
+        self._marked: tuple[ProbeView, ...] = ()
+        """The latest views of the person whom the filter is for."""
+        self._filter_awaits_probe = False
         self._options_set_aside: Query | None = None
         probe.views_changed.connect(self._follow_views)
         probe.replaced.connect(self._drop)
@@ -86,6 +93,8 @@ class LiveSearch:
 
     def set_options(self, **changes: Any) -> None:
         """Change fields of the `Query`. The shown result stays until the new one arrives."""
+        if "where" in changes:
+            self._marked, self._filter_awaits_probe = self._probe.views, not self._probe.drafts
         if any(getattr(self.options, name) != value for name, value in changes.items()):
             self._use(replace(self.options, **changes))
             self.run()
@@ -94,10 +103,16 @@ class LiveSearch:
         """Drop the filter and the leave to do without a network: they were for other work."""
         if aside := self._options_set_aside:
             self._options_set_aside = _widened(aside)
+        self.forget_last_filter()
         if self.options.where or self.options.without_network:
             self._use(_widened(self.options))
             if self.state is SearchState.RUNNING:
                 self.run()
+
+    def forget_last_filter(self) -> None:
+        if self.last_filter:
+            self.last_filter = ()
+            self.options_changed.emit()
 
     def forget_methods(self) -> None:
         """Search with the default columns, which depend on the networks."""
@@ -161,7 +176,17 @@ class LiveSearch:
     def _follow_views(self) -> None:
         if self.options.pool_all and not self._pictures() <= self._insisted_on:
             self._use(replace(self.options, pool_all=False))
+        if views := self._probe.views:
+            if self._marked and not continues(views, self._marked):
+                self._clear_filter()
+            self._marked, self._filter_awaits_probe = views, False
         self._run_afresh()
+
+    def _clear_filter(self) -> None:
+        """One person's description could hide the next, and so put a wrong one first."""
+        if self.options.where:
+            self.last_filter = self.options.where
+            self._use(replace(self.options, where=()))
 
     def _pictures(self) -> set[Picture]:
         return {view.picture for view in self._probe.views}
@@ -197,6 +222,9 @@ class LiveSearch:
             self._use(own)
         if self.options.pool_all:
             self._use(replace(self.options, pool_all=False))
+        if not self._filter_awaits_probe:
+            self._clear_filter()
+        self._marked, self._filter_awaits_probe = self._probe.views, False
 
     def _answered(self, ranked: RankedSearch | NetworkMissing) -> None:
         if isinstance(ranked, NetworkMissing):

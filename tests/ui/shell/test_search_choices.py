@@ -2,12 +2,14 @@
 
 import threading
 
+import numpy as np
 import pytest
+from PIL import Image
 from PySide6.QtCore import QPointF
 
 from analyst_app.recognition.methods.fused.method import FusedMatcher
 from analyst_app.recognition.probe import Sample
-from analyst_app.session.reopen import reopen_case
+from analyst_app.session.reopen import reopen_case, reopen_search
 from analyst_app.storage.case import Case
 from analyst_app.storage.gallery import Condition
 from analyst_app.ui.views.common.filter import FilterDialog
@@ -15,6 +17,7 @@ from analyst_app.ui.views.search.results import cards
 from analyst_app.ui.widgets import dialogs
 from analyst_app.workflows.explain.probe_face import explained_face
 from tests.support import drawn, offices
+from tests.support.footage import write_video
 
 FEMALE = (Condition.parse("Sex=female"),)
 
@@ -108,6 +111,74 @@ def test_a_filter_never_follows_into_another_gallery(analyst, office, gallery, p
     analyst.session.gallery.open(gallery, search)
     analyst.wait()
     assert analyst.results.filter.conditions == analyst.session.search.options.where == ()
+
+
+def test_a_filter_is_for_one_person(analyst, office, photo, tmp_path):
+    session, again = analyst.session, analyst.results.filter.again_link
+    analyst.open(office)
+    session.search.set_options(where=FEMALE)
+    analyst.open(None, photo.path, photo.landmarks)
+    eye = analyst.canvas.to_widget(photo.landmarks.left_eye)
+    analyst.drag(eye, eye + QPointF(8, 8))
+    analyst.do("Ctrl+T")
+    other = drawn.save_photo(tmp_path, 2, 2)
+    session.probe.open([other.path], add=True, landmarks=other.landmarks)
+    analyst.wait()
+    assert session.search.result.query.where == FEMALE and not again.isVisible()
+
+    other = drawn.save_photo(tmp_path, 5, 1)
+    analyst.open(None, other.path, other.landmarks)
+    assert analyst.first == other.subject and not analyst.results.filter.in_force.isVisible()
+    analyst.do("Ctrl+B")
+    assert not again.isVisible()
+    analyst.do("Ctrl+B")
+    assert "Sex = female" in analyst.results.filter.last.text() and analyst.window.width() == 1366
+    analyst.click(again.rect().center(), again)
+    analyst.wait()
+    assert session.search.result.query.where == FEMALE
+
+
+def test_a_filter_leaves_with_the_face_in_a_group_photo(analyst, office, tmp_path):
+    (left, one), (right, other) = drawn.draw(4, 1), drawn.draw(5, 1)
+    Image.fromarray(np.hstack([left, right])).save(tmp_path / "two.png")
+    analyst.open(office, tmp_path / "two.png", one)
+    analyst.session.search.set_options(where=FEMALE)
+    for marks, where in ((one, FEMALE), (other.moved(1, (left.shape[1], 0)), ())):
+        analyst.do("Ctrl+K")
+        analyst.click_point(marks.right_eye)
+        analyst.click_point(marks.left_eye)
+        analyst.wait()
+        assert analyst.session.search.result.query.where == where
+
+
+def test_a_filter_follows_a_face_through_nearby_frames_only(analyst, office, tmp_path):
+    pixels, marks = drawn.draw(4, 1)
+    write_video(tmp_path / "clip.mp4", [pixels] * 40)
+    analyst.open(office, tmp_path / "clip.mp4")
+    analyst.session.search.set_options(where=FEMALE)
+    for frame, where in ((0, FEMALE), (3, FEMALE), (39, ())):
+        analyst.probe.video.frame_box.setValue(frame)
+        analyst.wait()
+        analyst.session.probe.edit(analyst.session.probe.current.marked(marks, "analyst"))
+        analyst.wait()
+        query = analyst.session.search.result.query
+        assert (query.views[0].picture.origin.frame, query.where) == (frame, where)
+
+
+def test_a_recorded_search_keeps_its_filter_to_itself(analyst, office, photo, tmp_path):
+    session = analyst.session
+    session.adopt_case(Case.create(tmp_path / "case"))
+    analyst.open(office, photo.path, photo.landmarks)
+    session.search.set_options(where=FEMALE)
+    analyst.wait()
+    for number, where in ((1, ()), (2, FEMALE)):
+        reopen_search(session, number)
+        analyst.wait()
+        assert analyst.results.filter.conditions == where
+    analyst.open(None, photo.path, photo.landmarks)
+    assert session.search.result.query.where == ()
+    session.adopt_case(None)
+    assert not analyst.results.filter.again.isEnabled()
 
 
 def test_a_filter_stays_with_its_case(analyst, office, photo, tmp_path):

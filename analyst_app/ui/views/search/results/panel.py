@@ -48,7 +48,8 @@ class ResultsPanel(QWidget):
             self, "Search without the network", self._do_without, "Shift+F5"
         )
         self.filter = SearchFilter(session)
-        searching = self.again, self.without_network, self.filter.edit, self.filter.reset
+        filtering = self.filter.edit, self.filter.again, self.filter.reset
+        searching = self.again, self.without_network, *filtering
         self.menu_actions = [*searching, methods, details, self.compare, self.export]
         self.grid = CandidateGrid(session.candidates, self.options.details)
         self.detail = CandidateDetail(session, self.compare)
@@ -92,7 +93,8 @@ class ResultsPanel(QWidget):
         )
         self.belonging = Belonging(session)
         footer = column(self.belonging, self.legend, self.network_note, gap=0)
-        parts = (header, self.filter.in_force, self.outlook, self.cautions, self._pages, footer)
+        conditions = self.filter.in_force, self.filter.cleared
+        parts = (header, *conditions, self.outlook, self.cautions, self._pages, footer)
         self.setLayout(column(*parts, grow=self._pages, gap=6))
 
     def _refresh(self) -> None:
