@@ -30,6 +30,18 @@ def office_gallery(folder):
     return gallery.folder
 
 
+def custody_sheet(path, people, photo_title="Image"):
+    """Under the office's own titles: two photos of each person, who all have one name."""
+    rows = (
+        f"{entry.path.relative_to(path.parent).as_posix()},Jo Smith,N{number // 2},"
+        + ",".join(map(str, (*entry.landmarks.right_eye, *entry.landmarks.left_eye)))
+        for number, entry in enumerate(drawn.save_photos(path.parent / "photos", people, (0, 1)))
+    )
+    eyes = "right_eye_x,right_eye_y,left_eye_x,left_eye_y"
+    path.write_text("\n".join((f"{photo_title},Full name,Person no.,{eyes}", *rows)))
+    return path
+
+
 def made_with_a_network(folder, monkeypatch):
     """The folder of a gallery whose network is in another home than the present one."""
     with monkeypatch.context() as elsewhere:

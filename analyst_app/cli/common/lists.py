@@ -1,19 +1,21 @@
 """The options that say how to read a list, and the messages that ask for them."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from functools import wraps
+from pathlib import Path
 from typing import Any
 
 import click
 
 from analyst_app.base.errors import Refusal
-from analyst_app.cli.common.terminal import Command
+from analyst_app.cli.common.terminal import Command, progress_bar, warn
 from analyst_app.evidence.lists import columns
 from analyst_app.evidence.lists.columns import ColumnChoice, Roles, Table, UnmappedColumns
 from analyst_app.evidence.lists.listed_photo import ListedPhoto
 from analyst_app.evidence.lists.nist_entries import likely_name_field
+from analyst_app.evidence.lists.options import ReadOptions
 from analyst_app.evidence.lists.text import CODE_PAGES, UnknownEncoding
-from analyst_app.workflows.gallery.preview import remembered_columns
+from analyst_app.workflows.gallery.preview import Preview, preview, remembered_columns
 
 
 def encoding_option(command: Command) -> Command:
@@ -73,7 +75,33 @@ column_option = click.option(
 )
 
 
-def check_columns(choice: ColumnChoice, tables: list[Table]) -> None:
+photos_option = click.option(
+    "--photos",
+    type=click.Path(exists=True, file_okay=False, path_type=Path),
+    help="The folder with a list's photos, if they are not beside it.",
+)
+
+
+def checked_lists(sources: Sequence[Path], options: ReadOptions) -> list[Preview]:
+    """Refuse what would be misread, and say which option would mend it. No photo is opened."""
+    with progress_bar() as progress:
+        lists = [preview([source], options, progress) for source in sources]
+    refusals = [refusal for listed in lists for refusal in listed.refusals]
+    for refusal in refusals:
+        if not isinstance(refusal, UnmappedColumns):
+            raise refusal
+    _check_columns(options.columns, [it for listed in lists for it in listed.findings.tables])
+    for refusal in refusals:
+        if isinstance(refusal, UnmappedColumns):
+            raise _asking_for_columns(refusal)
+    for listed in lists:
+        _check_namesakes(listed.findings.tables, listed.entries)
+        for note in (*listed.findings.notes, *_column_hints(listed.findings.tables)):
+            warn(note)
+    return lists
+
+
+def _check_columns(choice: ColumnChoice, tables: list[Table]) -> None:
     """A mistyped header must not pass: without its person_id, namesakes would become one."""
     titles = dict.fromkeys(title for table in tables for title in table.titles if title)
     keys = set(map(columns.title_key, titles))
@@ -83,7 +111,7 @@ def check_columns(choice: ColumnChoice, tables: list[Table]) -> None:
             raise Refusal(f"--column {role}={title}: the source has no such column. {there}")
 
 
-def check_namesakes(tables: list[Table], entries: Iterable[ListedPhoto]) -> None:
+def _check_namesakes(tables: list[Table], entries: Iterable[ListedPhoto]) -> None:
     """People of one name must not become one while an unmapped column seems to tell them apart."""
     for table in tables:
         title = _likely(table).get(columns.PERSON_ID, "")
@@ -101,7 +129,7 @@ def check_namesakes(tables: list[Table], entries: Iterable[ListedPhoto]) -> None
                 )
 
 
-def asking_for_columns(unmapped: UnmappedColumns) -> Refusal:
+def _asking_for_columns(unmapped: UnmappedColumns) -> Refusal:
     table = unmapped.table
     likely = _likely(table)
     if columns.is_complete(likely):
@@ -109,7 +137,7 @@ def asking_for_columns(unmapped: UnmappedColumns) -> Refusal:
     return Refusal(f"{unmapped} Name them with --column path=HEADER --column subject=HEADER.")
 
 
-def column_hints(tables: list[Table]) -> Iterator[str]:
+def _column_hints(tables: list[Table]) -> Iterator[str]:
     """For tables that were read without a column that seems to say who is who."""
     for table in tables:
         if not table.needs_path and not columns.says_who(table.roles):

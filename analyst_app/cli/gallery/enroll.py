@@ -7,12 +7,10 @@ import click
 
 from analyst_app.base.wording import counted
 from analyst_app.cli.common.lists import (
-    asking_for_columns,
-    check_columns,
-    check_namesakes,
-    column_hints,
+    checked_lists,
     column_option,
     encoding_option,
+    photos_option,
 )
 from analyst_app.cli.common.places import place_options
 from analyst_app.cli.common.terminal import (
@@ -24,14 +22,14 @@ from analyst_app.cli.common.terminal import (
     warn,
 )
 from analyst_app.cli.gallery.duplicates import duplicate_lines, duplicates_json
-from analyst_app.evidence.lists.columns import ColumnChoice, UnmappedColumns
+from analyst_app.evidence.lists.columns import ColumnChoice
 from analyst_app.evidence.lists.folders import DEFAULT_NAMING, NAMINGS
 from analyst_app.evidence.lists.listed_photo import ListedPhoto
 from analyst_app.evidence.lists.options import ReadOptions
 from analyst_app.storage.server.address import Location
 from analyst_app.workflows.gallery.creation import open_or_create_gallery
 from analyst_app.workflows.gallery.enroll import Enrolment, Skipped, enroll
-from analyst_app.workflows.gallery.preview import Preview, preview
+from analyst_app.workflows.gallery.preview import Preview
 from analyst_app.workflows.gallery.templates import update_templates
 
 _SUSPECTS_SHOWN = 10
@@ -52,11 +50,7 @@ _SUSPECTS_SHOWN = 10
 @place_options("page", "member")
 @column_option
 @encoding_option
-@click.option(
-    "--photos",
-    type=click.Path(exists=True, file_okay=False, path_type=Path),
-    help="The folder with a list's photos, if they are not beside it.",
-)
+@photos_option
 @click.option(
     "--preview", "only_preview", is_flag=True, help="Show each photo's person, and enrol nothing."
 )
@@ -80,7 +74,8 @@ def command(
     SOURCE is a face list, a folder, a zip, a photo, a PDF or a NIST file. Only what is new is
     added. Photos whose eyes are in doubt wait in the window's review queue.
     """
-    listed = _read(source, ReadOptions(eyes, naming, encoding, photos, choice, member, page))
+    options = ReadOptions(eyes, naming, encoding, photos, choice, member, page)
+    (listed,) = checked_lists([source], options)
     if only_preview:
         (_print_json_preview if as_json else _print_preview)(listed)
         return
@@ -116,21 +111,6 @@ def command(
             "Photos that wait for review are not searched. Open the gallery in the window to "
             "click their eyes, or enrol them again with --eyes."
         )
-
-
-def _read(source: Path, options: ReadOptions) -> Preview:
-    with progress_bar() as progress:
-        listed = preview([source], options, progress)
-    refusal = next(iter(listed.refusals), None)
-    if refusal and not isinstance(refusal, UnmappedColumns):
-        raise refusal
-    check_columns(options.columns, listed.findings.tables)
-    if isinstance(refusal, UnmappedColumns):
-        raise asking_for_columns(refusal)
-    check_namesakes(listed.findings.tables, listed.entries)
-    for note in (*listed.findings.notes, *column_hints(listed.findings.tables)):
-        warn(note)
-    return listed
 
 
 def _print_preview(listed: Preview) -> None:

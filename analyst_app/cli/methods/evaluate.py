@@ -1,12 +1,18 @@
 """`analyst-app evaluate`"""
 
 from contextlib import ExitStack, suppress
+from dataclasses import replace
 from pathlib import Path
 
 import click
 
 from analyst_app.base.errors import Refusal
-from analyst_app.cli.common.lists import encoding_option
+from analyst_app.cli.common.lists import (
+    checked_lists,
+    column_option,
+    encoding_option,
+    photos_option,
+)
 from analyst_app.cli.common.output import destination, force_option
 from analyst_app.cli.common.terminal import (
     GALLERY,
@@ -18,6 +24,8 @@ from analyst_app.cli.common.terminal import (
     warn,
 )
 from analyst_app.cli.methods.options import method_options
+from analyst_app.evidence.lists.columns import ColumnChoice
+from analyst_app.evidence.lists.options import ReadOptions
 from analyst_app.recognition import registry
 from analyst_app.recognition.protocols import Settings
 from analyst_app.storage.server.address import Location
@@ -51,7 +59,9 @@ from analyst_app.workflows.validation.trial import Sources, Trial
 @click.option("--by", "column", metavar="COLUMN", help="Also break the rates down by this column.")
 @click.option("--csv", "curves", type=PATH, metavar="FILE", help="Write the whole curves here.")
 @click.option("--report", type=PATH, metavar="FILE.pdf", help="Write a report for an audit here.")
+@column_option
 @encoding_option
+@photos_option
 @force_option
 @json_option
 def command(
@@ -66,7 +76,9 @@ def command(
     column: str | None,
     curves: Path | None,
     report: Path | None,
+    choice: ColumnChoice,
     encoding: str | None,
+    photos: Path | None,
     force: bool,
     as_json: bool,
 ) -> None:
@@ -84,8 +96,11 @@ def command(
             path and stack.enter_context(exporting(kind, destination(path, force)))
             for kind, path in ((VALIDATION_TABLE, curves), (VALIDATION_REPORT, report))
         )
+        sources = Sources(gallery, probes, generic, model, strangers)
+        options = ReadOptions(encoding=encoding, photos=photos, columns=choice)
+        checked_lists(sources.lists, options)
+        sources = replace(sources, readings=dict.fromkeys(sources.lists, options))
         progress = stack.enter_context(progress_bar())
-        sources = Sources(gallery, probes, generic, model, strangers, encoding=encoding)
         trial = Trial.load(sources, progress)
         if column and column not in columns(trial):
             raise click.BadParameter(

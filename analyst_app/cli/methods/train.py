@@ -4,9 +4,16 @@ from pathlib import Path
 
 import click
 
-from analyst_app.cli.common.lists import encoding_option
+from analyst_app.cli.common.lists import (
+    checked_lists,
+    column_option,
+    encoding_option,
+    photos_option,
+)
 from analyst_app.cli.common.output import destination, force_option
 from analyst_app.cli.common.terminal import PATH, progress_bar, warn
+from analyst_app.evidence.lists.columns import ColumnChoice
+from analyst_app.evidence.lists.options import ReadOptions
 from analyst_app.workflows.training.generic_model import train
 
 
@@ -17,20 +24,30 @@ from analyst_app.workflows.training.generic_model import train
 )
 @click.option("--points", "small", flag_value="points", help="Fit the point refiner instead.")
 @click.option("--covering", "small", flag_value="covering", help="Fit the mask model instead.")
+@column_option
 @encoding_option
+@photos_option
 @force_option
 def command(
-    source: Path, output: Path, small: str | None, encoding: str | None, force: bool
+    source: Path,
+    output: Path,
+    small: str | None,
+    choice: ColumnChoice,
+    encoding: str | None,
+    photos: Path | None,
+    force: bool,
 ) -> None:
     """Fit a generic model on a face list of people who will not be searched for."""
     to = destination(output, force)
+    options = ReadOptions(encoding=encoding, photos=photos, columns=choice)
+    checked_lists([source], options)
     with progress_bar() as progress:
         if small:
             from analyst_app.workflows.training.face_models import train_face_model
 
-            train_face_model(small, source, to, progress, encoding)
+            train_face_model(small, source, to, progress, options)
         else:
-            training = train(source, to, progress, encoding)
+            training = train(source, to, progress, options)
             for skipped in training.skipped:
                 warn(skipped.reason)
             click.echo(training.summary)

@@ -135,7 +135,7 @@ class FaceList:
                 raise Refusal("it is the sheet's total, not a person.")
             if not listed:
                 raise Refusal("the path is empty.")
-            photo = self._finder.find(listed)
+            photo, found = self._finder.find(listed)
             _check_row(table, cells, subject, {RECORD: record, PAGE: page})
             points = points if _given(points[4:]) else points[:4]
             landmarks = parse_landmarks(points, self._marks) if _given(points[:4]) else None
@@ -153,6 +153,7 @@ class FaceList:
             source=table.name,
             member=member or None,
             page=int(page) if page else None,
+            missing=not found,
         )
 
 

@@ -39,6 +39,8 @@ class ListedPhoto:
     member: str | None = None
     page: int | None = None
     """With `member`, as in an `Origin`."""
+    missing: bool = field(default=False, compare=False)
+    """The list's reader looked for the file and found none."""
 
     @property
     def still_key(self) -> StillKey:

@@ -45,22 +45,22 @@ class PhotoFinder:
         self._found_in: Counter[_Parts] = Counter()
         self._missing = 0
 
-    def find(self, cell: str) -> Path:
-        """A photo that is nowhere keeps its listed path, and reading it will say so."""
+    def find(self, cell: str) -> tuple[Path, bool]:
+        """Also whether it is there. A photo that is nowhere keeps its listed path."""
         name = cell.replace("\\", "/")
         # Windows would log in to whichever server a stranger's list names.
         remote = name.startswith(("//", "/??/")) and (
             PureWindowsPath(name).drive != self._folder.drive
         )
         if not remote and os.path.isfile(listed := self._folder / name):  # noqa: PTH113
-            return listed
+            return listed, True
         if found := self._by_name(cell):
             self._found_in[found.relative_to(self._folder).parts[:-1][:1]] += 1
-            return found
+            return found, True
         if remote:
             raise Refusal(f"{cell} is a network address. Use a path relative to the list.")
         self._missing += 1
-        return listed
+        return listed, False
 
     def could_be_file(self, cell: str) -> bool:
         """False for mere words or a number, such as a sheet has below its last row."""

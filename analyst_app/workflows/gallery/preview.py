@@ -2,7 +2,7 @@
 
 from array import array
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 import msgspec
@@ -14,10 +14,12 @@ from analyst_app.base.locations import home
 from analyst_app.base.private import write_private
 from analyst_app.base.progress import Progress, silent, tracked
 from analyst_app.base.wording import counted
-from analyst_app.evidence.lists.columns import Roles, title_meaning
+from analyst_app.evidence.files import open_file
+from analyst_app.evidence.lists.columns import ColumnChoice, Roles, UnmappedColumns, title_meaning
 from analyst_app.evidence.lists.listed_photo import ListedPhoto, SpooledPhotos
 from analyst_app.evidence.lists.options import SHOWN_ROWS, Findings, ReadOptions
 from analyst_app.evidence.lists.sources import stream_source
+from analyst_app.evidence.lists.text import UnknownEncoding
 from analyst_app.storage.gallery.people.booking import Booking, name_key
 from analyst_app.storage.gallery.people.namesakes import company
 
@@ -56,7 +58,7 @@ def preview(sources: Sequence[Path], options: ReadOptions, progress: Progress = 
     hashes, by_rule = array("q"), list[ListedPhoto]()
 
     def noting(listed: Iterable[ListedPhoto]) -> Iterator[ListedPhoto]:
-        for entry in listed:
+        for entry in map(_checked, listed):
             hashes.extend(_hashes(entry))
             if not (by_rule or entry.source or entry.problem):
                 by_rule.append(entry)
@@ -76,6 +78,25 @@ def preview(sources: Sequence[Path], options: ReadOptions, progress: Progress = 
     return Preview(
         entries, findings, refusals, people, len(unusable), first, next(iter(by_rule), None)
     )
+
+
+def needs_asking(source: Path, progress: Progress = silent) -> bool:
+    """Whether the analyst must say what its columns or its encoding are, or where its photos."""
+    choice = ColumnChoice(by_kind=remembered_columns(), proposing=True)
+    listed = preview([source], ReadOptions(columns=choice), progress)
+    if listed.refusals:
+        return isinstance(listed.refusals[0], UnmappedColumns | UnknownEncoding)
+    return any(table.needs_mapping or not listed.usable for table in listed.findings.tables)
+
+
+def _checked(entry: ListedPhoto) -> ListedPhoto:
+    """Only a file that the list's reader missed is looked at again, for the cause."""
+    if entry.missing and not entry.problem:
+        try:
+            open_file(entry.path).close()
+        except Refusal as refusal:
+            return replace(entry, problem=str(refusal))
+    return entry
 
 
 def _hashes(entry: ListedPhoto) -> tuple[int, int]:

@@ -8,13 +8,19 @@ from pathlib import Path
 
 from analyst_app.base.errors import Refusal
 from analyst_app.base.progress import Progress, silent
-from analyst_app.evidence.lists.sources import read_source
+from analyst_app.evidence.lists.options import ReadOptions
 from analyst_app.recognition import registry
 from analyst_app.recognition.models import GenericModel
 from analyst_app.storage.model_file import model_bytes
 from analyst_app.workflows.export.destination import Destination
 from analyst_app.workflows.export.writing import MODEL, Unfinished, exporting
-from analyst_app.workflows.training.labelled import Failed, Loaded, load_faces, named_apart
+from analyst_app.workflows.training.labelled import (
+    Failed,
+    Loaded,
+    load_faces,
+    named_apart,
+    read_list,
+)
 
 MAX_PHOTOS = 50_000
 
@@ -32,10 +38,13 @@ class Training:
 
 
 def fit(
-    source: Path, methods: Sequence[str], progress: Progress = silent, encoding: str | None = None
+    source: Path,
+    methods: Sequence[str],
+    progress: Progress = silent,
+    options: ReadOptions | None = None,
 ) -> Training:
     """Fit what these methods need on a face list or a labelled folder."""
-    entries = read_source(source, encoding, progress)
+    entries = read_list(source, options, progress)
     if len(entries) > MAX_PHOTOS:
         raise Refusal(f"{source} has {len(entries):,} photos; training takes {MAX_PHOTOS:,}.")
     outcomes = load_faces(named_apart(entries)[0], progress)
@@ -70,10 +79,10 @@ def _is_model(path: Path) -> bool:
 
 
 def train(
-    source: Path, to: Destination, progress: Progress = silent, encoding: str | None = None
+    source: Path, to: Destination, progress: Progress = silent, options: ReadOptions | None = None
 ) -> Training:
     """Fit every method's parts and save them."""
     with model_output(source, to) as export:
-        training = fit(source, registry.all_names(), progress, encoding)
+        training = fit(source, registry.all_names(), progress, options)
         export.file.write_bytes(model_bytes(training.model))
     return training

@@ -8,6 +8,7 @@ import numpy as np
 
 from analyst_app.base.arrays import Array
 from analyst_app.base.progress import Progress, silent, tracked
+from analyst_app.evidence.lists.options import ReadOptions
 from analyst_app.recognition.method import Preparer
 from analyst_app.recognition.methods.subspace.eigenfaces import EIGENFACES, vectors
 from analyst_app.recognition.models import GenericModel, Models
@@ -139,7 +140,9 @@ def _load(
 ) -> Trial:
     paths = (lists / f"{name}.csv" for name in (gallery, probes))
     fitted_on = lists / f"{generic}.csv" if generic else None
-    return Trial.load(Sources(next(paths), next(paths), fitted_on, encoding=encoding), progress)
+    sources = Sources(next(paths), next(paths), fitted_on)
+    readings = dict.fromkeys(sources.lists, ReadOptions(encoding=encoding))
+    return Trial.load(replace(sources, readings=readings), progress)
 
 
 def _rank_one(trial: Trial, systems: Sequence[_System]) -> Array:

@@ -14,7 +14,7 @@ from analyst_app.base.progress import Progress, silent
 from analyst_app.base.wording import counted
 from analyst_app.evidence.files import hash_file
 from analyst_app.evidence.lists.listed_photo import ListedPhoto
-from analyst_app.evidence.lists.sources import read_source
+from analyst_app.evidence.lists.options import ReadOptions
 from analyst_app.recognition import registry
 from analyst_app.recognition.memory_gallery import MemoryGallery
 from analyst_app.recognition.models import GenericModel, Models
@@ -29,6 +29,7 @@ from analyst_app.workflows.training.labelled import (
     Loaded,
     load_faces,
     named_apart,
+    read_list,
 )
 from analyst_app.workflows.validation.cautions import Caution, by_cause, listing
 from analyst_app.workflows.validation.enrolled import EnrolledGallery, EnrolledPhoto, gallery_at
@@ -51,8 +52,14 @@ class Sources:
     strangers: Path | None = None
     """Photos of people who are not in the gallery."""
     enrolled: int = 1
-    encoding: str | None = None
-    """Of any list that is not Unicode."""
+    readings: Mapping[Path, ReadOptions] = field(default_factory=dict)
+    """How to read each list that does not say so itself."""
+
+    @property
+    def lists(self) -> list[Path]:
+        """All but an enrolled gallery."""
+        given = (self.gallery, self.probes, self.strangers, self.generic)
+        return [it for it in dict.fromkeys(given) if isinstance(it, Path) and not gallery_at(it)]
 
     @property
     def title(self) -> str:
@@ -94,7 +101,7 @@ class Trial:
             sources.generic,
         )
         # Every list is read before any photo, so that a wrong name is refused at once.
-        listed = [_read(path, sources.encoding, progress) for path in paths]
+        listed = [_read(path, sources, progress) for path in paths]
         hashes: dict[Location, str] = {
             path: hash_file(path) for path in paths if path and path.is_file()
         }
@@ -252,13 +259,13 @@ class Trial:
             )
 
 
-def _read(path: Path | None, encoding: str | None, progress: Progress) -> list[ListedPhoto]:
+def _read(path: Path | None, sources: Sources, progress: Progress) -> list[ListedPhoto]:
     if path and gallery_at(path):
         raise Refusal(
             f"{path} is an enrolled gallery, which can only be the known people. "
             "Export its face list, and give that."
         )
-    return read_source(path, encoding, progress) if path else []
+    return read_list(path, sources.readings.get(path), progress) if path else []
 
 
 def _sorted(outcomes: Sequence[TrialPhoto | Failed]) -> tuple[list[TrialPhoto], list[Failed]]:

@@ -101,8 +101,9 @@ def test_an_ambiguous_photo_is_never_picked(tmp_path):
 
 def test_a_lost_photo_is_not_replaced_by_another_persons(tmp_path):
     touch(tmp_path, "Bob/1.jpg")
-    assert found(tmp_path, "Ann/1.jpg") == [False]
-    assert found(tmp_path, r"C:\x\Ann\1.jpg", r"C:\x\Bob\1.jpg") == [False, "Bob/1.jpg"]
+    assert found(tmp_path, "Ann/1.jpg") == [f"{tmp_path / 'Ann/1.jpg'} does not exist."]
+    lost, kept = found(tmp_path, r"C:\x\Ann\1.jpg", r"C:\x\Bob\1.jpg")
+    assert lost.endswith("does not exist.") and kept == "Bob/1.jpg"
 
 
 def test_the_analyst_is_told_where_photos_were_found(tmp_path):
@@ -117,7 +118,8 @@ def test_a_list_that_is_refused_halfway_leaves_none_of_its_rows(tmp_path):
 
 
 def test_a_preview_does_not_keep_its_rows_in_memory(tmp_path):
-    rows = "".join(f"{number}.jpg,P{number},{'x' * 5000}\n" for number in range(3000))
+    touch(tmp_path, "a.jpg")
+    rows = "".join(f"a.jpg,P{number},{'x' * 5000}\n" for number in range(3000))
     (tmp_path / "list.csv").write_text(f"path,subject,note\n{rows}")
     tracemalloc.start()
     listed = preview([tmp_path / "list.csv"], ReadOptions())

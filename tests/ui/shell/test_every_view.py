@@ -175,6 +175,6 @@ def test_a_validation_is_attached_to_the_case(busy):
     busy.keys("Ctrl+Shift+A")
     busy.wait()
     (attached,) = busy.session.case.current.history.every(records.Validation)
-    assert attached.record.rows[0][0] == "pca"
+    assert attached.record.rows[0][0] == "Broad shading"
     busy.window.show_view("case")
     assert busy.window.view("case").sidebar.validation.text() == "1 set attached"

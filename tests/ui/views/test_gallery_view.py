@@ -80,7 +80,7 @@ def test_a_flat_folder_is_previewed_then_enrolled_in_a_new_gallery(tmp_path, vie
     done()
     assert dialog.summary.text() == "5 photos of 3 people"
     dialog.folder.setText(str(tmp_path / "new"))
-    dialog.enrol.click()
+    dialog.agree.click()
     done()
     assert session.gallery.current.folder == tmp_path / "new"
     assert titles(view.people.grid) == ["person-000x", "person-001x"]
@@ -95,7 +95,7 @@ def test_real_people_are_enrolled_neither_in_the_demo_nor_among_the_settings(
     view.add_source(tmp_path / "custody")
     dialog = QApplication.activeModalWidget()
     done()
-    dialog.enrol.click()
+    dialog.agree.click()
     done()
     assert session.gallery.current.folder == tmp_path / "user/Face Analyst galleries/custody"
 

@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QWidget
 
 from analyst_app.ui.views.gallery.importing.source_dialog import SourceDialog
 from analyst_app.ui.widgets import dialogs
+from tests.support.drawn import save_list
 
 
 @pytest.fixture
@@ -50,7 +51,7 @@ def test_columns_are_proposed_changed_and_remembered(offer, choose, done, inputs
     assert page.boxes["sex"].currentText() == "Sex"
     assert dialog.summary.text() == "3 photos of 2 people"
     choose(page.boxes["path"], "")
-    assert not dialog.enrol.isEnabled() and "--" not in dialog.problem.text()
+    assert not dialog.agree.isEnabled() and "--" not in dialog.problem.text()
     assert "which column is the photo" in dialog.problem.text()
     choose(page.boxes["path"], "Photo")
     choose(page.boxes["subject"], "Person no.")
@@ -62,11 +63,11 @@ def test_columns_are_proposed_changed_and_remembered(offer, choose, done, inputs
 
 def test_nothing_can_be_enrolled_until_an_encoding_is_chosen(offer, choose, inputs):
     dialog = offer(inputs / "lists/polish-cp1250.csv")
-    assert not dialog.enrol.isEnabled() and dialog.encoding.currentIndex() == -1
+    assert not dialog.agree.isEnabled() and dialog.encoding.currentIndex() == -1
     assert "not Unicode" in dialog.problem.text() and "--" not in dialog.problem.text()
     choose(dialog.encoding, "cp1250")
     assert dialog.encoding.currentText().startswith("Żółć Łąka, Gęś Dąb")
-    assert shown(dialog, 1) == ["Żółć Łąka", "Gęś Dąb"] and dialog.enrol.isEnabled()
+    assert shown(dialog, 1) == ["Żółć Łąka", "Gęś Dąb"] and dialog.agree.isEnabled()
 
 
 def test_nist_fields_are_mapped_like_columns(offer, choose, inputs):
@@ -76,10 +77,19 @@ def test_nist_fields_are_mapped_like_columns(offer, choose, inputs):
     assert shown(dialog, 1) == ["NAME/AAAA", "NAME/BBBB", "NAME/CCC"]
 
 
+def test_a_row_whose_photo_is_missing_is_not_counted(offer, tmp_path):
+    sheet = save_list(tmp_path / "list.csv", 3)
+    (tmp_path / "photos/person-001/0.png").unlink()
+    dialog = offer(sheet)
+    assert dialog.summary.text() == "2 photos of 2 people; 1 cannot be used"
+    assert shown(dialog, 4)[1] == "Cannot be used: 0.png does not exist."
+
+
 def test_the_photos_may_be_in_any_folder(offer, done, faces, tmp_path, monkeypatch):
     (tmp_path / "list.csv").write_text("path,subject\n001_03,Ann\n")
     dialog = offer(tmp_path / "list.csv")
     assert "1 photo of list.csv cannot be found" in dialog.problem.text()
+    assert not dialog.agree.isEnabled()
     monkeypatch.setattr(dialogs, "open_folder", lambda *arguments: faces / "london")
     dialog.choose_photos.click()
     done()

@@ -11,9 +11,12 @@ from analyst_app.evidence.lists.face_list import write_face_list
 from analyst_app.recognition.registry import USUAL
 from analyst_app.storage.case import Case, records
 from analyst_app.storage.model_file import load_model
-from analyst_app.ui.views.validate import ValidateView
+from analyst_app.ui import theme
+from analyst_app.ui.views.gallery.importing.source_dialog import ReadingDialog
+from analyst_app.ui.views.validate import ValidateView, charts
 from analyst_app.ui.widgets import dialogs
 from tests.support.drawn import build_gallery, save_list, save_photos
+from tests.support.offices import custody_sheet
 
 
 @pytest.fixture(scope="module")
@@ -76,8 +79,8 @@ def test_an_incomplete_form_and_a_missing_list_are_explained(view, session, sett
 def test_every_tab_shows_its_figures(view, tab):
     assert "the file cannot be read" in view.cautions.text()
     assert [row[:2] for row in tab("Curves").figure.table.texts()] == [
-        ["gabor", "66.7"],
-        ["selected", "66.7"],
+        ["Small patches", "66.7"],
+        ["Shading", "66.7"],
     ]
     assert tab("Rank needed").figure.table.rows[0][1::4] == [1, None]
     assert tab("Sweeps").figure.table.header[1:] == ("0", "0.2", "0.4", "0.6", "0.8", "1")
@@ -86,6 +89,40 @@ def test_every_tab_shows_its_figures(view, tab):
     assert sum(row[2] for row in tab("Scores").figure.table.rows) == pytest.approx(100)
     groups = tab("Ranks by group", column="camera").figure.table.rows
     assert [row[:3] for row in groups] == [["<b>door</b>", 4, 100], ["=yard", 2, 0]]
+
+
+def test_methods_have_the_names_and_colours_of_the_cards(tab):
+    for title in ("Curves", "Rank needed", "Sweeps"):
+        figure = tab(title).figure
+        names = [row[0] for row in figure.table.rows]
+        assert "Shading" in names and [each.name for each in figure.chart.series] == names
+    for title in ("Scores", "Ranks by group", "Misses"):
+        assert "Shading" in tab(title, method="Shading").figure.table.title
+    assert charts._style("Shading", 0)[0] == theme.method_colour("selected")
+
+
+def test_an_offices_sheet_is_asked_about_once(view, session, settle, tmp_path, monkeypatch):
+    def question(command):
+        command.trigger()
+        settle(session.jobs)
+        return next((it for it in view.findChildren(ReadingDialog) if it.isVisible()), None)
+
+    sheet = custody_sheet(tmp_path / "custody.csv", 3)
+    view.form.gallery.set_path(sheet)
+    view.form.probe_source.setCurrentIndex(1)
+    question(view.run_action).reject()
+    settle(session.jobs)
+    assert view.evaluation is None
+    question(view.run_action).agree.click()
+    settle(session.jobs)
+    assert len(view.evaluation.trial.subjects) == len(view.evaluation.trial.probes) == 3
+    assert question(view.run_action) is None
+
+    monkeypatch.setattr(dialogs, "save_file", lambda *_: tmp_path / "own.npz")
+    view.form.generic.set_path(sheet)
+    question(view.train_action).agree.click()
+    settle(session.jobs)
+    assert view.trained.text().startswith("Trained on 6 photos of 3 people")
 
 
 def test_the_open_gallery_is_validated_for_an_audit(qtbot, session, settle, tmp_path, monkeypatch):

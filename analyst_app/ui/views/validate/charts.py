@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QWidget
 from analyst_app.recognition import registry
 from analyst_app.report.charts import ChartPainter, Inks
 from analyst_app.ui import theme
+from analyst_app.workflows.search.score_text import plain_name
 from analyst_app.workflows.validation.charts import Chart
 
 _PIXELS_A_POINT = 1.5
@@ -16,8 +17,9 @@ _TALLEST_ROW = 44
 
 def _style(name: str, place: int) -> tuple[str, int]:
     """A method keeps its own pen everywhere. Any other series takes one by its place."""
-    if name in registry.all_names():
-        return theme.method_colour(name), theme.method_style(name)[0]
+    for method in registry.all_names():
+        if plain_name(method) == name:
+            return theme.method_colour(method), theme.method_style(method)[0]
     return theme.SERIES[place % len(theme.SERIES)], 0
 
 

@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from PySide6.QtCore import Signal
 from PySide6.QtWidgets import (
     QCheckBox,
     QComboBox,
@@ -29,6 +30,9 @@ MODEL_SUFFIX = ".npz"
 
 class PathField(QWidget):
     """A face list or a folder: typed, or chosen with a button for each."""
+
+    chosen = Signal(object)
+    """Even if it is the same path again."""
 
     def __init__(self, name: str, when_empty: str, tip: str, kinds: str = LISTS) -> None:
         super().__init__()
@@ -58,6 +62,7 @@ class PathField(QWidget):
     def set_path(self, path: Location | None) -> None:
         if path:
             self.line.setText(str(path))
+            self.chosen.emit(path)
 
 
 class TrialForm(QWidget):

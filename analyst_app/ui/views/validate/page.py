@@ -125,9 +125,10 @@ class ResultTab(QWidget):
             self._caption.setText("Cancelled. Open this tab again to start afresh.")
 
 
-def offer(box: QComboBox, choices: list[str]) -> None:
+def offer(box: QComboBox, choices: list[str], shown: Callable[[str], str] = str) -> None:
     """Replace a control's choices, keeping the present one if it is still among them."""
     chosen = box.currentText()
     box.clear()
-    box.addItems(choices)
+    for choice in choices:
+        box.addItem(shown(choice), choice)
     box.setCurrentText(chosen)

@@ -15,6 +15,7 @@ from analyst_app.ui.views.validate.charts import swatch
 from analyst_app.ui.views.validate.page import Maker, ResultTab, TabContent, offer
 from analyst_app.ui.views.validate.table import Decorate
 from analyst_app.workflows.search.query import SearchResult
+from analyst_app.workflows.search.score_text import plain_name
 from analyst_app.workflows.validation import charts, errors, sweeps, tables
 from analyst_app.workflows.validation.evaluation import Evaluation
 from analyst_app.workflows.validation.groups import groups
@@ -28,6 +29,11 @@ _SWEEPS = {
 _NEEDED = ("Share of the probes", "Rank needed")
 _UNREACHED = "A dash means that no list is long enough, as some probes could not be searched."
 _THUMBNAIL = (52, 60)
+
+
+def _plainly(table: tables.ResultTable) -> tables.ResultTable:
+    """A table with a row a method, under the names that the cards use."""
+    return replace(table, rows=[[plain_name(str(name)), *rest] for name, *rest in table.rows])
 
 
 def _swatches(table: tables.ResultTable) -> Decorate:
@@ -51,7 +57,7 @@ class CurvesPage(ResultTab):
         self.table.selectionModel().selectionChanged.connect(self._redraw)
 
     def maker(self, evaluation: Evaluation) -> Maker:
-        table = tables.rank_table(evaluation)
+        table = _plainly(tables.rank_table(evaluation))
         return lambda progress: TabContent(
             table,
             _curves(evaluation, []),
@@ -68,7 +74,7 @@ class CurvesPage(ResultTab):
 
 
 def _curves(evaluation: Evaluation, selected: list[int]) -> charts.Chart:
-    curves = {name: outcome.curve for name, outcome in evaluation.outcomes.items()}
+    curves = {plain_name(name): each.curve for name, each in evaluation.outcomes.items()}
     names = list(curves)
     return charts.curves(curves, [names[row] for row in selected or [0]])
 
@@ -112,7 +118,7 @@ class NeededPage(ResultTab):
 
     def maker(self, evaluation: Evaluation) -> Maker:
         note = "How far down the list an examiner must look."
-        return lambda progress: _needed_figure(tables.needed_by_method(evaluation), note)
+        return lambda _: _needed_figure(_plainly(tables.needed_by_method(evaluation)), note)
 
 
 class SweepsPage(ResultTab):
@@ -139,9 +145,9 @@ class SweepsPage(ResultTab):
             sweep = measured[varied]
             if rank is None:
                 table = tables.needed_table(sweep.varied, sweep.ranks["selected"])
-                return _needed_figure(table, "With the method “selected”.")
-            table = tables.sweep_table(sweep, rank)
-            series = {name: 100 * np.array(sweep.rates(name, rank)) for name in sweep.ranks}
+                return _needed_figure(table, f"With the method “{plain_name('selected')}”.")
+            table = _plainly(tables.sweep_table(sweep, rank))
+            series = {plain_name(it): 100 * np.array(sweep.rates(it, rank)) for it in sweep.ranks}
             chart = charts.lines(sweep.steps, series, (sweep.varied, charts.FOUND))
             note = "Settings chosen here fit these very probes: confirm them on other photos."
             return TabContent(table, chart, _swatches(table), note)
@@ -157,19 +163,19 @@ class _MethodPage(ResultTab):
         self.method = self.choice("Method")
 
     def adopt(self, evaluation: Evaluation) -> None:
-        offer(self.method, list(evaluation.outcomes))
+        offer(self.method, list(evaluation.outcomes), plain_name)
 
 
 class ScoresPage(_MethodPage):
     title = "Scores"
 
     def maker(self, evaluation: Evaluation) -> Maker:
-        method = self.method.currentText()
+        method = self.method.currentData()
 
         def make(progress: Progress) -> TabContent:
             edges, shares = tables.distributions(evaluation.outcomes[method])
             return TabContent(
-                tables.distribution_table(method, edges, shares),
+                tables.distribution_table(plain_name(method), edges, shares),
                 charts.histograms(edges, shares),
                 note="Mated: a probe against its own person. Non-mated: against other people. "
                 "Where the two overlap, a score alone cannot tell them apart.",
@@ -190,13 +196,13 @@ class BreakdownPage(_MethodPage):
         offer(self.column, evaluation.columns)
 
     def maker(self, evaluation: Evaluation) -> Maker:
-        method, column = self.method.currentText(), self.column.currentText()
+        method, column = self.method.currentData(), self.column.currentText()
 
         def make(progress: Progress) -> TabContent:
             curves = tables.breakdown(evaluation, method, groups(evaluation.trial, column))
-            firsts = {method: [curve.at(1) for curve in curves.values()]}
+            firsts = {plain_name(method): [curve.at(1) for curve in curves.values()]}
             return TabContent(
-                tables.breakdown_table(method, column, curves),
+                tables.breakdown_table(plain_name(method), column, curves),
                 charts.by_group("Ranked first, %", list(curves), firsts),
                 note="Add any column to the probe or gallery list, such as the camera or the site, "
                 "to compare its groups here. Lines show 95% confidence intervals.",
@@ -220,7 +226,7 @@ class MissesPage(_MethodPage):
         enter.activated.connect(lambda: self._open(self.table.currentIndex()))
 
     def maker(self, evaluation: Evaluation) -> Maker:
-        method = self.method.currentText()
+        method = self.method.currentData()
 
         def make(progress: Progress) -> TabContent:
             found = misses(evaluation, method)
@@ -237,12 +243,13 @@ class MissesPage(_MethodPage):
                 return thumbnails.get((row, column))
 
             note = "Click a miss to open its search." if found else "Every probe was ranked first."
-            return TabContent(tables.miss_table(method, found), decorate=thumbnail, note=note)
+            table = tables.miss_table(plain_name(method), found)
+            return TabContent(table, decorate=thumbnail, note=note)
 
         return make
 
     def _open(self, index: QModelIndex) -> None:
-        evaluation, method, row = self.evaluation, self.method.currentText(), index.row()
+        evaluation, method, row = self.evaluation, self.method.currentData(), index.row()
         if evaluation and index.isValid():
             self.session.jobs.start(
                 "Opening the search",

@@ -1,6 +1,7 @@
 """The set-up beside the results, and what can be done with them."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -15,7 +16,8 @@ from analyst_app.report.validation import write_report
 from analyst_app.session import Session
 from analyst_app.ui import theme
 from analyst_app.ui.views.common import commands
-from analyst_app.ui.views.validate.form import LISTS, MODEL_SUFFIX, TrialForm
+from analyst_app.ui.views.validate.form import LISTS, MODEL_SUFFIX, PathField, TrialForm
+from analyst_app.ui.views.validate.list_questions import ListQuestions, Readings
 from analyst_app.ui.views.validate.page import TabContent
 from analyst_app.ui.views.validate.pages import PAGES, ErrorsPage
 from analyst_app.ui.widgets import dialogs
@@ -31,7 +33,7 @@ from analyst_app.workflows.export.writing import (
     VALIDATION_REPORT,
     VALIDATION_TABLE,
 )
-from analyst_app.workflows.search.score_text import both_names
+from analyst_app.workflows.search.score_text import plain_name
 from analyst_app.workflows.training.generic_model import Training, train
 from analyst_app.workflows.validation import tables
 from analyst_app.workflows.validation.evaluation import Evaluation, evaluate
@@ -47,6 +49,9 @@ class ValidateView(QWidget):
         self._session = session
         self.evaluation: Evaluation | None = None
         self.form = TrialForm()
+        self._questions = ListQuestions(session.jobs, self)
+        for field in self.form.findChildren(PathField):
+            field.chosen.connect(self._questions.forget)
         self.pages = [page(session) for page in PAGES]
         self.problem, self.cautions = Banner(), Banner()
         self.use_model = button("New gallery with it…", self._new_gallery)
@@ -141,13 +146,20 @@ class ValidateView(QWidget):
             return
         settings = self.form.settings()
 
-        def work(progress: Progress) -> Evaluation:
-            return evaluate(
-                Trial.load(sources, progress), methods, settings, progress, open_set=True
-            )
+        def work(readings: Readings, progress: Progress) -> Evaluation:
+            trial = Trial.load(replace(sources, readings=readings), progress)
+            return evaluate(trial, methods, settings, progress, open_set=True)
+
+        def start(readings: Readings) -> None:
+            job = partial(work, readings)
+            self._session.jobs.start("Validating", job, self._show, self._failed, key="validate")
 
         self._refuse("")
-        self._session.jobs.start("Validating", work, self._show, self._refuse, key="validate")
+        self._questions.settle(lambda: sources.lists, start)
+
+    def _failed(self, problem: str) -> None:
+        self._questions.forget()  # A wrong answer may be the cause.
+        self._refuse(problem)
 
     def _refuse(self, problem: str) -> None:
         self.problem.say(problem, "error")
@@ -156,9 +168,10 @@ class ValidateView(QWidget):
         self.evaluation = evaluation
         self._title.setText(evaluation.trial.sources.title)
         skipped = evaluation.unavailable
-        absent = [f"Not applicable: {', '.join(map(both_names, skipped))}."] if skipped else []
+        absent = [f"Not applicable: {', '.join(map(plain_name, skipped))}."] if skipped else []
         self._conditions.setText(" ".join([*tables.conditions(evaluation), *absent]))
-        self._conditions.setToolTip(tooltip("\n".join(map(": ".join, skipped.items()))))
+        reasons = (f"{plain_name(name)}: {reason}" for name, reason in skipped.items())
+        self._conditions.setToolTip(tooltip("\n".join(reasons)))
         # The examples can be long, so beyond a couple of warnings they move to the tooltip.
         warnings = evaluation.warnings
         shown = warnings if len("".join(warnings)) < 300 else _summaries(evaluation)
@@ -187,14 +200,12 @@ class ValidateView(QWidget):
             self._model = output
             self.trained.say(f"{training.summary} Press Run to measure {output.name}.")
 
+        def start(readings: Readings) -> None:
+            job = partial(train, source, to, options=readings.get(source))
+            self._session.jobs.start("Training", job, trained, self._failed, key="train")
+
         self._refuse("")
-        self._session.jobs.start(
-            "Training",
-            lambda progress: train(source, to, progress),
-            trained,
-            self._refuse,
-            key="train",
-        )
+        self._questions.settle(lambda: [source], start)
 
     def _new_gallery(self) -> None:
         commands.new_gallery(self._session, self, self._model)

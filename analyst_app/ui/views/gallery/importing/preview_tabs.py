@@ -16,7 +16,7 @@ class PreviewTabs(QTabWidget):
         super().__init__()
         self.columns = ColumnPage()
         widths = {"Photo": 240, "Person": 200, "Person number": 130, "Eyes": 100, "Details": 0}
-        self.photos = TextTable("Photos to add", widths)
+        self.photos = TextTable("Photos of the source", widths)
         self._unusable = skipped_table()
         self.addTab(self.photos, "&Photos")
         self.addTab(self.columns, "&Columns")
@@ -52,7 +52,8 @@ def skipped_cells(skipped: Skipped) -> tuple[str, str]:
 
 def _photo_cells(entry: ListedPhoto) -> tuple[str, ...]:
     if entry.problem:
-        return _short(entry.path), entry.subject, "", "", f"Cannot be used: {entry.problem}"
+        file, cause = skipped_cells(Skipped(entry.path, entry.problem))
+        return file, entry.subject, "", "", f"Cannot be used: {cause}"
     details = "  ·  ".join(f"{title}: {value}" for title, value in entry.details.items())
     eyes = "listed" if entry.landmarks else "to be found"
     return _short(entry.path), entry.subject, entry.person_id, eyes, details

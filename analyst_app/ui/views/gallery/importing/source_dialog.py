@@ -1,4 +1,4 @@
-"""Before enrolling: who each photo will be taken for, and where a new gallery will go."""
+"""Before a source is used: who each photo will be taken for, and where a new gallery will go."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -15,6 +15,7 @@ from analyst_app.evidence.lists.folders import DEFAULT_NAMING, NAMINGS
 from analyst_app.evidence.lists.options import ReadOptions
 from analyst_app.evidence.lists.text import CODE_PAGES, UnknownEncoding
 from analyst_app.session import Session
+from analyst_app.session.jobs import Jobs
 from analyst_app.storage.server.address import ServerAddress, is_address
 from analyst_app.ui import theme
 from analyst_app.ui.views.gallery.importing.preview_tabs import PreviewTabs
@@ -36,15 +37,15 @@ _NO_EYE_FILE = "None: eyes that are not listed are found automatically"
 _MOST_NOTES = 3
 
 
-class SourceDialog(QDialog):
-    confirmed = Signal(object, object)
-    """The entries, and the folder of the gallery to create if none is open."""
+class ReadingDialog(QDialog):
+    settled = Signal(ReadOptions)
+    """What reads the source as it was shown."""
 
-    def __init__(self, session: Session, sources: Sequence[Path], parent: QWidget) -> None:
+    def __init__(self, jobs: Jobs, sources: Sequence[Path], parent: QWidget) -> None:
         super().__init__(parent)
-        self.setWindowTitle("Add photos")
+        self.setWindowTitle("Check the list")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self._jobs, self._sources = session.jobs, sources
+        self._jobs, self._sources = jobs, sources
         self._options, self._preview = ReadOptions(), Preview()
         self._chosen_roles: dict[str, Roles] = {}
         self.naming = QComboBox()
@@ -59,24 +60,22 @@ class SourceDialog(QDialog):
         self.encoding.activated.connect(self._read)
         self.photo_folder = ElidedLabel("Beside the list", "muted")
         self.eye_file = ElidedLabel(_NO_EYE_FILE, "muted")
-        self.folder = QLineEdit(str(_unused_folder(sources[0].stem)))
-        self.folder.setAccessibleName("Folder of the new gallery")
         self.tabs = PreviewTabs()
         self.tabs.columns.changed.connect(self._map)
         self.summary, self.problem = label(), Banner()
-        self.enrol = button("Enrol", self._confirm, role="primary")
-        buttons = row(self.summary, None, button("Cancel", self.reject), self.enrol)
-        self._form = self._make_form(creating=session.gallery.current is None)
+        self.agree = button("Use this list", self._confirm, role="primary")
+        buttons = row(self.summary, None, button("Cancel", self.reject), self.agree)
+        self._form = self._make_form()
         parts = (self._form, self.problem, self.tabs, buttons)
         self.setLayout(column(*parts, grow=self.tabs, margin=theme.MARGIN))
         for each in self.findChildren(QPushButton):
             each.setAutoDefault(False)  # Or Enter would press the first “Choose…”.
-        self.enrol.setDefault(True)
+        self.agree.setDefault(True)
         self.resize(1000, 640)
         self.finished.connect(self._stop_reading)
         self._read()
 
-    def _make_form(self, creating: bool) -> QFormLayout:
+    def _make_form(self) -> QFormLayout:
         form, first = QFormLayout(), self._sources[0]
         others = f" and {len(self._sources) - 1:,} more" if len(self._sources) > 1 else ""
         form.addRow("From", ElidedLabel(f"{first}{others}"))
@@ -93,10 +92,9 @@ class SourceDialog(QDialog):
         for name, field in asked.items():
             form.addRow(name, field)
             form.setRowVisible(field, False)
-        choose = button("Choose…", self._choose_eyes, tip="In the CSU, BioID or FERET layout")
-        form.addRow("Eye file", row(self.eye_file, choose, grow=self.eye_file))
-        if creating:
-            form.addRow("New gallery", row(self.folder, button("Choose…", self._choose_folder)))
+        layouts = "In the CSU, BioID or FERET layout"
+        self._choose_eye_file = button("Choose…", self._choose_eyes, tip=layouts)
+        form.addRow("Eye file", row(self.eye_file, self._choose_eye_file, grow=self.eye_file))
         return form
 
     def _choose_eyes(self) -> None:
@@ -110,10 +108,6 @@ class SourceDialog(QDialog):
             self.photo_folder.setText(str(folder))
             self._read()
 
-    def _choose_folder(self) -> None:
-        if folder := dialogs.open_folder(self, "Choose an empty folder for the gallery"):
-            self.folder.setText(str(folder))
-
     def _map(self, kind: str, roles: Roles) -> None:
         self._chosen_roles[kind] = roles
         self._read()
@@ -121,7 +115,7 @@ class SourceDialog(QDialog):
     def _read(self) -> None:
         sources, chosen = self._sources, dict(self._chosen_roles)
         naming, encoding = self.naming.currentData(), self.encoding.currentData()
-        options = replace(self._options, naming=naming, encoding=encoding)
+        options = self._options = replace(self._options, naming=naming, encoding=encoding)
 
         def read(progress: Progress) -> Preview:
             choice = ColumnChoice(by_kind=remembered_columns() | chosen, proposing=True)
@@ -129,7 +123,7 @@ class SourceDialog(QDialog):
 
         self.example.setText(NAMINGS[naming].example)
         self.summary.setText("Reading…")
-        self.enrol.setEnabled(False)
+        self.agree.setEnabled(False)
         self.tabs.clear_photos()
         self._jobs.start("Listing photos", read, self._show, self._failed, key=_KEY)
 
@@ -140,7 +134,7 @@ class SourceDialog(QDialog):
         self._preview = shown
         self.tabs.show_preview(shown)
         self.summary.setText(shown.summary if shown.usable else "")
-        self.enrol.setEnabled(bool(shown.usable))
+        self.agree.setEnabled(bool(shown.usable))
         tables = shown.findings.tables
         self._form.setRowVisible(self._photos_row, any(table.needs_path for table in tables))
         self._form.setRowVisible(self._naming_row, bool(shown.named_by_rule))
@@ -165,7 +159,36 @@ class SourceDialog(QDialog):
         self.problem.say(problem, "error")
 
     def _confirm(self) -> None:
-        chosen, typed = self._chosen_roles, self.folder.text().strip()
+        chosen = self._chosen_roles
+        self._jobs.save("", lambda _: remember_columns(chosen))
+        shown = {table.kind: table.roles for table in self._preview.findings.tables}
+        self.settled.emit(replace(self._options, columns=ColumnChoice(by_kind=shown)))
+        self.accept()
+
+
+class SourceDialog(ReadingDialog):
+    confirmed = Signal(object, object)
+    """The entries, and the folder of the gallery to create if none is open."""
+
+    def __init__(self, session: Session, sources: Sequence[Path], parent: QWidget) -> None:
+        super().__init__(session.jobs, sources, parent)
+        self.setWindowTitle("Add photos")
+        self.agree.setText("Enrol")
+        self.folder = QLineEdit(str(_unused_folder(sources[0].stem)))
+        self.folder.setAccessibleName("Folder of the new gallery")
+        if session.gallery.current is None:
+            choose = button("Choose…", self._choose_folder)
+            choose.setAutoDefault(False)
+            self._form.addRow("New gallery", row(self.folder, choose))
+            self.setTabOrder(self._choose_eye_file, self.folder)
+            self.setTabOrder(self.folder, choose)
+
+    def _choose_folder(self) -> None:
+        if folder := dialogs.open_folder(self, "Choose an empty folder for the gallery"):
+            self.folder.setText(str(folder))
+
+    def _confirm(self) -> None:
+        typed = self.folder.text().strip()
         try:
             place = ServerAddress.parse(typed) if is_address(typed) else Path(typed).expanduser()
             if self.folder.isVisible():
@@ -173,9 +196,8 @@ class SourceDialog(QDialog):
         except Refusal as refusal:
             self.problem.say(str(refusal), "error")
             return
-        self._jobs.save("", lambda _: remember_columns(chosen))
         self.confirmed.emit(self._preview.entries, place)
-        self.accept()
+        super()._confirm()
 
 
 def _unused_folder(name: str) -> Path:
