@@ -3,6 +3,7 @@
 import random
 import shutil
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -31,7 +32,10 @@ from analyst_app.ui.shell.pages import PAGES
 from analyst_app.ui.views.common import commands, intake
 from analyst_app.ui.views.common.networks_dialog import NetworksDialog
 from analyst_app.ui.views.common.server_dialog import ServerDialog
+from analyst_app.ui.views.evidence.wanted import FaceChoice
+from analyst_app.ui.views.gallery.people.regrouping import MoveDialog
 from analyst_app.ui.widgets import dialogs
+from analyst_app.ui.widgets.marking import MarkingCanvas
 from analyst_app.workflows.case.examining.review import begin_second_review, end_second_review
 from tests.support import drawn, offices
 from tests.support.footage import write_video
@@ -47,6 +51,9 @@ class Monkey:
     def __init__(self, analyst, seed, folder, sorted_case):
         self.analyst, self.session, self.folder = analyst, analyst.session, folder
         self.random = random.Random(seed)
+        self.unanswered = {FaceChoice: self.find_face, MoveDialog: self.move_photo}
+        """Dialogs that chance alone would hardly reach, until each has been agreed to."""
+        self._next_file = None
         self.galleries = []
         for name, people in (("a", [0, 1, 2]), ("b", [2, 3, 4, 5])):
             photos = zip(people, drawn.save_photos(folder / name, people), strict=True)
@@ -73,7 +80,7 @@ class Monkey:
     def answer_dialogs(self, monkeypatch):
         pick = self.random.choice
         answers = {
-            "open_file": lambda *_: pick(self.files),
+            "open_file": lambda *_: self._next_file or pick(self.files),
             "open_files": lambda *_: [pick(self.files)],
             "open_folder": lambda *_: pick([*self.galleries, *self.cases, self.folder / "probes"]),
             "save_file": lambda parent, title, name, *_: self.folder / name,
@@ -91,6 +98,8 @@ class Monkey:
         if isinstance(dialog, NetworksDialog | ServerDialog):  # They would reach for a host.
             dialog.close()
         else:
+            if type(dialog) in self.unanswered:
+                dialog.accepted.connect(partial(self.unanswered.pop, type(dialog), None))
             weights = self._in_a_dialog(dialog) if dialog else self._in_the_window()
             self.random.choices(list(weights), list(weights.values()))[0]()
         self.analyst.pause(self.random.choice([1, 1, 1, 10]))
@@ -100,7 +109,8 @@ class Monkey:
             self.agree: 5,
             self.type: 2,
             self.pick: 2,
-            self.row: 2,
+            self.row: 3,
+            self.mark: 3 * bool(self._controls(MarkingCanvas)),
             self.button: 1,
             self.analyst.wait: 1,
             dialog.close: 1,
@@ -138,7 +148,9 @@ class Monkey:
             self.exhibits: 0.7,
             self.one_to_one: 0.5,
             self.dispute: 0.4,
-        }
+            self.find_face: 0.3,
+            self.move_photo: 0.3,
+        } | dict.fromkeys(self.unanswered.values(), 5)
 
     def agree(self):
         """Fill in what is empty, and press the main button."""
@@ -173,6 +185,38 @@ class Monkey:
             spot = QPoint(self.random.randint(area.left(), view.width()), area.center().y())
             for click in (QTest.mouseClick, QTest.mouseDClick)[: self.random.randint(1, 2)]:
                 click(view.viewport(), LEFT, pos=spot)
+
+    def mark(self):
+        """Click in a dialog's photo: on a face, on an eye, or anywhere."""
+        canvas = self._control(MarkingCanvas)
+        spot = QPointF(*(self.random.uniform(0, side) for side in canvas.size().toTuple()))
+        if self.random.random() < 0.7:
+            marks = self.random.choice(self.photos).landmarks
+            spot = canvas.to_widget(self.random.choice(marks.points))
+        QTest.mouseClick(canvas, LEFT, pos=spot.toPoint())
+
+    def find_face(self):
+        """Look in the evidence for somebody in a photo of two."""
+        view = self._sorted_evidence()
+        self.analyst.wait()
+        self._next_file = self.folder / "two.png"
+        self._trigger(view.find_photo)
+        self._next_file = None
+        self.analyst.wait()
+
+    def move_photo(self):
+        """Of the first person who has several."""
+        self.switch_gallery()
+        self.session.show_view("gallery")
+        self.analyst.wait()
+        people = self.analyst.window.view("gallery").people
+        for place in range(self.session.gallery.state.people if people.isVisible() else 0):
+            people.grid.go_to(place)
+            self.analyst.wait()
+            if people.person.move_photo.isEnabled():
+                people.person.move_photo.trigger()
+                self.analyst.wait()
+                break
 
     def import_sheet(self):
         self.session.show_view("gallery")
@@ -249,7 +293,7 @@ class Monkey:
         self.session.show_view("validate")
         view = self.analyst.window.view("validate")
         if view.isVisible() and not view.evaluation:
-            view.form.gallery.set_path(self.random.choice(self.galleries))
+            view.form.gallery.set_path(self.random.choice([*self.galleries, self.sheet]))
             view.form.probe_source.setCurrentIndex(1)
             view.run()
             self.analyst.wait()
@@ -296,11 +340,7 @@ class Monkey:
 
     def sort_faces(self):
         """Choose some cards, and take any step that the Evidence view then offers."""
-        case = self.session.case.current
-        if not (case and case.history.sorting.unknowns):
-            reopen_case(self.session, self.cases[0])
-        self.session.show_view("evidence")
-        view = self.analyst.window.view("evidence")
+        view = self._sorted_evidence()
         view.tabs.setCurrentIndex(0)
         rows = range(len(view.wall.cards.items))
         view.wall.cards.choose(self.random.sample(rows, min(len(rows), self.random.randint(0, 2))))
@@ -317,6 +357,13 @@ class Monkey:
 
     def switch_case(self):
         reopen_case(self.session, self.random.choice(self.cases))
+
+    def _sorted_evidence(self):
+        case = self.session.case.current
+        if not (case and case.history.sorting.unknowns):
+            reopen_case(self.session, self.cases[0])
+        self.session.show_view("evidence")
+        return self.analyst.window.view("evidence")
 
     def _trigger(self, *actions):
         if offered := [each for each in actions if each.isEnabled()]:

@@ -111,10 +111,13 @@ def test_random_use_never_crashes_leaks_or_shows_a_stale_result(
     dismisser = QTimer(analyst.window, interval=1, timeout=dismiss_menus)
     dismisser.start()
     analyst.open(monkey.galleries[0], monkey.photos[0].path, monkey.photos[0].landmarks)
-    for _ in range(A_SESSION):
+    for done in range(10 * A_SESSION):
+        if done >= A_SESSION and not monkey.unanswered:
+            break
         monkey.act()
         dismiss_menus()
         check_shown(analyst)
+    assert not monkey.unanswered
     while dialog := QApplication.activeModalWidget():
         dialog.close()
     analyst.session.show_view("search")
