@@ -14,7 +14,7 @@ from analyst_app.cli.common.output import destination, force_option
 from analyst_app.cli.common.terminal import PATH, progress_bar, warn
 from analyst_app.evidence.lists.columns import ColumnChoice
 from analyst_app.evidence.lists.options import ReadOptions
-from analyst_app.workflows.training.generic_model import train
+from analyst_app.workflows.training.generic_model import require_place_for_model, train
 
 
 @click.command("train")
@@ -39,6 +39,7 @@ def command(
 ) -> None:
     """Fit a generic model on a face list of people who will not be searched for."""
     to = destination(output, force)
+    require_place_for_model(source, to)
     options = ReadOptions(encoding=encoding, photos=photos, columns=choice)
     checked_lists([source], options)
     with progress_bar() as progress:

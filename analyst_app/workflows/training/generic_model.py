@@ -63,12 +63,16 @@ def fit(
 
 
 def model_output(source: Path, to: Destination) -> AbstractContextManager[Unfinished]:
+    require_place_for_model(source, to)
+    return exporting(MODEL, to)
+
+
+def require_place_for_model(source: Path, to: Destination) -> None:
     """A model's file may have any suffix, so its content tells whether it may be replaced."""
     path = to.path
     other_file = path.is_file() and path.stat().st_size and not _is_model(path)
     if other_file or path.resolve() == source.resolve():
         raise Refusal(f"{path} cannot be the model's file: choose a new file name.")
-    return exporting(MODEL, to)
 
 
 def _is_model(path: Path) -> bool:
