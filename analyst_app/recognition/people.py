@@ -39,11 +39,13 @@ class People:
         """How many are searched."""
         return len(self.ids) if self.weights is None else round(self.weights.sum())
 
-    @cached_property
+    @property
     def sample(self) -> "People":
         """Those whose scores show what is usual: everybody, or those with the lowest keys."""
-        if len(self.ids) <= protocols.MOST_SAMPLED:
-            return self
+        return self if len(self.ids) <= protocols.MOST_SAMPLED else self._lowest
+
+    @cached_property
+    def _lowest(self) -> "People":
         return self.only(self.ids[best_first(-self.keys, protocols.MOST_SAMPLED)])
 
     def only(self, ids: Rows) -> "People":

@@ -173,8 +173,10 @@ class Jobs:
         job.thread.join()
         self._jobs.remove(job)
         self._advance(job.key)
+        # A result may keep `job.report`. In a cycle it would be set aside, and never collected.
+        result, job.result = job.result, None
         if not job.stopped and job.problem is None:
-            self._call(job.done, job.result)
+            self._call(job.done, result)
         elif not job.stopped:
             self._call(job.failed or self.problem.emit, job.problem)
         self._call(job.ended)

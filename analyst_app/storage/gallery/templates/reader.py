@@ -8,10 +8,8 @@ from contextlib import contextmanager
 import numpy as np
 
 from analyst_app.base.arrays import Array, Rows
-from analyst_app.base.errors import Refusal
 from analyst_app.base.parallel import map_batches
 from analyst_app.base.progress import Progress
-from analyst_app.faces.face import Face
 from analyst_app.recognition.memory_gallery import RecentTemplates
 from analyst_app.recognition.protocols import Encoder
 from analyst_app.storage import sql
@@ -19,14 +17,13 @@ from analyst_app.storage.connection import Connection, Transactions
 from analyst_app.storage.gallery import crops
 from analyst_app.storage.gallery.records import read_state
 from analyst_app.storage.gallery.templates.protocol import TemplateStore
+from analyst_app.storage.gallery.templates.recent_faces import RecentFaces
 
 STEP = 256
 """Faces encoded between saves: the most that an interrupted update loses. It divides a block."""
 UPDATING = "Updating templates"
-REMOVED = "A face was removed from the gallery meanwhile. Search again."
 _CALIBRATING = "Calibrating for bad footage"
 _CALIBRATION_STEP = 64
-_MOST_DECODED = 128
 
 
 class SlotReader(ABC):
@@ -34,9 +31,11 @@ class SlotReader(ABC):
         self.state = read_state(db)
         self.end: int = db.value(sql.gallery.SLOTS)
         """Later faces get slots from this one on."""
-        self.recent = RecentTemplates(self.faces)
+        # Not methods of its own: in a cycle, the caches would outlive this moment of the gallery.
+        faces = RecentFaces(database)
+        self.faces, self._crops = faces.get, faces.crops
+        self.recent = RecentTemplates(faces.get)
         self._database, self._templates = database, templates
-        self._decoded: dict[int, Face] = {}
         self._calibration: dict[Encoder, dict[int, Array]] = {}
         # Calibration queues apart, so that an ordinary search never waits for it.
         self._making, self._calibrating = threading.Lock(), threading.Lock()
@@ -62,19 +61,6 @@ class SlotReader(ABC):
     def unmap(self) -> None:  # noqa: B027
         """Windows lets nobody delete or replace a file while it is mapped."""
 
-    def faces(self, slots: Rows) -> Sequence[Face]:
-        """The latest few are kept: a search reads its shortlist, and then its candidates."""
-        wanted = slots.tolist()
-        faces = {slot: face for slot in wanted if (face := self._decoded.get(slot))}
-        if missing := [slot for slot in wanted if slot not in faces]:
-            faces |= {slot: crop.face() for slot, crop in self._crops(missing).items()}
-        if not all(slot in faces for slot in wanted):
-            raise Refusal(REMOVED)
-        if len(self._decoded) > _MOST_DECODED:
-            self._decoded = {}
-        self._decoded.update(faces)
-        return [faces[slot] for slot in wanted]
-
     def calibration(self, encoder: Encoder) -> dict[int, Array] | None:
         """By slot, once it is made."""
         return self._calibration.get(encoder)
@@ -99,10 +85,6 @@ class SlotReader(ABC):
                             self._templates.store_calibration(db, encoder, kept)
             self._calibration[encoder] = kept
             return kept
-
-    def _crops(self, slots: Sequence[int]) -> dict[int, crops.Crop]:
-        with self._database.glance() as db:
-            return crops.read(db, slots)
 
     def _encode(
         self,
