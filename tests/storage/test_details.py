@@ -11,10 +11,13 @@ from analyst_app.base.errors import Refusal
 from analyst_app.storage import sql
 from analyst_app.storage.gallery import Condition, DetailColumn, Gallery
 from analyst_app.storage.gallery.details import DetailIndex
+from analyst_app.storage.gallery.details.judging import read_slice
 from analyst_app.storage.gallery.details.values import simplified
 from analyst_app.storage.gallery.ledger import record_columns
 from analyst_app.storage.gallery.people.booking import Booking
 from analyst_app.storage.sqlite import connect
+from analyst_app.workflows.gallery.curate import remove_people
+from analyst_app.workflows.gallery.people import edit_record, merge_people
 from tests.support.people import enrol, holding, row
 
 
@@ -114,6 +117,7 @@ def db(request, tmp_path):
 
 def test_both_stores_filter_and_count_any_text(db, monkeypatch):
     monkeypatch.setattr("analyst_app.storage.gallery.details.index._SLICE", 3)
+    monkeypatch.setattr("analyst_app.storage.gallery.details.columns._COUNTED_AT_ONCE", 3)
     odd = ["", "\0", "\\u0000", '"', '\\"', "~", "~n", "\uffff0", "%", "$.a[0]", "É", "e", " E"]
     text = st.lists(st.sampled_from(odd), max_size=2).map("".join)
 
@@ -144,3 +148,82 @@ def test_the_kind_of_a_column_does_not_depend_on_the_order_of_enrolment(db, monk
         for column in index_of(records[turn:] + records[:turn], db).columns()
     }
     assert len(kinds) == 2
+
+
+def test_a_large_columns_kind_is_that_of_its_lowest_keys(db, monkeypatch):
+    """Whether it is in most records, where the first guess finds those, or in few."""
+    monkeypatch.setattr("analyst_app.storage.gallery.details.columns._SAMPLED", 1)
+    records = [{"Size": str(n) if n % 2 else f"s{n}"} for n in range(60)]
+    records[7]["Rare"] = "7"
+    lowest = min(records, key=lambda details: Booking("Ann", details).content_key)
+    kinds = ["number" if lowest["Size"].isdecimal() else "text", "number"]
+    assert [column.kind for column in index_of(records, db).columns()] == kinds
+
+
+def test_counting_forgets_only_the_rarest_of_too_many_values(monkeypatch):
+    monkeypatch.setattr("analyst_app.storage.gallery.details.columns._MOST_COUNTED", 4)
+    monkeypatch.setattr("analyst_app.storage.gallery.details.columns._COUNTED_AT_ONCE", 6)
+    (column,) = index_of({"Town": f"T{n}" if n % 3 else "York"} for n in range(60)).columns()
+    assert (column.records, column.common[0]) == (60, ("York", 20)) and len(column.common) < 9
+
+
+@pytest.fixture
+def judged(monkeypatch):
+    """How many records each statement of a filter has read."""
+    counts = []
+
+    def counted(*arguments):
+        records = read_slice(*arguments)
+        counts.append(len(records.people))
+        return records
+
+    monkeypatch.setattr("analyst_app.storage.gallery.details.index.read_slice", counted)
+    return counts
+
+
+@pytest.fixture(params=["folder", "server"])
+def towns(request, tmp_path):
+    """Of its four people, the second and the fourth are from York."""
+    place = request.getfixturevalue("server").database() if request.param == "server" else tmp_path
+    with Gallery.create(place) as gallery:
+        enrol(gallery, *(row(n, f"N{n}", Town=("Hull", "York")[n % 2]) for n in range(4)))
+        yield gallery
+
+
+def people_of(gallery, condition):
+    return gallery.details().people([Condition.parse(condition)]).tolist()
+
+
+def test_only_a_folder_keeps_a_column_for_the_next_filter(towns, judged):
+    assert (people_of(towns, "Town=York"), people_of(towns, "Town=Hull")) == ([2, 4], [1, 3])
+    assert judged == ([4, 4] if towns.shared else [4])
+
+
+def test_after_bookings_a_filter_reads_only_those(towns, judged):
+    people_of(towns, "Town=York")
+    for number, town in enumerate(("York", "Hull"), 4):
+        enrol(towns, row(number, f"N{number}", Town=town))
+        towns.details()
+    assert (people_of(towns, "Town=York"), judged) == ([2, 4, 5], [4, 2])
+
+
+@pytest.mark.parametrize(
+    ("change", "passing"),
+    [
+        (lambda it: edit_record(it, 1, "N0", {"Town": "York"}), [1, 2, 4]),
+        (lambda it: merge_people(it, 1, [2]), [1, 4]),
+        (lambda it: remove_people(it, [2]), [4]),
+        (lambda it: enrol(it, row(4, "N4", TOWN="Hull")), [2, 4]),
+    ],
+    ids=["edit", "merge", "erase", "another spelling of the title"],
+)
+def test_a_filter_follows_any_other_change(towns, change, passing):
+    people_of(towns, "Town=York")
+    change(towns)
+    assert people_of(towns, "Town=York") == passing
+
+
+def test_bookings_that_change_a_columns_kind_have_everybody_judged_again(towns):
+    assert people_of(towns, "Town=7") == []
+    enrol(towns, *(row(n, f"N{n}", Town=str(n)) for n in range(4, 9)))
+    assert people_of(towns, "Town=7") == [1, 2, 3, 4, 8]  # A word may be any number.

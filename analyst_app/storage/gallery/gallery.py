@@ -24,6 +24,7 @@ from analyst_app.storage.gallery import crops, searches
 from analyst_app.storage.gallery.details import Condition, DetailIndex
 from analyst_app.storage.gallery.editor import DISTURBING, ENROLLED, PLACED, Editor
 from analyst_app.storage.gallery.formats import begin
+from analyst_app.storage.gallery.ledger import RECORD_ADDED
 from analyst_app.storage.gallery.people import browsing, curator, filing, undo
 from analyst_app.storage.gallery.people.booking import Booking, name_key
 from analyst_app.storage.gallery.records import (
@@ -296,7 +297,10 @@ class Gallery:
         """For filtering. One object until anything changes."""
         kept, digest = self._details, self.state().digest
         if kept is None or kept[0] != digest:
-            kept = self._details = digest, DetailIndex(self.database)
+            index = DetailIndex(self.database, keeps_cells=not self.shared)
+            if kept and self._holds_since(kept[0], sql.log.only_since(RECORD_ADDED, "record")):
+                index.carry_on_from(kept[1])
+            kept = self._details = digest, index
         return kept[1]
 
     def doubted(self) -> list[int]:
@@ -375,6 +379,10 @@ class Gallery:
     def _logged_since(self, digest: str, *actions: str) -> bool:
         with self.database.glance() as db:
             return bool(db.row(sql.log.any_since(*actions), hash=digest))
+
+    def _holds_since(self, digest: str, statement: Any) -> bool:
+        with self.database.glance() as db:
+            return bool(db.value(statement, hash=digest))
 
     def _ids(self, statement: Any, **values: object) -> list[int]:
         with self.database.glance() as db:

@@ -12,7 +12,7 @@ from analyst_app.storage.gallery.seals import seal
 
 UID_PREFIX = "FA-"
 """Keeps a spreadsheet from reading a person's id as a number."""
-RECORD_MOVED, PHOTO_MOVED = "move record", "move photo"
+RECORD_ADDED, RECORD_MOVED, PHOTO_MOVED = "add record", "move record", "move photo"
 
 
 class Ledger:
@@ -59,7 +59,7 @@ class Ledger:
 
     def add_record(self, booking: Booking, person: int, settled: bool) -> int:
         record = self.insert("record", person=person, settled=settled, **record_columns(booking))
-        self.log("add record", "record", record, person=person)
+        self.log(RECORD_ADDED, "record", record, person=person)
         return record
 
     def records_of(self, person: int) -> list[Row]:

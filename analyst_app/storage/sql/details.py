@@ -8,7 +8,6 @@ from functools import cache
 from typing import Any
 
 from sqlalchemy import (
-    BigInteger,
     ClauseElement,
     ColumnElement,
     Text,
@@ -47,32 +46,14 @@ _details = _escaped(_record.details)
 _in_slice = (_record.id > bindparam("after"), _record.id <= bindparam("last"))
 _cells = records.join(json_cells(_details), true())
 _title: ColumnElement[Any] = literal_column("cell.key")
-_value: ColumnElement[Any] = literal_column("cell.value")
-_place = cast(_record.id, BigInteger) * (1 << 30) + literal_column("cell.id")
 
+SEPARATOR = "\x1e"
+"""No JSON holds it."""
 LAST_RECORD = select(func.coalesce(func.max(_record.id), 0))
 TITLES = select(_title).select_from(_cells).where(*_in_slice).distinct()
-
-_counted = (
-    select(_title.label("title"), _value.label("value"))
-    .add_columns(func.count().label("times"), func.min(_place).label("first"))
-    .select_from(_cells)
-    .group_by(_value, _title)
-    .subquery()
-)
-_whole_title: dict[str, Any] = {  # One window for all three, so that they share one sort.
-    "partition_by": _counted.c.title,
-    "order_by": (_counted.c.times.desc(), _counted.c.first),
-    "rows": (None, None),
-}
-_ranked = select(
-    _counted,
-    func.row_number().over(**_whole_title).label("rank"),
-    cast(func.sum(_counted.c.times).over(**_whole_title), BigInteger).label("cells"),
-    func.min(_counted.c.first).over(**_whole_title).label("title_first"),
-).subquery()
-COMMONEST = select(_ranked).where(_ranked.c.rank <= bindparam("count"))
-"""Each title's most frequent values. `first` and `title_first` rise in the order of enrolment."""
+_in_order = select(_details.label("details")).where(*_in_slice).order_by(_record.id).subquery()
+WHOLE = select(func.aggregate_strings(_in_order.c.details, SEPARATOR))
+"""A slice's details in one text. Python counts them many times as fast as either database."""
 
 
 @cache
@@ -84,8 +65,11 @@ def listing(titles: int) -> ClauseElement:
 
 @cache
 def sample(titles: int) -> ClauseElement:
-    """The values of `count` records that have one of the titles, picked by content alone."""
+    """Of a slice's records that have one of the titles, the `count` lowest content keys that are
+    `below` one, each with its values."""
     has = (_details.like(bindparam(f"pattern{n}"), escape="/") for n in range(titles))
-    picked = select(_details.label("details")).where(or_(*has))
-    few = picked.order_by(bytewise(_record.content_key)).limit(bindparam("count")).subquery()
-    return select(*_values(few.c.details, titles))
+    key = bytewise(_record.content_key)
+    picked = select(_record.content_key, _details.label("details"))
+    picked = picked.where(*_in_slice, key < bindparam("below"), or_(*has))
+    few = picked.order_by(key).limit(bindparam("count")).subquery()
+    return select(few.c.content_key, *_values(few.c.details, titles))

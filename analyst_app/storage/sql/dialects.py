@@ -41,7 +41,7 @@ class _JsonValue(_Spelt):
 
 class _JsonCells(_Spelt):
     sqlite = "json_each({}) AS cell"
-    postgresql = "json_each_text(CAST({} AS json)) WITH ORDINALITY AS cell (key, value, id)"
+    postgresql = "json_each_text(CAST({} AS json)) AS cell"
 
 
 def among(column: ColumnElement[Any], name: str) -> ColumnElement[bool]:
@@ -60,5 +60,5 @@ def json_value(document: ColumnElement[str], key: ColumnElement[str]) -> ColumnE
 
 
 def json_cells(document: ColumnElement[str]) -> FromClause:
-    """A table `cell` of an object's `key` and `value`, with an `id` that rises in their order."""
+    """A table `cell` of an object's `key` and `value`."""
     return _JsonCells(document)

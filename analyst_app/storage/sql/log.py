@@ -5,6 +5,7 @@ from functools import cache
 from sqlalchemy import (
     ClauseElement,
     Column,
+    ColumnElement,
     Integer,
     MetaData,
     Table,
@@ -49,11 +50,33 @@ ASK_TO_APPEND: ClauseElement = select(*(column(each.name) for each in _log)).sel
 ASK_TO_REDACT = select(func.blank_hashes(bindparam("entry"), bindparam("content")))
 
 
+_hashed = (
+    select(func.max(_log.number)).where(_log.hash == bindparam("hash")).correlate(None)
+).scalar_subquery()
+_since = select(_log.number).where(_log.number > func.coalesce(_hashed, 0))
+
+
 @cache
 def any_since(*actions: str) -> ClauseElement:
     """The entries of these actions after the one with a `hash`."""
-    hashed = select(func.max(_log.number)).where(_log.hash == bindparam("hash")).correlate(None)
-    return select(_log.number).where(
-        _log.action.in_([literal(each) for each in actions]),
-        _log.number > func.coalesce(hashed.scalar_subquery(), 0),
-    )
+    return _since.where(_of(actions))
+
+
+@cache
+def none_since(*actions: str) -> ClauseElement:
+    """Whether an entry has the `hash`, and none of these actions follows it."""
+    return _followed_by_none(_of(actions))
+
+
+@cache
+def only_since(action: str, kind: str) -> ClauseElement:
+    """Whether an entry has the `hash`, and all later ones about such a row have this action."""
+    return _followed_by_none(_log.content.like(f'{{"{kind}":%'), _log.action != action)
+
+
+def _of(actions: tuple[str, ...]) -> ColumnElement[bool]:
+    return _log.action.in_([literal(each) for each in actions])
+
+
+def _followed_by_none(*conditions: ColumnElement[bool]) -> ClauseElement:
+    return select(_hashed.is_not(None) & ~_since.where(*conditions).exists())

@@ -1,116 +1,129 @@
-"""Which people pass a filter. Their details stay in the database, and only verdicts are kept."""
+"""Which people pass a filter. A server's details stay there, and only verdicts are kept."""
 
-from collections.abc import Iterator, Sequence
-from functools import lru_cache
+from collections.abc import Sequence
+from dataclasses import dataclass
 
 import numpy as np
 
 from analyst_app.base.arrays import Array, Rows
 from analyst_app.base.errors import Refusal
 from analyst_app.storage import sql
-from analyst_app.storage.connection import Connection, Transactions, numbered
+from analyst_app.storage.connection import Connection, Transactions
 from analyst_app.storage.gallery.details.columns import (
+    ColumnSample,
     DetailColumn,
     Titles,
     comparable,
-    describe_columns,
-    kind_of,
+    slices,
+    tally_columns,
 )
-from analyst_app.storage.gallery.details.conditions import Condition
+from analyst_app.storage.gallery.details.conditions import Condition, DetailKind
+from analyst_app.storage.gallery.details.judging import Judge, Slice, passing_people, read_slice
 from analyst_app.storage.gallery.details.values import simplified
 
 _NAMED = 50
 _FILTERS_KEPT = 16
 _SLICE = 100_000
-"""Records that one statement reads, which bounds both its time and the size of its answer."""
-_VERDICTS_KEPT = 1 << 16
-_ABSENT, _FAILS, _PASSES = range(3)
 
-Cells = dict[str, list[str]]
-"""By title, a value for each record of a slice. It is empty where the record has none."""
+Filter = tuple[Condition, ...]
+
+
+@dataclass(frozen=True)
+class _Answer:
+    last: int
+    """The last record that was judged."""
+    readings: list[tuple[Titles, DetailKind]]
+    """What each condition's column was taken to be."""
+    bits: Array
+    """One for each person's id."""
 
 
 class DetailIndex:
-    """It keeps its answers, so it serves one state of the gallery."""
+    """It keeps its answers, so it serves one state of the gallery.
 
-    def __init__(self, database: Transactions) -> None:
-        self._database = database
+    With `keeps_cells` it also keeps the columns that it last read, which grow with the gallery.
+    """
+
+    def __init__(self, database: Transactions, *, keeps_cells: bool = False) -> None:
+        self._database, self._keeps_cells = database, keeps_cells
         self._columns: list[DetailColumn] | None = None
-        self._titles: set[str] = set()
-        self._passing = lru_cache(_FILTERS_KEPT)(self._judge)
+        self._titles: tuple[int, frozenset[str]] = 0, frozenset()
+        """A record, and the titles up to there."""
+        self._samples: dict[Titles, ColumnSample] = {}
+        self._slices: dict[tuple[int, ...], Slice] = {}
+        self._answers: dict[Filter, _Answer] = {}
+        self._behind: dict[Filter, _Answer] = {}
+        """Answers that lack the latest records."""
+
+    def carry_on_from(self, earlier: "DetailIndex") -> None:
+        """Records have only been added since its state, so only those are left to read."""
+        self._titles, self._samples = earlier._titles, earlier._samples.copy()
+        self._behind = _latest(earlier._behind, earlier._answers)
 
     def columns(self) -> list[DetailColumn]:
+        """In the order in which they were first enrolled."""
         if self._columns is None:
             with self._database.read() as db:
-                described = describe_columns(db)
-            self._titles = {title for titles in described for title in titles}
-            self._columns = list(described.values())
+                tallies = tally_columns(db, last := db.value(sql.details.LAST_RECORD))
+                self._titles = last, frozenset(title for it in tallies for title in it.titles)
+                self._columns = [
+                    each.described(self._sample(db, each.titles, last).kind) for each in tallies
+                ]
         return self._columns
 
     def people(self, conditions: Sequence[Condition]) -> Rows:
         """The ids, rising, of those with a record that could meet all the conditions."""
-        return np.flatnonzero(np.unpackbits(self._passing(tuple(conditions))))
+        asked = tuple(conditions)
+        answer = self._answers.get(asked) or self._judge(asked)
+        self._answers = _latest(self._answers, {asked: answer})
+        return np.flatnonzero(np.unpackbits(answer.bits))
 
-    def _judge(self, conditions: tuple[Condition, ...]) -> Array:
-        """A bit for each person's id."""
-        passing = np.zeros(0, bool)
+    def _judge(self, conditions: Filter) -> _Answer:
         with self._database.read() as db:
-            slices = _slices(db)
-            self._titles = self._titles or {
-                title for each in slices for title in db.column(sql.details.TITLES, **each)
-            }
-            judges = [_Judge(db, each, self._titles_of(each.column)) for each in conditions]
-            titles = list({title for judge in judges for title in judge.titles})
-            for people, cells in _read(db, slices, titles):
-                passing = np.pad(passing, (0, max(0, people.max() + 1 - len(passing))))
-                fits = np.ones(len(people), bool)
-                for judge in judges:
-                    fits &= judge.passing(cells)
-                passing[people[fits]] = True
-        return np.packbits(passing)
+            self._read_titles(db, last := db.value(sql.details.LAST_RECORD))
+            columns = [self._sample(db, self._titles_of(it.column), last) for it in conditions]
+            readings = [(each.titles, each.kind) for each in columns]
+            known = self._behind.get(conditions)
+            if known is None or known.readings != readings:
+                known = _Answer(0, readings, np.zeros(0, np.uint8))
+            judges = list(map(Judge, conditions, columns))
+            titles = {title for each in columns for title in each.titles}
+            passing = np.unpackbits(known.bits)
+            for ids in slices(known.last, last, _SLICE):
+                people = passing_people(self._slice(db, ids, titles), judges)
+                passing = np.pad(passing, (0, max(0, people.max(initial=0) + 1 - len(passing))))
+                passing[people] = True
+        return _Answer(last, readings, np.packbits(passing))
 
-    def _titles_of(self, column: str) -> Titles:
-        if found := [title for title in self._titles if comparable(title) == simplified(column)]:
-            return tuple(found)
+    def _read_titles(self, db: Connection, last: int) -> None:
+        after, titles = self._titles
+        for ids in slices(after, last, _SLICE):
+            titles = titles.union(db.column(sql.details.TITLES, **ids))
+        self._titles = max(after, last), titles
+
+    def _titles_of(self, column: str) -> list[str]:
+        if found := [it for it in self._titles[1] if comparable(it) == simplified(column)]:
+            return found
         titles = [f"“{each.title}”" for each in self.columns()]
         listed = ", ".join(titles[:_NAMED]) + (" and more" if titles[_NAMED:] else "")
         known = f"Its details are {listed}." if titles else "Its people have no details."
         raise Refusal(f"The gallery has no detail named “{column}”. {known}")
 
+    def _sample(self, db: Connection, titles: list[str], last: int) -> ColumnSample:
+        key = tuple(sorted(titles))
+        sample = self._samples[key] = self._samples.get(key, ColumnSample(key)).up_to(db, last)
+        return sample
 
-class _Judge:
-    """Of one condition. Each distinct value is judged once, however many records hold it."""
-
-    def __init__(self, db: Connection, condition: Condition, titles: Titles) -> None:
-        self.titles = titles
-        self._test = condition.test(kind_of(db, titles))
-        self._verdicts = {"": _ABSENT}
-
-    def passing(self, cells: Cells) -> Array:
-        """(records,) whether each passes. One with no value does."""
-        verdicts = np.max([self._judged(cells[title]) for title in self.titles], axis=0)
-        return np.asarray(verdicts != _FAILS)
-
-    def _judged(self, texts: list[str]) -> Array:
-        if len(self._verdicts) > _VERDICTS_KEPT:
-            self._verdicts = {"": _ABSENT}
-        for text in set(texts).difference(self._verdicts):
-            self._verdicts[text] = _PASSES if self._test(comparable(text)) else _FAILS
-        return np.frombuffer(bytes(map(self._verdicts.__getitem__, texts)), np.uint8)
+    def _slice(self, db: Connection, ids: dict[str, int], titles: set[str]) -> Slice:
+        records = self._slices.get(key := tuple(ids.values()))
+        if records is None or not titles <= records.cells.keys():
+            records = read_slice(db, ids, titles)
+            if self._keeps_cells:
+                self._slices[key] = records
+        return records
 
 
-def _slices(db: Connection) -> list[dict[str, int]]:
-    starts = range(0, db.value(sql.details.LAST_RECORD), _SLICE)
-    return [{"after": after, "last": after + _SLICE} for after in starts]
-
-
-def _read(
-    db: Connection, slices: list[dict[str, int]], titles: list[str]
-) -> Iterator[tuple[Rows, Cells]]:
-    """For each slice, its records' people and cells."""
-    statement = sql.details.listing(len(titles))
-    for each in slices:
-        people, *lists = db.run(statement, **each, **numbered("title", titles)).fetchone()
-        if people:
-            cells = ((text or "").split('"') for text in lists)
-            yield np.fromstring(people, np.intp, sep='"'), dict(zip(titles, cells, strict=True))
+def _latest(older: dict[Filter, _Answer], newer: dict[Filter, _Answer]) -> dict[Filter, _Answer]:
+    """A new dictionary, since another thread may be reading these."""
+    kept = [each for each in older.items() if each[0] not in newer]
+    return dict([*kept, *newer.items()][-_FILTERS_KEPT:])
