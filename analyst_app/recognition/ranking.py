@@ -98,9 +98,10 @@ class Ranking:
 class Ranker:
     """Searches one gallery. It keeps each method's preparation, and is safe from any thread."""
 
-    def __init__(self, models: Models, gallery: GalleryFaces) -> None:
+    def __init__(self, models: Models, gallery: GalleryFaces, like: "Ranker | None" = None) -> None:
+        """It takes over what one `like` it, with the same models and rows, has learned."""
         self.models, self.gallery = models, gallery
-        self.preparer = Preparer(models, gallery)
+        self.preparer: Preparer = like.preparer.over(gallery) if like else Preparer(models, gallery)
         self.people = self.preparer.people
         self._narrower: Narrower | None = None
         if not len(self.people.ids):

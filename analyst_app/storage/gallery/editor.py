@@ -35,7 +35,9 @@ _PERSONAL = ("people", "records", "photos", "probes", "changes")
 ENROLLED, PLACED = "enroll", "place points"
 """The log's actions by which a face arrives."""
 _ERASED = "remove photo"
-DISTURBING = (PLACED, RECORD_MOVED, PHOTO_MOVED, _ERASED)
+VACATING = (PLACED, _ERASED)
+"""Those by which one goes."""
+DISTURBING = (*VACATING, RECORD_MOVED, PHOTO_MOVED)
 """Those by which one goes, or becomes somebody else's."""
 
 

@@ -156,7 +156,7 @@ class Gallery:
             snapshot = self._snapshot
             if not (snapshot and snapshot.state == self.state() and snapshot.reader.untouched):
                 with self.database.read() as db:
-                    snapshot = self._snapshot = self.store.searchable(db)
+                    snapshot = self._snapshot = self.store.searchable(db, snapshot)
                 self._lent.add(snapshot.reader)
         snapshot.load(encoders, progress)
         return snapshot

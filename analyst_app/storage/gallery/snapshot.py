@@ -29,6 +29,8 @@ class Snapshot:
         self.photo_ids: Rows = occupants[1]
         self.keys: Array = occupants[2].clip(0).astype(np.uint64)
         """(rows,) a number that depends only on each face's crop; 0 where vacant."""
+        self.lineage = object()
+        """The same in a later snapshot that has these very rows, and so teaches the same."""
         self._gathered = Memo()
 
     def faces(self, rows: Rows) -> Sequence[Face]:

@@ -45,8 +45,8 @@ class Store(ABC):
     @abstractmethod
     def reader(self, db: Connection) -> SlotReader: ...
 
-    def searchable(self, db: Connection) -> Snapshot:
-        """What a search begins with."""
+    def searchable(self, db: Connection, earlier: Snapshot | None) -> Snapshot:
+        """What a search begins with. `earlier` is what the last one began with."""
         return whole_snapshot(db, self.reader(db))
 
     @abstractmethod

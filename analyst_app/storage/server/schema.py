@@ -34,6 +34,8 @@ SELECT name FROM (VALUES
 WHERE relnamespace = '{SCHEMA}'::regnamespace AND has_table_privilege(pg_class.oid, privilege)"""
 _FOREIGN_TABLES = """
 SELECT 1 FROM pg_tables WHERE schemaname NOT IN ('pg_catalog', 'information_schema') LIMIT 1"""
+_TRIGGERS = """
+SELECT tgrelid::regclass::text, tgname::text FROM pg_trigger WHERE tgenabled IN ('O', 'A')"""
 _MAY_MAKE_ROLES = "SELECT rolsuper OR rolcreaterole FROM pg_roles WHERE rolname = current_user"
 
 
@@ -48,12 +50,13 @@ def rights(db: ServerConnection) -> set[str]:
 
 def missing_guards(db: ServerConnection) -> list[str]:
     """Only the owner can remove one, but so can a restore that went wrong."""
-    guarded = "SELECT tgrelid::regclass::text FROM pg_trigger WHERE tgname = 'logged'"
-    found = {table for (table,) in db.execute(f"{guarded} AND tgenabled IN ('O', 'A')")}
+    found = {tuple(row) for row in db.execute(_TRIGGERS)}
+    duties = {(table, "logged"): f"changes to the table “{table}” are logged" for table in _GUARDED}
+    duties["photos", "followed"] = "templates and samples follow the photos"
     return [
-        f"The server no longer makes sure that changes to the table “{table}” are logged."
-        for table in _GUARDED
-        if table not in found
+        f"The server no longer makes sure that {duty}."
+        for trigger, duty in duties.items()
+        if trigger not in found
     ]
 
 
@@ -69,6 +72,7 @@ def set_up(
     db.execute(_script("log").replace(":turn", str(TURN)))
     db.set_version(version)
     fill(db)
+    db.execute(_script("derived"))
     db.execute(_script("guards"))
     for table, sealed in _GUARDED.items():
         _guard(db, table, sealed)

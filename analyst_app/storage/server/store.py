@@ -6,8 +6,11 @@ from pathlib import Path
 from analyst_app.base.errors import Refusal
 from analyst_app.base.progress import Progress
 from analyst_app.recognition.protocols import Encoder
+from analyst_app.storage import sql
 from analyst_app.storage.connection import Connection
+from analyst_app.storage.gallery.editor import VACATING
 from analyst_app.storage.gallery.formats import FORMAT
+from analyst_app.storage.gallery.snapshot import Snapshot
 from analyst_app.storage.gallery.store import Store
 from analyst_app.storage.server.address import ServerAddress
 from analyst_app.storage.server.database import ServerDatabase
@@ -43,8 +46,13 @@ class ServerStore(Store):
     def reader(self, db: Connection) -> ServerReader:
         return ServerReader(db, self.database, self.templates)
 
-    def searchable(self, db: Connection) -> ReferenceExcerpt:
-        return ReferenceExcerpt(db, self.reader(db))
+    def searchable(self, db: Connection, earlier: Snapshot | None) -> ReferenceExcerpt:
+        excerpt = ReferenceExcerpt(db, self.reader(db))
+        if isinstance(earlier, ReferenceExcerpt) and db.value(
+            sql.log.none_since(*VACATING), hash=earlier.state.digest
+        ):
+            excerpt.carry_on_from(earlier)
+        return excerpt
 
     def holds(self, path: Path) -> bool:
         return False

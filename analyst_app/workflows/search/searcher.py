@@ -177,11 +177,14 @@ class Searcher:
         snapshot = self.gallery.searchable(registry.stored_encoders(models), progress)
         with self._lock:
             kept = self._prepared
-            if kept is None or kept.snapshot is not snapshot or kept.ranker.models != models:
+            if kept and kept.ranker.models != models:
+                kept = None
+            if kept is None or kept.snapshot is not snapshot:
                 if not snapshot.state.faces:
                     raise Refusal(f"{self.gallery.location} has no faces to search yet.")
+                like = kept.ranker if kept and kept.snapshot.lineage is snapshot.lineage else None
                 kept = self._prepared = _PreparedGallery(
-                    snapshot, Ranker(models, snapshot), frozenset(self.gallery.doubted())
+                    snapshot, Ranker(models, snapshot, like), frozenset(self.gallery.doubted())
                 )
             return kept
 

@@ -20,20 +20,28 @@ _REFERENCE = f"""
 SELECT ({_ROWS} AND slot = ANY(ARRAY(
     SELECT slot FROM photos WHERE slot < %(end)s ORDER BY face_key, slot LIMIT %(most)s
 ))), ({_ROWS} AND person = ANY(ARRAY(
-    SELECT person FROM photos WHERE slot < %(end)s
-    GROUP BY person HAVING count(*) > 1 ORDER BY min(face_key), person LIMIT {MOST_FITTED // 2}
+    SELECT person FROM sampling WHERE faces > 1 ORDER BY lowest, person LIMIT {MOST_FITTED // 2}
 )))"""
 """What `protocols.sample` and `rows_to_fit` would choose from the whole."""
-_PASSES = "coalesce(get_bit(%(passing)b::bytea, least(person, %(last)s)), 1) = 1"
+_PASSES = "coalesce(get_bit(%(passing)b::bytea, least(person, %(last)s)), 1) <> 0"
+"""Not `= 1`, which the planner would take to pass so few that no index is worth reading."""
 _SAMPLE = f"""
-WITH searched AS (
+WITH booked AS (SELECT ARRAY(SELECT person FROM photos WHERE slot >= %(end)s) AS since),
+as_they_were AS (
     SELECT person, min(face_key)::float8 * count(*) AS key FROM photos
-    WHERE slot < %(end)s AND {_PASSES} GROUP BY person
+    WHERE person = ANY((SELECT since FROM booked)::int[]) AND slot < %(end)s AND {_PASSES}
+    GROUP BY person
+), others AS NOT MATERIALIZED (
+    SELECT person, lowest::float8 * faces AS key FROM sampling
+    WHERE person NOT IN (SELECT unnest(since) FROM booked) AND {_PASSES}
 )
-SELECT (SELECT count(*) FROM searched), ({_ROWS} AND person = ANY(ARRAY(
-    SELECT person FROM searched ORDER BY key, person LIMIT %(most)s
+SELECT (SELECT count(*) FROM others) + (SELECT count(*) FROM as_they_were),
+({_ROWS} AND person = ANY(ARRAY(
+    SELECT person FROM (
+        (SELECT * FROM others ORDER BY key, person LIMIT %(most)s) UNION ALL TABLE as_they_were
+    ) AS searched ORDER BY key, person LIMIT %(most)s
 )))"""
-"""What `People.sample` would choose."""
+"""What `People.sample` would choose, without the faces that have been booked since `end`."""
 _OF_PEOPLE = f"{_ROWS} AND person = ANY(%(people)b::int[])"
 _OF_SLOTS = f"{_ROWS} AND slot = ANY(%(slots)b::int[]) AND {_PASSES}"
 
@@ -51,6 +59,18 @@ class ReferenceExcerpt(Snapshot):
         self._sampled = lowest[0]
         self._searched: SearchedPeople | None = None
         self._lock = threading.Lock()
+
+    def carry_on_from(self, earlier: "ReferenceExcerpt") -> None:
+        """No face has gone since then. In a large gallery few bookings enter the sample."""
+        same = all(
+            np.array_equal(getattr(self, column), getattr(earlier, column))
+            for column in ("_slots", "people")
+        )
+        self.reader.carry_on_from(earlier.reader, same_sample=same)
+        if same:
+            self.lineage, self._gathered = earlier.lineage, earlier._gathered
+            with earlier._lock:  # What was learned keeps it alive, but needs none of its people.
+                earlier._searched = None
 
     def searched(self, among: Rows | None) -> "SearchedPeople":
         passing = None if among is None else _bits(among)

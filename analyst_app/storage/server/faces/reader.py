@@ -33,6 +33,12 @@ class ServerReader(SlotReader):
         super().__init__(db, database, store)
         store.forget_what_is_gone(db)
 
+    def carry_on_from(self, earlier: "ServerReader", *, same_sample: bool) -> None:
+        """Share what it has read and made. It must hold no face that has gone since."""
+        self.faces, self.recent = earlier.faces, earlier.recent
+        if same_sample:
+            self._calibration, self._calibrating = earlier._calibration, earlier._calibrating
+
     def ask(self, query: str, db: Connection | None, /, **values: Any) -> Any:
         """The one row of a query about the slots below `end`."""
         with nullcontext(db) if db else self._database.glance() as asked:

@@ -1,4 +1,4 @@
-"""Whether a server's templates are those of its faces. An editor can change them unlogged."""
+"""Whether a server's templates are those of its faces. Whoever first stores one may lie."""
 
 from collections.abc import Iterator, Sequence
 from functools import partial
@@ -26,7 +26,7 @@ SELECT encoder, slot, template_bytes(template), stored_by FROM templates
 WHERE encoder = ANY(%s::text[]) AND slot = ANY(%s::int[])"""
 _STRAYS = """
 SELECT count(*) FROM templates WHERE NOT EXISTS (SELECT FROM photos WHERE slot = templates.slot)"""
-_CURE = "Have the templates made again, as the manual's page on servers says."
+_CURE = "Have the gallery's owner delete the templates, as the manual's page on servers says."
 
 Stored = dict[tuple[str, int], tuple[Array, str]]
 """By encoder and slot, each template and who stored it."""

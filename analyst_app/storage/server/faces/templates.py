@@ -15,6 +15,10 @@ _FETCHED = 4096
 _READ = """
 SELECT string_agg(int4send(slot) || template_bytes(template), ''), count(*) FROM templates
 WHERE encoder = %(encoder)s"""
+_OF_SLOTS = f"{_READ} AND slot = ANY(%(slots)b::int[])"
+_OF_LOWEST = f"""{_READ} AND slot = ANY(ARRAY(
+    SELECT slot FROM photos WHERE slot IS NOT NULL ORDER BY face_key, slot LIMIT %(most)s
+))"""
 _COPY = "COPY templates (encoder, slot, template) FROM STDIN (FORMAT BINARY)"
 _HISTORY = """
 SELECT number, hash, (SELECT hash FROM log WHERE number = %s)
@@ -47,7 +51,7 @@ class ServerTemplates:
         found = {slot: each for slot in slots if (each := held.get(slot) or unstored.get(slot))}
         wanted = [slot for slot in slots if slot not in found]
         for start in range(0, len(wanted), _FETCHED):
-            fetched = self._fetch(encoder, wanted[start : start + _FETCHED])
+            fetched = self._fetch(encoder, _OF_SLOTS, slots=wanted[start : start + _FETCHED])
             held |= {slot: fetched[slot] for slot in self._sampled.intersection(fetched)}
             found |= fetched
         return found
@@ -75,18 +79,17 @@ class ServerTemplates:
         insert(db, encoder, dict(enumerate(templates, start)))
 
     def calibration(self, encoder: Encoder) -> dict[int, Array]:
-        found = self._fetch(encoder, None)
+        found = self._fetch(encoder, _OF_LOWEST, most=encoder.calibration_size)
         return {slot: np.frombuffer(each, np.float32) for slot, each in found.items()}
 
     def store_calibration(
         self, db: Connection, encoder: Encoder, templates: Mapping[int, Array]
     ) -> None:
-        left_out = "DELETE FROM templates WHERE encoder = %s AND slot <> ALL(%s::int[])"
-        db.execute(left_out, [key_of(encoder), list(templates)])
+        """Those of faces that have left the sample stay, as no editor may delete a template."""
         insert(db, encoder, templates)
 
     def erase(self, db: Connection, slots: Sequence[int]) -> None:
-        db.execute("DELETE FROM templates WHERE slot = ANY(%s::int[])", [list(slots)])
+        """The server did, when their photos left the slots."""
 
     def holds(self, kind: str) -> bool:
         with self._database.glance() as db:
@@ -103,11 +106,10 @@ class ServerTemplates:
     def _in_memory(self) -> list[BySlot]:
         return [*self._held.values(), *self.unstored.values()]
 
-    def _fetch(self, encoder: Encoder, slots: list[int] | None) -> BySlot:
+    def _fetch(self, encoder: Encoder, query: str, **values: object) -> BySlot:
         """Each row comes as its slot, pgvector's header of four bytes, and its numbers."""
-        query = _READ if slots is None else f"{_READ} AND slot = ANY(%(slots)b::int[])"
         with self._database.glance() as db:
-            values = {"encoder": key_of(encoder), "slots": slots}
+            values["encoder"] = key_of(encoder)
             content, count = db.execute(query, values, binary=True).fetchone()
         if not count:
             return {}
