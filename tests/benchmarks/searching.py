@@ -78,14 +78,16 @@ def _place_and_correct(analyst, entry):
     return _drag_eye(analyst, marks.mouth, near), _drag_eye(analyst, near, (x, y))
 
 
-def in_the_window(gallery, step=3):
+def in_the_window(gallery, step=3, conditions=FILTER, without_network=False):
     """Each kind of search's median `_drag_eye`, and megabytes resident apart from files."""
     with real_window() as analyst:
         analyst.open(gallery)
         times = {}
-        for probes, where in product(PROBES, ((), FILTER)):
+        for probes, where in product(PROBES, ((), conditions)):
             analyst.session.probe.reset()
-            analyst.session.search.set_options(where=tuple(map(Condition.parse, where)))
+            analyst.session.search.set_options(
+                where=tuple(map(Condition.parse, where)), without_network=without_network
+            )
             entries = read_source(listed(probes))[:45:step]
             pairs = [_place_and_correct(analyst, each) for each in entries]
             name = f"{probes}, filtered" if where else probes

@@ -5,6 +5,7 @@ import shutil
 from concurrent.futures import ProcessPoolExecutor
 from contextlib import closing
 from dataclasses import replace
+from functools import partial
 from multiprocessing import get_context
 from unittest import mock
 
@@ -124,19 +125,46 @@ def _round_trips(address):
             counted("enrol 50", lambda: enroll(gallery, read_source(listed("lfw_strangers"))[:50]))
 
 
-def _in_a_fresh_window(gallery):
+def _after_a_booking(address):
+    """The search that follows a colleague's booking, beside one that follows none."""
+    queries, booked = list(_queries()), iter(read_source(listed("lfw_strangers"))[50:])
+    kinds = {"clear": queries[:50:2], "poor and filtered": queries[51::2]}
+    with Gallery.open(address) as gallery, Gallery.open(address) as colleague:
+        searcher = Searcher(gallery)
+        for name, (first, *others) in kinds.items():
+            searcher.search(first)
+            usual, after = [], []
+            for one, other in zip(others[:9], others[9:], strict=False):
+                usual.append(timed(partial(searcher.rank, one)))
+                enroll(colleague, [next(booked)])
+                after.append(timed(partial(searcher.rank, other)))
+            ours, theirs = np.median(after), np.median(usual)
+            print(f"Ranking a {name} probe: {ours:.0f} ms after a booking, otherwise {theirs:.0f}")
+
+
+def _in_a_fresh_window(gallery, **options):
+    """60 searches, in a process that opens no other gallery."""
     with ProcessPoolExecutor(1, get_context("spawn")) as fresh:
-        return fresh.submit(in_the_window, gallery, 9).result()
+        return fresh.submit(in_the_window, gallery, 9, **options).result()
 
 
-def _searching(address, local):
-    (ours, resident), (theirs, _) = map(_in_a_fresh_window, (address, local))
+def _memory(address):
+    """More than a sample pass this filter at either size, so that both do the same work."""
+    _, resident = _in_a_fresh_window(address, conditions=FILTER[:1])
+    print(f"After 60 searches the window has {resident:,.0f} MB resident")
+
+
+def _searching(address, local, without_network=False):
+    print("With no network:" if without_network else "With the network:")
+    ours, theirs = (
+        _in_a_fresh_window(at, without_network=without_network)[0] for at in (address, local)
+    )
     for name in ours:
         _beside(f"marker to grid, {name}", ours[name][0], theirs[name][0])
         _beside("    then By chance and the other ranks", ours[name][1], theirs[name][1])
-    print(f"The window has {resident:,.0f} MB resident")
-    probe = read_source(listed(PROBES[0]))[0].path
-    once = (command_cost("search", at, probe, "--face", 1)[0] for at in (address, local))
+    words = read_source(listed(PROBES[0]))[0].path, "--face", 1
+    words += ("--without-network",) * without_network
+    once = (command_cost("search", at, *words)[0] for at in (address, local))
     _beside("the search command", *once, "s")
 
 
@@ -146,11 +174,13 @@ def server(options):
     with home(options.folder, True), closing(Server(durable_in=options.folder)) as postgres:
         _enrolling(postgres, options.folder)
         _real_faces(postgres, options.folder)
-        small, _ = _copied(postgres, options.folder, 10_000)
-        print(f"The window has {_in_a_fresh_window(small)[1]:,.0f} MB resident")
+        _memory(_copied(postgres, options.folder, 10_000)[0])
         address, local = _copied(postgres, options.folder, options.faces)
+        _memory(address)
         _searching(address, local)
         _agreement(address, local, _queries())
         with home(options.folder, False):
+            _searching(address, local, without_network=True)
             _agreement(address, local, _queries())
-        _round_trips(address)  # Last, as it enrols.
+        _round_trips(address)  # These come last, as they enrol.
+        _after_a_booking(address)
