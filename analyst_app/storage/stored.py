@@ -163,7 +163,7 @@ class StoredNonMated(Stored, frozen=True):
         )
 
 
-class StoredProvenance(Stored, frozen=True):
+class StoredProvenance(Stored, frozen=True, omit_defaults=True):
     software: str
     model_sha256: str
     network: str | None
@@ -172,6 +172,7 @@ class StoredProvenance(Stored, frozen=True):
     gallery_digest: str
     gallery_people: int
     gallery_faces: int
+    platform: str | None = None
 
     @classmethod
     def of(cls, live: Provenance) -> Self:
@@ -184,6 +185,7 @@ class StoredProvenance(Stored, frozen=True):
             gallery_digest=live.gallery_digest,
             gallery_people=live.gallery_people,
             gallery_faces=live.gallery_faces,
+            platform=live.platform,
         )
 
     def live(self) -> Provenance:
@@ -196,4 +198,5 @@ class StoredProvenance(Stored, frozen=True):
             gallery_digest=self.gallery_digest,
             gallery_people=self.gallery_people,
             gallery_faces=self.gallery_faces,
+            platform=self.platform,
         )

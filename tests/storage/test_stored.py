@@ -41,7 +41,7 @@ FIELDS = {
     "StoredSettings": "features eta drop",
     "StoredProvenance": (
         "software model_sha256 network network_fingerprint gallery gallery_digest "
-        "gallery_people gallery_faces"
+        "gallery_people gallery_faces platform"
     ),
     "StoredFace": "pixels landmarks scale offset",
     "ListedCandidate": (

@@ -182,6 +182,8 @@ def _parameters(run: Run) -> Iterator[tuple[str, StyledCell]]:
     search, ran, settings = run.search, run.search.provenance, run.search.settings
     people, faces = counted(ran.gallery_people, "person", "people"), ran.gallery_faces
     yield "Searched", f"{moment(run.time)} UTC, with Face Analyst {ran.software}"
+    if ran.platform:
+        yield "Computer", ran.platform
     yield "Gallery", f"{ran.gallery} ({people}, {counted(faces, 'photo')})"
     if search.where:
         yield "Filter", (log_text.filtering(search), styles.NOTICE)

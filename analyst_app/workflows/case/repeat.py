@@ -1,8 +1,9 @@
 """Run a recorded search again, and say whether and why its list differs."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
+from functools import partial
 
 from analyst_app.base.errors import Refusal
 from analyst_app.base.progress import Progress, silent
@@ -60,18 +61,13 @@ def _differences(search: records.Search, result: SearchResult, same_gallery: boo
     before = {who(each): each for each in search.candidates}
     after = {who(each): each for each in result.candidates}
     kept = [(before[person], after[person]) for person in before if person in after]
-    rescored = sum(
-        not all(
-            math.isclose(score, new.scores.get(method, score), rel_tol=_ROUNDING, abs_tol=_ROUNDING)
-            for method, score in old.scores.items()
-        )
-        for old, new in kept
-    )
+    gaps = (_largest_gap(old.scores, new.scores) for old, new in kept)
+    rescored = [gap for gap in gaps if gap]
     counts = {
         "joined the list": len(after) - len(kept),
         "left the list": len(before) - len(kept),
         "changed rank": sum(old.rank != new.rank for old, new in kept),
-        "scored differently": rescored,
+        f"scored differently, by up to {max(rescored, default=0):.2g}": len(rescored),
     }
     for what, count in counts.items():
         if count:
@@ -81,6 +77,13 @@ def _differences(search: records.Search, result: SearchResult, same_gallery: boo
     if tuple(search.methods) != result.methods:
         then, now = (", ".join(map(plain_name, each.methods)) for each in (search, result))
         yield f"The methods were {then}; now {now}."
+
+
+def _largest_gap(old: Mapping[str, float], new: Mapping[str, float]) -> float:
+    """Between a candidate's scores under one method; 0 if rounding explains them all."""
+    pairs = ((score, new.get(method, score)) for method, score in old.items())
+    close = partial(math.isclose, rel_tol=_ROUNDING, abs_tol=_ROUNDING)
+    return max((abs(then - now) for then, now in pairs if not close(then, now)), default=0)
 
 
 def _causes(then: Provenance, now: Provenance) -> Iterator[str]:
@@ -98,3 +101,8 @@ def _causes(then: Provenance, now: Provenance) -> Iterator[str]:
         yield f"The network has changed: {then.network or 'none'}, now {now.network or 'none'}."
     if then.software != now.software:
         yield f"The software was version {then.software}; now it is {now.software}."
+    if then.platform not in (None, now.platform):
+        yield (
+            f"It ran on {then.platform}; now on {now.platform}. These may round pixels "
+            "differently, which moves the scores of a poor probe slightly."
+        )

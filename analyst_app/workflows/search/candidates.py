@@ -19,7 +19,7 @@ from analyst_app.recognition.protocols import GalleryFaces
 from analyst_app.recognition.ranking import Ranker, Ranking
 from analyst_app.recognition.registry import FUSED
 from analyst_app.storage.gallery import GalleryState, Photo
-from analyst_app.storage.provenance import Provenance
+from analyst_app.storage.provenance import Provenance, this_platform
 from analyst_app.workflows.search.cautions import too_few, warnings_for
 from analyst_app.workflows.search.checking import RankedSearch
 from analyst_app.workflows.search.columns import with_columns
@@ -99,6 +99,7 @@ def provenance_of(models: Models, gallery: str, state: GalleryState) -> Provenan
         gallery_digest=state.digest,
         gallery_people=state.people,
         gallery_faces=state.faces,
+        platform=this_platform(),
     )
 
 

@@ -10,10 +10,12 @@ from analyst_app.evidence.picture import Adjustments
 from analyst_app.evidence.reading import read_picture
 from analyst_app.storage.case import Case, records
 from analyst_app.storage.case.vocabulary import FacialComponent, Finding, Outcome
+from analyst_app.storage.provenance import this_platform
 from analyst_app.workflows.case import recording
 from analyst_app.workflows.case.examining import review
 from analyst_app.workflows.case.examining.comparison import offered_photos
 from analyst_app.workflows.case.examining.judging import ReviewSession
+from analyst_app.workflows.case.recording import record_search
 from analyst_app.workflows.case.repeat import repeat
 from analyst_app.workflows.case.restore import restore, resume
 from analyst_app.workflows.gallery.curate import remove_people
@@ -142,6 +144,18 @@ def test_repeating_gives_the_same_list_or_says_what_changed(tmp_path, gallery, r
     assert "held 5 people in 10 photos, and now holds 6 in 10" in said
     assert "person-" not in said
     assert case.history.head.record == outcome
+
+
+def test_repeating_on_another_kind_of_computer_says_so_and_by_how_much(gallery, result, case):
+    first, *others = result.candidates
+    moved = replace(first, scores={name: score + 0.25 for name, score in first.scores.items()})
+    elsewhere = replace(result.provenance, platform="Abacus")
+    number = record_search(
+        case, replace(result, candidates=(moved, *others), provenance=elsewhere), gallery
+    )
+    difference, cause = repeat(case, number, Searcher(gallery)).changes
+    assert difference == "1 candidate scored differently, by up to 0.25."
+    assert cause.startswith(f"It ran on Abacus; now on {this_platform()}.")
 
 
 def test_a_second_reviewer_sees_only_their_own_and_each_mode_is_logged(gallery, result, case):
