@@ -1,4 +1,4 @@
-"""A face that is too dark to make out, lifted for display. No method is ever given one."""
+"""A face that is too dark to make out, lifted for display."""
 
 from dataclasses import replace
 

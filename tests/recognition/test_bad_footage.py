@@ -14,7 +14,7 @@ from analyst_app.faces.simulation.camera import Camera
 from analyst_app.faces.stacking import stacks
 from analyst_app.recognition.memory_gallery import MemoryGallery
 from analyst_app.recognition.methods.embedding.bad_footage import MatchedGallery
-from analyst_app.recognition.methods.embedding.crops import LAYOUT
+from analyst_app.recognition.methods.embedding.crops import LAYOUT, PLAIN, embed
 from analyst_app.recognition.methods.embedding.denoise import NOISE_FILTERS, denoised
 from analyst_app.recognition.methods.gabor_subspace.texture import Texture
 from analyst_app.recognition.protocols import Settings
@@ -94,6 +94,21 @@ def test_matching_the_gallery_beats_the_plain_network_and_more_views_beat_one(fa
         return right([ranking.scores["embedding"] for ranking in rankings])
 
     assert right(plain(each[0] for each in views) @ plain(gallery).T) + 6 <= ours(1) < ours(3)
+
+
+@pytest.mark.parametrize(("black", "gain"), [(0, 0.1), (50, 0.12)], ids=["night", "glare"])
+def test_two_people_in_one_bad_light_are_less_alike_than_one_in_two_lights(networks, black, gain):
+    network_setup.add(networks / "mobilefacenet.onnx", "imagenet")
+    lit = [sample_face(person) for person in range(12)]
+    dim = [replace(f, pixels=(black + gain * f.pixels).round().astype(np.uint8)) for f in lit]
+    of_lit, of_dim = (embed(load_models().network, some) for some in (lit, dim))
+    assert np.vecdot(of_lit, of_dim).min() > 0.8 > np.triu(of_dim @ of_dim.T, 1).max()
+
+
+def test_a_well_lit_face_reaches_the_network_as_it_is():
+    face = sample_face(0)
+    plain = warp(face.pixels, three_point(face.landmarks, LAYOUT), (112, 112))
+    assert np.array_equal(PLAIN.crop(face), plain)
 
 
 def test_the_noise_filters_bring_footage_nearer_the_truth():

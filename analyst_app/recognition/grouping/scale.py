@@ -25,7 +25,7 @@ from analyst_app.recognition.protocols import recipe
 _MADE_UP_PEOPLE = 20
 _FAR_AWAY = (8, 11)
 """Pixels between the eyes."""
-SCALE_RECIPE = recipe(1, people=_MADE_UP_PEOPLE, far=_FAR_AWAY)
+SCALE_RECIPE = recipe(1, people=_MADE_UP_PEOPLE, far=_FAR_AWAY, light=crops.EXPOSURE)
 _USUAL_SPREAD, _USUAL_WEIGHT = 1.15, 3
 """Against random directions, and how many tracks that guess is worth."""
 _FALSE_ALARMS = 0.05

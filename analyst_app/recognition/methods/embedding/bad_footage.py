@@ -40,7 +40,7 @@ def filmed_encoder(network: Network, generic: GenericModel) -> Encoder:
     filters = generic.fingerprint(NOISE_FILTERS)
     return Encoder(
         "bad footage",
-        recipe(3, network=network.fingerprint, filters=filters),
+        recipe(3, network=network.fingerprint, filters=filters, light=crops.EXPOSURE),
         partial(_embed_filmed, network, generic[NOISE_FILTERS]),
         calibration_size=CALIBRATION_SIZE,
     )

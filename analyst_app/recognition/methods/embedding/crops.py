@@ -18,6 +18,9 @@ LAYOUT = ((38.2946, 51.6963), (73.5318, 51.5014), (56.14, 92.285))
 _MIDLINE = ((55.91, 51.6), LAYOUT[2])
 _SIZE = (112, 112)
 _NOSE = (55.5, 65.0)
+_BROWS_TO_LIPS = np.s_[36:104:2, 28:84:2]
+EXPOSURE = _LEAST_HIGHLIGHTS, _LEAST_RANGE = 130, 80
+"""Grey levels. Of well-lit faces of any skin colour, 99 in 100 reach both and are left alone."""
 
 
 @dataclass(frozen=True)
@@ -40,7 +43,7 @@ class Alignment:
         scales = np.array([self.zoom * self.widen, self.zoom])
         matrix = scales[:, None] * fit
         matrix[:, 2] += (1 - scales) * _NOSE + self.shift
-        pixels = warp(face.pixels, matrix, _SIZE)
+        pixels = _exposed(warp(face.pixels, matrix, _SIZE))
         return cv2.flip(pixels, 1) if self.mirrored else pixels
 
 
@@ -57,6 +60,17 @@ TURNED = (
 )
 """A turn hides one eye and narrows the face, so its points place it less well."""
 SMALL = (PLAIN, Alignment(shift=(0, -4)), Alignment(zoom=0.94), Alignment(True, zoom=1.06))
+
+
+def _exposed(crop: Pixels) -> Pixels:
+    """A dark or flat face is stretched, since a network takes two such faces for one person."""
+    levels = np.sort(cv2.cvtColor(crop[_BROWS_TO_LIPS], cv2.COLOR_RGB2GRAY), axis=None)
+    shadows, highlights = levels[[5, -6]].tolist()
+    gain = max(_LEAST_HIGHLIGHTS / max(highlights, 1), _LEAST_RANGE / max(highlights - shadows, 1))
+    if gain <= 1:
+        return crop
+    offset = max(highlights, _LEAST_HIGHLIGHTS) - gain * highlights
+    return cv2.addWeighted(crop, gain, crop, 0, offset)
 
 
 def embed(network: Network, faces: Sequence[Face], alignment: Alignment = PLAIN) -> Array:

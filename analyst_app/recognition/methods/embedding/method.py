@@ -38,7 +38,7 @@ def _network(models: Models) -> Network:
 
 def _encoders(models: Models) -> list[Encoder]:
     network = _network(models)
-    fingerprint = recipe(1, network=network.fingerprint, layout=crops.LAYOUT)
+    fingerprint = recipe(1, network=network.fingerprint, layout=crops.LAYOUT, light=crops.EXPOSURE)
     sharp = Encoder("embedding", fingerprint, partial(crops.embed, network))
     return [sharp, bad_footage.filmed_encoder(network, models.generic)]
 
