@@ -50,6 +50,12 @@ def like_cctv(face):
     return camera.film(face, rng)
 
 
+def in_light(black, gain, face):
+    dimmed = replace(face, pixels=(black + gain * face.pixels).round().astype(np.uint8))
+    camera = Camera(20, 0.5, noise=1.5, jpeg_quality=85, click_error=0.4)
+    return camera.film(dimmed, np.random.default_rng(face.key))
+
+
 def drawn_on(kind, face):
     """With one and the same mask or pair of sunglasses, or a corner of the background instead."""
     picture = framed(face)

@@ -1,6 +1,7 @@
 """Real hard faces, and the ways in which a search could point at the wrong person."""
 
 import math
+from collections import defaultdict
 from dataclasses import dataclass, replace
 from functools import partial
 from unittest import mock
@@ -8,7 +9,7 @@ from unittest import mock
 import numpy as np
 from scipy.spatial.distance import pdist
 
-from analyst_app.base.arrays import unit
+from analyst_app.base.arrays import best_first, unit
 from analyst_app.faces.alignment import portrait
 from analyst_app.recognition import protocols
 from analyst_app.recognition.methods.embedding.method import EMBEDDING
@@ -24,7 +25,9 @@ from tests.benchmarks.populations import (
     GROUPS,
     REAL_SETS,
     Lab,
+    changed,
     held_out_sets,
+    in_light,
     photos,
     thinned,
     tuning_sets,
@@ -32,6 +35,9 @@ from tests.benchmarks.populations import (
 
 _DRAWS = 4
 _CLOSEST_PAIRS = 0.005
+_RECURRING_CELLS = (*((added, 300) for added in ADDED), *((added, 1000) for added in (1, 10, 100)))
+_LIGHTS = {"good light": (0, 1), "night": (0, 0.15), "glare": (50, 0.15), "haze": (120, 0.25)}
+"""The level of black, and the share of the contrast that is left."""
 
 
 def _labs(options):
@@ -70,10 +76,10 @@ def false_leads(options):
         print_false_leads(lab, tuning_sets() | held_out_sets())
 
 
-def _false_lead_pairs(lab, strangers, added):
+def _false_lead_pairs(lab, strangers, added, size):
     """(probe, lead) of each search in which somebody stands out, and the number of searches."""
     pairs, searches = [], 0
-    for ranker, probes in lab.mixed(strangers, added, _DRAWS):
+    for ranker, probes in lab.mixed(strangers, added, _DRAWS, size):
         leads = zip(probes, lab.search(ranker, probes, _lead_rows), strict=True)
         pairs += [(face, lead) for (face, _), rows in leads for lead in ranker.gallery.faces(rows)]
         searches += len(probes)
@@ -90,20 +96,59 @@ def recurring(options):
         lab = Lab()
     for group in GROUPS:
         strangers = photos(f"real/strangers_{group}")
-        cells = [_false_lead_pairs(lab, strangers, added) for added in ADDED]
-        leads = (lead for pairs, _ in cells for _, lead in pairs)
+        cells = {cell: _false_lead_pairs(lab, strangers, *cell) for cell in _RECURRING_CELLS}
+        leads = (lead for pairs, _ in cells.values() for _, lead in pairs)
         faces = list(dict.fromkeys([*(face for face, _ in strangers), *leads]))
         np.save(saved := options.folder / "portraits.npy", [portrait(f, 160, 200) for f in faces])
         vectors = np.array(face_recognition(options, "describe", saved))
         # Its usual limit of 0.6 joins many strangers of one group, so each group sets its own.
         limit = np.quantile(pdist(vectors[: len(strangers)]), _CLOSEST_PAIRS)
         of = dict(zip(faces, vectors, strict=True))
-        rates = (
-            f"{len(pairs) / count:.1%} to "
-            f"{sum(math.dist(of[one], of[other]) > limit for one, other in pairs) / count:.1%}"
-            for pairs, count in cells
-        )
-        print(f"{group}, one person under {limit:.2f}: {', '.join(rates)}")
+        print(f"{group}, one person under {limit:.2f}")
+        for (added, size), (pairs, count) in cells.items():
+            apart = sum(math.dist(of[one], of[other]) > limit for one, other in pairs)
+            print(f"  {added} among {size:,}: {len(pairs) / count:.1%} to {apart / count:.1%}")
+
+
+def named_strangers(options):
+    """False leads as the gallery grows, among people whose names are known, so that none recurs.
+
+    The absent people are the hundred of LFW whom the network finds most like each group.
+    """
+    own = defaultdict(list)
+    for name in ("lfw_gallery_1000", "lfw_strangers", "generic_large", "lfw_probes"):
+        for face, person in photos(name):
+            own[person].append((face, person))
+    everybody = [each[0] for each in own.values()]
+    with home(options.folder, True):
+        lab = Lab()
+    space = lab.ranker(everybody).preparer.matcher(EMBEDDING, Settings()).main
+    for group in GROUPS:
+        typical = space.encoder.encode([face for face, _ in photos(f"real/strangers_{group}")])
+        alike = best_first(space.cosines(space.seen(typical).mean(0)), 100)
+        for size in (300, 1000, 2300):
+            leads = []
+            for absent in alike.reshape(-1, 5).T:
+                others = np.setdiff1d(np.arange(len(everybody)), absent)
+                rows = np.random.default_rng(absent).choice(others, size, replace=False)
+                probes = [each for row in absent for each in own[everybody[row][1]][:3]]
+                leads += lab.search(lab.ranker([everybody[r] for r in rows]), probes, stands_out)
+            print(f"Like {group}, among {size:,}: {sum(leads)} of {len(leads)}")
+
+
+def bad_light(options):
+    """Probes in a bad light among 1,000 people, and then beside ten strangers in that light."""
+    gallery, strangers = photos("lfw_gallery_1000"), photos("lfw_strangers")
+    for lab in _labs(options):
+        for name, levels in _LIGHTS.items():
+            probes, absent = (
+                changed(partial(in_light, *levels), some)
+                for some in (photos("lfw_probes")[::3], strangers)
+            )
+            mixed = gallery + absent[:10]
+            alone, beside = (_rates(lab.own_ranks(some, probes)) for some in (gallery, mixed))
+            leads = np.mean(lab.search(lab.ranker(mixed), absent[10:], stands_out))
+            print(f"{name}: {alone}; beside them {beside}, with {leads:.1%} false leads")
 
 
 def small_galleries(options):
