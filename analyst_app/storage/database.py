@@ -11,7 +11,7 @@ from analyst_app.base.access import may_write
 from analyst_app.base.errors import Refusal
 from analyst_app.base.private import PARTIAL, refuse_links, replacing
 from analyst_app.base.progress import Progress, silent
-from analyst_app.storage import audit
+from analyst_app.storage import audit, sharing
 from analyst_app.storage.connection import Connection
 from analyst_app.storage.migration import Format, Overlay, migrate
 from analyst_app.storage.sqlite import FileConnection, connect
@@ -65,6 +65,8 @@ class Database:
         if os.path.lexists(self._beside("-journal")):
             raise Refusal(f"{self._beside('-journal')} was left by another program.")
         try:
+            if self.writable:
+                self._take_turn()
             self._outdated = self._check() < form.version
             if not as_found:
                 self.bring_up_to_date(progress)
@@ -135,6 +137,20 @@ class Database:
 
     def _beside(self, suffix: str) -> Path:
         return self.path.with_name(self.path.name + suffix)
+
+    def _take_turn(self) -> None:
+        folder, noun = self.path.parent, self._form.noun
+        refuse_links([folder / sharing.COMPUTER])
+        with _explained(self.path, self._form):
+            sharing.take_turn(folder, self._address(writable=True))
+        if sharing.is_our_turn(folder):
+            with self._connection() as db:  # It stays connected, which keeps the turn.
+                db.version()
+        if not sharing.is_our_turn(folder):
+            raise Refusal(
+                f"The {noun} {folder} is open on another computer. Close it there first: "
+                "two computers that used it at once would damage it."
+            )
 
     def _check(self) -> int:
         """Gives the file's format."""

@@ -9,8 +9,9 @@ from analyst_app.base.errors import Refusal
 from analyst_app.storage.case import is_case
 from analyst_app.storage.case.case import DATABASE
 from analyst_app.storage.gallery import is_gallery
+from analyst_app.storage.sharing import COMPUTER
 
-_KEPT_BY_A_CASE = ("evidence", "derived", ".lock")
+_KEPT_BY_A_CASE = ("evidence", "derived", ".lock", COMPUTER)
 
 
 class AlreadyExists(Refusal):
