@@ -7,8 +7,10 @@ import pytest
 from PIL import Image
 from PySide6.QtCore import QPointF
 
+from analyst_app.evidence.video import Video
 from analyst_app.recognition.methods.fused.method import FusedMatcher
 from analyst_app.recognition.probe import Sample
+from analyst_app.session.draft import Draft
 from analyst_app.session.reopen import reopen_case, reopen_search
 from analyst_app.storage.case import Case
 from analyst_app.storage.gallery import Condition
@@ -163,6 +165,44 @@ def test_a_filter_follows_a_face_through_nearby_frames_only(analyst, office, tmp
         analyst.wait()
         query = analyst.session.search.result.query
         assert (query.views[0].picture.origin.frame, query.where) == (frame, where)
+
+
+def test_a_filter_leaves_after_a_second_of_slow_footage(analyst, office, tmp_path):
+    pixels, marks = drawn.draw(4, 1)
+    write_video(tmp_path / "clip.mp4", [pixels] * 8, rate=2)
+    analyst.open(office, tmp_path / "clip.mp4")
+    analyst.session.search.set_options(where=FEMALE)
+    for frame, where in ((0, FEMALE), (1, FEMALE), (7, ())):
+        analyst.probe.video.frame_box.setValue(frame)
+        analyst.wait()
+        analyst.session.probe.edit(analyst.session.probe.current.marked(marks, "analyst"))
+        assert analyst.session.search.options.where == where
+
+
+def test_a_filter_does_not_pass_to_the_next_person_through_the_door(analyst, office, tmp_path):
+    pixels, marks = drawn.draw(4, 1)
+    with Video(write_video(tmp_path / "clip.mp4", [pixels] * 20)) as video:
+        frames = [Draft(video.picture(n)).marked(marks, "analyst") for n in (0, 5, 12, 18)]
+    analyst.open(office)
+    session = analyst.session
+    session.probe.add(frames[:2])
+    session.search.set_options(where=FEMALE)
+    session.probe.edit(frames[0].marked(marks.moved(1, (1, 1)), "analyst"))
+    assert session.search.options.where == FEMALE
+    session.probe.add(frames[2:], keep=False)
+    assert (session.search.options.where, session.search.last_filter) == ((), FEMALE)
+
+
+def test_undo_shows_the_face_that_it_goes_back_to(analyst, office, tmp_path):
+    (left, one), (right, other) = drawn.draw(4, 1), drawn.draw(5, 1)
+    Image.fromarray(np.hstack([left, *[right] * 4])).save(tmp_path / "row.png")
+    analyst.open(office, tmp_path / "row.png", one)
+    probe, canvas = analyst.session.probe, analyst.canvas
+    other = other.moved(1, (4 * left.shape[1], 0))
+    probe.edit(probe.current.marked(other, "analyst"))
+    canvas.frame_face(other, 0)
+    analyst.do("Ctrl+Z")
+    assert canvas.rect().contains(canvas.to_widget(one.eye_centre).toPoint())
 
 
 def test_a_recorded_search_keeps_its_filter_to_itself(analyst, office, photo, tmp_path):

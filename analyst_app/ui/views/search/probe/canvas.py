@@ -65,13 +65,22 @@ class ProbeCanvas(MarkingCanvas):
             self.set_points(draft.points)
             if is_new and draft.landmarks:
                 self._keep_in_sight(draft.landmarks)
+            elif earlier and draft.landmarks and draft.points != earlier.points:
+                self._follow(draft.landmarks)
         self.update()
 
     def _keep_in_sight(self, face: Landmarks) -> None:
         """The zoom of another frame could show a bare wall, or somebody else."""
-        eyes = (self.to_widget(eye).toPoint() for eye in (face.right_eye, face.left_eye))
-        if not all(map(self.rect().contains, eyes)):
+        if not all(map(self._shows, (face.right_eye, face.left_eye))):
             self.frame_face(face, self.viewport.angle)
+
+    def _follow(self, face: Landmarks) -> None:
+        """Undo, or a typed number, may go to a face that is out of sight."""
+        if not any(map(self._shows, self.points)):
+            self.frame_face(face, self.viewport.angle)
+
+    def _shows(self, point: Point) -> bool:
+        return self.rect().contains(self.to_widget(point).toPoint())
 
     def _offered(self) -> list[tuple[int, Proposal]]:
         """The numbered proposals, apart from the face that is being marked."""
