@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 
 from analyst_app.base.arrays import Array
-from analyst_app.faces.alignment import evenly_lit, frontal, three_point, warp
+from analyst_app.faces.alignment import MASK, aligned, evenly_lit, frontal, three_point, warp
 from analyst_app.faces.face import Face
 
 GOOD_RESOLUTION = 26.0
@@ -31,6 +31,11 @@ def resolution(face: Face) -> float:
     faded_at = _FIRST_RING + float(np.interp(-_FADED, -falling, np.arange(len(falling))))
     # The line that fits generic photos shrunk to known sizes.
     return min(face.landmarks.size, 2.2 * (faded_at - 2.5))
+
+
+def grey_levels(face: Face) -> float:
+    """How many lie between the face's shadows and its highlights."""
+    return float(np.ptp(np.percentile(aligned(face)[MASK], (2, 98))))
 
 
 def symmetry(face: Face) -> float:

@@ -5,17 +5,14 @@ from functools import lru_cache
 
 import cv2
 import numpy as np
-from PySide6.QtCore import QRectF, Qt
-from PySide6.QtGui import QImage, QPainter
+from PySide6.QtCore import QRectF
+from PySide6.QtGui import QImage
 
 from analyst_app.base.arrays import Pixels
-from analyst_app.faces.alignment import portrait
-from analyst_app.faces.brightening import brightened
-from analyst_app.faces.quality_checks import is_too_dark
 from analyst_app.report.as_seen import AsSeen, draw_seen
 from analyst_app.report.drawing import Labelled, draw, head_box
 from analyst_app.report.pages import Pages
-from analyst_app.report.qt_images import to_image
+from analyst_app.report.portraits import legible_portrait
 from analyst_app.storage.case import Case, records
 from analyst_app.workflows.case.restore import restore_face, restore_picture
 from analyst_app.workflows.explain.pair_figures import FigureRow, pair_figures
@@ -82,23 +79,7 @@ class Figures:
 
     def _read_portrait(self, crop: records.StoredFace, shrink: int) -> QImage:
         size = (side // shrink for side in PORTRAIT)
-        face = restore_face(self._case, crop)
-        image = to_image(portrait(brightened(face), *size))
-        if is_too_dark(face):
-            _band(image, "brightened")
-        return image
-
-
-def _band(image: QImage, word: str) -> None:
-    """In the picture itself, since a thumbnail has no caption."""
-    height = image.height() // 6
-    band = QRectF(0, image.height() - height, image.width(), height)
-    with QPainter(image) as painter:
-        font = painter.font()
-        font.setPixelSize(round(0.8 * height))
-        painter.setFont(font)
-        painter.fillRect(band, Qt.GlobalColor.white)
-        painter.drawText(band, Qt.AlignmentFlag.AlignCenter, word)
+        return legible_portrait(restore_face(self._case, crop), *size)
 
 
 def _on_white(pixels: Pixels) -> Pixels:

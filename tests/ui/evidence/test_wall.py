@@ -1,9 +1,13 @@
 """Sorting faces on the wall, and stating what is known of the exhibits."""
 
 from contextlib import closing
+from dataclasses import replace
+
+import pytest
 
 from analyst_app.evidence.video import Video
 from analyst_app.storage.case import Case, records
+from analyst_app.ui.views.common import thumbnails
 from analyst_app.ui.views.evidence import exhibits
 from analyst_app.ui.views.evidence.view import EXHIBITS, UNKNOWNS
 from analyst_app.workflows.evidence import curating
@@ -11,6 +15,7 @@ from analyst_app.workflows.evidence.pictures import ExhibitReader
 from analyst_app.workflows.evidence.taking_in.triage import triage
 from analyst_app.workflows.search.query import ProbeView
 from tests.support import wall
+from tests.support.sample import sample_view
 
 
 def titles(view):
@@ -148,3 +153,19 @@ def test_a_large_wall_reads_only_the_faces_in_sight(analyst, view, monkeypatch):
     analyst.session.case.record(lambda case: wall.multiply(case, 500, 250))
     analyst.wait()
     assert len(titles(view)) == 254 and 0 < len(read) < 60
+
+
+@pytest.mark.parametrize("black", [0, 150], ids=["night", "haze"])
+def test_a_faint_face_can_be_made_out_on_its_card_and_is_labelled(
+    analyst, view, monkeypatch, black
+):
+    lit = sample_view(3, 5).cut()
+    faint = replace(lit, pixels=lit.pixels // 10 + black)
+    monkeypatch.setattr(thumbnails, "restore_face", lambda case, crop: faint)
+    faces = thumbnails.Thumbnails(analyst.session, view)
+    faces.of("crop")
+    analyst.wait()
+    image = faces.of("crop")
+    levels = [image.pixelColor(x, y).value() for x in range(30, 70) for y in range(40, 90)]
+    assert max(levels) - min(levels) > 80
+    assert image.pixelColor(0, image.height() - 1).value() == 255

@@ -8,8 +8,7 @@ from PySide6.QtWidgets import QWidget
 
 from analyst_app.base.errors import Refusal
 from analyst_app.base.progress import Progress
-from analyst_app.faces.alignment import portrait
-from analyst_app.report.qt_images import to_image
+from analyst_app.report.portraits import legible_portrait
 from analyst_app.session import Session
 from analyst_app.storage.case.records import StoredFace
 from analyst_app.ui.widgets.listening import listen
@@ -52,7 +51,7 @@ class Thumbnails(QObject):
             images = dict.fromkeys(crops, QImage())
             for crop in crops:
                 with suppress(Refusal):
-                    images[crop] = to_image(portrait(restore_face(case, crop), width, height))
+                    images[crop] = legible_portrait(restore_face(case, crop), width, height)
             return images
 
         jobs.start("", read, self._keep, key=self._key)
