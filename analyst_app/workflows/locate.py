@@ -12,6 +12,7 @@ from analyst_app.base.progress import Progress, silent, tracked
 from analyst_app.evidence.picture import turn
 from analyst_app.faces.detection.cascade import Cascade
 from analyst_app.faces.detection.detector import Detection, Detector, distinct
+from analyst_app.faces.detection.dim_scenes import detect_in_any_light, gain_for
 from analyst_app.faces.detection.refiner import Refiner
 from analyst_app.faces.detection.subject import FACE_WIDTH, SMALLEST_RIVAL, subject_of
 from analyst_app.faces.face import Face, Landmarks
@@ -54,7 +55,8 @@ class Locator:
         self, pixels: Pixels, progress: Progress = silent, smallest: float = 0
     ) -> list[Proposal]:
         """The faces in an RGB picture, left to right. Skipping narrow ones saves time."""
-        detections = self.detector.detect(pixels, smallest, progress)
+        gain = gain_for(pixels)
+        detections = detect_in_any_light(self.detector, pixels, gain, smallest, progress)
         refined = (self.refined(pixels, d) for d in tracked(detections, "Placing eyes", progress))
         proposals = distinct(filter(None, refined))
         return sorted(proposals, key=lambda proposal: proposal.landmarks.eye_centre)

@@ -11,7 +11,7 @@ from analyst_app.faces.face import Landmarks
 
 _BLOCK = 8
 """Noise averages out in a block of this side, but the smallest face would still show."""
-_FLICKER = 6
+_FLICKER, _LEAST_FLICKER = 6, 2
 _MARGIN = 3
 """Blocks around a change, since the plain parts of a moving face change nothing."""
 
@@ -55,13 +55,16 @@ class ChangeFinder:
     def __init__(self) -> None:
         self._before: Pixels = np.empty((0, 0), np.uint8)
 
-    def changed(self, grey: Pixels, remember: bool = True) -> list[Window]:
-        """All of the first frame, and after that what moved. It comes again unless remembered."""
+    def changed(self, grey: Pixels, remember: bool = True, gain: float = 1) -> list[Window]:
+        """All of the first frame, and after that what moved. It comes again unless remembered.
+
+        `gain` is what a dim scene needs, in which a passer-by changes only a few levels.
+        """
         now = _blocks(grey)
         if now.shape != self._before.shape:
             self._before = now if remember else self._before
             return [Window(0, 0, grey.shape[1], grey.shape[0])]
-        moved = cv2.absdiff(now, self._before) > _FLICKER
+        moved = cv2.absdiff(now, self._before) > max(_FLICKER / gain, _LEAST_FLICKER)
         if not moved.any():
             return []
         near = cv2.dilate(moved.view(np.uint8), np.ones((2 * _MARGIN + 1,) * 2, np.uint8))

@@ -5,9 +5,12 @@ from dataclasses import dataclass
 
 from analyst_app.base.arrays import Array
 from analyst_app.faces.face import Face, Landmarks
-from analyst_app.faces.quality import resolution
+from analyst_app.faces.quality import grey_levels, resolution
 
 BEST_FRAMES = 5
+LEAST_CLEAR = 1.0
+"""A lower quality marks a faint face, which a network takes for any other that is as faint."""
+_FAINT_LEVELS = 25
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,5 +48,7 @@ class Track:
 
 def quality_of(face: Face, confidence: float = 1.0) -> float:
     """About the pixels of real detail between the eyes; less for a turned or a doubtful face."""
+    if (levels := grey_levels(face)) < _FAINT_LEVELS:  # Its noise would pass for detail.
+        return LEAST_CLEAR * (1 + levels) / (2 * _FAINT_LEVELS)
     frontal = face.landmarks.eye_distance / face.landmarks.size
-    return max(1.0, resolution(face) * frontal * frontal * math.sqrt(confidence))
+    return max(LEAST_CLEAR, resolution(face) * frontal * frontal * math.sqrt(confidence))

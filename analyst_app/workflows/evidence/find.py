@@ -9,7 +9,7 @@ from analyst_app.base.arrays import Array, best_first
 from analyst_app.base.errors import Refusal
 from analyst_app.base.progress import Progress, silent, tracked
 from analyst_app.faces.face import Face
-from analyst_app.faces.tracking.track import Sighting, quality_of
+from analyst_app.faces.tracking.track import LEAST_CLEAR, Sighting, quality_of
 from analyst_app.recognition.grouping import LikenessScale, TrackSummary, alike_bar, likeness
 from analyst_app.recognition.memory_gallery import MemoryGallery
 from analyst_app.recognition.protocols import Settings
@@ -77,10 +77,10 @@ def find(
         raise Refusal(f"The case {case.folder} has no sightings yet. Add evidence to it first.")
     tracks = [sorting.tracks[each] for each in numbers]
     if scale := scanner.scale:
-        scores = _by_network(case, tracks, wanted, scanner, scale, progress)
+        scores, unusual = _by_network(case, tracks, wanted, scanner, scale, progress)
     else:
         scores = _by_texture(case, tracks, wanted, scanner, progress)
-    unusual = scores > alike_bar(len(tracks)) if scale else np.zeros(len(tracks), bool)
+        unusual = np.zeros(len(tracks), bool)
     found = [
         Appearance(
             numbers[at],
@@ -104,11 +104,15 @@ def _by_network(
     scanner: Scanner,
     scale: LikenessScale,
     progress: Progress,
-) -> Array:
+) -> tuple[Array, Array]:
+    """Scores, and which stand out. Two faint faces never do, since they all look alike."""
     seen = Sighting(None, wanted.faces[0].photo_landmarks)
     quality = max(map(quality_of, wanted.faces))
     query = TrackSummary(scanner.template(wanted.faces), quality, None, seen, seen)
-    return likeness([query], [[it] for it in summaries(case, tracks, scanner, progress)], scale)
+    found = summaries(case, tracks, scanner, progress)
+    scores = likeness([query], [[it] for it in found], scale)
+    telling = np.array([max(quality, it.quality) >= LEAST_CLEAR for it in found])
+    return scores, telling & (scores > alike_bar(len(tracks)))
 
 
 def _by_texture(

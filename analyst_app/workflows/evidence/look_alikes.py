@@ -12,7 +12,7 @@ from analyst_app.storage.case import Case
 from analyst_app.storage.case.tracks import seen_together
 from analyst_app.storage.case.unknowns import Unknown
 from analyst_app.workflows.evidence.scanning import Scanner
-from analyst_app.workflows.evidence.stored_tracks import summaries
+from analyst_app.workflows.evidence.stored_tracks import summaries, trusted
 
 
 @dataclass(frozen=True)
@@ -67,4 +67,4 @@ def _summaries(
     for case, theirs in groupby(people, lambda person: person.case):
         numbers, tracks = [each.unknown.tracks for each in theirs], case.history.sorting.tracks
         made = iter(summaries(case, [tracks[n] for own in numbers for n in own], scanner, progress))
-        yield from (list(islice(made, len(own))) for own in numbers)
+        yield from (trusted(list(islice(made, len(own)))) for own in numbers)

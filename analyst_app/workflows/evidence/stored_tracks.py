@@ -11,7 +11,7 @@ from analyst_app.base.progress import Progress, silent
 from analyst_app.evidence.picture import Adjustments, Origin
 from analyst_app.faces.face import Face
 from analyst_app.faces.placers import all_placed_by
-from analyst_app.faces.tracking.track import Sighting, Track, quality_of
+from analyst_app.faces.tracking.track import LEAST_CLEAR, Sighting, Track, quality_of
 from analyst_app.recognition.grouping import TrackSummary
 from analyst_app.storage.case import Case, records
 from analyst_app.storage.case.records import StoredSighting, StoredTrack
@@ -76,6 +76,11 @@ def summaries(
         lambda some: [*map(summary, some)], tracks, "Comparing faces", progress, 64
     )
     return [each for batch in batches for each in batch]
+
+
+def trusted(tracks: Sequence[TrackSummary]) -> list[TrackSummary]:
+    """To compare with one another: faint faces all look alike, so they lose their templates."""
+    return [replace(it, template=None) if it.quality < LEAST_CLEAR else it for it in tracks]
 
 
 def _template(case: Case, track: StoredTrack, scanner: Scanner) -> Array | None:

@@ -10,6 +10,7 @@ import numpy as np
 from analyst_app.base.errors import Refusal
 from analyst_app.base.progress import silent
 from analyst_app.faces.detection.detector import Detection, Detector, distinct
+from analyst_app.faces.detection.dim_scenes import detect_in_any_light
 from analyst_app.faces.face import Face, Landmarks
 from analyst_app.faces.tracking.motion import Window, apart
 from analyst_app.faces.tracking.texture import Looks, place_of, texture
@@ -33,6 +34,8 @@ class Look:
     expected: Sequence[Landmarks]
     """Where faces were resting a moment ago."""
     is_thorough: bool
+    gain: float
+    """What the whole frame needs, if it is dim."""
 
     def finds(self, detector: Detector) -> list[Find]:
         """From left to right."""
@@ -58,7 +61,7 @@ class Look:
     ) -> Iterator[Detection]:
         for window in windows:
             if (pixels := np.ascontiguousarray(self.frame.part(window))).size:
-                for found in detector.detect(pixels, smallest, silent):
+                for found in detect_in_any_light(detector, pixels, self.gain, smallest, silent):
                     yield replace(found, landmarks=found.landmarks.moved(1, window[:2]))
 
     def _find(self, detection: Detection) -> Find:

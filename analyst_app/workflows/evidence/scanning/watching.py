@@ -11,6 +11,7 @@ from analyst_app.base.parallel import map_ahead
 from analyst_app.base.progress import Progress
 from analyst_app.evidence.picture import Viewing
 from analyst_app.faces.detection.detector import Detector
+from analyst_app.faces.detection.dim_scenes import gain_for
 from analyst_app.faces.face import Landmarks
 from analyst_app.faces.tracking.motion import ChangeFinder, Window, apart
 from analyst_app.faces.tracking.track import Sighting
@@ -115,13 +116,14 @@ class Watch:
             or frame.number == before.number + 1  # Slow footage is hard to follow by.
             or int(frame.seconds) != int(before.seconds)
         )
+        gain = gain_for(frame.grey)
         # The tracker is a few looks behind, and a face that it has yet to meet may stand still.
-        self._recent.append(self._changes.changed(frame.grey, remember=is_thorough))
+        self._recent.append(self._changes.changed(frame.grey, is_thorough, gain))
         expected = [trail.expected for trail in self._tracker.trails if trail.is_resting]
         around = (Window.around(landmarks, AROUND_A_FACE) for landmarks in expected)
         windows = apart(chain(around, *self._recent))
         self._is_quiet = not windows and not self._tracker.trails
-        return Look(frame, windows, expected, is_thorough)
+        return Look(frame, windows, expected, is_thorough, gain)
 
     def _is_due(self, frame: int, after: int) -> bool:
         """The last frame is a look too, or what was followed up to it would stay unconfirmed."""

@@ -11,7 +11,7 @@ from analyst_app.storage.case.history import History
 from analyst_app.storage.case.tracks import seen_together, shows
 from analyst_app.workflows.case.joining import as_if_reinstated
 from analyst_app.workflows.evidence.scanning import Scanner
-from analyst_app.workflows.evidence.stored_tracks import summaries
+from analyst_app.workflows.evidence.stored_tracks import summaries, trusted
 from analyst_app.workflows.evidence.whereabouts import appearance
 
 NO_NETWORK = (
@@ -55,7 +55,7 @@ def _groups(
     settled = [sorting.owners[each] for each in numbers]
     groups: dict[int, list[int]] = {}
     for track, owner, label in zip(
-        numbers, settled, group(tracks, settled, scanner.scale), strict=True
+        numbers, settled, group(trusted(tracks), settled, scanner.scale), strict=True
     ):
         if owner is None:
             groups.setdefault(label, []).append(track)
