@@ -3,9 +3,12 @@
 from datetime import date, timedelta
 from functools import cache
 
+from analyst_app.recognition.registry import stored_encoders
+from analyst_app.storage.audit import fingerprint
 from analyst_app.storage.gallery import Gallery, Marked
-from analyst_app.storage.networks import active_embedding
-from analyst_app.workflows.gallery.templates import default_encoders, update_templates
+from analyst_app.storage.model_file import shipped_model
+from analyst_app.workflows.gallery.templates import update_templates
+from analyst_app.workflows.loaded_models import load_models
 from tests.benchmarks.measuring import loaded
 from tests.support import crowd
 from tests.support.blends import blended_marks
@@ -26,9 +29,12 @@ def _details(number):
 
 
 def large_gallery(folder, faces):
-    """Its folder, for the network in use. What an earlier run built is kept."""
-    with Gallery.create(folder / f"gallery-{faces}-{active_embedding().name}") as gallery:
-        encoders = tuple(default_encoders(gallery))
+    """Its folder, for the network in use. What an earlier run built is kept.
+
+    Not if a kind of template has changed: made again from the crops, they would be no blends.
+    """
+    encoders = tuple(stored_encoders(load_models(shipped_model())))
+    with Gallery.create(folder / f"gallery-{faces}-{fingerprint(encoders)[:8]}") as gallery:
         for start in range(gallery.state().faces, faces, _A_TRANSACTION):
             numbers = range(start, min(start + _A_TRANSACTION, faces))
             marks = blended_marks(_originals(encoders), numbers)
