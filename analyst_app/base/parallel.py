@@ -1,6 +1,8 @@
 """Spread work over the cores. numpy, OpenCV and onnxruntime release the GIL, so threads do."""
 
+import ctypes
 import os
+import platform
 import threading
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
@@ -18,6 +20,16 @@ R = TypeVar("R")
 
 CORES = min(os.cpu_count() or 1, 16)
 _WORKER = "analyst-core"
+_M_ARENA_MAX, _HEAPS = -8, 2
+
+
+def share_heaps() -> None:
+    """Before there are many threads. glibc would give each a heap, and keep what is freed there.
+
+    Every job has new threads, so each heap would come to hold the largest search's matrices.
+    """
+    if platform.libc_ver()[0] == "glibc":
+        ctypes.CDLL(None).mallopt(_M_ARENA_MAX, _HEAPS)
 
 
 class _BlasLimit:

@@ -11,6 +11,7 @@ from PySide6.QtCore import QObject, Qt, QTimer, Signal, Slot
 from PySide6.QtWidgets import QApplication
 
 from analyst_app.base.errors import telling_uncaught
+from analyst_app.base.parallel import share_heaps
 from analyst_app.storage import sql
 from analyst_app.ui import theme
 from analyst_app.ui.shell.window import MainWindow
@@ -43,6 +44,7 @@ def has_display() -> bool:
 
 
 def open_window() -> MainWindow:
+    share_heaps()
     theme.apply(application())
     window = MainWindow()
     window.show()
