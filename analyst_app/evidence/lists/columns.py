@@ -30,10 +30,11 @@ _BIRTH = re.compile(
 )
 _SEX = re.compile(r"(sex|gender)(code)?|sex[eo]|sesso|geschlecht|geslacht|płe[cć]")
 _NUMBER = "(id|no|nr|num|number|ref|reference)"
+_HELD = "person|suspect|offender|prisoner|inmate|detainee|arrestee|defendant"
 _LIKELY = {
     PATH: r"(photo(graph)?|foto|image|img|picture|mugshot|bild|file|datei)(file)?(name|path)?",
-    SUBJECT: r"(full|person|subject|suspect|offender)?s?name|person|suspect|nom|nombre|naam|nome",
-    PERSON_ID: rf"(person|subject|offender|prisoner|inmate|nominal|pnc){_NUMBER}|p?id",
+    SUBJECT: rf"(full|subject|{_HELD})?s?name|{_HELD}|nom|nombre|naam|nome",
+    PERSON_ID: rf"({_HELD}|subject|nominal|pnc){_NUMBER}|p?id",
     SURNAME: r"surname|(last|family)name|nachname|familienname|apellidos?|achternaam|nazwisko",
     GIVEN_NAME: r"(first|given|fore|christian)names?|vornamen?|prénoms?|voornaam|imię",
     **{role: rf"{role[0]}(eye)?{role[-1]}" for role in EYES},

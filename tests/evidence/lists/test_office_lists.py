@@ -35,6 +35,7 @@ def found(folder, *cells, **options):
             "Photo,ID,Person no.,Name",
             {"path": "Photo", "subject": "Name", "person_id": "Person no."},
         ),
+        ("Detainee,Detainee no.", {"subject": "Detainee", "person_id": "Detainee no."}),
         ("Bild,Name,Vorname", {"path": "Bild", "surname": "Name", "given_name": "Vorname"}),
         ("File name,Booking no.,Case no.,Officer name", {"path": "File name"}),
     ],
