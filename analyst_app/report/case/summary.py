@@ -129,6 +129,8 @@ def _the_rest(pages: Pages, history: History) -> None:
 
 
 def _outlook(standing: Standing) -> str:
+    if standing.is_filtered and not standing.candidate:
+        return "Searched with a filter"
     if standing.chance is None:
         return "Searched, no figure" if standing.run else "Not searched"
     return "Someone stands out" if standing.candidate else "Nobody stands out"

@@ -243,6 +243,8 @@ def _searched(history: History, standing: Standing) -> tuple[str, Emphasis] | No
     run, candidate = standing.run, standing.candidate
     if run is None:
         return None
+    if candidate is None and standing.is_filtered:
+        return "Searched with a filter", "plain"
     if candidate is None:
         return "Searched" if standing.chance is None else "Nobody stands out", "plain"
     name = candidate_name(run, candidate.person_id)

@@ -47,6 +47,11 @@ class Standing:
         return min((each.chance for each in listed if each.chance is not None), default=None)
 
     @property
+    def is_filtered(self) -> bool:
+        """Then somebody whom the filter left out might have stood out."""
+        return bool(self.run and self.run.search.where)
+
+    @property
     def candidate(self) -> records.ListedCandidate | None:
         """The most unusual one, if they stand out."""
         if self.run is None or self.chance is None or self.chance >= STANDS_OUT:

@@ -7,7 +7,9 @@ from unittest.mock import Mock
 from PySide6.QtWidgets import QWidget
 
 from analyst_app.base.errors import Unreachable
+from analyst_app.report.case import summary
 from analyst_app.session.evidence import newcomers
+from analyst_app.session.reopen import open_unknown
 from analyst_app.storage.case import Case, records
 from analyst_app.storage.case.vocabulary import Outcome
 from analyst_app.storage.gallery import Condition, Gallery
@@ -16,6 +18,7 @@ from analyst_app.ui.views.evidence.view import ALERTS
 from analyst_app.ui.widgets import dialogs, preferences
 from analyst_app.workflows.case.examining.review import begin_second_review
 from analyst_app.workflows.evidence import curating, exhibits, look_alikes
+from analyst_app.workflows.evidence.search_all import standings
 from analyst_app.workflows.gallery.copying import copy_gallery
 from analyst_app.workflows.gallery.people import edit_record
 from analyst_app.workflows.search.searcher import Searcher
@@ -236,3 +239,19 @@ def test_a_colleagues_enrolment_raises_an_alert(analyst, view, gallery, server, 
             session.gallery.open(address)
             analyst.wait()
             assert rechecks_after(5) == expected
+
+
+def test_a_filtered_search_never_says_that_nobody_stands_out(analyst, view, gallery):
+    session = analyst.session
+    with Gallery.open(gallery) as opened:
+        enrol(opened, row(100, Sex="male"))
+    analyst.open(gallery)
+    session.show_view("search")
+    open_unknown(session, 2)
+    analyst.wait()
+    session.search.set_options(where=(Condition.parse("Sex=female"),))
+    session.show_view("evidence")
+    analyst.wait()
+    (entry,) = (each for each in view.wall.cards.items if each.title == "Unknown B")
+    assert entry.status == "Searched with a filter"
+    assert summary._outlook(standings(session.case.current.history)[0]) == entry.status
