@@ -5,8 +5,8 @@ import pytest
 
 from analyst_app.base.progress import Cancelled
 from analyst_app.evidence.picture import Adjustments, Viewing
-from analyst_app.faces.detection.cascade import Cascade
 from analyst_app.workflows import network_setup
+from analyst_app.workflows.evidence.scanning import looking
 from analyst_app.workflows.tracks import best_views, find_tracks, open_video
 from tests.support.footage import scene, write_video
 from tests.support.locating import eye_error
@@ -72,8 +72,8 @@ def test_only_the_range_is_scanned(queue):
 
 
 def test_an_unchanging_empty_scene_is_soon_left_alone(tmp_path, monkeypatch):
-    looks, find = [], Cascade.detect
-    monkeypatch.setattr(Cascade, "detect", lambda *given: looks.append(1) or find(*given))
+    looks, find = [], looking.detect_in_any_light
+    monkeypatch.setattr(looking, find.__name__, lambda *given: looks.append(1) or find(*given))
     frames = [scene(size=SMALL)] * 18 + [scene((photo(0), 30, 16), size=SMALL)] * 2
     assert spans(find_tracks(write_video(tmp_path / "clip.mp4", frames))) == [(18, 19)]
     assert len(looks) < 8
