@@ -43,7 +43,10 @@ SELECT (SELECT count(*) FROM others) + (SELECT count(*) FROM as_they_were),
 )))"""
 """What `People.sample` would choose, without the faces that have been booked since `end`."""
 _OF_PEOPLE = f"{_ROWS} AND person = ANY(%(people)b::int[])"
-_OF_SLOTS = f"{_ROWS} AND slot = ANY(%(slots)b::int[]) AND {_PASSES}"
+_OWNERS = f"""
+SELECT string_agg(int8send(slot) || int8send(person), '') FROM photos
+WHERE slot = ANY(%(slots)b::int[]) AND {_PASSES}"""
+"""Only what the index on slots holds."""
 
 
 class ReferenceExcerpt(Snapshot):
@@ -94,8 +97,8 @@ class SearchedPeople:
 
     def scan(self, sketch: Sketch, floor: float) -> Scanned:
         slots, scores = scoring.scan(self._reader, sketch, floor)
-        (found,) = self._reader.ask(_OF_SLOTS, None, slots=slots.tolist(), **self._filter)
-        kept, people, *_ = _rows(found)
+        (found,) = self._reader.ask(_OWNERS, None, slots=slots.tolist(), **self._filter)
+        kept, people = _rows(found, 2)
         return Scanned(kept, people, scores[np.searchsorted(slots, kept)])
 
     def scores(self, sketch: Sketch, slots: Rows) -> Array:
@@ -107,9 +110,9 @@ class SearchedPeople:
         return Snapshot(self._reader, rows[1:], rows[0])
 
 
-def _rows(content: bytes | None) -> Array:
-    """(4, rows): each face's slot, person, photo and key."""
-    return np.frombuffer(content or b"", ">i8").reshape(-1, 4).T.astype(np.int64)
+def _rows(content: bytes | None, columns: int = 4) -> Array:
+    """(columns, rows): each face's slot, person, photo and key, or the first few of those."""
+    return np.frombuffer(content or b"", ">i8").reshape(-1, columns).T.astype(np.int64)
 
 
 def _in_order(*parts: Array) -> Array:
