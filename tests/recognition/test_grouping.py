@@ -83,11 +83,12 @@ def test_settled_groups_gain_tracks_but_are_neither_joined_nor_split(world):
 
 
 @pytest.mark.parametrize(
-    ("start", "x", "joined"), [(55, 9, True), (55, 300, False), (99, 9, False)]
+    ("start", "x", "shared", "joined"),
+    [(55, 9, 0.55, True), (55, 300, 0.55, False), (99, 9, 0.55, False), (55, 9, 0.36, False)],
 )
-def test_a_face_that_reappears_in_place_needs_less_likeness(world, start, x, joined):
+def test_a_face_that_reappears_in_place_needs_less_likeness(world, start, x, shared, joined):
     before = world.track(0, "hall", (0, 50), noise=0, quality=12)
-    after = world.track(1, "hall", (start, 120), x, 0, 12, trait=0.45 * world.people[0])
+    after = world.track(1, "hall", (start, 120), x, 0, 12, trait=shared * world.people[0])
     one, other, *_ = world.grouped([before, after, *map(world.track, range(2, 300))])
     assert (one == other) == joined
 

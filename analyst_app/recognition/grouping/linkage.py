@@ -23,7 +23,7 @@ _BRIEF_GAP = 0.7
 """Seconds."""
 _NEAR, _SPEED, _GROWTH = 1.5, 4.0, 1.6
 """How far a face may move in a brief gap (face sizes, plus so many a second), and grow."""
-_QUALITIES, _BARS_IN_PLACE = (12, 26), (3.5, 5.0)
+_QUALITIES, _BARS_IN_PLACE = (12, 26), (4.25, 5.0)
 """Between these qualities, the likeness needed of a face that reappears in place. One clear face
 always scores high from moment to moment, so asking that of it costs nothing."""
 
