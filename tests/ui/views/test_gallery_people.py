@@ -173,6 +173,15 @@ def test_an_enrolment_offers_the_suspects_that_it_brings(analyst, gallery, tmp_p
     assert len(analyst.view.duplicates.table.rows.items) == 2
 
 
+def test_a_banner_that_stays_for_skipped_files_drops_the_suspects(analyst, gallery, tmp_path):
+    copy, intake = save_photo(tmp_path, 2, 0, "Copy"), analyst.view.intake
+    intake._enrol(gallery, [copy, replace(copy, path=tmp_path / "lost.png")])
+    settle(analyst)
+    intake.duplicates.click()
+    assert intake.isVisible() and "skipped" in intake.banner.text()
+    assert "may be one" not in intake.banner.text()
+
+
 def test_a_booking_that_waits_is_reviewed_first_and_is_not_said_to_be_rechecked(
     analyst, gallery, tmp_path, monkeypatch
 ):

@@ -39,7 +39,7 @@ class Intake(QWidget):
         super().__init__()
         self._session = session
         self.skipped: list[Skipped] = []
-        self._waiting = 0
+        self._waiting, self._summary = 0, ""
         self._enrolling: Location | None = None
         """The gallery that may have gained a face."""
         self.add_folder = action(self, "Add folder…", self._choose_folder, "Ctrl+I", "open")
@@ -85,6 +85,8 @@ class Intake(QWidget):
         self._withdraw(self._review)
 
     def withdraw_duplicates(self) -> None:
+        if self.skipped or not self._review.isHidden():
+            self.banner.say(self._summary, "warning")
         self._withdraw(self.duplicates)
 
     def _withdraw(self, offer: QWidget) -> None:
@@ -148,7 +150,7 @@ class Intake(QWidget):
             self._enrolling = None
         self._review.setVisible(is_open and bool(result.needs_eyes))
         self._details.setVisible(bool(result.skipped))
-        summary = result.summary if is_open else f"{gallery.name}: {result.summary}"
+        self._summary = summary = result.summary if is_open else f"{gallery.name}: {result.summary}"
         suspects = result.duplicates.suspects
         self.duplicates.setVisible(is_open and bool(suspects))
         if suspects:
