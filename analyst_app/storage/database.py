@@ -141,12 +141,13 @@ class Database:
     def _take_turn(self) -> None:
         folder, noun = self.path.parent, self._form.noun
         refuse_links([folder / sharing.COMPUTER])
-        with _explained(self.path, self._form):
-            sharing.take_turn(folder, self._address(writable=True))
-        if sharing.is_our_turn(folder):
+        if not sharing.is_our_turn(self.path):
+            with _explained(self.path, self._form):
+                sharing.take_turn(self.path, self._address(writable=True))
+        if sharing.is_our_turn(self.path):
             with self._connection() as db:  # It stays connected, which keeps the turn.
                 db.version()
-        if not sharing.is_our_turn(folder):
+        if not sharing.is_our_turn(self.path):
             raise Refusal(
                 f"The {noun} {folder} is open on another computer. Close it there first: "
                 "two computers that used it at once would damage it."

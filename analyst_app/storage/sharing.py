@@ -7,32 +7,34 @@ turn it is, and changes only while nobody is connected.
 
 import hashlib
 import platform
+import shutil
 import sqlite3
 from contextlib import closing
 from pathlib import Path
 
-from analyst_app.base.private import open_private
+from analyst_app.base.private import replacing
 
 COMPUTER = ".computer"
 _PATIENCE = 0.5
 """Seconds: enough for another program of this computer to take the turn, if it is doing so."""
 
 
-def is_our_turn(folder: Path) -> bool:
-    return (folder / COMPUTER).read_bytes() == _this_computer()
+def is_our_turn(database: Path) -> bool:
+    return _last_computer(database) == _this_computer()
 
 
-def take_turn(folder: Path, address: str) -> None:
+def take_turn(database: Path, address: str) -> None:
     """Unless another computer is connected. SQLite's locks tell, and do not outlive a crash."""
-    with (
-        closing(sqlite3.connect(address, _PATIENCE, uri=True)) as db,
-        open_private(folder / COMPUTER) as marker,
-    ):
-        last = marker.read()
-        if last != _this_computer() and (not last or _locked_others_out(db)):
-            marker.seek(0)
-            marker.write(_this_computer())
-            marker.truncate()
+    with closing(sqlite3.connect(address, _PATIENCE, uri=True)) as db:
+        if not _last_computer(database) or _locked_others_out(db):
+            with replacing(database.with_name(COMPUTER)) as marker:
+                marker.write_bytes(_this_computer())
+                shutil.copymode(database, marker)  # For whoever the owner has let in.
+
+
+def _last_computer(database: Path) -> bytes | None:
+    marker = database.with_name(COMPUTER)
+    return marker.read_bytes() if marker.exists() else None
 
 
 def _locked_others_out(db: sqlite3.Connection) -> bool:

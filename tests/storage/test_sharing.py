@@ -60,3 +60,11 @@ def test_a_case_waits_too_but_not_for_a_computer_that_crashed(tmp_path):
 def test_two_programs_of_one_computer_share_a_gallery(gallery):
     with held(Gallery, gallery), closing(Gallery.open(gallery)) as opened:
         assert opened.state().people == 0
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows has access lists, not modes.")
+def test_a_turn_never_shuts_out_colleagues_whom_the_owner_let_in(gallery):
+    (gallery / "gallery.db").chmod(0o660)
+    (gallery / ".computer").chmod(0o440)
+    with held(Gallery, gallery, "desk-2"):
+        assert (gallery / ".computer").stat().st_mode & 0o777 == 0o660
