@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from fractions import Fraction
+from functools import partial
 
 import av
 import numpy as np
@@ -165,22 +166,24 @@ def test_a_recorders_size_with_no_flag_gets_its_usual_shape(stored, shown, tmp_p
     [("raw h264", ""), ("raw h265", ""), ("raw h264", "mkv"), ("raw h265", "mkv")],
 )
 def test_shape_and_interlacing_may_change_on_the_way(kind, suffix, tmp_path):
-    def part(pixels, aspect=1, **options):
-        def flag(stream):
-            stream.codec_context.sample_aspect_ratio = Fraction(aspect)
+    def flag(aspect, stream):
+        stream.codec_context.sample_aspect_ratio = Fraction(aspect)
 
+    def part(pixels, aspect=1, **options):
         options |= (
             {"x265-params": "log-level=none:pools=none:bframes=0", "bf": "0"} if suffix else {}
         )
         return write_video(
-            tmp_path / "part", [pixels] * 6, kind, prepare=flag, **options
+            tmp_path / "part", [pixels] * 6, kind, prepare=partial(flag, aspect), **options
         ).read_bytes()
 
     wide = np.hstack([BARS, BARS])
     woven = {"x264-params": "interlaced=1"} if kind == "raw h264" else {}
     path = tmp_path / "joined"
     path.write_bytes(part(BARS, 2) + part(wide) + part(wide, **woven) + part(wide, 2))
-    with Video(remux(path.with_suffix(f".{suffix}"), path) if suffix else path) as video:
+    if suffix:  # Left to itself, FFmpeg gives the container the aspect of any frame that it probed.
+        path = remux(path.with_suffix(f".{suffix}"), path, prepare=partial(flag, 2))
+    with Video(path) as video:
         pictures = [video.picture(n) for n in range(len(video))]
         assert [each.size for each in pictures] == [(128, 64)] * 18 + [(256, 64)] * 6
         assert [each.grey.shape[::-1] for each in scanned(video)] == [p.size for p in pictures]

@@ -85,7 +85,7 @@ def _clip(frames: list[Pixels]) -> bytes:
     content = BytesIO()
     with av.open(content, "w", format="mp4") as output:
         stream = output.add_stream("mpeg4", rate=_RATE, options={"qmax": "2"})
-        stream.width, stream.height = _SCENE
+        stream.codec_context.width, stream.codec_context.height = _SCENE
         for pixels in frames:
             output.mux(stream.encode(av.VideoFrame.from_ndarray(pixels, format="rgb24")))
         output.mux(stream.encode())
