@@ -102,7 +102,8 @@ def test_killed_while_copying(tmp_path, original):
         if not is_gallery(copy):
             faults.copying(lambda _: None, source, copy)
         assert sound_state(copy).faces == CROWD
-        assert not [it for it in copy.iterdir() if it.name.startswith(".") and it.stat().st_size]
+        hidden = [it.name for it in copy.glob(".*") if it.stat().st_size]
+        assert hidden == [".computer"]
     assert sound_state(source).faces == CROWD
 
 

@@ -74,8 +74,8 @@ def test_the_window_follows_colleagues_and_outlives_the_connection(analyst, serv
 
 
 def test_a_large_gallerys_details_are_counted_only_when_asked(analyst, server, monkeypatch):
-    counts, describe = [], index.describe_columns
-    monkeypatch.setattr(index, "describe_columns", lambda db: counts.append(1) or describe(db))
+    counts, tally = [], index.tally_columns
+    monkeypatch.setattr(index, "tally_columns", lambda *given: counts.append(1) or tally(*given))
     monkeypatch.setattr(gallery_filter, "LARGE", 1)
     with crowd.add(Gallery.create(server.database()), range(2)) as theirs:
         analyst.session.gallery.open(theirs.location)
