@@ -38,7 +38,13 @@ OTHERS = (
     *(wrong_person.small_galleries, wrong_person.aliases, wrong_person.views, constants.constants),
     *(pairs.pair_scores_alone, pairs.stranger_chance),
     *(wrong_person.named_strangers, wrong_person.bad_light),
-    *(wrong_person.recurring, wrong_person.sampled, triage.unknowns, triage.grouping),
+    *(
+        wrong_person.recurring,
+        wrong_person.sampled,
+        triage.unknowns,
+        triage.grouping,
+        triage.worse_doorways,
+    ),
 )
 
 

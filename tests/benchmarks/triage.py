@@ -7,6 +7,7 @@ import sys
 import tempfile
 import time
 import tracemalloc
+from collections import defaultdict
 from itertools import islice
 from pathlib import Path
 
@@ -29,7 +30,7 @@ from tests.benchmarks.measuring import (
 )
 from tests.benchmarks.peers import face_recognition
 from tests.support.footage import write_video
-from tests.support.triage import DOORWAY, doorway_boxes, judged, mixed_folder
+from tests.support.triage import DOORWAY, dimmed, doorway_boxes, judged, mixed_folder
 
 _RUNS = 3
 _HD, _EMPTY_SECONDS = (1920, 1080), 4
@@ -64,6 +65,24 @@ def unknowns(options):
             folder = options.folder / f"mixed-{seed}"
             boxes = mixed_folder(folder, seed)
             print(f"Mixed folder {seed}: {judged(_triaged(folder), boxes)}")
+
+
+def worse_doorways(options):
+    """The same of the doorway at fewer frames a second, at night and in haze."""
+    kinds = {f"{30 // step} frames a second": (step, None) for step in (3, 6, 15)}
+    for name, (step, black) in (kinds | {"night": (1, 0), "haze": (1, 150)}).items():
+        rng, path = np.random.default_rng(0), options.folder / DOORWAY.name
+        with av.open(DOORWAY) as source:
+            frames = (
+                it.to_ndarray(format="rgb24") for it in islice(source.decode(), 0, None, step)
+            )
+            changed = (it if black is None else dimmed(it, black, rng) for it in frames)
+            write_video(path, changed, rate=30 // step, crf="20")
+        kept = {(file, n // step): it for (file, n), it in doorway_boxes().items() if not n % step}
+        for networks in (True, False):
+            with home(options.folder, networks):
+                outcome = judged(_triaged(path), defaultdict(list, kept))
+            print(f"{name}, {'with' if networks else 'without'} networks: {outcome}")
 
 
 def grouping(options):

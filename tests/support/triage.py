@@ -63,6 +63,12 @@ def doorway_boxes():
     return boxes
 
 
+def dimmed(pixels, black, rng):
+    """Night with a `black` of 0, and haze with a high one."""
+    noise = rng.normal(0, 1.5, (*pixels.shape[:2], 1))
+    return (0.12 * pixels + black + noise).round().clip(0, 255).astype(np.uint8)
+
+
 def mixed_folder(folder, seed):
     """Ten LFW people, each in three stills and in one of three clips. Gives their boxes.
 

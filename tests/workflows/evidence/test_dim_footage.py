@@ -20,15 +20,10 @@ from tests.support.evidence import install_networks
 from tests.support.footage import write_video
 from tests.support.locating import eye_error
 from tests.support.sample import sample_entry
-from tests.support.triage import DOORWAY, doorway_boxes, judged
+from tests.support.triage import DOORWAY, dimmed, doorway_boxes, judged
 
 LIGHTS = pytest.mark.parametrize("black", [0, 150], ids=["night", "haze"])
 FIRST, LAST = 100, 240
-
-
-def dimmed(pixels, black, rng):
-    noise = rng.normal(0, 1.5, (*pixels.shape[:2], 1))
-    return (0.12 * pixels + black + noise).round().clip(0, 255).astype(np.uint8)
 
 
 @LIGHTS
