@@ -25,7 +25,7 @@ def is_our_turn(database: Path) -> bool:
 
 def take_turn(database: Path, address: str) -> None:
     """Unless another computer is connected. SQLite's locks tell, and do not outlive a crash."""
-    with closing(sqlite3.connect(address, _PATIENCE, uri=True)) as db:
+    with closing(sqlite3.connect(address, timeout=_PATIENCE, uri=True)) as db:
         if not _last_computer(database) or _locked_others_out(db):
             with replacing(database.with_name(COMPUTER)) as marker:
                 marker.write_bytes(_this_computer())
