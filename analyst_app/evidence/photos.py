@@ -39,6 +39,7 @@ _SIGNATURES = re.compile(
 # EXIF orientation: (mirror first, then quarter turns clockwise).
 _ORIENTATIONS = {2: (1, 0), 3: (0, 2), 4: (1, 2), 5: (1, 3), 6: (0, 1), 7: (1, 1), 8: (0, 3)}
 _CODED_COLOURS = re.compile(rb"colrnclx\0(.)\0(.)|\0\0\0\x04cICP(.)(.)", re.DOTALL)
+_STRIP_PIXELS = 1_000_000
 _BACKDROP = (128, 128, 128, 255)
 
 # Pillow raises at twice its limit, and only warns below that, as it does of odd metadata.
@@ -215,10 +216,17 @@ def _rgb(image: Image.Image) -> Pixels:
         image = image.convert("RGBA")
         if image.getchannel("A").getbbox():  # Some writers leave the whole channel at zero.
             image = Image.alpha_composite(Image.new("RGBA", image.size, _BACKDROP), image)
-        pixels = np.asarray(image.convert("RGB"))
+        pixels = _array(image.convert("RGB"))
     else:
-        pixels = np.asarray(image if image.mode in ("L", "RGB") else image.convert("RGB"))
+        pixels = _array(image if image.mode in ("L", "RGB") else image.convert("RGB"))
     return cv2.cvtColor(pixels, cv2.COLOR_GRAY2RGB) if pixels.ndim == 2 else pixels
+
+
+def _array(image: Image.Image) -> Pixels:
+    """In strips: Pillow holds the GIL while it copies, which would freeze the window."""
+    (width, height), rows = image.size, 1 + _STRIP_PIXELS // image.width
+    boxes = ((0, top, width, min(top + rows, height)) for top in range(0, height, rows))
+    return np.concatenate([np.asarray(image.crop(box)) for box in boxes])
 
 
 def _has_deep_colour(image: ImageFile.ImageFile, content: bytes) -> bool:
