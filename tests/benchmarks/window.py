@@ -32,7 +32,7 @@ _PEER = (
 )
 _OURS = f"""
 from analyst_app.cli.main import main
-from analyst_app.ui import application
+from analyst_app.ui.shell import application
 def run(window):
     application.application().processEvents(); {_SHOWN}; application.application().exec()
 application.run = run
