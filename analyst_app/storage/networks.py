@@ -5,13 +5,12 @@ import io
 import json
 import re
 from collections.abc import Callable
-from contextlib import suppress
+from contextlib import AbstractContextManager, suppress
 from dataclasses import asdict, dataclass
 from functools import lru_cache
 from pathlib import Path
 
 import numpy as np
-from filelock import FileLock
 
 from analyst_app.base.arrays import Array
 from analyst_app.base.errors import Refusal
@@ -150,7 +149,9 @@ def _index() -> Path:
     return _folder() / "installed.json"
 
 
-def _lock() -> FileLock:
+def _lock() -> AbstractContextManager[object]:
+    from filelock import FileLock
+
     make_private_folder(_folder())
     return FileLock(_folder() / "lock")
 

@@ -9,10 +9,6 @@ from contextlib import contextmanager
 from pathlib import Path
 
 import click
-from rich import box
-from rich.console import Console
-from rich.progress import Progress as Bar
-from rich.table import Table
 
 from analyst_app.base.progress import Progress
 from analyst_app.storage.server.address import located
@@ -52,6 +48,10 @@ def print_json(result: object) -> None:
 
 
 def print_table(header: Sequence[str], rows: Iterable[Sequence[str]], title: str = "") -> None:
+    from rich import box  # On use, as the window opens through this module too.
+    from rich.console import Console
+    from rich.table import Table
+
     table = Table(*header, title=title or None, title_justify="left", box=box.SIMPLE_HEAD)
     for row in rows:
         table.add_row(*(cell.translate(_VISIBLE) for cell in row))
@@ -68,6 +68,9 @@ def warn(message: str) -> None:
 @contextmanager
 def progress_bar() -> Iterator[Progress]:
     """A progress callback that draws a bar when standard error is a terminal."""
+    from rich.console import Console
+    from rich.progress import Progress as Bar
+
     console = Console(stderr=True)
     with Bar(console=console, transient=True, disable=not console.is_terminal) as bar:
         task = bar.add_task("", total=None)
