@@ -153,30 +153,20 @@ def test_a_filter_leaves_with_the_face_in_a_group_photo(analyst, office, tmp_pat
         assert analyst.session.search.result.query.where == where
 
 
-def test_a_filter_follows_a_face_through_nearby_frames_only(analyst, office, tmp_path):
+@pytest.mark.parametrize(("rate", "near", "last"), [(25, 3, 39), (2, 1, 7)])
+def test_a_filter_follows_a_face_for_a_second_only(analyst, office, tmp_path, rate, near, last):
     pixels, marks = drawn.draw(4, 1)
-    write_video(tmp_path / "clip.mp4", [pixels] * 40)
+    write_video(tmp_path / "clip.mp4", [pixels] * (last + 1), rate=rate)
     analyst.open(office, tmp_path / "clip.mp4")
     analyst.session.search.set_options(where=FEMALE)
-    for frame, where in ((0, FEMALE), (3, FEMALE), (39, ())):
-        analyst.probe.video.frame_box.setValue(frame)
-        analyst.wait()
-        analyst.session.probe.edit(analyst.session.probe.current.marked(marks, "analyst"))
-        analyst.wait()
-        query = analyst.session.search.result.query
-        assert (query.views[0].picture.origin.frame, query.where) == (frame, where)
-
-
-def test_a_filter_leaves_after_a_second_of_slow_footage(analyst, office, tmp_path):
-    pixels, marks = drawn.draw(4, 1)
-    write_video(tmp_path / "clip.mp4", [pixels] * 8, rate=2)
-    analyst.open(office, tmp_path / "clip.mp4")
-    analyst.session.search.set_options(where=FEMALE)
-    for frame, where in ((0, FEMALE), (1, FEMALE), (7, ())):
+    for frame, where in ((0, FEMALE), (near, FEMALE), (last, ())):
         analyst.probe.video.frame_box.setValue(frame)
         analyst.wait()
         analyst.session.probe.edit(analyst.session.probe.current.marked(marks, "analyst"))
         assert analyst.session.search.options.where == where
+        analyst.wait()
+        query = analyst.session.search.result.query
+        assert (query.views[0].picture.origin.frame, query.where) == (frame, where)
 
 
 def test_a_filter_does_not_pass_to_the_next_person_through_the_door(analyst, office, tmp_path):
