@@ -76,7 +76,7 @@ def test_a_name_in_a_code_page_is_asked_about_but_the_face_is_still_a_probe(tmp_
     path.write_bytes(nist_file({18: "DĄB,JO".encode("cp1250").decode("latin-1")}, [FACE], "NORAM"))
     with pytest.raises(UnknownEncoding, match=r"a\.an2 is not Unicode"):
         read_source(path)
-    assert read_source(path, "cp1250")[0].subject == "DĄB,JO"
+    assert read_source(path, ReadOptions(encoding="cp1250"))[0].subject == "DĄB,JO"
     assert np.array_equal(read_picture(path).pixels, PIXELS)
 
 

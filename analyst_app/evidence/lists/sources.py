@@ -24,10 +24,10 @@ _SPREADSHEETS = (".csv", ".tsv", ".xlsx", ".xlsm", ".xls", ".ods")
 
 
 def read_source(
-    path: Path, encoding: str | None = None, progress: Progress = silent
+    path: Path, options: ReadOptions | None = None, progress: Progress = silent
 ) -> list[ListedPhoto]:
     """All of a source in memory, for training and evaluation."""
-    return list(stream_source(path, ReadOptions(encoding=encoding), Findings(), progress))
+    return list(stream_source(path, options or ReadOptions(), Findings(), progress))
 
 
 def stream_source(

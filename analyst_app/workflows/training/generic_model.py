@@ -9,6 +9,7 @@ from pathlib import Path
 from analyst_app.base.errors import Refusal
 from analyst_app.base.progress import Progress, silent
 from analyst_app.evidence.lists.options import ReadOptions
+from analyst_app.evidence.lists.sources import read_source
 from analyst_app.recognition import registry
 from analyst_app.recognition.models import GenericModel
 from analyst_app.storage.model_file import model_bytes
@@ -19,7 +20,6 @@ from analyst_app.workflows.training.labelled import (
     Loaded,
     load_faces,
     named_apart,
-    read_list,
 )
 
 MAX_PHOTOS = 50_000
@@ -44,7 +44,7 @@ def fit(
     options: ReadOptions | None = None,
 ) -> Training:
     """Fit what these methods need on a face list or a labelled folder."""
-    entries = read_list(source, options, progress)
+    entries = read_source(source, options, progress)
     if len(entries) > MAX_PHOTOS:
         raise Refusal(f"{source} has {len(entries):,} photos; training takes {MAX_PHOTOS:,}.")
     outcomes = load_faces(named_apart(entries)[0], progress)

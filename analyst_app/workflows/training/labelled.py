@@ -6,14 +6,11 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import chain
-from pathlib import Path
 
 from analyst_app.base.errors import Refusal, describe
 from analyst_app.base.parallel import map_batches
 from analyst_app.base.progress import Progress, silent
 from analyst_app.evidence.lists.listed_photo import ListedPhoto
-from analyst_app.evidence.lists.options import Findings, ReadOptions
-from analyst_app.evidence.lists.sources import stream_source
 from analyst_app.evidence.picture import Origin
 from analyst_app.faces.face import Face, Landmarks
 from analyst_app.faces.placers import LIST
@@ -37,10 +34,6 @@ class Failed:
     reason: str
     cause: str
     """A sentence that names no file and no person, and so groups the failures."""
-
-
-def read_list(source: Path, options: ReadOptions | None, progress: Progress) -> list[ListedPhoto]:
-    return list(stream_source(source, options or ReadOptions(), Findings(), progress))
 
 
 def named_apart(*lists: Sequence[ListedPhoto]) -> list[list[ListedPhoto]]:

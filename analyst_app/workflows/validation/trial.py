@@ -15,6 +15,7 @@ from analyst_app.base.wording import counted
 from analyst_app.evidence.files import hash_file
 from analyst_app.evidence.lists.listed_photo import ListedPhoto
 from analyst_app.evidence.lists.options import ReadOptions
+from analyst_app.evidence.lists.sources import read_source
 from analyst_app.recognition import registry
 from analyst_app.recognition.memory_gallery import MemoryGallery
 from analyst_app.recognition.models import GenericModel, Models
@@ -29,7 +30,6 @@ from analyst_app.workflows.training.labelled import (
     Loaded,
     load_faces,
     named_apart,
-    read_list,
 )
 from analyst_app.workflows.validation.cautions import Caution, by_cause, listing
 from analyst_app.workflows.validation.enrolled import EnrolledGallery, EnrolledPhoto, gallery_at
@@ -265,7 +265,7 @@ def _read(path: Path | None, sources: Sources, progress: Progress) -> list[Liste
             f"{path} is an enrolled gallery, which can only be the known people. "
             "Export its face list, and give that."
         )
-    return read_list(path, sources.readings.get(path), progress) if path else []
+    return read_source(path, sources.readings.get(path), progress) if path else []
 
 
 def _sorted(outcomes: Sequence[TrialPhoto | Failed]) -> tuple[list[TrialPhoto], list[Failed]]:

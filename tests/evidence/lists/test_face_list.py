@@ -11,6 +11,7 @@ from analyst_app.base.errors import Refusal
 from analyst_app.evidence.lists import spreadsheet
 from analyst_app.evidence.lists.face_list import write_face_list
 from analyst_app.evidence.lists.listed_photo import ListedPhoto
+from analyst_app.evidence.lists.options import ReadOptions
 from analyst_app.evidence.lists.sources import read_source
 from analyst_app.evidence.lists.spreadsheet import write_csv
 from analyst_app.evidence.lists.text import UnknownEncoding, tidy
@@ -36,7 +37,7 @@ def expected(folder):
 
 def read(folder, content, encoding=None):
     (folder / "list.csv").write_bytes(content.encode() if isinstance(content, str) else content)
-    return read_source(folder / "list.csv", encoding)
+    return read_source(folder / "list.csv", ReadOptions(encoding=encoding))
 
 
 SAVED_AS = {
